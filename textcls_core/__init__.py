@@ -1,0 +1,21 @@
+"""Classify Chinese and English text, explain the answer, and train the model again."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from textcls_core.errors import TextClsError, TextClsWarning
+
+if TYPE_CHECKING:
+    from textcls_core.classifier import TextClassifier, load
+    from textcls_core.data.corpus import load_corpus
+
+__all__ = ["TextClassifier", "TextClsError", "TextClsWarning", "load", "load_corpus"]
+
+# Imported on first use, so that commands which need no network do not wait for PyTorch.
+_MODULES = {"TextClassifier": "classifier", "load": "classifier", "load_corpus": "data.corpus"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,3 @@
+from textcls_core.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What a trained model does: explanations and scores."""

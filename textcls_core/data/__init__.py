@@ -1,0 +1,1 @@
+"""Labelled texts: the corpus catalogue, files and splits."""

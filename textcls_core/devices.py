@@ -1,0 +1,37 @@
+"""Choosing where the networks run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from textcls_core.errors import TextClsError
+
+
+def available_devices() -> list[str]:
+    """The devices of this machine, best first."""
+    found = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    return [name for name, present in found.items() if present]
+
+
+def resolve_device(name: str) -> torch.device:
+    """`auto` takes CUDA, then Apple's MPS, then the CPU."""
+    devices = available_devices()
+    numbered = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if name not in ["auto", *devices, *numbered]:
+        raise TextClsError(f"The device {name!r} is not available here. Choose from: auto, {', '.join(devices)}.")
+    return torch.device(devices[0] if name == "auto" else name)
+
+
+@contextmanager
+def memory_advice() -> Iterator[None]:
+    """Turn a GPU's out-of-memory failure into a message with the remedy."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not isinstance(error, torch.OutOfMemoryError) and "out of memory" not in str(error):  # MPS has no class
+            raise
+        raise TextClsError(
+            "The GPU ran out of memory. Lower batch_size, max_length or hidden_size, close other programs "
+            "that use the GPU, or choose the device cpu."
+        ) from error

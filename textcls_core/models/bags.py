@@ -1,0 +1,59 @@
+"""Texts as bags of terms, weighted by TF-IDF, for the graph and the classic baselines."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from textcls_core.models.batch import Batch, first_rows
+from textcls_core.models.layers import group_sum
+from textcls_core.text.vocabulary import UNKNOWN
+
+
+@dataclass(frozen=True)
+class Bags:
+    """M entries, one for each distinct term of each text, in order of text."""
+
+    text: np.ndarray  # [M]
+    term: np.ndarray  # [M]
+    count: np.ndarray  # [M]
+    entry: np.ndarray  # for each term that was counted, its entry; M where it was unknown
+    shape: tuple[int, int]  # texts, terms
+
+    @classmethod
+    def of(cls, text: np.ndarray, term: np.ndarray, shape: tuple[int, int]) -> "Bags":
+        known = term != UNKNOWN
+        keys, found, count = np.unique(text[known] * shape[1] + term[known], return_inverse=True, return_counts=True)
+        entry = np.full(len(term), len(keys))
+        entry[known] = found
+        return cls(keys // shape[1], keys % shape[1], count, entry, shape)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """[B] each text's first entry."""
+        return first_rows(np.bincount(self.text, minlength=self.shape[0]))
+
+    def idf(self) -> Tensor:
+        """ln((1 + texts) / (1 + texts with the term)) + 1, rounded as a checkpoint stores it."""
+        with_term = np.bincount(self.term, minlength=self.shape[1])
+        return torch.from_numpy(np.log((1 + self.shape[0]) / (1 + with_term)) + 1).half().float()
+
+    def tf_idf(self, batch: Batch, idf: Tensor) -> Tensor:
+        """[M] (1 + ln count) · idf, scaled so that each text has length 1."""
+        return self.unit_length(batch, batch.tensor(1 + np.log(self.count)) * idf[batch.tensor(self.term)])
+
+    def unit_length(self, batch: Batch, values_M: Tensor) -> Tensor:
+        text_M = batch.tensor(self.text)
+        return values_M / group_sum(values_M.square(), text_M, self.shape[0]).sqrt().clamp(min=1e-12)[text_M]
+
+    def per_occurrence(self, batch: Batch, values_M: Tensor) -> Tensor:
+        """Share each entry's value among the places where its term occurs. Unknown terms get zero."""
+        shares_M = values_M / batch.tensor(self.count).view(-1, *[1] * (values_M.dim() - 1))
+        return torch.cat([shares_M, shares_M.new_zeros(1, *shares_M.shape[1:])])[batch.tensor(self.entry)]
+
+    def matrix(self, values_M: Tensor) -> sparse.csr_matrix:
+        rows = np.append(self.starts, len(values_M))
+        return sparse.csr_matrix((values_M.cpu().numpy(), self.term, rows), shape=self.shape)

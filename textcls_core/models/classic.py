@@ -1,0 +1,167 @@
+"""The classic baselines. scikit-learn fits them; their weights then live in tensors, like every other model's.
+
+The terms are 1- and 2-grams: of characters for Chinese, of words for English.
+The shapes' letters are explained in batch.py; M counts the distinct terms of all the texts.
+"""
+
+from typing import Any, Literal
+
+import numpy as np
+import torch
+from pydantic import Field
+from scipy import sparse
+from torch import Tensor, nn
+
+from textcls_core.models.bags import Bags
+from textcls_core.models.batch import Batch
+from textcls_core.models.layers import group_sum
+from textcls_core.models.network import Network, Output, Sizes, TrainingSet
+from textcls_core.models.options import UNIT_HELP, Options, Pairing
+from textcls_core.text.tokens import Unit
+from textcls_core.text.vocabulary import UNKNOWN
+
+SURFACE_COUNTS = 4  # negations, punctuation, capitals, length
+SURFACE_SCALE = 0.1  # brings ln(1 + count) to the size of a TF-IDF value
+
+
+class TermOptions(Options):
+    unit: Unit = Field("auto", description=UNIT_HELP)
+    bigrams: int = Field(150_000, ge=0, le=2_000_000, description="The most frequent 2-grams that are kept. 0: none.")
+
+    @property
+    def pairing(self) -> Pairing | None:
+        return "bigram" if self.bigrams else None
+
+    @property
+    def max_pairs(self) -> int:
+        return self.bigrams
+
+
+class LinearOptions(TermOptions):
+    c: float = Field(1.0, gt=0, le=10_000, description="How closely to fit the training texts: the inverse of the penalty.")
+    # What tells the models of this family apart:
+    method: Literal["svm", "logistic", "nb-svm"] = "svm"
+    surface: bool = False
+
+
+class NeighbourOptions(TermOptions):
+    neighbours: int = Field(25, ge=1, le=500, description="The most similar training texts that vote.")
+
+
+class TermModel(Network):
+    pads = False
+    idf: Tensor
+
+    def __init__(self, options: TermOptions, sizes: Sizes) -> None:
+        super().__init__(options, sizes)
+        self.terms = sizes.words + sizes.pairs - 1
+        self.register_buffer("idf", torch.ones(self.terms))
+
+    def bags(self, texts: Batch) -> Bags:
+        """The N 1-grams, then the N 2-grams, numbered in one range."""
+        bigrams = np.where(texts.pairs == UNKNOWN, UNKNOWN, texts.pairs + self.sizes.words - 1)
+        return Bags.of(np.tile(texts.text, 2), np.concatenate([texts.words, bigrams]), (len(texts), self.terms))
+
+
+class LinearModel(TermModel):
+    """logits = Σ over terms of value · weight + bias."""
+
+    options: LinearOptions
+
+    def __init__(self, options: LinearOptions, sizes: Sizes) -> None:
+        super().__init__(options, sizes)
+        columns = 1 if sizes.classes == 2 else sizes.classes  # two classes need one line between them
+        self.weight = nn.Parameter(torch.zeros(self.terms + SURFACE_COUNTS * options.surface, columns))
+        self.bias = nn.Parameter(torch.zeros(columns))
+
+    def values(self, texts: Batch, bags: Bags) -> Tensor:
+        """[M] TF-IDF, or for NB-SVM only whether the term is there."""
+        if self.options.method == "nb-svm":
+            return texts.tensor(np.ones(len(bags.term)))
+        return bags.tf_idf(texts, self.idf.to(texts.device))
+
+    @staticmethod
+    def surface_counts(texts: Batch) -> np.ndarray:
+        counts = np.column_stack([np.add.reduceat(texts.marks, texts.starts, dtype=np.int64), texts.lengths])
+        return SURFACE_SCALE * np.log1p(counts)
+
+    def prepare(self, training: TrainingSet) -> None:
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.svm import LinearSVC
+
+        options, texts, labels = self.options, training.texts, training.labels
+        bags = self.bags(texts)
+        self.idf.copy_(bags.idf())
+        features = bags.matrix(self.values(texts, bags)).astype(np.float64)
+        if options.surface:
+            features = sparse.hstack([features, self.surface_counts(texts)], format="csr")
+        svm = LinearSVC(C=options.c, random_state=training.seed, max_iter=5000)
+        if options.method == "nb-svm":
+            classes = [1] if self.sizes.classes == 2 else range(self.sizes.classes)
+            weights, biases = zip(*(_nb_svm(svm, features, labels == label) for label in classes), strict=True)
+        else:
+            model = svm if options.method == "svm" else LogisticRegression(C=options.c, max_iter=1000)
+            weights, biases = model.fit(features, labels).coef_, model.intercept_
+        self.weight.data.copy_(torch.from_numpy(np.array(weights).T))
+        self.bias.data.copy_(torch.from_numpy(np.array(biases)))
+
+    def forward(self, batch: Batch, explain: bool = False) -> Output:
+        bags = self.bags(batch)
+        terms_MC = self.values(batch, bags).unsqueeze(1) * self.weight[batch.tensor(bags.term)]
+        margins_BC = group_sum(terms_MC, batch.tensor(bags.text), len(batch)) + self.bias
+        if self.options.surface:
+            margins_BC = margins_BC + batch.tensor(self.surface_counts(batch)) @ self.weight[self.terms :]
+        output = Output(self.logits(margins_BC))
+        if explain:
+            words_NC, bigrams_NC = bags.per_occurrence(batch, terms_MC).chunk(2)
+            output.contributions_NC = self.logits(words_NC + (bigrams_NC + bigrams_NC.roll(1, 0)) / 2)  # half each
+        return output
+
+    def logits(self, margins: Tensor) -> Tensor:
+        return torch.cat([-margins, margins], dim=1) / 2 if self.sizes.classes == 2 else margins
+
+
+def _nb_svm(svm: Any, present: sparse.csr_matrix, wanted: np.ndarray) -> tuple[np.ndarray, float]:
+    """Wang and Manning's SVM on features scaled by r = ln((p / |p|) / (q / |q|)), with r folded into the weights."""
+    p, q = (1 + np.asarray(present[rows].sum(axis=0)).ravel() for rows in (wanted, ~wanted))
+    r = np.log((p / p.sum()) / (q / q.sum()))
+    svm.fit(present @ sparse.diags(r), wanted)
+    return r * svm.coef_[0], svm.intercept_[0]
+
+
+class NearestNeighbours(TermModel):
+    """The training texts most alike by cosine vote, each with its similarity. It keeps their TF-IDF vectors."""
+
+    options: NeighbourOptions
+    term_starts: Tensor  # the training matrix, terms × texts, in CSR form
+    texts: Tensor
+    values: Tensor
+    labels: Tensor
+
+    def __init__(self, options: NeighbourOptions, sizes: Sizes) -> None:
+        super().__init__(options, sizes)
+        for name in ("term_starts", "texts", "labels"):
+            self.register_buffer(name, torch.zeros(0, dtype=torch.int32))
+        self.register_buffer("values", torch.zeros(0))
+
+    def _load_from_state_dict(self, state: dict[str, Tensor], *arguments: Any) -> None:  # type: ignore[override]
+        for name in ("term_starts", "texts", "values", "labels"):  # their lengths depend on the training texts
+            if name in state:
+                getattr(self, name).resize_(state[name].shape)
+        super()._load_from_state_dict(state, *arguments)
+
+    def prepare(self, training: TrainingSet) -> None:
+        bags = self.bags(training.texts)
+        matrix = bags.matrix(bags.tf_idf(training.texts, bags.idf()).half().float()).T.tocsr()
+        arrays = {"term_starts": matrix.indptr, "texts": matrix.indices, "values": matrix.data}
+        state = {name: torch.from_numpy(array) for name, array in (arrays | {"labels": training.labels}).items()}
+        self.load_state_dict(state | {"idf": bags.idf()})
+
+    def forward(self, batch: Batch, explain: bool = False) -> Output:
+        bags = self.bags(batch)
+        stored = (part.cpu().numpy() for part in (self.values, self.texts, self.term_starts))
+        training = sparse.csr_matrix(tuple(stored), shape=(self.terms, len(self.labels)))
+        cosines = batch.tensor((bags.matrix(bags.tf_idf(batch, self.idf)) @ training).toarray())
+        nearest, which = cosines.topk(min(self.options.neighbours, len(self.labels)))
+        votes_BC = nearest.new_zeros(len(batch), self.sizes.classes).scatter_add(1, self.labels[which].long(), nearest)
+        return Output(votes_BC / votes_BC.sum(1, keepdim=True).clamp(min=1e-12))

@@ -1,0 +1,65 @@
+"""The word–word edges of the text graph: positive PMI over sliding windows."""
+
+import numpy as np
+from scipy import sparse
+
+from textcls_core.models.batch import Batch, row_ranges
+from textcls_core.text.vocabulary import UNKNOWN
+
+_TOKENS_AT_ONCE = 1_000_000
+
+
+def _window_counts(texts: Batch, words: int, window: int) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """n_ij, as a matrix that holds each pair's count split between (i, j) and (j, i); and n_i.
+
+    No window is ever built. A window counts a word once, so give it to the word's first occurrence inside it: the
+    token at p then stands for its word in the windows that start from first[p] to last[p]. Two tokens share the
+    windows in which their ranges overlap, which takes one pass over the texts for each distance.
+    """
+    word, place = texts.words, np.arange(len(texts.words))
+    start = np.repeat(texts.starts, texts.lengths)
+    first = np.maximum(place - window + 1, start)
+    last = np.minimum(place, start + np.repeat(np.maximum(texts.lengths - window, 0), texts.lengths))
+    for distance in range(1, window):
+        repeats = np.flatnonzero(word[distance:] == word[:-distance])
+        first[repeats + distance] = np.maximum(first[repeats + distance], repeats + 1)
+    last[word == UNKNOWN] = -1
+
+    first, last, word = first.astype(np.int32), last.astype(np.int32), word.astype(np.int32)
+    left, right, shared = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+    for distance in range(1, window):
+        overlap = np.minimum(last[:-distance], last[distance:]) - np.maximum(first[:-distance], first[distance:]) + 1
+        met = overlap > 0
+        left.append(word[:-distance][met])
+        right.append(word[distance:][met])
+        shared.append(overlap[met])
+    pairs = (np.concatenate(shared), (np.concatenate(left), np.concatenate(right)))
+    return sparse.csr_matrix(pairs, shape=(words, words)), np.bincount(word, (last - first + 1).clip(min=0), words)
+
+
+def positive_pmi(texts: Batch, words: int, window: int, min_windows: int) -> sparse.csr_matrix:
+    """max(0, ln(n_ij · M / (n_i · n_j))) over the M windows, for pairs that share `min_windows` or more.
+
+    A text shorter than the window is one window. Unknown words take up room in a window, but get no edge.
+    """
+    together, alone = sparse.csr_matrix((words, words), dtype=np.int32), np.zeros(words)
+    for part in np.array_split(np.arange(len(texts)), min(len(texts), 1 + len(texts.words) // _TOKENS_AT_ONCE)):
+        pairs, singles = _window_counts(texts.take(part), words, window)
+        together, alone = together + pairs, alone + singles
+    n = (together + together.T).tocoo()
+    often = n.data >= min_windows
+    i, j = n.row[often], n.col[often]
+    windows = float(np.maximum(texts.lengths - window + 1, 1).sum())
+    pmi = np.log(n.data[often] * windows / (alone[i] * alone[j]))
+    return sparse.csr_matrix((pmi[pmi > 0], (i[pmi > 0], j[pmi > 0])), shape=(words, words), dtype=np.float32)
+
+
+def strongest_neighbours(edges: sparse.csr_matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's `count` heaviest edges, as [V, count] ids and weights, filled up with zeros."""
+    degrees = np.diff(edges.indptr)
+    word = np.repeat(np.arange(len(degrees)), degrees)
+    order, rank = np.lexsort((-edges.data, word)), row_ranges(np.zeros_like(degrees), degrees)
+    ids, weights = np.zeros((len(degrees), count), np.int32), np.zeros((len(degrees), count), np.float16)
+    top = rank < count
+    ids[word[top], rank[top]], weights[word[top], rank[top]] = edges.indices[order[top]], edges.data[order[top]]
+    return ids, weights

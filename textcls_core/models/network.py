@@ -1,0 +1,80 @@
+"""The one interface that every model has."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from textcls_core.models.batch import Batch
+from textcls_core.text.word2vec import Algorithm
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """What the training texts decide about a network's shape. Both counts include the unknown id."""
+
+    words: int
+    pairs: int
+    classes: int
+
+
+@dataclass
+class Output:
+    """A network's answer. All but the logits are filled in only when it is asked to explain."""
+
+    logits_BC: Tensor
+    tokens_N: Tensor | None = None  # each token's share of its text's attention, or of the max pooling
+    heads_NA: Tensor | None = None
+    in_sentence_N: Tensor | None = None  # each word's share of its sentence's attention
+    gates_N: Tensor | None = None
+    sentences_S: Tensor | None = None
+    contributions_NC: Tensor | None = None  # what each token adds to each logit of a linear model
+
+
+class WordVectors(Protocol):
+    """Learns a table of the given shape from the training texts, spelled as `ids`."""
+
+    def __call__(self, ids: np.ndarray, shape: tuple[int, int], algorithm: Algorithm) -> np.ndarray: ...
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """What a network may learn from before gradient descent."""
+
+    texts: Batch
+    labels: np.ndarray
+    seed: int
+    word_vectors: WordVectors
+    unlabelled: Batch | None = None  # for the transductive graph alone
+
+
+class Network(nn.Module):
+    pads = True  # whether batches of texts of like length save work
+
+    def __init__(self, options: Any, sizes: Sizes) -> None:
+        super().__init__()
+        self.options = options
+        self.sizes = sizes
+
+    def prepare(self, training: TrainingSet) -> None:
+        """Learn what takes no gradient: word vectors, a graph, or the whole of a classic model."""
+
+    def forward(self, batch: Batch, explain: bool = False) -> Output:
+        raise NotImplementedError
+
+    def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
+        """The parameters, in groups, each with its multiple of the learning rate."""
+        return [(list(self.parameters()), 1.0)]
+
+    def count_parameters(self) -> int:
+        return sum(parameter.numel() for parameter in self.parameters())
+
+    @torch.no_grad()
+    def finish(self) -> None:
+        """End training. Weights are rounded to half precision, so a checkpoint of half the size loses nothing."""
+        self.eval()
+        for parameter in self.parameters():
+            parameter.copy_(parameter.half())
+            parameter.grad = None

@@ -1,0 +1,73 @@
+"""The options that several families share. Forms, `--set` and the contract tests are all made from these classes."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from textcls_core.text.tokens import Unit
+
+Pairing = Literal["bigram", "word-class"]
+UNIT_HELP = "What a token is. auto: characters for Chinese, words for English."
+
+
+class Options(BaseModel):
+    """How much text a model reads."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    unit: Unit = Field("word", description=UNIT_HELP)
+    max_length: int = Field(400, ge=1, le=20_000, description="Tokens read from each text. The rest is cut off.")
+    vocabulary_size: int = Field(20_000, ge=10, le=500_000, description="The most frequent tokens that are kept.")
+    min_count: int = Field(2, ge=1, le=1000, description="A token seen fewer times in training is unknown.")
+    train_size: int = Field(0, ge=0, description="Train on a sample of this many texts. 0: all of them.")
+    train_tokens: int = Field(0, ge=0, description="Train on a sample of about this many tokens. 0: no limit.")
+    validation_size: int = Field(0, ge=0, description="Validate on a sample of this many texts. 0: all of them.")
+
+    @property
+    def pairing(self) -> Pairing | None:
+        """The second symbol, beside its word, that each token carries."""
+        return None
+
+    @property
+    def max_pairs(self) -> int:
+        return 0
+
+    @property
+    def min_pair_count(self) -> int:
+        return self.min_count
+
+    @property
+    def share_decimals(self) -> int:
+        """The precision of α in a `word-class` pair."""
+        return 0
+
+    def drops(self, word: str, language: str) -> bool:
+        """Whether the model skips this word."""
+        return False
+
+
+class DescentOptions(Options):
+    """How gradient descent runs."""
+
+    epochs: int = Field(5, ge=1, le=500, description="Passes over the training texts. The best on validation is kept.")
+    learning_rate: float = Field(0.003, gt=0, le=1, description="The peak of the one-cycle schedule.")
+    batch_size: int = Field(32, ge=1, le=4096, description="Texts in one step.")
+    optimizer: Literal["adamw", "sgd"] = Field("adamw", description="AdamW, or SGD with momentum 0.9.")
+    weight_decay: float = Field(0.01, ge=0, le=10, description="How strongly weights are pulled towards zero.")
+    dropout: float = Field(0.3, ge=0, le=0.9, description="Share of the text's vector hidden at each training step.")
+    embedding_dropout: float = Field(0.3, ge=0, le=0.9, description="Share of each token's vector hidden in training.")
+    token_dropout: float = Field(0.1, ge=0, le=0.9, description="Share of the tokens made unknown in training.")
+
+    def texts_per_step(self, texts: int) -> int:
+        return self.batch_size
+
+
+class SequenceOptions(DescentOptions):
+    """Where the token vectors of a CNN or a recurrent network come from."""
+
+    embedding_size: int = Field(100, ge=4, le=1024, description="Numbers in each token's vector.")
+    embedding: Literal["random", "cbow", "skipgram"] = Field(
+        "skipgram", description="How token vectors start: at random, or from word2vec on the training texts."
+    )
+    word2vec_window: int = Field(5, ge=1, le=50, description="Tokens on each side that word2vec looks at.")
+    word2vec_passes: int = Field(5, ge=1, le=100, description="Passes of word2vec over the training texts.")

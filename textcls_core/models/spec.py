@@ -1,0 +1,70 @@
+"""A registry entry: a network, the options that make it this model, and its presets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import ValidationError
+from pydantic.fields import FieldInfo
+
+from textcls_core.errors import TextClsError
+from textcls_core.models.network import Network
+from textcls_core.models.options import Options
+
+PRESETS = {
+    "quick": "A sample of the corpus and a small network, for a live demonstration.",
+    "full": "Our best recipe, on the whole corpus.",
+    "paper": "The settings that the paper states, and those of full where it is silent.",
+}
+
+Settings = Mapping[str, Any]
+Evidence = Literal["attention", "max-pooling", "contribution"]
+
+
+@dataclass(frozen=True)
+class Family:
+    """The options' own defaults with `full` laid over them are the full preset; the other two change that."""
+
+    paper: str
+    options: type[Options]
+    network: type[Network]
+    full: Settings
+    quick: Settings
+    as_published: Settings
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    family: Family
+    summary: str
+    evidence: Evidence | None  # what the network itself can show of its reasons
+    fixed: Settings = field(default_factory=dict)  # what makes it this model; not offered
+    unused: tuple[str, ...] = ()  # options of the family that mean nothing here; not offered
+    defaults: Settings = field(default_factory=dict)  # where it differs from its family, in every preset
+
+    @property
+    def offered(self) -> dict[str, FieldInfo]:
+        """The options that a user may set. One with no description is a switch between the family's models."""
+        fields = self.family.options.model_fields.items()
+        return {name: info for name, info in fields if info.description and name not in (*self.fixed, *self.unused)}
+
+    def resolve(self, preset: str, changes: Settings | None = None) -> Options:
+        """Every option's value under a preset and the user's changes, checked."""
+        if preset not in PRESETS:
+            raise TextClsError(f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.")
+        for name in changes or {}:
+            if name not in self.offered:
+                raise TextClsError(f"{self.name} has no option {name!r}. It has: {', '.join(sorted(self.offered))}.")
+        family = self.family
+        chosen = {"quick": family.quick, "full": {}, "paper": family.as_published}[preset]
+        try:
+            return family.options(**{**family.full, **chosen, **self.defaults, **(changes or {}), **self.fixed})
+        except ValidationError as error:
+            problems = [
+                f"{problem['loc'][0]}={problem['input']!r}: {problem['msg'].lower()}"
+                if problem["loc"]
+                else problem["msg"].removeprefix("Value error, ")
+                for problem in error.errors()
+            ]
+            raise TextClsError(f"{self.name} cannot use these options. {'; '.join(problems)}.") from None

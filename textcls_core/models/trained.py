@@ -1,0 +1,81 @@
+"""A trained model: all that it takes to get from a text to probabilities."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+
+from textcls_core.devices import memory_advice
+from textcls_core.models.batch import Batch
+from textcls_core.models.encoder import Encoder, wanted_tokens
+from textcls_core.models.network import Network
+from textcls_core.models.options import Options
+from textcls_core.models.spec import ModelSpec
+from textcls_core.progress import Epoch, Progress, Report, silent
+from textcls_core.text.cache import cached_tokens
+from textcls_core.text.normalise import Language
+from textcls_core.text.tokens import Tokens, tokenise
+
+_TOKENS_PER_BATCH = 12_000
+_TEXTS_PER_BATCH = 512
+
+
+def device_of(network: Network) -> torch.device:
+    return next(iter(network.state_dict(keep_vars=True).values())).device
+
+
+def _like_lengths(lengths: np.ndarray) -> Iterator[np.ndarray]:
+    """Batches of bounded size, longest texts first."""
+    order = np.argsort(-lengths, kind="stable")
+    while len(order):
+        size = np.clip(_TOKENS_PER_BATCH // lengths[order[0]], 1, _TEXTS_PER_BATCH)
+        yield order[:size]
+        order = order[size:]
+
+
+@torch.no_grad()
+def logits_of(network: Network, texts: Batch, report: Report = silent) -> torch.Tensor:
+    """[B, C] on the CPU, from a network in evaluation mode. Every text must have a token."""
+    device, batches = device_of(network), list(_like_lengths(texts.lengths))
+    logits = torch.zeros(len(texts), network.sizes.classes, device=device)
+    with memory_advice():
+        for done, rows in enumerate(batches):
+            report(Progress("Classifying", done, len(batches)))
+            batch = texts.take(rows, device)
+            logits[batch.tensor(rows)] = network(batch).logits_BC
+    return logits.cpu()
+
+
+@dataclass
+class Trained:
+    spec: ModelSpec
+    encoder: Encoder
+    network: Network
+    language: Language
+    labels: list[Any]
+    temperature: float = 1.0  # divides the logits; fitted on the validation texts
+    history: list[Epoch] = field(default_factory=list)
+
+    @property
+    def options(self) -> Options:
+        return self.encoder.options
+
+    @property
+    def device(self) -> torch.device:
+        return device_of(self.network)
+
+    def read(self, texts: Sequence[str], report: Report = silent, cache: bool = False) -> Tokens:
+        tokens = (cached_tokens if cache else tokenise)(texts, self.options.unit, self.options.max_length, report)
+        return wanted_tokens(tokens, self.options, self.language)
+
+    def calibrated(self, logits: torch.Tensor) -> np.ndarray:
+        return (logits.cpu().double() / self.temperature).softmax(1).numpy()
+
+    def probabilities(self, texts: Batch, report: Report = silent) -> np.ndarray:
+        """[B, C]. The row of a text with no token is all zeros."""
+        readable = np.flatnonzero(texts.lengths)
+        probabilities = np.zeros((len(texts), len(self.labels)))
+        probabilities[readable] = self.calibrated(logits_of(self.network, texts.take(readable), report))
+        return probabilities

@@ -1,0 +1,125 @@
+"""WCA-DCNN (Zhang et al.) and its ablations: a CNN over words, and over words paired with their class's share α.
+
+    L1  = β1 · CBOW(word),   L2 = β2 · SkipGram(word, α),      β1 = 1 / (1 + Z),   β2 = Z / (1 + Z)
+    c_i = relu(W1 · L1[i:i+h] + W2 · L2[i:i+h] + b)  →  max pooling  →  dense ReLU  →  softmax
+
+The kernels can absorb β, so it changes how training goes, not what the network can express.
+The shapes' letters are explained in batch.py; F counts filters.
+"""
+
+import numpy as np
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+
+from textcls_core.models.batch import Batch
+from textcls_core.models.layers import Convolution, Dropout, Embedding
+from textcls_core.models.network import Network, Output, Sizes, TrainingSet
+from textcls_core.models.options import Pairing, SequenceOptions
+from textcls_core.text.normalise import HAN_CHARACTER
+from textcls_core.text.vocabulary import UNKNOWN
+
+
+class WordCnnOptions(SequenceOptions):
+    kernel_size: int = Field(3, ge=1, le=15, description="k gives three widths of convolution: k − 1, k and k + 1.")
+    layers: int = Field(1, ge=1, le=6, description="Convolutions stacked at each width, with residuals.")
+    filters: int = Field(100, ge=1, le=1024, description="Filters of each width.")
+    alpha_decimals: int = Field(1, ge=0, le=3, description="Decimals of α in a pair. More decimals make rarer pairs.")
+    pair_min_count: int = Field(10, ge=1, le=1000, description="A pair seen fewer times falls back to its word.")
+    pair_vocabulary_size: int = Field(20_000, ge=1, le=500_000, description="The most frequent pairs that are kept.")
+    z: float = Field(1.12, gt=0, le=100, description="The paper's corpus size Z: the pair channel's weight over the word's.")
+    chinese_only: bool = Field(False, description="On a Chinese corpus, remove punctuation, digits and Latin letters.")
+    # What tells the models of this family apart:
+    word_channel: bool = True
+    pair_channel: bool = True
+    weighted: bool = True
+
+    @property
+    def pairing(self) -> Pairing | None:
+        return "word-class" if self.pair_channel else None
+
+    @property
+    def max_pairs(self) -> int:
+        return self.pair_vocabulary_size
+
+    @property
+    def min_pair_count(self) -> int:
+        return self.pair_min_count
+
+    @property
+    def share_decimals(self) -> int:
+        return self.alpha_decimals
+
+    def drops(self, word: str, language: str) -> bool:
+        return self.chinese_only and language == "zh" and not HAN_CHARACTER.match(word)
+
+
+class PooledConvolution(nn.Module):
+    """The filters of one width, each giving its strongest response and where that was."""
+
+    def __init__(self, inputs: int, filters: int, width: int, layers: int) -> None:
+        super().__init__()
+        self.first = Convolution(inputs, filters, width)
+        self.rest = nn.ModuleList(Convolution(filters, filters, width) for _ in range(layers - 1))
+        self.before, self.after = layers * self.first.before, layers * self.first.after  # a filter's reach
+
+    def forward(self, inputs_BTE: Tensor, mask_BT: Tensor) -> tuple[Tensor, Tensor]:
+        states_BTF = self.first(inputs_BTE, mask_BT).relu_()
+        for convolution in self.rest:
+            states_BTF = states_BTF + convolution(states_BTF, mask_BT).relu_()
+        strongest_BF, place_BF = states_BTF.max(dim=1)  # padding is 0, and no real response is lower
+        return strongest_BF, place_BF
+
+    def wins(self, strongest_BF: Tensor, place_BF: Tensor, mask_BT: Tensor) -> Tensor:
+        """[B, T] each filter that fired has one vote, shared by the tokens of the window that won."""
+        offset_BTF = torch.arange(mask_BT.shape[1], device=mask_BT.device)[:, None] - place_BF.unsqueeze(1)
+        inside_BTF = (offset_BTF >= -self.before) & (offset_BTF <= self.after) & mask_BT.unsqueeze(2)
+        return (inside_BTF / inside_BTF.sum(1, keepdim=True).clamp(min=1) * (strongest_BF > 0).unsqueeze(1)).sum(2)
+
+
+class WordCnn(Network):
+    options: WordCnnOptions
+
+    def __init__(self, options: WordCnnOptions, sizes: Sizes) -> None:
+        super().__init__(options, sizes)
+        size, k = options.embedding_size, options.kernel_size
+        self.word_embedding = Embedding(sizes.words, size) if options.word_channel else None
+        self.pair_embedding = Embedding(sizes.words + sizes.pairs - 1, size) if options.pair_channel else None
+        self.beta = (1 / (1 + options.z), options.z / (1 + options.z)) if options.weighted else (1.0, 1.0)
+        self.embedding_dropout = Dropout(options.embedding_dropout)
+        inputs = size * (options.word_channel + options.pair_channel)
+        self.widths = nn.ModuleList(
+            PooledConvolution(inputs, options.filters, max(1, width), options.layers) for width in (k - 1, k, k + 1)
+        )
+        self.dropout = Dropout(options.dropout)
+        self.dense = nn.Linear(3 * options.filters, options.filters)
+        self.output = nn.Linear(options.filters, sizes.classes)
+
+    def pair_symbols(self, batch: Batch) -> np.ndarray:
+        """[N] rows of the pair table, which lists the bare words first: a rare pair falls back to its word."""
+        return np.where(batch.pairs == UNKNOWN, batch.words, batch.pairs + self.sizes.words - 1)
+
+    def prepare(self, training: TrainingSet) -> None:
+        if self.options.embedding == "random":
+            return
+        if self.word_embedding is not None:
+            self.word_embedding.start_from(training, training.texts.words, self.options.embedding)
+        if self.pair_embedding is not None:
+            self.pair_embedding.start_from(training, self.pair_symbols(training.texts), "skipgram")
+
+    def forward(self, batch: Batch, explain: bool = False) -> Output:
+        channels = []
+        if self.word_embedding is not None:
+            channels.append(self.beta[0] * self.word_embedding(batch.padded(batch.words)))  # L1
+        if self.pair_embedding is not None:
+            channels.append(self.beta[1] * self.pair_embedding(batch.padded(self.pair_symbols(batch))))  # L2
+        inputs_BTE = self.embedding_dropout(torch.cat(channels, dim=2))  # [W1 W2] · [L1 ; L2] = W1 · L1 + W2 · L2
+
+        pooled = [width(inputs_BTE, batch.mask_BT) for width in self.widths]
+        features_BF = torch.cat([strongest_BF for strongest_BF, _ in pooled], dim=1)
+        output = Output(self.output(self.dense(self.dropout(features_BF)).relu()))
+        if explain:
+            votes = [width.wins(*won, batch.mask_BT) for width, won in zip(self.widths, pooled, strict=True)]  # type: ignore[operator]
+            votes_BT = torch.stack(votes).sum(0)
+            output.tokens_N = batch.unpadded(votes_BT / votes_BT.sum(1, keepdim=True).clamp(min=1))
+        return output

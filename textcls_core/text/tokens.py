@@ -1,0 +1,118 @@
+"""Cutting texts into tokens and sentences, each with its place in the text as typed."""
+
+import re
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+import sentencex
+
+from textcls_core.progress import Progress, Report, silent
+from textcls_core.text.chinese import segment
+from textcls_core.text.normalise import HAN, HAN_CHARACTER, normalise
+
+Unit = Literal["word", "char", "auto"]  # auto: Chinese characters, English words
+
+LONGEST_SENTENCE = 60  # tokens; many reviews have no full stop at all
+
+_LETTERS = rf"[^\W_{HAN}][^\W_{HAN}]*(?:[\u0300-\u036f]+[^\W_{HAN}]*)*"
+_WORD = rf"{_LETTERS}(?:'{_LETTERS})*"
+_REPEATED_MARK = r"(?P<mark>[!-/:-@\[-`{-~。、…—])(?P=mark)*"
+_MODIFIERS = r"[\u0300-\u036f\ufe0f\u20e3\U0001f3fb-\U0001f3ff]*"
+_SYMBOL = rf"[\U0001f1e6-\U0001f1ff]{{2}}|[^ \u200d]{_MODIFIERS}(?:\u200d[^\w ]{_MODIFIERS})*"  # one flag or emoji
+_PATTERNS = {
+    # Runs are bounded so that jieba never reads far past the model's length.
+    "word": re.compile(rf"{_WORD}|(?P<chinese>[{HAN}]{{1,200}})|{_REPEATED_MARK}|{_SYMBOL}"),
+    "auto": re.compile(rf"[{HAN}]|{_WORD}|{_REPEATED_MARK}|{_SYMBOL}"),
+    "char": re.compile(rf"{_SYMBOL}|(?<=[!-~]) (?= *[!-~])"),  # a space counts only between English words
+}
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of many texts, end to end. N tokens in all, in B texts."""
+
+    forms: list[str]  # the distinct tokens, normalised but with their capitals
+    form: np.ndarray  # [N] index into `forms`
+    start: np.ndarray  # [N] offsets into the text as typed
+    end: np.ndarray
+    sentence: np.ndarray  # [N] a number that changes wherever a sentence ends
+    lengths: np.ndarray  # [B]
+    cut_short: np.ndarray  # [B] whether the text went on past the limit
+
+    @cached_property
+    def words(self) -> list[str]:
+        """`forms` as a vocabulary spells them: in lower case, with `!!!!` the same as `!!`."""
+        return [form[:2] if not form[0].isalnum() and not form.strip(form[0]) else form.lower() for form in self.forms]
+
+    @cached_property
+    def text(self) -> np.ndarray:
+        """[N] the text that each token belongs to."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    def lookup(self, value_of: Callable[[str], int]) -> np.ndarray:
+        """[N] a function of each token's word, called once for each distinct form."""
+        return np.array([value_of(word) for word in self.words], dtype=np.int64)[self.form]
+
+    def without(self, unwanted: Callable[[str], bool]) -> "Tokens":
+        keep = self.lookup(unwanted) == 0
+        return replace(
+            self,
+            form=self.form[keep],
+            start=self.start[keep],
+            end=self.end[keep],
+            sentence=self.sentence[keep],
+            lengths=np.bincount(self.text[keep], minlength=len(self.lengths)),
+        )
+
+
+def _spans(text: str, unit: Unit) -> Iterator[tuple[int, int]]:
+    for match in _PATTERNS[unit].finditer(text):
+        if match.lastgroup == "chinese":
+            start = match.start()
+            for word in segment(match[0]):
+                yield start, start + len(word)
+                start += len(word)
+        else:
+            yield match.span()
+
+
+def _sentence_numbers(text: str, starts: Sequence[int]) -> list[int]:
+    """Number each token's sentence. An overlong sentence is broken after a comma, if it has one near the limit."""
+    found = sentencex.get_sentence_boundaries("zh" if HAN_CHARACTER.search(text) else "en", text)
+    ends = np.searchsorted(starts, [sentence["end_index"] for sentence in found]).tolist()
+    numbers: list[int] = []
+    for end in [*ends, len(starts)]:
+        while (first := len(numbers)) < end:
+            stop = min(end, first + LONGEST_SENTENCE)
+            if stop < end:
+                late = range(stop, first + LONGEST_SENTENCE // 2, -1)
+                stop = next((after for after in late if text[starts[after - 1]] in ",;"), stop)
+            numbers += [first] * (stop - first)
+    return numbers
+
+
+def tokenise(texts: Sequence[str], unit: Unit, max_length: int, report: Report = silent) -> Tokens:
+    """The first `max_length` tokens of each text. Sentences are found when the unit is the word."""
+    forms: dict[str, int] = {}
+    form, start, end, sentence = (array("i") for _ in range(4))
+    lengths, cut_short = np.zeros(len(texts), dtype=np.int64), np.zeros(len(texts), dtype=bool)
+    for row, typed in enumerate(texts):
+        if row % 200 == 0:
+            report(Progress("Reading the texts", row, len(texts)))
+        text = normalise(typed)
+        remaining = _spans(text, unit)
+        spans = list(islice(remaining, max_length))
+        if not spans:
+            continue
+        lengths[row], cut_short[row] = len(spans), next(remaining, None) is not None
+        starts, ends = zip(*spans, strict=True)
+        form.extend([forms.setdefault(text[left:right], len(forms)) for left, right in spans])
+        start.extend(starts)
+        end.extend(ends)
+        sentence.extend(_sentence_numbers(text[: ends[-1]], starts) if unit == "word" else [0] * len(spans))
+    return Tokens(list(forms), np.array(form), np.array(start), np.array(end), np.array(sentence), lengths, cut_short)

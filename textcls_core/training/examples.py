@@ -1,0 +1,110 @@
+"""Checking the texts and labels that a user gives, and choosing those that a run learns from."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textcls_core.data.splits import hold_out, shuffled_order, stratified_head
+from textcls_core.errors import TextClsError, TextClsWarning
+from textcls_core.models.options import Options
+from textcls_core.text.cache import cached_tokens
+
+
+def as_texts(texts: Iterable[Any]) -> list[str]:
+    """A missing value becomes an empty text, and a number becomes its digits."""
+    if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
+        raise TextClsError("Give a list or one column of texts, such as [text] or table['text'].")
+    return [text if isinstance(text, str) else _as_text(text) for text in texts]
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, bytes) or not (value is None or pd.api.types.is_scalar(value)):
+        raise TextClsError(f"A text must be a string, not {type(value).__name__}.")
+    return "" if pd.isna(value) else str(value)
+
+
+def as_labels(labels: Iterable[Any], texts: int) -> list[Any]:
+    """Plain Python values, one for each text."""
+    plain = [label.item() if isinstance(label, np.generic) else label for label in labels]
+    if len(plain) != texts:
+        raise TextClsError(f"There are {texts} texts but {len(plain)} labels. Give one label for each text.")
+    for row, label in enumerate(plain):
+        if not isinstance(label, str | int | float) or pd.isna(label):
+            raise TextClsError(f"The label of text {row} is {label!r}. Give each text one string or number.")
+    return plain
+
+
+@dataclass(frozen=True)
+class Examples:
+    texts: list[str]
+    labels: np.ndarray  # indices into the classes
+
+    def take(self, rows: np.ndarray) -> "Examples":
+        return Examples([self.texts[row] for row in rows], self.labels[rows])
+
+    def shuffled(self) -> "Examples":
+        return self.take(shuffled_order(self.texts, self.labels))
+
+    def sample(self, size: int) -> "Examples":
+        return self.take(stratified_head(self.labels, size)) if size else self
+
+
+@dataclass(frozen=True)
+class Selection:
+    classes: list[Any]
+    train: Examples
+    validation: Examples
+
+
+def _pairs(texts: Iterable[Any], labels: Iterable[Any], split: str) -> list[tuple[str, Any]]:
+    strings = as_texts(texts)
+    pairs = [pair for pair in zip(strings, as_labels(labels, len(strings)), strict=True) if pair[0].strip()]
+    if len(pairs) < len(strings):
+        warnings.warn(f"Skipped {len(strings) - len(pairs)} blank {split} texts.", TextClsWarning, stacklevel=2)
+    return pairs
+
+
+def select(
+    texts: Iterable[Any], labels: Iterable[Any], validation: tuple[Iterable[Any], Iterable[Any]] | None, options: Options
+) -> Selection:
+    """The training and validation examples, in an order that does not depend on the order given."""
+    pairs = _pairs(texts, labels, "training")
+    counts = Counter(label for _, label in pairs)
+    if len(counts) < 2:
+        found = f"only the class {next(iter(counts))!r}" if counts else "no text"
+        raise TextClsError(f"Training needs texts of at least two classes, but there is {found}.")
+    classes = sorted(counts, key=lambda label: (isinstance(label, str), label))
+    if rare := [repr(label) for label in classes if counts[label] == 1]:
+        message = f"Only one training text has the label {', '.join(rare[:10])}: the model can hardly learn it."
+        warnings.warn(message, TextClsWarning, stacklevel=2)
+    index = {label: number for number, label in enumerate(classes)}
+
+    def examples(rows: list[tuple[str, Any]]) -> Examples:
+        return Examples([text for text, _ in rows], np.array([index[label] for _, label in rows], np.int64)).shuffled()
+
+    train = examples(pairs)
+    if validation is None:
+        held = hold_out(train.texts, train.labels, 0.1)
+        train, held_out = train.take(np.flatnonzero(~held)), train.take(np.flatnonzero(held))
+    else:
+        given = _pairs(*validation, "validation")
+        if unseen := sorted({repr(label) for _, label in given if label not in index}):
+            message = f"Skipped the validation texts labelled {', '.join(unseen[:10])}: no training text is."
+            warnings.warn(message, TextClsWarning, stacklevel=2)
+        held_out = examples([pair for pair in given if pair[1] in index])
+    if not held_out.texts:
+        raise TextClsError("No text is left to validate on. Give at least two different texts of each class.")
+    return Selection(classes, train.sample(_sample_size(train, options)), held_out.sample(options.validation_size))
+
+
+def _sample_size(train: Examples, options: Options) -> int:
+    size = options.train_size or len(train.texts)
+    if options.train_tokens:
+        typical = cached_tokens(train.texts[:200], options.unit, options.max_length).lengths.mean()
+        size = min(size, max(1, round(options.train_tokens / max(1, typical))))
+    return size

@@ -1,0 +1,113 @@
+"""From labelled texts to a trained model."""
+
+import math
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from scipy.optimize import minimize_scalar
+from torch.nn import functional
+
+from textcls_core.analysis.metrics import Scores
+from textcls_core.devices import memory_advice
+from textcls_core.errors import TextClsError, TextClsWarning
+from textcls_core.models.batch import Batch
+from textcls_core.models.encoder import Encoder, wanted_tokens
+from textcls_core.models.network import TrainingSet
+from textcls_core.models.options import DescentOptions, Options, SequenceOptions
+from textcls_core.models.spec import ModelSpec
+from textcls_core.models.trained import Trained, logits_of
+from textcls_core.progress import Progress, Report
+from textcls_core.text.cache import cached_tokens
+from textcls_core.text.normalise import Language
+from textcls_core.text.tokens import Tokens
+from textcls_core.text.word2vec import Algorithm, word_vectors
+from textcls_core.training.examples import Examples, Selection
+from textcls_core.training.loop import Labelled, descend
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """One model about to be trained on one selection of texts."""
+
+    spec: ModelSpec
+    options: Options
+    selection: Selection
+    language: Language
+    report: Report
+
+    def read(self, texts: Sequence[str]) -> Tokens:
+        tokens = cached_tokens(texts, self.options.unit, self.options.max_length, self.report)
+        return wanted_tokens(tokens, self.options, self.language)
+
+    def learn_vocabulary(self) -> tuple[Encoder, Batch]:
+        tokens = self.read(self.selection.train.texts)
+        encoder = Encoder.learn(tokens, self.options)
+        if not encoder.vocabulary.words:
+            raise TextClsError(
+                f"No token occurs {self.options.min_count} times in the training texts. "
+                "Give more texts, or lower min_count."
+            )
+        return encoder, encoder.encode(tokens)
+
+    def count_parameters(self) -> int:
+        sizes = self.learn_vocabulary()[0].sizes(len(self.selection.classes))
+        with torch.device("meta"):
+            return self.spec.family.network(self.options, sizes).count_parameters()
+
+    def run(self, seed: int, device: torch.device, unlabelled: Sequence[str] = ()) -> tuple[Trained, Scores]:
+        """The model and its scores on the validation texts. Only a transductive graph reads `unlabelled`."""
+        options, selection = self.options, self.selection
+        encoder, encoded = self.learn_vocabulary()
+        train = _readable(encoded, selection.train, "training")
+        validation = _readable(encoder.encode(self.read(selection.validation.texts)), selection.validation, "validation")
+        if missing := [label for index, label in enumerate(selection.classes) if index not in train.labels]:
+            raise TextClsError(f"No training text labelled {missing[0]!r} has a token that {self.spec.name} reads.")
+        joining = None
+        if getattr(options, "transductive", False):
+            joining = validation.texts.joined(encoder.encode(self.read(unlabelled)))
+
+        def vectors(ids: np.ndarray, shape: tuple[int, int], algorithm: Algorithm) -> np.ndarray:
+            assert isinstance(options, SequenceOptions)
+            window, passes = options.word2vec_window, options.word2vec_passes
+            return word_vectors(ids, train.texts.lengths, shape, algorithm, window, passes, self.report)
+
+        with torch.random.fork_rng([device] if device.type == "cuda" else []), memory_advice():
+            torch.manual_seed(seed)
+            network = self.spec.family.network(options, encoder.sizes(len(selection.classes))).to(device)
+            self.report(Progress("Preparing the model"))
+            network.prepare(TrainingSet(train.texts, train.labels, seed, vectors, joining))
+            history = []
+            if isinstance(options, DescentOptions):
+                history = descend(network, options, train, validation, seed, self.report)
+            network.finish()
+        logits = logits_of(network, validation.texts)
+        temperature = fit_temperature(logits, validation.labels)
+        trained = Trained(self.spec, encoder, network, self.language, selection.classes, temperature, history)
+        return trained, Scores.of(validation.labels, logits.argmax(1).numpy(), len(selection.classes))
+
+
+def _readable(texts: Batch, examples: Examples, split: str) -> Labelled:
+    rows = np.flatnonzero(texts.lengths)
+    if not len(rows):
+        raise TextClsError(f"No {split} text has a token that this model reads.")
+    if len(rows) < len(texts):
+        message = f"Skipped {len(texts) - len(rows)} {split} texts with no token that this model reads."
+        warnings.warn(message, TextClsWarning, stacklevel=2)
+    return Labelled(texts.take(rows), examples.labels[rows])
+
+
+def fit_temperature(logits: torch.Tensor, labels: np.ndarray) -> float:
+    """The divisor of the logits that makes the probabilities fit the validation labels best.
+
+    As in Platt scaling the labels are softened a little, or a few texts that are all right would make it certain.
+    """
+    targets, softening = torch.from_numpy(labels), 2 / (len(labels) + 2)
+
+    def loss(log_temperature: float) -> float:
+        scaled = logits.double() / math.exp(log_temperature)
+        return functional.cross_entropy(scaled, targets, label_smoothing=softening).item()
+
+    return math.exp(minimize_scalar(loss, bounds=(-4, 4), method="bounded").x)
