@@ -19,3 +19,7 @@ def mirror() -> Path | None:
     """A folder of NAME.parquet files that is tried before any download."""
     chosen = os.environ.get("TEXTCLS_CORPORA")
     return Path(chosen).expanduser() if chosen else None
+
+
+def runs() -> Path:
+    return home() / "runs"

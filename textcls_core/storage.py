@@ -29,10 +29,18 @@ def staged(target: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def write_json(path: Path, value: Any) -> None:
+def write_json(path: Path, value: Any, indent: int | None = 1) -> None:
     with staged(path) as draft:
-        draft.write_text(json.dumps(value, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+        draft.write_text(
+            json.dumps(value, ensure_ascii=False, indent=indent) + "\n", encoding="utf-8", errors="replace"
+        )
 
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def remove_folder(folder: Path) -> None:
+    """Delete a folder so that it is never seen half deleted."""
+    if folder.is_dir():
+        shutil.rmtree(folder.rename(folder.with_name(f".{uuid.uuid4().hex}.deleted")), ignore_errors=True)

@@ -34,7 +34,9 @@ def _csv(source: Path | io.BytesIO) -> pd.DataFrame:
 
 
 def zh_reviews(files: Sequence[Path]) -> pd.DataFrame:
-    return pd.DataFrame([(text, _SENTIMENTS[path.stem]) for path in files for text in _lines(path)], columns=_COLUMNS[:2])
+    return pd.DataFrame(
+        [(text, _SENTIMENTS[path.stem]) for path in files for text in _lines(path)], columns=_COLUMNS[:2]
+    )
 
 
 def en_reviews(files: Sequence[Path]) -> pd.DataFrame:
@@ -50,7 +52,7 @@ def hotel_reviews(files: Sequence[Path]) -> pd.DataFrame:
 def thucnews_titles(files: Sequence[Path]) -> pd.DataFrame:
     names = [name.strip() for name in _lines(files[0])]
     rows = []
-    for path, split in zip(files[1:], ("train", "train", "validation", "test"), strict=True):
+    for path, split in zip(files[1:], ("validation", "test", "train", "train"), strict=True):
         for line in _lines(path):
             text, number = line.rsplit("\t", 1)
             rows.append((text.strip(), names[int(number)], split))
@@ -60,7 +62,11 @@ def thucnews_titles(files: Sequence[Path]) -> pd.DataFrame:
 
 
 def r8(files: Sequence[Path]) -> pd.DataFrame:
-    rows = [(*line.split("\t", 1)[::-1], split) for path, split in zip(files, ("train", "test"), strict=True) for line in _lines(path)]
+    rows = [
+        (*line.split("\t", 1)[::-1], split)
+        for path, split in zip(files, ("train", "test"), strict=True)
+        for line in _lines(path)
+    ]
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
@@ -82,7 +88,9 @@ def imdb(files: Sequence[Path]) -> pd.DataFrame:
     with tarfile.open(files[0]) as archive:
         for member in archive:
             match PurePosixPath(member.name).parts:
-                case ("aclImdb", "train" | "test" as split, "neg" | "pos" as label, _) if file := archive.extractfile(member):
+                case ("aclImdb", "train" | "test" as split, "neg" | "pos" as label, _) if file := archive.extractfile(
+                    member
+                ):
                     rows.append((file.read().decode("utf-8"), _SENTIMENTS[label], split))
     return pd.DataFrame(rows, columns=_COLUMNS)
 
@@ -108,3 +116,9 @@ def newsgroups(files: Sequence[Path]) -> pd.DataFrame:
                 case (half, group, _) if file := archive.extractfile(member):
                     rows.append((file.read().decode("latin-1"), group, half.removeprefix("20news-bydate-")))
     return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+READERS = {
+    **{"zh-reviews": zh_reviews, "en-reviews": en_reviews, "hotel-reviews": hotel_reviews, "imdb": imdb, "yelp": yelp},
+    **{"thucnews-titles": thucnews_titles, "sogou-news": sogou_news, "20newsgroups": newsgroups, "r8": r8, "mr": mr},
+}

@@ -18,6 +18,11 @@ def text_hash(text: str) -> str:
     return _digest(text)[:8].hex()
 
 
+def repeat_key(text: str) -> str:
+    """The same for two texts that differ only in spacing or capitals."""
+    return "".join(text.split()).casefold()
+
+
 def bucket(text: str) -> int:
     return int.from_bytes(_digest(text)) % 10
 
@@ -40,9 +45,13 @@ def shuffled_order(texts: Sequence[str], labels: np.ndarray) -> np.ndarray:
     return np.lexsort((labels, [text_hash(text) for text in texts]))
 
 
+def _keyed(texts: Sequence[str], labels: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame({"key": [_digest(repeat_key(text))[8:16].hex() for text in texts], "label": labels})
+
+
 def hold_out(texts: Sequence[str], labels: np.ndarray, share: float) -> np.ndarray:
     """Mark about `share` of each class. Repeats stay together, and a class of one text gives none."""
-    rows = pd.DataFrame({"key": [_digest(text)[8:16].hex() for text in texts], "label": labels})
+    rows = _keyed(texts, labels)
     distinct = rows.sort_values(["key", "label"]).drop_duplicates("key")
     classes = distinct.groupby("label")["key"]
     sizes = classes.transform("size")
@@ -55,3 +64,21 @@ def stratified_head(labels: np.ndarray, size: int) -> np.ndarray:
     classes = pd.Series(labels).groupby(labels)
     position = (classes.cumcount() / classes.transform("size")).to_numpy()
     return np.sort(np.argsort(position, kind="stable")[: max(size, classes.ngroups)])
+
+
+def complete_split(rows: pd.DataFrame) -> pd.DataFrame:
+    """Take the splits that a user's rows lack from their training rows: a fifth to test, a tenth to validate."""
+    split = rows["split"].to_numpy(dtype=object, copy=True)
+    for name, share in (("test", 0.2), ("validation", 0.1 if "test" in split else 0.125)):
+        training = np.flatnonzero(split == "train")
+        if name not in split and len(training):
+            texts, labels = rows["text"].iloc[training].tolist(), rows["label"].to_numpy()[training]
+            split[training[hold_out(texts, labels, share)]] = name
+    return rows.assign(split=split).astype(str)
+
+
+def fold_numbers(texts: Sequence[str], labels: np.ndarray, folds: int) -> np.ndarray:
+    """Deal each class's texts round the folds. Repeats stay together."""
+    rows = _keyed(texts, labels)
+    distinct = rows.sort_values(["key", "label"]).drop_duplicates("key").sort_values(["label", "key"])
+    return rows["key"].map(pd.Series(np.arange(len(distinct)) % folds, distinct["key"])).to_numpy()

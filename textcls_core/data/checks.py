@@ -1,0 +1,137 @@
+"""What to know about a corpus before training on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textcls_core.data.corpus import Corpus
+from textcls_core.data.splits import SPLITS, repeat_key, shuffled_order, stratified_head
+from textcls_core.text.cache import cached_tokens
+from textcls_core.text.normalise import detect_language
+from textcls_core.text.tokens import Unit
+
+SAMPLE = 3000  # texts that lengths and telling words are taken from
+LONGEST = 20_000  # tokens counted in one text
+RARE = 10
+_WORDS_READ = 200
+
+
+@dataclass(frozen=True)
+class Checks:
+    corpus: Corpus
+
+    @cached_property
+    def balance(self) -> pd.DataFrame:
+        """Texts by label and split, the largest class first."""
+        rows = self.corpus.rows
+        table = rows.groupby(["label", "split"]).size().unstack(fill_value=0).reindex(columns=SPLITS, fill_value=0)
+        return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
+
+    @cached_property
+    def _recurring(self) -> pd.DataFrame:
+        """The rows whose text occurs more than once, spacing and capitals aside."""
+        rows = self.corpus.rows.assign(key=[hash(repeat_key(text)) for text in self.corpus.rows["text"]])
+        return rows[rows.duplicated("key", keep=False)]
+
+    def _groups(self, column: str | None = None) -> pd.DataFrame:
+        """Recurring texts; with `column`, those whose rows differ in it."""
+        rows = self._recurring
+        rows = rows[rows.groupby("key")[column].transform("nunique") > 1] if column else rows
+        table = rows.groupby("key", sort=False).agg(
+            text=("text", "first"), times=("text", "size"), labels=("label", "unique"), splits=("split", "unique")
+        )
+        joined = {name: [", ".join(sorted(values)) for values in table[name]] for name in ("labels", "splits")}
+        return table.assign(**joined).sort_values("times", ascending=False, kind="stable").reset_index(drop=True)
+
+    @cached_property
+    def repeats(self) -> pd.DataFrame:
+        return self._groups()
+
+    @cached_property
+    def conflicts(self) -> pd.DataFrame:
+        return self._groups("label")
+
+    @cached_property
+    def shared(self) -> pd.DataFrame:
+        return self._groups("split")
+
+    @cached_property
+    def _sample(self) -> pd.DataFrame:
+        """Of the training split, so that looking at it gives nothing of the test split away."""
+        rows = self.corpus.train if len(self.corpus.train) else self.corpus.rows
+        rows = rows.iloc[shuffled_order(rows["text"].tolist(), rows["label"].to_numpy())]
+        return rows.iloc[stratified_head(rows["label"].to_numpy(), SAMPLE)]
+
+    def lengths(self, unit: Unit = "auto") -> np.ndarray:
+        return cached_tokens(self._sample["text"].tolist()[:1000], unit, LONGEST).lengths
+
+    @cached_property
+    def telling_words(self) -> dict[str, list[str]]:
+        """For each label, the words most surely commoner in its texts: by the z-score of their log-odds ratio."""
+        tokens = cached_tokens(self._sample["text"].tolist(), "word", _WORDS_READ).without(
+            lambda word: not word[0].isalpha()
+        )
+        found = pd.DataFrame(
+            {"text": tokens.text, "word": np.array(tokens.words, object)[tokens.form]}
+        ).drop_duplicates()
+        labels = self._sample["label"].to_numpy()
+        everywhere, telling = found["word"].value_counts(), dict.fromkeys(self.balance.index, list[str]())
+        for label, words in found["word"].groupby(labels[found["text"]]):
+            inside, size = words.value_counts(), (labels == label).sum()
+            outside = everywhere[inside.index] - inside
+            a, b, c, d = (count + 0.5 for count in (inside, size - inside, outside, len(labels) - size - outside))
+            z = np.log(a * d / (b * c)) / np.sqrt(1 / a + 1 / b + 1 / c + 1 / d)
+            telling[label] = z[(z > 0) & (inside > 1)].sort_index().nlargest(12).index.tolist()
+        return telling
+
+    def advice(self) -> list[str]:
+        sizes, notes = self.balance.sum(axis=1), []
+
+        def listed(labels: pd.Index) -> str:
+            return ", ".join(map(repr, labels[:6])) + ", …" * (len(labels) > 6)
+
+        if len(sizes) < 2:
+            notes.append(f"Every text has the label {listed(sizes.index)}. Training needs at least two classes.")
+        if len(untrained := self.balance.index[self.balance["train"] == 0]):
+            notes.append(f"No training text has the label {listed(untrained)}, so no model can learn it.")
+        if len(rare := sizes.index[sizes < RARE]):
+            notes.append(
+                f"Fewer than {RARE} texts have the label {listed(rare)}. Such a class is hard to learn and its scores "
+                "are noise: add texts, or merge it into another."
+            )
+        if len(alike := sizes.index[sizes.index.str.casefold().duplicated(keep=False)]):
+            notes.append(f"The labels {listed(alike)} differ only in capitals, and count as different classes.")
+        if sizes.iloc[0] > 5 * sizes.iloc[-1] and sizes.iloc[-1] >= RARE:
+            notes.append(
+                f"The classes are uneven: always answering {sizes.index[0]!r} is right {sizes.iloc[0] / sizes.sum():.0%} "
+                "of the time. Read macro F1, and try class_weights=balanced."
+            )
+        if len(self.conflicts):
+            notes.append(
+                f"Texts with more than one label: {len(self.conflicts):,}. No model can get all their rows right."
+            )
+        if len(self.shared):
+            notes.append(
+                f"Texts in more than one split: {len(self.shared):,}. They make the scores look better than they are."
+            )
+        return notes
+
+    def summary(self) -> dict[str, Any]:
+        corpus, lengths = self.corpus, self.lengths()
+        return {
+            "rows": len(corpus.rows),
+            "labels": dict(sorted(self.balance.sum(axis=1).to_dict().items())),
+            "skipped": sum(map(len, corpus.skipped.values())),
+            "skipped_reasons": {reason: len(places) for reason, places in corpus.skipped.items()},
+            "damaged": corpus.damaged,
+            "splits": self.balance.sum().to_dict(),
+            "language": detect_language(self._sample["text"].tolist()),
+            "tokens": {name: int(np.percentile(lengths, q)) for name, q in (("median", 50), ("p90", 90), ("max", 100))},
+            "repeats": int((self.repeats["times"] - 1).sum()),
+            "conflicts": len(self.conflicts),
+            "shared_between_splits": len(self.shared),
+            "telling_words": dict(sorted(self.telling_words.items())),
+        }

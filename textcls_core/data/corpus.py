@@ -1,0 +1,156 @@
+"""A corpus: labelled texts in three splits, from the catalogue, the user's library or a path."""
+
+import hashlib
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from textcls_core.data import library
+from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.data.fetch import fetch, is_here
+from textcls_core.data.reading.columns import Columns, choose, label_of
+from textcls_core.data.reading.formats import open_table
+from textcls_core.data.reading.names import split_named
+from textcls_core.data.reading.table import Reading, Table, as_text, filled
+from textcls_core.data.splits import SPLITS, complete_split
+from textcls_core.errors import TextClsError
+from textcls_core.progress import Progress, Report, silent
+from textcls_core.text.tokens import MAX_CHARACTERS
+
+MAX_CLASSES = 1000
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    rows: pd.DataFrame = field(repr=False)  # text, label, split
+    credit: str = ""
+    skipped: dict[str, list[str]] = field(default_factory=dict)  # reason → the places of the rows
+    damaged: list[str] = field(default_factory=list)  # places of texts with bytes that were not text
+    given_splits: tuple[str, ...] = SPLITS  # the others were made here
+    read_as: dict[str, str] = field(default_factory=dict)  # a file's format, encoding and columns
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same rows in the same order."""
+        return hashlib.sha256(pd.util.hash_pandas_object(self.rows, index=False).to_numpy().tobytes()).hexdigest()
+
+    def split(self, name: str) -> pd.DataFrame:
+        return self.rows.loc[self.rows["split"] == name, ["text", "label"]].reset_index(drop=True)
+
+    @property
+    def train(self) -> pd.DataFrame:
+        return self.split("train")
+
+    @property
+    def validation(self) -> pd.DataFrame:
+        return self.split("validation")
+
+    @property
+    def test(self) -> pd.DataFrame:
+        return self.split("test")
+
+    def notes(self) -> list[str]:
+        """What reading the file left out or found damaged."""
+        notes = [f"Skipped {_some(places)}: {reason}." for reason, places in self.skipped.items()]
+        if self.damaged:
+            notes.append(
+                f"Found NUL bytes or broken characters in {_some(self.damaged)}. The rest of each text is kept."
+            )
+        return notes
+
+
+def _some(places: Sequence[str]) -> str:
+    return f"{len(places):,} row{'s' * (len(places) > 1)} ({'; '.join(places[:5])}{'; …' * (len(places) > 5)})"
+
+
+def is_named(data: str) -> bool:
+    """Whether DATA is the name of a corpus, and so not a path."""
+    return data in CATALOGUE or library.has(data)
+
+
+def is_available(name: str) -> bool:
+    """Whether a named corpus can be read with no download."""
+    return is_here(name) if name in CATALOGUE else library.has(name)
+
+
+def load_corpus(
+    data: str | os.PathLike[str],
+    *,
+    text_column: str | Sequence[str] = (),
+    label_column: str | None = None,
+    split_column: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    report: Report = silent,
+) -> Corpus:
+    """The corpus with this name, or in this file or folder. What is not said about a file is guessed."""
+    columns = (text_column,) if isinstance(text_column, str) else tuple(text_column)
+    return open_corpus(data, Reading(columns, label_column, split_column, sheet, encoding, header), report)
+
+
+def open_corpus(data: str | os.PathLike[str], reading: Reading, report: Report = silent) -> Corpus:
+    if isinstance(data, str) and data in CATALOGUE:
+        return Corpus(data, fetch(CATALOGUE[data], report), CATALOGUE[data].credit)
+    if isinstance(data, str) and library.has(data):
+        return Corpus(data, library.rows(data), library.about(data).credit)
+    path = Path(data).expanduser()
+    if not os.path.lexists(path) or not str(data):
+        names = ", ".join([*CATALOGUE, *(saved.name for saved in library.saved())])
+        raise TextClsError(f"There is no corpus, file or folder {str(data)!r}. The corpora are: {names}.")
+    table = open_table(path, reading)
+    return corpus_of(table, choose(table, reading, labelled=True), report)
+
+
+def _read_as(table: Table, columns: Columns) -> dict[str, str]:
+    places = {"text": columns.text, "label": [columns.label], "split": [columns.split]}
+    names = {
+        role: " + ".join(table.columns[place] for place in some if place is not None) for role, some in places.items()
+    }
+    facts = {"format": table.format, "encoding": table.encoding, "sheet": table.sheet}
+    return {
+        key: value for key, value in (facts | {f"{role} column": name for role, name in names.items()}).items() if value
+    }
+
+
+def corpus_of(table: Table, columns: Columns, report: Report = silent) -> Corpus:
+    """Every usable row of a table. Splits that it lacks are made by class, with repeats kept on one side."""
+    assert columns.label is not None
+    kept, skipped, damaged = [], defaultdict(list), []
+    for count, row in enumerate(table.rows()):
+        if count % 5000 == 0:
+            report(Progress(f"Reading {table.name}"))
+        if row.problem:
+            skipped[row.problem].append(row.place)
+            continue
+        text, label = columns.text_of(row), label_of(table, row, columns.label)
+        split = "train" if columns.split is None else split_named(as_text(row.cells[columns.split]))
+        if len(text) > MAX_CHARACTERS:
+            skipped[f"longer than the limit of {MAX_CHARACTERS:,} characters"].append(row.place)
+        elif text and label and split:
+            kept.append((text.encode(errors="replace").decode(), label.encode(errors="replace").decode(), split))
+            damaged += [row.place] if "\0" in text or "\ufffd" in text else []
+        elif filled(row.cells):
+            reason = "no text" if not text else "no label" if not label else "a split other than train, dev or test"
+            skipped[reason].append(row.place)
+    if not kept:
+        reasons = " ".join(Corpus(table.name, pd.DataFrame(), skipped=skipped).notes())
+        raise TextClsError(f"No row of {table.name} has both a text and a label. {reasons}".strip())
+    rows = pd.DataFrame(kept, columns=["text", "label", "split"])
+    if (classes := rows["label"].nunique()) > MAX_CLASSES:
+        raise TextClsError(
+            f"The column {table.columns[columns.label]!r} has {classes:,} different values, and the limit is "
+            f"{MAX_CLASSES:,} classes. Is it the label? Choose another with --label-column."
+        )
+    given = tuple(np.intersect1d(SPLITS, rows["split"].unique())) if columns.split is not None else ()
+    name = Path(table.name).stem if Path(table.name).suffix[1:].isalpha() else table.name
+    return Corpus(
+        name, complete_split(rows), "", dict(skipped), damaged, tuple(map(str, given)), _read_as(table, columns)
+    )

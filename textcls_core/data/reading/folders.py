@@ -1,0 +1,69 @@
+"""Folders, on disk or inside a zip, with a folder for each class and a file for each text."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from textcls_core.data.reading.decoding import ADVICE, File, checked, encoding_of
+from textcls_core.data.reading.names import split_named
+from textcls_core.data.reading.table import Row, Table
+from textcls_core.errors import TextClsError
+
+_CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
+_NOT_TEXT = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".png", ".jpg", ".jpeg", ".gif", ".zip", ".csv", ".tsv")
+
+
+def contents(folder: File) -> list[File]:
+    """What a user put there, without what the system did."""
+    shown = [item for item in folder.iterdir() if not item.name.startswith((".", "~$")) and item.name not in _CLUTTER]
+    return sorted(shown, key=lambda item: item.name)
+
+
+def _files_under(folder: File, place: str) -> Iterator[tuple[str, File]]:
+    for item in contents(folder):
+        yield from _files_under(item, f"{place}/{item.name}") if item.is_dir() else [(f"{place}/{item.name}", item)]
+
+
+def _encodings(files: dict[str, File]) -> dict[str, str]:
+    """Each file's encoding. Unicode proves itself; a folder has one older encoding, so a file that differs is damaged."""
+    found = {place: encoding_of(file.read_bytes()) for place, file in files.items()}
+    older = Counter(name for name in found.values() if name and not name.startswith("utf"))
+    usual = older.most_common(1)[0][0] if older else "utf-8"
+    if odd := [place for place, name in found.items() if name is None or (name in older and name != usual)]:
+        more = f" and {len(odd) - 5} more" if len(odd) > 5 else ""
+        raise TextClsError(f"Most files are {usual}, but not {', '.join(odd[:5])}{more}. {ADVICE}")
+    return {place: name for place, name in found.items() if name}
+
+
+def read_class_folders(name: str, folders: list[File], encoding: str | None) -> Table:
+    """`folders` are the classes, or they are train, dev and test, each with the classes inside."""
+    split = all(split_named(folder.name) for folder in folders)
+    classes = [
+        (f"{top.name}/{folder.name}" if split else folder.name, folder, [top.name] * split)
+        for top in folders
+        for folder in (contents(top) if split else [top])
+        if folder.is_dir()
+    ]
+    found = [
+        (place, file, [folder.name, *rest]) for at, folder, rest in classes for place, file in _files_under(folder, at)
+    ]
+    texts = {place: file for place, file, _ in found if file.suffix.lower() not in _NOT_TEXT}
+    if not texts:
+        raise TextClsError(
+            f"The folders in {name} hold no text files. Give a folder for each class, a file for each text."
+        )
+    encodings = dict.fromkeys(texts, checked(encoding)) if encoding else _encodings(texts)
+
+    def rows() -> Iterator[Row]:
+        for place, file, rest in found:
+            if place not in texts:
+                yield Row(place, [place, None, *rest], "not a text file")
+                continue
+            try:
+                text = file.read_text(encoding=encodings[place], errors="replace" if encoding else "strict")
+            except UnicodeError as error:
+                raise TextClsError(f"Part of {place} is not valid {encodings[place]}. {ADVICE}") from error
+            yield Row(place, [place, text, *rest])
+
+    table = Table(name, "a folder for each class", ["file", "text", "label", *["split"] * split], rows)
+    table.encoding = Counter(encodings.values()).most_common(1)[0][0]
+    return table

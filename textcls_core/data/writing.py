@@ -1,0 +1,70 @@
+"""Writing rows as CSV or xlsx, so that a spreadsheet shows Chinese rightly and runs nothing."""
+
+import csv
+import datetime
+import math
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from textcls_core.data.reading.table import as_text
+from textcls_core.errors import TextClsError
+from textcls_core.storage import staged
+
+XLSX_ROWS, XLSX_CHARACTERS = 1_048_576, 32_767
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NEGATIVE_NUMBER = re.compile(r"-\d{1,15}(\.\d+)?")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def write_rows(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+    """The first row is the header. Rows are written as they come; the file appears when it is whole."""
+    writer = {".csv": _write_csv, ".xlsx": _write_xlsx}.get(path.suffix.lower())
+    if writer is None:
+        raise TextClsError(f"Cannot write {path.name}. End the name with .csv or .xlsx.")
+    try:
+        with staged(path) as draft:
+            writer(draft, rows)
+    except OSError as error:
+        raise TextClsError(f"Could not write {path}: {error.strerror}. If it is open in Excel, close it.") from error
+
+
+def _inert(cell: Any) -> str:
+    """CSV has no types, so an apostrophe in front is what keeps a cell from being a formula."""
+    text = as_text(cell)
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def _write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:  # Excel needs the mark
+        csv.writer(file).writerows(map(_inert, row) for row in rows)
+
+
+def _write_xlsx(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.freeze_panes = "A2"
+
+    def typed(value: Any, number: int) -> Any:
+        exact = isinstance(value, int | float) and math.isfinite(value) and abs(value) < 1e15
+        if exact or (isinstance(value, datetime.date | datetime.time) and not getattr(value, "tzinfo", None)):
+            return value
+        text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
+        if len(text) > XLSX_CHARACTERS or number > XLSX_ROWS:
+            raise TextClsError(
+                f"Row {number:,} does not fit xlsx, which holds {XLSX_ROWS:,} rows and {XLSX_CHARACTERS:,} "
+                "characters in a cell. Use CSV."
+            )
+        cell = WriteOnlyCell(sheet, text or None)
+        cell.data_type = "s" if text else "n"
+        return cell
+
+    try:
+        for number, row in enumerate(rows, start=1):
+            sheet.append([typed(value, number) for value in row])
+    finally:
+        book.save(path)  # also after an error: this is what closes and removes its temporary file
