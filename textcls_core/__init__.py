@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from textcls_core.classifier import TextClassifier, load
     from textcls_core.data.corpus import load_corpus
 
+__version__ = "0.1.0"
 __all__ = ["TextClassifier", "TextClsError", "TextClsWarning", "load", "load_corpus"]
 
 # Imported on first use, so that commands which need no network do not wait for PyTorch.

@@ -1,5 +1,7 @@
 """Choosing where the networks run."""
 
+import ctypes
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -21,6 +23,17 @@ def resolve_device(name: str) -> torch.device:
     if name not in ["auto", *devices, *numbered]:
         raise TextClsError(f"The device {name!r} is not available here. Choose from: auto, {', '.join(devices)}.")
     return torch.device(devices[0] if name == "auto" else name)
+
+
+def keep_freed_memory() -> None:
+    """Have glibc reuse large blocks. Otherwise each step's tensors are fresh pages, which costs a tenth of its time or more.
+
+    It holds for the whole process, so only the product's own training processes call it.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(-1, 2**30)  # M_TRIM_THRESHOLD
+        mallopt(-4, 0)  # M_MMAP_MAX
 
 
 @contextmanager

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+TRAINING = "Training"  # the stage of gradient descent
+
 
 @dataclass(frozen=True)
 class Epoch:
@@ -14,6 +16,7 @@ class Epoch:
     validation_accuracy: float
     validation_macro_f1: float
     seconds: float
+    cpu_seconds: float = 0  # unlike `seconds`, hardly changed by other work on the machine
 
 
 @dataclass(frozen=True)
@@ -38,3 +41,9 @@ class Stopped(Exception):
 
 def silent(progress: Progress) -> None:
     """The `Report` of a caller who does not listen."""
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

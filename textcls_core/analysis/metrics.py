@@ -1,13 +1,28 @@
 """Scores from a confusion matrix."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+SCORES = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
+
 
 def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    return np.divide(part, whole, out=np.zeros(len(part)), where=whole > 0)
+    return np.divide(part, whole, out=np.zeros(part.shape), where=whole > 0)
+
+
+def from_counts(right: np.ndarray, true: np.ndarray, predicted: np.ndarray) -> dict[str, np.ndarray]:
+    """Every score, from each class's counts on the last axis. A macro score is a mean over the classes that occur."""
+    by_class = {
+        "precision": _ratio(right, predicted),
+        "recall": _ratio(right, true),
+        "f1": _ratio(2 * right, true + predicted),
+    }
+    occurring = (true + predicted > 0).sum(-1)
+    macro = {f"macro_{name}": values.sum(-1) / occurring for name, values in by_class.items()}
+    return by_class | macro | {"accuracy": right.sum(-1) / true.sum(-1)}
 
 
 @dataclass(frozen=True)
@@ -25,35 +40,17 @@ class Scores:
     def support(self) -> np.ndarray:
         return self.confusion.sum(axis=1)
 
+    @cached_property
+    def values(self) -> dict[str, np.ndarray]:
+        return from_counts(self.confusion.diagonal(), self.support, self.confusion.sum(axis=0))
+
     @property
     def accuracy(self) -> float:
-        return float(self.confusion.trace() / self.confusion.sum())
-
-    @property
-    def precision(self) -> np.ndarray:
-        return _ratio(self.confusion.diagonal(), self.confusion.sum(axis=0))
-
-    @property
-    def recall(self) -> np.ndarray:
-        return _ratio(self.confusion.diagonal(), self.support)
-
-    @property
-    def f1(self) -> np.ndarray:
-        return _ratio(2 * self.precision * self.recall, self.precision + self.recall)
-
-    def macro(self, by_class: np.ndarray) -> float:
-        """The mean over the classes that occur, as a true or a predicted label."""
-        return float(by_class[self.support + self.confusion.sum(axis=0) > 0].mean())
+        return float(self.values["accuracy"])
 
     @property
     def macro_f1(self) -> float:
-        return self.macro(self.f1)
+        return float(self.values["macro_f1"])
 
     def summary(self) -> dict[str, Any]:
-        return {
-            "accuracy": self.accuracy,
-            "macro_precision": self.macro(self.precision),
-            "macro_recall": self.macro(self.recall),
-            "macro_f1": self.macro_f1,
-            "texts": int(self.confusion.sum()),
-        }
+        return {name: float(self.values[name]) for name in SCORES} | {"texts": int(self.confusion.sum())}

@@ -54,6 +54,14 @@ class Bags:
         shares_M = values_M / batch.tensor(self.count).view(-1, *[1] * (values_M.dim() - 1))
         return torch.cat([shares_M, shares_M.new_zeros(1, *shares_M.shape[1:])])[batch.tensor(self.entry)]
 
+    def presence(self, batch: Batch) -> Tensor | float:
+        """[M] the mean presence of each entry's occurrences, under the batch's lens."""
+        if batch.lens.presence_N is None:
+            return 1.0
+        return group_sum(batch.lens.presence_N, batch.tensor(self.entry), len(self.term) + 1)[:-1] / batch.tensor(
+            self.count
+        )
+
     def matrix(self, values_M: Tensor) -> sparse.csr_matrix:
         rows = np.append(self.starts, len(values_M))
         return sparse.csr_matrix((values_M.cpu().numpy(), self.term, rows), shape=self.shape)

@@ -11,6 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from textcls_core.models.lens import CLEAR, Lens
+
 
 def first_rows(lengths: np.ndarray) -> np.ndarray:
     """Where each of several sequences begins when they are laid end to end."""
@@ -35,6 +37,7 @@ class Batch:
     marks: np.ndarray  # [N, 3] whether the token is a negation, is punctuation, is in capitals
     lengths: np.ndarray  # [B]
     device: torch.device = field(default=torch.device("cpu"))
+    lens: Lens = CLEAR
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -91,6 +94,16 @@ class Batch:
         ids_BT = np.zeros(self._real_BT.shape, dtype=np.int64)
         ids_BT[self._real_BT] = ids_N
         return self.tensor(ids_BT)
+
+    def faded(self, vectors: Tensor, pairs: bool = False) -> Tensor:
+        """[N, E] or [B, T, E] vectors, each scaled by its token's presence; for `pairs`, by the mean of two."""
+        if (presence_N := self.lens.presence_N) is None:
+            return vectors
+        presence_N = (presence_N + presence_N.roll(-1)) / 2 if pairs else presence_N
+        return (
+            vectors
+            * (presence_N if vectors.dim() == 2 else presence_N[self.padded(np.arange(len(self.words)))])[..., None]
+        )
 
     def unpadded(self, values_BT: Tensor) -> Tensor:
         """[B, T, …] → [N, …]."""

@@ -38,7 +38,9 @@ class TermOptions(Options):
 
 
 class LinearOptions(TermOptions):
-    c: float = Field(1.0, gt=0, le=10_000, description="How closely to fit the training texts: the inverse of the penalty.")
+    c: float = Field(
+        1.0, gt=0, le=10_000, description="How closely to fit the training texts: the inverse of the penalty."
+    )
     # What tells the models of this family apart:
     method: Literal["svm", "logistic", "nb-svm"] = "svm"
     surface: bool = False
@@ -95,13 +97,14 @@ class LinearModel(TermModel):
         features = bags.matrix(self.values(texts, bags)).astype(np.float64)
         if options.surface:
             features = sparse.hstack([features, self.surface_counts(texts)], format="csr")
+        counts = training.class_weights[labels]  # how much each text counts
         svm = LinearSVC(C=options.c, random_state=training.seed, max_iter=5000)
         if options.method == "nb-svm":
             classes = [1] if self.sizes.classes == 2 else range(self.sizes.classes)
-            weights, biases = zip(*(_nb_svm(svm, features, labels == label) for label in classes), strict=True)
+            weights, biases = zip(*(_nb_svm(svm, features, labels == label, counts) for label in classes), strict=True)
         else:
             model = svm if options.method == "svm" else LogisticRegression(C=options.c, max_iter=1000)
-            weights, biases = model.fit(features, labels).coef_, model.intercept_
+            weights, biases = model.fit(features, labels, counts).coef_, model.intercept_
         self.weight.data.copy_(torch.from_numpy(np.array(weights).T))
         self.bias.data.copy_(torch.from_numpy(np.array(biases)))
 
@@ -121,11 +124,11 @@ class LinearModel(TermModel):
         return torch.cat([-margins, margins], dim=1) / 2 if self.sizes.classes == 2 else margins
 
 
-def _nb_svm(svm: Any, present: sparse.csr_matrix, wanted: np.ndarray) -> tuple[np.ndarray, float]:
+def _nb_svm(svm: Any, present: sparse.csr_matrix, wanted: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, float]:
     """Wang and Manning's SVM on features scaled by r = ln((p / |p|) / (q / |q|)), with r folded into the weights."""
     p, q = (1 + np.asarray(present[rows].sum(axis=0)).ravel() for rows in (wanted, ~wanted))
     r = np.log((p / p.sum()) / (q / q.sum()))
-    svm.fit(present @ sparse.diags(r), wanted)
+    svm.fit(present @ sparse.diags(r), wanted, counts)
     return r * svm.coef_[0], svm.intercept_[0]
 
 
@@ -137,12 +140,14 @@ class NearestNeighbours(TermModel):
     texts: Tensor
     values: Tensor
     labels: Tensor
+    class_weights: Tensor
 
     def __init__(self, options: NeighbourOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
         for name in ("term_starts", "texts", "labels"):
             self.register_buffer(name, torch.zeros(0, dtype=torch.int32))
         self.register_buffer("values", torch.zeros(0))
+        self.register_buffer("class_weights", torch.ones(sizes.classes))
 
     def _load_from_state_dict(self, state: dict[str, Tensor], *arguments: Any) -> None:  # type: ignore[override]
         for name in ("term_starts", "texts", "values", "labels"):  # their lengths depend on the training texts
@@ -155,7 +160,7 @@ class NearestNeighbours(TermModel):
         matrix = bags.matrix(bags.tf_idf(training.texts, bags.idf()).half().float()).T.tocsr()
         arrays = {"term_starts": matrix.indptr, "texts": matrix.indices, "values": matrix.data}
         state = {name: torch.from_numpy(array) for name, array in (arrays | {"labels": training.labels}).items()}
-        self.load_state_dict(state | {"idf": bags.idf()})
+        self.load_state_dict(state | {"idf": bags.idf(), "class_weights": torch.from_numpy(training.class_weights)})
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         bags = self.bags(batch)
@@ -164,4 +169,5 @@ class NearestNeighbours(TermModel):
         cosines = batch.tensor((bags.matrix(bags.tf_idf(batch, self.idf)) @ training).toarray())
         nearest, which = cosines.topk(min(self.options.neighbours, len(self.labels)))
         votes_BC = nearest.new_zeros(len(batch), self.sizes.classes).scatter_add(1, self.labels[which].long(), nearest)
+        votes_BC = votes_BC * self.class_weights
         return Output(votes_BC / votes_BC.sum(1, keepdim=True).clamp(min=1e-12))

@@ -6,11 +6,12 @@ from scipy import sparse
 from textcls_core.models.batch import Batch, row_ranges
 from textcls_core.text.vocabulary import UNKNOWN
 
-_TOKENS_AT_ONCE = 1_000_000
+_TOKENS_AT_ONCE = 500_000
+_COUNT_BITS = 8  # two tokens share fewer windows than a window is wide
 
 
 def _window_counts(texts: Batch, words: int, window: int) -> tuple[sparse.csr_matrix, np.ndarray]:
-    """n_ij, as a matrix that holds each pair's count split between (i, j) and (j, i); and n_i.
+    """n_ij for i < j, and n_i.
 
     No window is ever built. A window counts a word once, so give it to the word's first occurrence inside it: the
     token at p then stands for its word in the windows that start from first[p] to last[p]. Two tokens share the
@@ -25,16 +26,19 @@ def _window_counts(texts: Batch, words: int, window: int) -> tuple[sparse.csr_ma
         first[repeats + distance] = np.maximum(first[repeats + distance], repeats + 1)
     last[word == UNKNOWN] = -1
 
-    first, last, word = first.astype(np.int32), last.astype(np.int32), word.astype(np.int32)
-    left, right, shared = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+    first, last = first.astype(np.int32), last.astype(np.int32)
+    meetings = [np.zeros(0, np.int64)]  # i, j and the windows shared, in one number: sorting those is quick
     for distance in range(1, window):
-        overlap = np.minimum(last[:-distance], last[distance:]) - np.maximum(first[:-distance], first[distance:]) + 1
-        met = overlap > 0
-        left.append(word[:-distance][met])
-        right.append(word[distance:][met])
-        shared.append(overlap[met])
-    pairs = (np.concatenate(shared), (np.concatenate(left), np.concatenate(right)))
-    return sparse.csr_matrix(pairs, shape=(words, words)), np.bincount(word, (last - first + 1).clip(min=0), words)
+        shared = np.minimum(last[:-distance], last[distance:]) - np.maximum(first[:-distance], first[distance:]) + 1
+        i, j = np.minimum(word[:-distance], word[distance:]), np.maximum(word[:-distance], word[distance:])
+        meetings.append(((i * words + j) << _COUNT_BITS | shared)[shared > 0])
+    ordered = np.sort(np.concatenate(meetings))
+    pair = ordered >> _COUNT_BITS
+    new = np.flatnonzero(np.diff(pair, prepend=-1))
+    counts = np.add.reduceat(ordered & (2**_COUNT_BITS - 1), new).astype(np.int32)
+    rows = np.searchsorted(pair[new], np.arange(words + 1) * words)
+    together = sparse.csr_matrix((counts, pair[new] % words, rows), shape=(words, words))
+    return together, np.bincount(word, (last - first + 1).clip(min=0), words)
 
 
 def positive_pmi(texts: Batch, words: int, window: int, min_windows: int) -> sparse.csr_matrix:
@@ -46,12 +50,13 @@ def positive_pmi(texts: Batch, words: int, window: int, min_windows: int) -> spa
     for part in np.array_split(np.arange(len(texts)), min(len(texts), 1 + len(texts.words) // _TOKENS_AT_ONCE)):
         pairs, singles = _window_counts(texts.take(part), words, window)
         together, alone = together + pairs, alone + singles
-    n = (together + together.T).tocoo()
+    n = together.tocoo()
     often = n.data >= min_windows
     i, j = n.row[often], n.col[often]
     windows = float(np.maximum(texts.lengths - window + 1, 1).sum())
     pmi = np.log(n.data[often] * windows / (alone[i] * alone[j]))
-    return sparse.csr_matrix((pmi[pmi > 0], (i[pmi > 0], j[pmi > 0])), shape=(words, words), dtype=np.float32)
+    upper = sparse.csr_matrix((pmi[pmi > 0], (i[pmi > 0], j[pmi > 0])), shape=(words, words), dtype=np.float32)
+    return upper + upper.T
 
 
 def strongest_neighbours(edges: sparse.csr_matrix, count: int) -> tuple[np.ndarray, np.ndarray]:

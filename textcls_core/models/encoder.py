@@ -7,6 +7,7 @@ import numpy as np
 from textcls_core.models.batch import Batch
 from textcls_core.models.network import Sizes
 from textcls_core.models.options import Options
+from textcls_core.text.chinese import Dictionary
 from textcls_core.text.normalise import Language
 from textcls_core.text.tokens import Tokens
 from textcls_core.text.vocabulary import Vocabulary, bigram_keys, frequent_pairs, frequent_words, word_class_keys
@@ -31,12 +32,15 @@ def _pair_keys(tokens: Tokens, ids: np.ndarray, options: Options) -> np.ndarray:
 class Encoder:
     options: Options
     vocabulary: Vocabulary
+    dictionary: Dictionary = ()
 
     @classmethod
-    def learn(cls, tokens: Tokens, options: Options) -> "Encoder":
+    def learn(cls, tokens: Tokens, options: Options, dictionary: Dictionary) -> "Encoder":
         words = frequent_words(tokens, options.vocabulary_size, options.min_count)
         keys = _pair_keys(tokens, Vocabulary(words, np.zeros(0, np.int64)).word_ids(tokens), options)
-        return cls(options, Vocabulary(words, frequent_pairs(keys, options.max_pairs, options.min_pair_count)))
+        return cls(
+            options, Vocabulary(words, frequent_pairs(keys, options.max_pairs, options.min_pair_count)), dictionary
+        )
 
     def sizes(self, classes: int) -> Sizes:
         return Sizes(len(self.vocabulary.words) + 1, len(self.vocabulary.pairs) + 1, classes)

@@ -95,11 +95,12 @@ class PooledQueryAttention(nn.Module):
         self.value = nn.Linear(width, inner, bias=False)
         self.merge = nn.Linear(inner, width)
 
-    def forward(self, pooled_BD: Tensor, states_BTD: Tensor, mask_BT: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, pooled_BD: Tensor, states_BTD: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         query_BAK = self.query(pooled_BD).unflatten(1, (self.heads, -1))
         key_AKD, value_AKD = (layer.weight.unflatten(0, (self.heads, -1)) for layer in (self.key, self.value))
         probe_BAD = torch.einsum("bak,akd->bad", query_BAK, key_AKD) / math.sqrt(query_BAK.shape[2])
-        weights_BAT = masked_softmax((states_BTD @ probe_BAD.mT).mT, mask_BT.unsqueeze(1))  # softmax(q · k / √K)
+        scores_BAT = batch.lens.scores((states_BTD @ probe_BAD.mT).mT)  # q · k / √K
+        weights_BAT = masked_softmax(scores_BAT, batch.mask_BT.unsqueeze(1))
         heads_BAK = torch.einsum("bad,akd->bak", weights_BAT @ states_BTD, value_AKD)
         return self.merge(heads_BAK.flatten(1)), weights_BAT
 
@@ -149,7 +150,7 @@ class GatedNetwork(Network):
         if self.attention is None:
             return Output(self.output(self.dropout(pooled_BD)))
 
-        attended_BD, weights_BAT = self.attention(pooled_BD, states_BTD, mask_BT)
+        attended_BD, weights_BAT = self.attention(pooled_BD, states_BTD, batch)
         output = Output(self.output(self.dropout(pooled_BD + attended_BD)))  # v = p + MultiHead(p, H, H)
         if explain:
             output.heads_NA = batch.unpadded(weights_BAT.mT)
@@ -157,12 +158,12 @@ class GatedNetwork(Network):
         return output
 
     def embed(self, batch: Batch) -> Tensor:
-        vectors_BTE = self.embedding(batch.padded(batch.words))
+        vectors_BTE = batch.faded(self.embedding(batch.padded(batch.words)))
         if self.bigram_embedding is not None:
             bigrams_BT = batch.padded(batch.pairs)
             if self.training:
                 bigrams_BT = bigrams_BT * (torch.rand(bigrams_BT.shape, device=batch.device) >= BIGRAM_DROPOUT)
-            vectors_BTE = torch.cat([vectors_BTE, self.bigram_embedding(bigrams_BT)], dim=2)
+            vectors_BTE = torch.cat([vectors_BTE, batch.faded(self.bigram_embedding(bigrams_BT), pairs=True)], dim=2)
         return self.embedding_dropout(vectors_BTE)
 
     def gated(self, states_BTD: Tensor, mask_BT: Tensor) -> Tensor:

@@ -134,7 +134,8 @@ class GraphNetwork(Network):
         def weighted_sum(states_VD: Tensor, weights_M: Tensor) -> Tensor:
             return functional.embedding_bag(word_M, states_VD, starts_B, mode="sum", per_sample_weights=weights_M)
 
-        a_M = bags.tf_idf(batch, self.idf)
+        presence_M = bags.presence(batch)
+        a_M = presence_M * bags.tf_idf(batch, self.idf)
         delta_B = 1 + group_sum(a_M, text_M, len(batch))
         edge_M = a_M * (delta_B[text_M] * self.degree[word_M]).rsqrt()
         node_BD = summed_BD = weighted_sum(H[0], a_M)  # h_0
@@ -148,9 +149,9 @@ class GraphNetwork(Network):
         words_VD = torch.stack(H).sum(0)
         probe_BD = (self.query(summed_BD) @ self.key.weight).float() / math.sqrt(summed_BD.shape[1])
         to_words_M = (probe_BD.index_select(0, text_M) * words_VD.index_select(0, word_M)).sum(1)
-        scores = torch.cat([to_words_M, (probe_BD * summed_BD).sum(1)])
+        scores = batch.lens.scores(torch.cat([presence_M * to_words_M, (probe_BD * summed_BD).sum(1)]))
         owners = torch.cat([text_M, torch.arange(len(batch), device=batch.device)])
         weights_M, own_B = group_softmax(scores, owners, len(batch)).split([len(word_M), len(batch)])
-        average_BD = weighted_sum(words_VD, weights_M) + own_B.unsqueeze(1) * summed_BD
+        average_BD = weighted_sum(words_VD, presence_M * weights_M) + own_B.unsqueeze(1) * summed_BD
         logits_BC = self.output(self.dropout(summed_BD + self.value(average_BD)))
         return Output(logits_BC, bags.per_occurrence(batch, weights_M) if explain else None)

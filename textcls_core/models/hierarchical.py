@@ -74,19 +74,19 @@ class HierarchicalNetwork(Network):
         sentence_N = batch.tensor(np.repeat(np.arange(len(text_S)), batch.sentence_lengths))
         sentences_per_text = np.bincount(text_S)
 
-        states_ND = self.embedding_dropout(self.embedding(batch.tensor(batch.words)))
+        states_ND = self.embedding_dropout(batch.faded(self.embedding(batch.tensor(batch.words))))
         sentences = Sequences.end_to_end(batch, batch.sentence_lengths)
         for gru in self.word_grus:  # h_it does not depend on the context, so all sentences are read at once
             states_ND = gru(states_ND, sentences)
 
         gates_N = None
         if self.options.context == "none":
-            sentences_SD, words_N = self.word_attention(states_ND, sentence_N, len(text_S))
+            sentences_SD, words_N = self.word_attention(states_ND, sentence_N, len(text_S), batch.lens)
         else:
             sentences_SD, words_N, gates_N = self.attend_in_context(states_ND, batch, sentences_per_text, explain)
 
         states_SD = self.sentence_gru(sentences_SD, Sequences.end_to_end(batch, sentences_per_text))
-        texts_BD, weights_S = self.sentence_attention(states_SD, batch.tensor(text_S), len(batch))
+        texts_BD, weights_S = self.sentence_attention(states_SD, batch.tensor(text_S), len(batch), batch.lens)
         logits_BC = self.output(self.dropout(texts_BD))
         if not explain:
             return Output(logits_BC)
@@ -119,7 +119,7 @@ class HierarchicalNetwork(Network):
                 gates += [gate.mean(1)] if explain else []
             else:
                 keys = from_word + self.W_c(context_BD).index_select(0, text)
-            sentence_BD, word_weights = self.word_attention.pool(h, keys, text, texts)  # s_i
+            sentence_BD, word_weights = self.word_attention.pool(h, keys, text, texts, batch.lens)  # s_i
             if options.context == "sum":
                 memory_BD = memory_BD + sentence_BD
             else:

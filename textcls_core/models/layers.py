@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from textcls_core.models.lens import Lens
 from textcls_core.models.network import TrainingSet
 from textcls_core.text.vocabulary import UNKNOWN
 from textcls_core.text.word2vec import DEVIATION, Algorithm
@@ -79,10 +80,12 @@ class AdditiveAttention(nn.Module):
         self.W = nn.Linear(width, width)
         self.u = nn.Linear(width, 1, bias=False)
 
-    def forward(self, states_ND: Tensor, group_N: Tensor, groups: int) -> tuple[Tensor, Tensor]:
-        return self.pool(states_ND, self.W(states_ND), group_N, groups)
+    def forward(self, states_ND: Tensor, group_N: Tensor, groups: int, lens: Lens) -> tuple[Tensor, Tensor]:
+        return self.pool(states_ND, self.W(states_ND), group_N, groups, lens)
 
-    def pool(self, states_ND: Tensor, keys_ND: Tensor, group_N: Tensor, groups: int) -> tuple[Tensor, Tensor]:
+    def pool(
+        self, states_ND: Tensor, keys_ND: Tensor, group_N: Tensor, groups: int, lens: Lens
+    ) -> tuple[Tensor, Tensor]:
         """One vector for each group, and the weights that made it."""
-        weights_N = group_softmax(self.u(keys_ND.tanh()).squeeze(1), group_N, groups)
+        weights_N = group_softmax(lens.scores(self.u(keys_ND.tanh()).squeeze(1)), group_N, groups)
         return group_sum(weights_N.unsqueeze(1) * states_ND, group_N, groups), weights_N

@@ -47,6 +47,7 @@ class TrainingSet:
     labels: np.ndarray
     seed: int
     word_vectors: WordVectors
+    class_weights: np.ndarray  # [C]
     unlabelled: Batch | None = None  # for the transductive graph alone
 
 

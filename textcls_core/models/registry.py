@@ -11,25 +11,27 @@ from textcls_core.models.hierarchical import HierarchicalNetwork, HierarchicalOp
 from textcls_core.models.spec import Family, ModelSpec
 from textcls_core.models.word_cnn import WordCnn, WordCnnOptions
 
-_SAMPLE = {"train_tokens": 350_000, "validation_size": 1000, "max_length": 200}
-_SMALL = _SAMPLE | {"embedding_size": 48, "embedding_dropout": 0.2, "learning_rate": 0.008, "epochs": 4}
+_SAMPLE = {"train_tokens": 550_000, "validation_size": 1000, "max_length": 150}
+_SMALL = _SAMPLE | {"embedding_size": 48, "learning_rate": 0.008, "epochs": 3}
+_SMALL |= {"word2vec_window": 5, "word2vec_tokens": 2_000_000}
 
 GATED = Family(
     "CGGA: gated character networks",
     GatedOptions,
     GatedNetwork,
-    full={"embedding_size": 96, "vocabulary_size": 10_000, "batch_size": 64},
-    quick=_SMALL | {"hidden_size": 48, "bigrams": 10_000, "batch_size": 32},
+    full={"hidden_size": 96, "learning_rate": 0.004},
+    quick=_SMALL | {"hidden_size": 48, "bigrams": 10_000, "train_tokens": 750_000},
     as_published={"unit": "char", "vocabulary_size": 5000, "max_length": 700, "kernel_size": 6, "bigrams": 0},
 )
 WORD_CNN = Family(
     "WCA-DCNN: word CNNs with part-of-speech weights",
     WordCnnOptions,
     WordCnn,
-    full={"embedding": "cbow", "dropout": 0.5, "min_count": 3},
-    quick=_SMALL | {"filters": 48, "min_count": 2, "dropout": 0.3},
+    full={"embedding": "cbow", "filters": 64, "embedding_dropout": 0.1, "learning_rate": 0.006, "epochs": 6},
+    quick=_SMALL | {"filters": 32},
     as_published={
-        **{"embedding_size": 100, "word2vec_window": 10, "word2vec_passes": 5, "chinese_only": True},
+        **{"embedding_size": 100, "word2vec_window": 10, "word2vec_passes": 5, "word2vec_tokens": 0},
+        "chinese_only": True,
         **{"kernel_size": 4, "filters": 100, "dropout": 0.5, "weight_decay": 0, "epochs": 30, "alpha_decimals": 2},
     },
 )
@@ -37,8 +39,8 @@ HIERARCHICAL = Family(
     "CAHAN: hierarchical attention",
     HierarchicalOptions,
     HierarchicalNetwork,
-    full={"min_count": 3},
-    quick=_SMALL | {"hidden_size": 24, "min_count": 2},
+    full={},
+    quick=_SMALL | {"hidden_size": 24},
     as_published={
         **{"embedding_size": 100, "hidden_size": 50, "min_count": 5, "remove_stop_words": True, "batch_size": 64},
         **{"optimizer": "sgd", "dropout": 0.5},
@@ -51,7 +53,9 @@ GRAPH = Family(
     GraphOptions,
     GraphNetwork,
     full={"max_length": 1000, "learning_rate": 0.02, "epochs": 10, "dropout": 0.5, "token_dropout": 0.3},
-    quick=_SAMPLE | {"train_tokens": 700_000, "hidden_size": 32, "epochs": 8},
+    quick=_SAMPLE
+    | {"train_tokens": 700_000, "hidden_size": 32, "epochs": 8}
+    | {"learning_rate": 0.01, "token_dropout": 0.5, "embedding_dropout": 0.5, "weight_decay": 1},
     as_published={"layers": 3, "kernel_size": 10},
 )
 LINEAR = Family(
@@ -106,7 +110,7 @@ _MODELS = [
     ModelSpec(
         "wc-cnn", WORD_CNN, "The part-of-speech channel of WCA-DCNN alone.",
         "max-pooling", fixed=_WORDS | {"embedding": "skipgram", "weighted": False, "word_channel": False},
-        unused=("z",),
+        unused=("z", "word2vec_file"),
     ),
     ModelSpec(
         "textcnn", WORD_CNN, "The classic CNN: one channel of words or characters, three widths, max pooling.",

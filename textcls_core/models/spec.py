@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import torch
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from textcls_core.errors import TextClsError
-from textcls_core.models.network import Network
+from textcls_core.models.network import Network, Sizes
 from textcls_core.models.options import Options
 
 PRESETS = {
@@ -16,6 +17,8 @@ PRESETS = {
     "full": "Our best recipe, on the whole corpus.",
     "paper": "The settings that the paper states, and those of full where it is silent.",
 }
+
+MAX_PARAMETERS = 100_000_000
 
 Settings = Mapping[str, Any]
 Evidence = Literal["attention", "max-pooling", "contribution"]
@@ -48,6 +51,18 @@ class ModelSpec:
         """The options that a user may set. One with no description is a switch between the family's models."""
         fields = self.family.options.model_fields.items()
         return {name: info for name, info in fields if info.description and name not in (*self.fixed, *self.unused)}
+
+    def count_parameters(self, options: Options, sizes: Sizes) -> int:
+        with torch.device("meta"):
+            return self.family.network(options, sizes).count_parameters()
+
+    def build(self, options: Options, sizes: Sizes) -> Network:
+        if (count := self.count_parameters(options, sizes)) > MAX_PARAMETERS:
+            raise TextClsError(
+                f"This network would have {count:,} parameters, and the limit is {MAX_PARAMETERS:,}. "
+                "Lower its widths, layers or vocabulary."
+            )
+        return self.family.network(options, sizes)
 
     def resolve(self, preset: str, changes: Settings | None = None) -> Options:
         """Every option's value under a preset and the user's changes, checked."""

@@ -67,15 +67,20 @@ class Trained:
         return device_of(self.network)
 
     def read(self, texts: Sequence[str], report: Report = silent, cache: bool = False) -> Tokens:
-        tokens = (cached_tokens if cache else tokenise)(texts, self.options.unit, self.options.max_length, report)
+        cut = cached_tokens if cache else tokenise
+        tokens = cut(texts, self.options.unit, self.options.max_length, report, self.encoder.dictionary)
         return wanted_tokens(tokens, self.options, self.language)
 
     def calibrated(self, logits: torch.Tensor) -> np.ndarray:
         return (logits.cpu().double() / self.temperature).softmax(1).numpy()
 
+    def logits(self, texts: Batch, report: Report = silent) -> torch.Tensor:
+        """[B, C] before calibration. A text with no token gets zeros."""
+        readable = np.flatnonzero(texts.lengths)
+        logits = torch.zeros(len(texts), len(self.labels))
+        logits[readable] = logits_of(self.network, texts.take(readable), report)
+        return logits
+
     def probabilities(self, texts: Batch, report: Report = silent) -> np.ndarray:
         """[B, C]. The row of a text with no token is all zeros."""
-        readable = np.flatnonzero(texts.lengths)
-        probabilities = np.zeros((len(texts), len(self.labels)))
-        probabilities[readable] = self.calibrated(logits_of(self.network, texts.take(readable), report))
-        return probabilities
+        return self.calibrated(self.logits(texts, report)) * (texts.lengths > 0)[:, None]

@@ -27,7 +27,9 @@ class WordCnnOptions(SequenceOptions):
     alpha_decimals: int = Field(1, ge=0, le=3, description="Decimals of α in a pair. More decimals make rarer pairs.")
     pair_min_count: int = Field(10, ge=1, le=1000, description="A pair seen fewer times falls back to its word.")
     pair_vocabulary_size: int = Field(20_000, ge=1, le=500_000, description="The most frequent pairs that are kept.")
-    z: float = Field(1.12, gt=0, le=100, description="The paper's corpus size Z: the pair channel's weight over the word's.")
+    z: float = Field(
+        1.12, gt=0, le=100, description="The paper's corpus size Z: the pair channel's weight over the word's."
+    )
     chinese_only: bool = Field(False, description="On a Chinese corpus, remove punctuation, digits and Latin letters.")
     # What tells the models of this family apart:
     word_channel: bool = True
@@ -113,7 +115,8 @@ class WordCnn(Network):
             channels.append(self.beta[0] * self.word_embedding(batch.padded(batch.words)))  # L1
         if self.pair_embedding is not None:
             channels.append(self.beta[1] * self.pair_embedding(batch.padded(self.pair_symbols(batch))))  # L2
-        inputs_BTE = self.embedding_dropout(torch.cat(channels, dim=2))  # [W1 W2] · [L1 ; L2] = W1 · L1 + W2 · L2
+        inputs_BTE = batch.faded(torch.cat(channels, dim=2))  # [W1 W2] · [L1 ; L2] = W1 · L1 + W2 · L2
+        inputs_BTE = self.embedding_dropout(inputs_BTE)
 
         pooled = [width(inputs_BTE, batch.mask_BT) for width in self.widths]
         features_BF = torch.cat([strongest_BF for strongest_BF, _ in pooled], dim=1)

@@ -14,6 +14,7 @@ from safetensors.numpy import load, save
 from textcls_core import paths
 from textcls_core.progress import Report, silent
 from textcls_core.storage import staged
+from textcls_core.text.chinese import Dictionary
 from textcls_core.text.tokens import Tokens, Unit, tokenise
 
 VERSION = 1  # raise it when tokens or word vectors change for the same input
@@ -48,11 +49,15 @@ def _drop_least_recent(folder: Path) -> None:
             path.unlink()
 
 
-def cached_tokens(texts: Sequence[str], unit: Unit, max_length: int, report: Report = silent) -> Tokens:
+def cached_tokens(
+    texts: Sequence[str], unit: Unit, max_length: int, report: Report = silent, dictionary: Dictionary = ()
+) -> Tokens:
     def compute() -> Arrays:
-        tokens = tokenise(texts, unit, max_length, report)
+        tokens = tokenise(texts, unit, max_length, report, dictionary)
         arrays = {field.name: getattr(tokens, field.name) for field in fields(tokens)}
         return arrays | {"forms": np.frombuffer(json.dumps(tokens.forms).encode(), dtype=np.uint8)}
 
-    arrays = cached_arrays(("tokens", unit, max_length), (text.encode(errors="replace") for text in texts), compute)
+    arrays = cached_arrays(
+        ("tokens", unit, max_length, dictionary), (text.encode(errors="replace") for text in texts), compute
+    )
     return Tokens(json.loads(arrays.pop("forms").tobytes()), **arrays)

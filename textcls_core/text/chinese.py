@@ -1,9 +1,12 @@
 """Chinese words and their tags, both from jieba's dictionary."""
 
+import copy
 import warnings
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from typing import Any
+
+Dictionary = tuple[tuple[str, int], ...]  # a user's words, each with its frequency; 0 lets jieba choose one
 
 
 @cache
@@ -19,9 +22,18 @@ def _jieba() -> Any:
     return tokenizer
 
 
-def segment(characters: str) -> Iterator[str]:
-    """The words of a run of Chinese characters. Joined, they give the run back."""
-    return _jieba().cut(characters)
+@lru_cache(maxsize=4)
+def _jieba_with(dictionary: Dictionary) -> Any:
+    tokenizer = copy.copy(_jieba())
+    tokenizer.FREQ = dict(tokenizer.FREQ)
+    for word, frequency in dictionary:
+        tokenizer.add_word(word, frequency or None)
+    return tokenizer
+
+
+def segmenter(dictionary: Dictionary) -> Callable[[str], Iterator[str]]:
+    """Gives the words of a run of Chinese characters. Joined, they give the run back."""
+    return (_jieba_with(dictionary) if dictionary else _jieba()).cut
 
 
 @cache

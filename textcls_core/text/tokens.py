@@ -3,8 +3,8 @@
 import re
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import islice
 from typing import Literal
 
@@ -12,11 +12,12 @@ import numpy as np
 import sentencex
 
 from textcls_core.progress import Progress, Report, silent
-from textcls_core.text.chinese import segment
+from textcls_core.text.chinese import Dictionary, segmenter
 from textcls_core.text.normalise import HAN, HAN_CHARACTER, normalise
 
 Unit = Literal["word", "char", "auto"]  # auto: Chinese characters, English words
 
+MAX_CHARACTERS = 1_000_000  # a longer text gets no tokens
 LONGEST_SENTENCE = 60  # tokens; many reviews have no full stop at all
 
 _LETTERS = rf"[^\W_{HAN}][^\W_{HAN}]*(?:[\u0300-\u036f]+[^\W_{HAN}]*)*"
@@ -60,25 +61,43 @@ class Tokens:
 
     def without(self, unwanted: Callable[[str], bool]) -> "Tokens":
         keep = self.lookup(unwanted) == 0
-        return replace(
-            self,
-            form=self.form[keep],
-            start=self.start[keep],
-            end=self.end[keep],
-            sentence=self.sentence[keep],
-            lengths=np.bincount(self.text[keep], minlength=len(self.lengths)),
+        return self._rows(keep, np.bincount(self.text[keep], minlength=len(self.lengths)), self.cut_short)
+
+    def variants(self, keep_KN: np.ndarray) -> "Tokens":
+        """K copies of one text, each with only the tokens marked in its row."""
+        return self._rows(np.nonzero(keep_KN)[1], keep_KN.sum(axis=1), self.cut_short.repeat(len(keep_KN)))
+
+    def _rows(self, rows: np.ndarray, lengths: np.ndarray, cut_short: np.ndarray) -> "Tokens":
+        return Tokens(
+            self.forms, self.form[rows], self.start[rows], self.end[rows], self.sentence[rows], lengths, cut_short
         )
 
 
-def _spans(text: str, unit: Unit) -> Iterator[tuple[int, int]]:
-    for match in _PATTERNS[unit].finditer(text):
-        if match.lastgroup == "chinese":
-            start = match.start()
-            for word in segment(match[0]):
-                yield start, start + len(word)
-                start += len(word)
-        else:
+def _cutter(unit: Unit, dictionary: Dictionary) -> Callable[[str], Iterator[tuple[int, int]]]:
+    """Gives the start and end of each token. A user's word that jieba cannot see, such as A股, is matched first."""
+    segment = cache(lambda: segmenter(dictionary))  # English needs no jieba
+    mixed = sorted((word for word, _ in dictionary if HAN_CHARACTER.sub("", word)), key=len, reverse=True)
+    whole = re.compile(f"(?<![a-z])(?:{'|'.join(map(re.escape, mixed))})(?![a-z])", re.IGNORECASE) if mixed else None
+
+    def between(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+        for match in _PATTERNS[unit].finditer(text, start, end):
+            if match.lastgroup == "chinese":
+                start = match.start()
+                for word in segment()(match[0]):
+                    yield start, start + len(word)
+                    start += len(word)
+            else:
+                yield match.span()
+
+    def spans(text: str) -> Iterator[tuple[int, int]]:
+        start = 0
+        for match in whole.finditer(text) if whole else ():
+            yield from between(text, start, match.start())
             yield match.span()
+            start = match.end()
+        yield from between(text, start, len(text))
+
+    return spans
 
 
 def _sentence_numbers(text: str, starts: Sequence[int]) -> list[int]:
@@ -96,16 +115,19 @@ def _sentence_numbers(text: str, starts: Sequence[int]) -> list[int]:
     return numbers
 
 
-def tokenise(texts: Sequence[str], unit: Unit, max_length: int, report: Report = silent) -> Tokens:
+def tokenise(
+    texts: Sequence[str], unit: Unit, max_length: int, report: Report = silent, dictionary: Dictionary = ()
+) -> Tokens:
     """The first `max_length` tokens of each text. Sentences are found when the unit is the word."""
     forms: dict[str, int] = {}
+    cut = _cutter(unit, dictionary)
     form, start, end, sentence = (array("i") for _ in range(4))
     lengths, cut_short = np.zeros(len(texts), dtype=np.int64), np.zeros(len(texts), dtype=bool)
     for row, typed in enumerate(texts):
         if row % 200 == 0:
             report(Progress("Reading the texts", row, len(texts)))
-        text = normalise(typed)
-        remaining = _spans(text, unit)
+        text = normalise(typed) if len(typed) <= MAX_CHARACTERS else ""
+        remaining = cut(text)
         spans = list(islice(remaining, max_length))
         if not spans:
             continue

@@ -70,7 +70,10 @@ def _pairs(texts: Iterable[Any], labels: Iterable[Any], split: str) -> list[tupl
 
 
 def select(
-    texts: Iterable[Any], labels: Iterable[Any], validation: tuple[Iterable[Any], Iterable[Any]] | None, options: Options
+    texts: Iterable[Any],
+    labels: Iterable[Any],
+    validation: tuple[Iterable[Any], Iterable[Any]] | None,
+    options: Options,
 ) -> Selection:
     """The training and validation examples, in an order that does not depend on the order given."""
     pairs = _pairs(texts, labels, "training")

@@ -4,6 +4,8 @@ import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -15,17 +17,27 @@ from textcls_core.devices import memory_advice
 from textcls_core.errors import TextClsError, TextClsWarning
 from textcls_core.models.batch import Batch
 from textcls_core.models.encoder import Encoder, wanted_tokens
-from textcls_core.models.network import TrainingSet
+from textcls_core.models.network import TrainingSet, WordVectors
 from textcls_core.models.options import DescentOptions, Options, SequenceOptions
 from textcls_core.models.spec import ModelSpec
 from textcls_core.models.trained import Trained, logits_of
 from textcls_core.progress import Progress, Report
 from textcls_core.text.cache import cached_tokens
+from textcls_core.text.chinese import Dictionary
 from textcls_core.text.normalise import Language
 from textcls_core.text.tokens import Tokens
 from textcls_core.text.word2vec import Algorithm, word_vectors
 from textcls_core.training.examples import Examples, Selection
-from textcls_core.training.loop import Labelled, descend
+from textcls_core.training.loop import Labelled, Loop
+from textcls_core.training.user_files import read_dictionary, read_vectors
+
+
+@dataclass(frozen=True)
+class Fitted:
+    trained: Trained
+    validation: Scores
+    stopped: bool = False
+    earlier_seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -38,13 +50,17 @@ class Fitting:
     language: Language
     report: Report
 
+    @cached_property
+    def dictionary(self) -> Dictionary:
+        return read_dictionary(self.options.user_dictionary)
+
     def read(self, texts: Sequence[str]) -> Tokens:
-        tokens = cached_tokens(texts, self.options.unit, self.options.max_length, self.report)
+        tokens = cached_tokens(texts, self.options.unit, self.options.max_length, self.report, self.dictionary)
         return wanted_tokens(tokens, self.options, self.language)
 
     def learn_vocabulary(self) -> tuple[Encoder, Batch]:
         tokens = self.read(self.selection.train.texts)
-        encoder = Encoder.learn(tokens, self.options)
+        encoder = Encoder.learn(tokens, self.options, self.dictionary)
         if not encoder.vocabulary.words:
             raise TextClsError(
                 f"No token occurs {self.options.min_count} times in the training texts. "
@@ -53,40 +69,54 @@ class Fitting:
         return encoder, encoder.encode(tokens)
 
     def count_parameters(self) -> int:
-        sizes = self.learn_vocabulary()[0].sizes(len(self.selection.classes))
-        with torch.device("meta"):
-            return self.spec.family.network(self.options, sizes).count_parameters()
+        return self.spec.count_parameters(self.options, self.learn_vocabulary()[0].sizes(len(self.selection.classes)))
 
-    def run(self, seed: int, device: torch.device, unlabelled: Sequence[str] = ()) -> tuple[Trained, Scores]:
-        """The model and its scores on the validation texts. Only a transductive graph reads `unlabelled`."""
-        options, selection = self.options, self.selection
+    def word_vectors(self, encoder: Encoder, texts: Batch) -> WordVectors:
+        def vectors(ids: np.ndarray, shape: tuple[int, int], algorithm: Algorithm) -> np.ndarray:
+            options = self.options
+            assert isinstance(options, SequenceOptions)
+            if options.word2vec_file and ids is texts.words:  # not for the pair channel
+                self.report(Progress("Reading the word vectors"))
+                return read_vectors(options.word2vec_file, encoder.vocabulary.words, shape[1])
+            window, passes = options.word2vec_window, options.passes_over(len(ids))
+            return word_vectors(ids, texts.lengths, shape, algorithm, window, passes, self.report)
+
+        return vectors
+
+    def run(
+        self, seed: int, device: torch.device, unlabelled: Sequence[str] = (), resume: Path | None = None
+    ) -> Fitted:
+        """Only a transductive graph reads `unlabelled`."""
+        options, selection, classes = self.options, self.selection, len(self.selection.classes)
         encoder, encoded = self.learn_vocabulary()
         train = _readable(encoded, selection.train, "training")
-        validation = _readable(encoder.encode(self.read(selection.validation.texts)), selection.validation, "validation")
-        if missing := [label for index, label in enumerate(selection.classes) if index not in train.labels]:
-            raise TextClsError(f"No training text labelled {missing[0]!r} has a token that {self.spec.name} reads.")
+        validation = _readable(
+            encoder.encode(self.read(selection.validation.texts)), selection.validation, "validation"
+        )
+        counts = np.bincount(train.labels, minlength=classes)
+        if not counts.all():
+            missing = selection.classes[counts.argmin()]
+            raise TextClsError(f"No training text labelled {missing!r} has a token that {self.spec.name} reads.")
+        weights = counts.mean() / counts if options.class_weights == "balanced" else np.ones(classes)
         joining = None
         if getattr(options, "transductive", False):
             joining = validation.texts.joined(encoder.encode(self.read(unlabelled)))
 
-        def vectors(ids: np.ndarray, shape: tuple[int, int], algorithm: Algorithm) -> np.ndarray:
-            assert isinstance(options, SequenceOptions)
-            window, passes = options.word2vec_window, options.word2vec_passes
-            return word_vectors(ids, train.texts.lengths, shape, algorithm, window, passes, self.report)
-
         with torch.random.fork_rng([device] if device.type == "cuda" else []), memory_advice():
             torch.manual_seed(seed)
-            network = self.spec.family.network(options, encoder.sizes(len(selection.classes))).to(device)
+            network = self.spec.build(options, encoder.sizes(classes)).to(device)
             self.report(Progress("Preparing the model"))
-            network.prepare(TrainingSet(train.texts, train.labels, seed, vectors, joining))
-            history = []
+            vectors = self.word_vectors(encoder, train.texts)
+            network.prepare(TrainingSet(train.texts, train.labels, seed, vectors, weights, joining))
+            history, stopped, earlier = [], False, 0.0
             if isinstance(options, DescentOptions):
-                history = descend(network, options, train, validation, seed, self.report)
+                loop = Loop(network, options, train, validation, weights, seed, self.report, resume)
+                history, stopped, earlier = loop.run(), loop.stopped, loop.earlier_seconds
             network.finish()
         logits = logits_of(network, validation.texts)
         temperature = fit_temperature(logits, validation.labels)
         trained = Trained(self.spec, encoder, network, self.language, selection.classes, temperature, history)
-        return trained, Scores.of(validation.labels, logits.argmax(1).numpy(), len(selection.classes))
+        return Fitted(trained, Scores.of(validation.labels, logits.argmax(1).numpy(), classes), stopped, earlier)
 
 
 def _readable(texts: Batch, examples: Examples, split: str) -> Labelled:

@@ -2,7 +2,9 @@
 
 import math
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -15,9 +17,9 @@ from textcls_core.models.batch import Batch
 from textcls_core.models.network import Network
 from textcls_core.models.options import DescentOptions
 from textcls_core.models.trained import device_of, logits_of
-from textcls_core.progress import Epoch, Progress, Report, Stopped
+from textcls_core.progress import TRAINING, Epoch, Progress, Report, Stopped
+from textcls_core.training.snapshot import Snapshot
 
-TRAINING = "Training"
 _BATCHES_PER_POOL = 50
 _WARM_UP = 0.15  # share of the steps
 _SECONDS_PER_REPORT = 0.3  # reading the loss waits for a GPU, so it is not done at every step
@@ -50,76 +52,116 @@ def one_cycle(step: int, steps: int) -> float:
 class Descent:
     """The optimiser, and one step of it."""
 
-    def __init__(self, network: torch.nn.Module, groups: list[tuple[list, float]], options: DescentOptions) -> None:
-        self.parameters = list(network.parameters())
-        settings = [{"params": group, "peak": options.learning_rate * share} for group, share in groups if group]
+    def __init__(self, network: Network, options: DescentOptions, class_weights: np.ndarray | None = None) -> None:
+        self.network, self.device, self.parameters = network, device_of(network), list(network.parameters())
+        self.class_weights = None if class_weights is None else torch.tensor(class_weights).float().to(self.device)
+        self.mixed = options.mixed_precision and self.device.type == "cuda" and torch.cuda.is_bf16_supported(False)
+        groups = [(group, share) for group, share in network.parameter_groups() if group]
+        settings = [{"params": group, "peak": options.learning_rate * share} for group, share in groups]
         self.optimizer: torch.optim.Optimizer
         if options.optimizer == "sgd":
             self.optimizer = torch.optim.SGD(settings, momentum=0.9, weight_decay=options.weight_decay)
         else:
             self.optimizer = torch.optim.AdamW(settings, weight_decay=options.weight_decay, fused=True)
 
-    def step(self, logits: Tensor, labels: Tensor, rate: float) -> Tensor:
+    def step(self, batch: Batch, labels: np.ndarray, rate: float) -> Tensor:
+        """The loss, left on the device: reading it would make the host wait."""
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * rate
-        loss = functional.cross_entropy(logits.float(), labels)
+        with torch.autocast(self.device.type, torch.bfloat16) if self.mixed else nullcontext():
+            logits = self.network(batch).logits_BC
+        loss = functional.cross_entropy(logits.float(), batch.tensor(labels), self.class_weights)
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=self.parameters[0].device.type != "mps")
+        torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=self.device.type != "mps")
         self.optimizer.step()
         self.optimizer.zero_grad()
         return loss.detach()
 
 
-def best_epoch(history: list[Epoch]) -> Epoch:
-    return max(history, key=lambda epoch: (epoch.validation_accuracy, -epoch.validation_loss))
+def best_epoch(history: list[Epoch], options: DescentOptions) -> Epoch:
+    """By accuracy; with balanced classes, by macro F1."""
+    score = "validation_macro_f1" if options.class_weights == "balanced" else "validation_accuracy"
+    return max(history, key=lambda epoch: (getattr(epoch, score), -epoch.validation_loss))
 
 
-def descend(
-    network: Network, options: DescentOptions, train: Labelled, validation: Labelled, seed: int, report: Report
-) -> list[Epoch]:
-    """Train in place and return the curves. If `report` raises `Stopped`, the best finished epoch is kept."""
-    device, size = device_of(network), options.texts_per_step(len(train.texts))
-    steps_per_epoch = math.ceil(len(train.texts) / size)
-    steps = steps_per_epoch * options.epochs
-    descent = Descent(network, network.parameter_groups(), options)
-    history: list[Epoch] = []
-    best: dict[str, Tensor] = {}
+@dataclass
+class Loop:
+    """Trains a network in place."""
 
-    def run_epoch(number: int) -> float:
-        random = np.random.default_rng([seed, number])
+    network: Network
+    options: DescentOptions
+    train: Labelled
+    validation: Labelled
+    class_weights: np.ndarray
+    seed: int
+    report: Report
+    resume: Path | None = None  # where each finished epoch is kept
+    stopped: bool = False
+    earlier_seconds: float = 0  # of epochs done before it was resumed
+
+    def __post_init__(self) -> None:
+        self.size = self.options.texts_per_step(len(self.train.texts))
+        self.steps_per_epoch = math.ceil(len(self.train.texts) / self.size)
+        self.steps = self.steps_per_epoch * self.options.epochs
+        self.descent = Descent(self.network, self.options, self.class_weights)
+        self.state = Snapshot(self.network, self.descent.optimizer)
+
+    def run(self) -> list[Epoch]:
+        """The curves. The network is left at its best finished epoch, also when `report` raises `Stopped`."""
+        state = self.state
+        if self.resume and self.resume.is_file():
+            state.restore(self.resume)
+            self.earlier_seconds = sum(epoch.seconds for epoch in state.history)
+        try:
+            self.tell(len(state.history) * self.steps_per_epoch)
+            while not self.done():
+                state.history.append(self.epoch(len(state.history) + 1))
+                if best_epoch(state.history, self.options) is state.history[-1]:
+                    state.best = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
+                if self.resume:
+                    state.write(self.resume)
+                self.tell(len(state.history) * self.steps_per_epoch)
+        except Stopped:
+            if not state.history:
+                raise
+            self.stopped = not self.done()
+        self.network.load_state_dict(state.best)
+        return state.history
+
+    def done(self) -> bool:
+        history, patience = self.state.history, self.options.patience
+        stale = bool(patience and history) and len(history) - best_epoch(history, self.options).epoch >= patience
+        return stale or len(history) >= self.options.epochs
+
+    def tell(self, step: int, loss: float | None = None) -> None:
+        self.report(Progress(TRAINING, step, self.steps, loss, tuple(self.state.history)))
+
+    def epoch(self, number: int) -> Epoch:
+        started, validation = np.array([time.monotonic(), time.process_time()]), self.validation
+        train_loss = self.descend(number)
+        logits = logits_of(self.network.eval(), validation.texts)
+        loss = functional.cross_entropy(logits, torch.from_numpy(validation.labels)).item()
+        if not math.isfinite(train_loss + loss):
+            raise TextClsError(
+                f"Training diverged in epoch {number}: the loss is no longer a number. "
+                f"Lower learning_rate, which is {self.options.learning_rate}."
+            )
+        scores = Scores.of(validation.labels, logits.argmax(1).numpy(), self.network.sizes.classes)
+        seconds = ([time.monotonic(), time.process_time()] - started).round(3).tolist()
+        return Epoch(number, train_loss, loss, scores.accuracy, scores.macro_f1, *seconds)
+
+    def descend(self, number: int) -> float:
+        """One pass over the training texts. Each epoch has its own seed, so a resumed run repeats exactly."""
+        random = np.random.default_rng([self.seed, number])
         torch.manual_seed(int(random.integers(2**63)))
-        network.train()
+        self.network.train()
         losses: list[Tensor] = []
         reported, reported_at = 0, time.monotonic()
-        for rows in epoch_batches(train.texts.lengths, size, network.pads, random):
-            step = (number - 1) * steps_per_epoch + len(losses)
-            batch = train.texts.take(rows, device).hiding(options.token_dropout, random)
-            losses.append(descent.step(network(batch).logits_BC, batch.tensor(train.labels[rows]), one_cycle(step, steps)))
+        for rows in epoch_batches(self.train.texts.lengths, self.size, self.network.pads, random):
+            step = (number - 1) * self.steps_per_epoch + len(losses)
+            batch = self.train.texts.take(rows, self.descent.device).hiding(self.options.token_dropout, random)
+            losses.append(self.descent.step(batch, self.train.labels[rows], one_cycle(step, self.steps)))
             if time.monotonic() - reported_at > _SECONDS_PER_REPORT:
-                recent = torch.stack(losses[reported:]).mean().item()
-                report(Progress(TRAINING, step + 1, steps, recent, tuple(history)))
+                self.tell(step + 1, torch.stack(losses[reported:]).mean().item())
                 reported, reported_at = len(losses), time.monotonic()
         return torch.stack(losses).mean().item()
-
-    try:
-        report(Progress(TRAINING, 0, steps))
-        for number in range(1, options.epochs + 1):
-            started = time.monotonic()
-            train_loss = run_epoch(number)
-            logits = logits_of(network.eval(), validation.texts)
-            loss = functional.cross_entropy(logits, torch.from_numpy(validation.labels)).item()
-            if not math.isfinite(train_loss + loss):
-                raise TextClsError(
-                    f"Training diverged in epoch {number}: the loss is no longer a number. "
-                    f"Lower learning_rate, which is {options.learning_rate}."
-                )
-            scores = Scores.of(validation.labels, logits.argmax(1).numpy(), network.sizes.classes)
-            history.append(Epoch(number, train_loss, loss, scores.accuracy, scores.macro_f1, time.monotonic() - started))
-            if best_epoch(history) is history[-1]:
-                best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
-            report(Progress(TRAINING, number * steps_per_epoch, steps, None, tuple(history)))
-    except Stopped:
-        if not history:
-            raise
-    network.load_state_dict(best)
-    return history

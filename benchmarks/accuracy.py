@@ -1,0 +1,95 @@
+"""Accuracy beside other tools, and on small corpora."""
+
+import tempfile
+from pathlib import Path
+
+import torch
+
+from benchmarks.measuring import against, show, timed
+from benchmarks.waiting import HEADLINE
+from textcls_core import TextClassifier, load_corpus
+from textcls_core.data.corpus import Corpus
+from textcls_core.data.writing import write_rows
+from textcls_core.experiment import Job
+from textcls_core.models.registry import MODELS
+from textcls_core.store.listing import shipped
+from textcls_core.text.tokens import tokenise
+
+
+def _fasttext(corpus: Corpus, folder: Path) -> None:
+    """On our tokens, with 1- and 2-grams. Its epochs and learning rate are chosen on validation; one fit is timed."""
+    import fasttext
+
+    def write(split: str) -> str:
+        rows = corpus.split(split).sample(frac=1, random_state=0)
+        tokens = tokenise(rows.text.tolist(), "auto", 5000)
+        words, end, lines = [tokens.words[form] for form in tokens.form], 0, []
+        for label, length in zip(rows.label, tokens.lengths, strict=True):
+            lines.append(f"__label__{label} {' '.join(words[end : (end := end + length)])}\n")
+        (folder / split).write_text("".join(lines), encoding="utf-8")
+        return str(folder / split)
+
+    reading, validation, test = timed(lambda: write("train")), write("validation"), write("test")
+    settings = {"wordNgrams": 2, "thread": torch.get_num_threads(), "verbose": 0, "dim": 32, "bucket": 500_000}
+    fits = (
+        timed(
+            lambda epochs=epochs, rate=rate: fasttext.train_supervised(reading.value, epoch=epochs, lr=rate, **settings)
+        )  # type: ignore[misc]
+        for epochs, rate in ((10, 0.1), (10, 0.5), (25, 0.5))
+    )
+    best = max(fits, key=lambda fit: fit.value.test(validation)[1])
+    best.value.save_model(str(folder / "model"))
+    size = (folder / "model").stat().st_size
+    show(
+        f"{corpus.name}: fastText",
+        f"{best.value.test(test)[1]:.1%}   {reading.seconds + best.seconds:.0f} s   {size / 1e6:.1f} MB",
+    )
+
+
+def rivals(device: torch.device) -> None:
+    """Test accuracy, training time and size. The networks' figures are those on the shipped checkpoints' cards."""
+    for name in ("hotel-reviews", "thucnews-titles", "en-reviews"):
+        corpus = load_corpus(name)
+        with tempfile.TemporaryDirectory() as folder:
+            _fasttext(corpus, Path(folder))
+            card = Job(model="svm", data=name, device=device.type).run_into(Path(folder, "svm"), corpus).card_
+            found = [("svm", card, sum(file.stat().st_size for file in Path(folder, "svm").iterdir()))]
+        found += [
+            (one.header.model, one.card, one.bytes)
+            for one in shipped()
+            if one.card.corpus == name and one.header.model != "svm"
+        ]
+        for model, card, size in found:
+            assert card.test
+            show(f"{name}: {model}", f"{card.test.accuracy:.1%}   {card.seconds:.0f} s   {size / 1e6:.1f} MB")
+
+
+def small(device: torch.device) -> None:
+    """Macro F1 of every model's quick preset, trained on 1,500 hotel reviews."""
+    corpus = load_corpus("hotel-reviews")
+    train = corpus.train.sample(1500, random_state=0)
+    for name in MODELS:
+        model = TextClassifier(name, "quick", device=device.type).fit(train.text, train.label)
+        score = model.evaluate(corpus.test.text, corpus.test.label).scores.macro_f1
+        against(name, 100 * score, 76 if name in HEADLINE else 68, unit="%")
+
+
+def defaults(device: torch.device) -> None:
+    """Default settings against the SVM, on three corpora read as a user's CSV files."""
+    for name in ("hotel-reviews", "mr", "r8"):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"{name}.csv")
+            write_rows(path, [("text", "label"), *load_corpus(name).rows[["text", "label"]].values])
+            corpus = load_corpus(path)
+        cards = {
+            model: Job(model=model, data=name, device=device.type).run(corpus).card_ for model in ("svm", *HEADLINE)
+        }
+        scores = {model: 100 * card.test.accuracy for model, card in cards.items() if card.test}
+        show(f"{name}: svm", f"{scores['svm']:.1f}%")
+        for model in HEADLINE:
+            against(
+                f"{name}: {model}, {scores[model]:.1f}%, less the SVM",
+                scores[model] - scores["svm"],
+                -1,
+                unit=" points",
+            )

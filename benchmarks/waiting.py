@@ -1,0 +1,127 @@
+"""What people wait for: a quick run, a pasted text, a large file."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import psutil
+import torch
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from benchmarks.measuring import against, prepared, show, timed
+from benchmarks.networks import our_rate
+from textcls_core import TextClassifier, load, load_corpus
+from textcls_core.data.writing import write_rows
+from textcls_core.progress import Progress
+from textcls_core.store.listing import shipped
+
+HEADLINE = ("cgga", "wca-dcnn", "cahan-sum", "gcn-attention")
+
+
+def quick(device: torch.device) -> None:
+    """The quick preset on zh-reviews, from raw text with an empty cache; then again."""
+    corpus = load_corpus("zh-reviews")
+    train, validation, test = corpus.train, corpus.validation, corpus.test
+    svm = make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
+    unit = statistics.median(timed(lambda: svm.fit(train.text, train.label)).seconds for _ in range(3))
+    show("scikit-learn's TF-IDF and LinearSVC", f"{unit:.1f} s, accuracy {svm.score(test.text, test.label):.1%}")
+    for name in HEADLINE:
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["TEXTCLS_HOME"] = home
+            model = TextClassifier(name, "quick", device=device.type)
+            cold = timed(lambda m=model: m.fit(train.text, train.label, (validation.text, validation.label)))  # type: ignore[misc]
+            accuracy = model.evaluate(test.text, test.label).scores.accuracy
+            show(name, f"{cold.seconds:.1f} s", cold)
+            against("  over scikit-learn's time", cold.seconds / unit, 15, at_most=True)
+            against("  test accuracy", 100 * accuracy, 80, unit="%")
+            seen: list[Progress] = []
+            model.set_params(seed=1, options={"epochs": 1})
+            model.fit(train.text, train.label, (validation.text, validation.label), report=seen.append)
+            again = {one.stage for one in seen} & {"Reading the texts", "Learning word vectors"}
+            show("  done again in a second run", ", ".join(again) or "no segmentation, no word2vec")
+
+
+def pasted(device: torch.device) -> None:
+    """500 characters with the model's own heatmap, warm: the median of 30."""
+    for checkpoint in shipped():
+        texts = load_corpus("zh-reviews" if checkpoint.header.language == "zh" else "en-reviews").test.text
+        model, long = load(checkpoint.name, device.type), [text[:500] for text in texts if len(text) >= 500][:31]
+        times = [timed(lambda m=model, t=text: m.explain(t), device).seconds for text in long]  # type: ignore[misc]
+        against(checkpoint.name, 1000 * statistics.median(times[1:]), 30, at_most=True, unit=" ms")
+
+
+def command(*arguments: object) -> tuple[float, float]:
+    """The seconds and peak megabytes of one `textcls` command."""
+    child, peak = (
+        psutil.Popen([sys.executable, "-m", "textcls_core", *map(str, arguments)], stdout=subprocess.DEVNULL),
+        0,
+    )
+
+    def wait() -> None:
+        nonlocal peak
+        while child.poll() is None:
+            try:
+                peak = max(peak, child.memory_info().rss)
+                child.wait(0.05)
+            except psutil.Error:
+                continue
+
+    seconds = timed(wait).seconds
+    assert not child.returncode
+    return seconds, peak / 1e6
+
+
+def scaling(device: torch.device) -> None:
+    """Ten times the texts, the rows and the characters."""
+    for name in HEADLINE:
+        corpus, times = load_corpus("thucnews-titles"), []
+        for size in (3000, 30_000):
+            options = {"train_size": size, "train_tokens": 0, "epochs": 1, "validation_size": size // 10}
+            model = TextClassifier(
+                name, "quick", options | ({} if "gcn" in name else {"word2vec_passes": 1}), device=device.type
+            )
+            times.append(model.fit(corpus.train.text, corpus.train.label).header_.history[0].seconds)
+        against(f"{name}: an epoch of 30,000 texts over 3,000", times[1] / times[0], 12, at_most=True)
+    rows = load_corpus("thucnews-titles").rows
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TEXTCLS_HOME"] = folder
+        for size in (50_000, 500_000):
+            path, picked = Path(folder, f"{size}.csv"), rows.iloc[np.arange(size) % len(rows)]
+            write_rows(
+                path, [("text", "label"), *((f"{t}{n // len(rows)}", l) for n, (t, l, _) in enumerate(picked.values))]
+            )
+            for words in (
+                ["inspect", path],
+                ["predict", "zh-reviews/svm", "--file", path, "--out", Path(folder, "out.csv")],
+            ):
+                show(f"textcls {words[0]}, {size:,} rows", "{:.1f} s   peak {:,.0f} MB".format(*command(*words)))
+    model, text = load("zh-reviews/cahan-sum", device.type), "".join(load_corpus("zh-reviews").test.text)
+    model.explain(text[:100])
+    for size in (10_000, 100_000, 1_000_000):
+        timing = timed(lambda part=(text * 5)[:size]: model.explain(part))  # type: ignore[misc]
+        show(f"one text of {size:,} characters", f"{1000 * timing.seconds:.0f} ms", timing)
+    show("textcls --help", "{:.2f} s   peak {:,.0f} MB".format(*command("--help")))
+    show("textcls checkpoints", "{:.2f} s   peak {:,.0f} MB".format(*command("checkpoints")))
+
+
+def precision(device: torch.device) -> None:
+    """With --device cuda: training speed and test accuracy with and without bfloat16."""
+    if device.type != "cuda":
+        return show("not measured", "it needs --device cuda")
+    corpus = load_corpus("zh-reviews")
+    for name in HEADLINE:
+        for mixed in (False, True):
+            model = TextClassifier(name, "quick", {"mixed_precision": mixed}, device="cuda").fit(
+                corpus.train.text, corpus.train.label
+            )
+            figure = f"accuracy {model.score(corpus.test.text, corpus.test.label):.1%}"
+            if "gcn" not in name:
+                rate = our_rate(*prepared(name, "zh-reviews", "full", device, mixed_precision=mixed))
+                figure += f", {rate.value:,.0f} texts/s"
+            show(f"{name}, {'bfloat16' if mixed else 'float32'}", figure)

@@ -1,0 +1,112 @@
+"""A model's answers on labelled texts, kept by each text's hash so that they outlive the corpus."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from textcls_core.analysis.metrics import Scores
+from textcls_core.data.splits import text_hash
+from textcls_core.errors import TextClsError
+from textcls_core.progress import Report, silent
+from textcls_core.store.header import PREDICTIONS, Checkpoint, damaged
+
+if TYPE_CHECKING:
+    from textcls_core.models.trained import Trained
+
+COLUMNS = ["text_hash", "label", "predicted", "confidence"]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`rows` has COLUMNS, with labels as strings. `predicted` is empty where the model could read no token."""
+
+    known_labels: list[str]
+    rows: pd.DataFrame
+
+    @classmethod
+    def of(
+        cls, trained: "Trained", texts: Sequence[str], labels: Sequence[str], report: Report = silent
+    ) -> "Evaluation":
+        if not len(texts):
+            raise TextClsError("There is no text to score the model on.")
+        tokens = trained.read(texts, report, cache=True)
+        probabilities = trained.probabilities(trained.encoder.encode(tokens), report)
+        known = [str(label) for label in trained.labels]
+        predicted = np.where(tokens.lengths > 0, np.array(known, dtype=object)[probabilities.argmax(1)], "")
+        columns = (
+            [text_hash(text) for text in texts],
+            list(labels),
+            predicted,
+            probabilities.max(1).astype(np.float32),
+        )
+        if not tokens.lengths.any():
+            raise TextClsError("None of the texts has a token that this model reads.")
+        return cls(known, pd.DataFrame(dict(zip(COLUMNS, columns, strict=True))))
+
+    @classmethod
+    def stored(cls, checkpoint: Checkpoint) -> "Evaluation":
+        """On the test split of the corpus that it was trained on."""
+        if not (checkpoint.folder / PREDICTIONS).is_file():
+            raise TextClsError(
+                f"{checkpoint.name} was saved without test predictions. Give it labelled texts to score."
+            )
+        try:
+            rows = pd.read_parquet(checkpoint.folder / PREDICTIONS, columns=COLUMNS)
+        except (OSError, ValueError) as error:
+            raise damaged(checkpoint.name, PREDICTIONS) from error
+        known = [str(label) for label in checkpoint.header.labels]
+        if rows.isna().any(axis=None) or not rows["predicted"].isin([*known, ""]).all() or rows.empty:
+            raise damaged(checkpoint.name, PREDICTIONS)
+        return cls(known, rows)
+
+    @cached_property
+    def answered(self) -> pd.DataFrame:
+        rows = self.rows[self.rows["predicted"] != ""].reset_index(drop=True)
+        return rows.assign(right=rows["label"] == rows["predicted"])
+
+    @cached_property
+    def unknown_labels(self) -> list[str]:
+        return sorted(set(self.rows["label"]) - set(self.known_labels))
+
+    @property
+    def labels(self) -> list[str]:
+        """The order of the confusion matrix."""
+        return self.known_labels + self.unknown_labels
+
+    @cached_property
+    def scores(self) -> Scores:
+        true, predicted = (pd.Index(self.labels).get_indexer(self.answered[name]) for name in ("label", "predicted"))
+        return Scores.of(true, predicted, len(self.labels))
+
+    def by_class(self) -> pd.DataFrame:
+        columns = {name: self.scores.values[name] for name in ("precision", "recall", "f1")}
+        return pd.DataFrame({"label": self.labels, **columns, "texts": self.scores.support})
+
+    def notes(self) -> list[str]:
+        notes = []
+        if unknown := self.unknown_labels:
+            listed = ", ".join(map(repr, unknown[:10])) + ", …" * (len(unknown) > 10)
+            notes.append(
+                f"The model does not know the label{'s' * (len(unknown) > 1)} {listed}, so those texts count as "
+                f"mistakes. It knows: {', '.join(map(repr, self.known_labels[:20]))}."
+            )
+        if unread := len(self.rows) - len(self.answered):
+            notes.append(f"{unread:,} texts have no token that the model reads, and are left out of the scores.")
+        return notes
+
+    def most_confused(self, count: int = 10) -> pd.DataFrame:
+        """The commonest mistakes: label, predicted, texts, and their share of that label's texts."""
+        rows = self.answered
+        pairs = rows[~rows["right"]].groupby(["label", "predicted"]).size().nlargest(count).reset_index(name="texts")
+        return pairs.assign(share=pairs["texts"] / pairs["label"].map(rows["label"].value_counts()))
+
+
+def with_texts(rows: pd.DataFrame, texts: Iterable[str]) -> pd.DataFrame:
+    """The rows whose `text_hash` belongs to one of these texts, with the column `text`."""
+    by_hash = {text_hash(text): text for text in texts}
+    rows = rows[rows["text_hash"].isin(by_hash)]
+    return rows.assign(text=pd.array([by_hash[key] for key in rows["text_hash"]], dtype=str))

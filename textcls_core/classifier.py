@@ -1,0 +1,215 @@
+"""The one object that the app, the command line and users hold."""
+
+import os
+import platform
+import time
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from numbers import Integral
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+
+from textcls_core import __version__
+from textcls_core.analysis.answers import Answer, answer
+from textcls_core.analysis.evaluation import Evaluation
+from textcls_core.analysis.explain import explain, methods_for
+from textcls_core.analysis.explanation import Explanation
+from textcls_core.analysis.faithfulness import Faithfulness, faithfulness
+from textcls_core.analysis.flipping import Flip, find_flip
+from textcls_core.analysis.subject import Subject
+from textcls_core.devices import resolve_device
+from textcls_core.errors import TextClsError, TextClsWarning
+from textcls_core.models.registry import model_spec
+from textcls_core.models.trained import Trained
+from textcls_core.progress import Report, silent
+from textcls_core.store import files
+from textcls_core.store.header import PREDICTIONS, Card, Header, Summary
+from textcls_core.store.listing import find
+from textcls_core.text.normalise import LANGUAGE_NAMES, Language, detect_language
+from textcls_core.training.cost import estimate_seconds
+from textcls_core.training.examples import as_labels, as_texts, select
+from textcls_core.training.fit import Fitting
+
+Labelled = tuple[Iterable[Any], Iterable[Any]]
+_TEXTS_AT_ONCE = 5000
+
+
+class NotTrained(TextClsError, NotFittedError):
+    pass
+
+
+class TextClassifier(ClassifierMixin, BaseEstimator):
+    """A scikit-learn estimator over raw texts.
+
+    `model` is a name from `textcls models`. `options` changes single values of the `preset`: quick, full or paper.
+    `language` is zh, en or mixed, and is detected when left out.
+    """
+
+    def __init__(
+        self,
+        model: str = "cgga",
+        preset: str = "full",
+        options: Mapping[str, Any] | None = None,
+        seed: int = 0,
+        device: str = "auto",
+        language: Language | None = None,
+    ) -> None:
+        self.model = model
+        self.preset = preset
+        self.options = options
+        self.seed = seed
+        self.device = device
+        self.language = language
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _fitting(
+        self, texts: Iterable[Any], labels: Iterable[Any], validation: Labelled | None, report: Report
+    ) -> Fitting:
+        spec = model_spec(self.model)
+        options = spec.resolve(self.preset, self.options)
+        if self.language not in (None, *LANGUAGE_NAMES):
+            raise TextClsError(f"There is no language {self.language!r}. Choose from: {', '.join(LANGUAGE_NAMES)}.")
+        if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**32:
+            raise TextClsError(f"The seed is {self.seed!r}. Give a whole number from 0 to {2**32 - 1}.")
+        selection = select(texts, labels, validation, options)
+        return Fitting(spec, options, selection, self.language or detect_language(selection.train.texts), report)
+
+    def fit(
+        self,
+        texts: Iterable[Any],
+        labels: Iterable[Any],
+        validation: Labelled | None = None,
+        *,
+        unlabelled: Iterable[Any] = (),
+        report: Report = silent,
+        resume: Path | None = None,
+    ) -> Self:
+        """Train. Without `validation`, a tenth of the texts is held out to choose the epoch and to calibrate.
+
+        Only a transductive graph reads `unlabelled`. With `resume`, each epoch is kept in that file, and training
+        goes on from it if it exists.
+        """
+        started, device = time.monotonic(), resolve_device(self.device)
+        fitting = self._fitting(texts, labels, validation, report)
+        fitted = fitting.run(int(self.seed), device, as_texts(unlabelled), resume)
+        trained = fitted.trained
+        options = trained.options.model_dump()
+        header = Header(
+            **{"model": self.model, "preset": self.preset, "options": options, "seed": int(self.seed)},
+            dictionary=list(trained.encoder.dictionary),
+            changes={name: options[name] for name in self.options or {}},
+            **{name: getattr(trained, name) for name in ("language", "labels", "temperature", "history")},
+        )
+        card = Card(
+            created=datetime.now(UTC).isoformat(timespec="seconds"),
+            device=device.type,
+            versions={"textcls": __version__, "torch": str(torch.__version__), "python": platform.python_version()},
+            parameters=trained.network.count_parameters(),
+            train_texts=len(fitting.selection.train.texts),
+            seconds=round(time.monotonic() - started + fitted.earlier_seconds, 1),
+            stopped=fitted.stopped,
+            validation=Summary(**fitted.validation.summary()),
+        )
+        return self._hold(trained, header, card, None)
+
+    def _hold(self, trained: Trained, header: Header, card: Card, test: Evaluation | None) -> Self:
+        self.trained_, self.header_, self.card_, self.test_ = trained, header, card, test
+        kinds = {type(label) for label in trained.labels}
+        self.classes_ = np.array(trained.labels, dtype=object if len(kinds) > 1 or str in kinds else None)
+        return self
+
+    @property
+    def _trained(self) -> Trained:
+        if not hasattr(self, "trained_"):
+            raise NotTrained("This model is not trained yet. Call fit, or load a checkpoint.")
+        return self.trained_
+
+    def count_parameters(self, texts: Iterable[Any], labels: Iterable[Any], validation: Labelled | None = None) -> int:
+        """How many numbers `fit` would learn from these texts, without training."""
+        return self._fitting(texts, labels, validation, silent).count_parameters()
+
+    def estimate_seconds(
+        self, texts: Iterable[Any], labels: Iterable[Any], validation: Labelled | None = None
+    ) -> float:
+        """Roughly how long `fit` would take here, from timing a few steps."""
+        return estimate_seconds(self._fitting(texts, labels, validation, silent), resolve_device(self.device))
+
+    def classify(self, texts: Iterable[Any]) -> list[Answer]:
+        """One answer for each text, with its warnings. A text that cannot be classified gets a reason, not an error."""
+        trained, strings = self._trained, as_texts(texts)
+        parts = (strings[first : first + _TEXTS_AT_ONCE] for first in range(0, len(strings), _TEXTS_AT_ONCE))
+        return [one for part in parts for one in answer(trained, part)]
+
+    def predict_proba(self, texts: Iterable[Any]) -> np.ndarray:
+        """[texts, classes], in the order of `classes_`."""
+        answers = [one.checked(f"Text {index}") for index, one in enumerate(self.classify(texts))]
+        doubts = [(index, one.warnings[-1]) for index, one in enumerate(answers) if one.unfamiliar]
+        if doubts:
+            more = f" The like holds for {len(doubts) - 1} more texts." if len(doubts) > 1 else ""
+            warnings.warn(f"Text {doubts[0][0]}: {doubts[0][1]}{more}", TextClsWarning, stacklevel=2)
+        return np.array([list(one.probabilities.values()) for one in answers]).reshape(-1, len(self.classes_))
+
+    def predict(self, texts: Iterable[Any]) -> np.ndarray:
+        best = self.predict_proba(texts).argmax(axis=1)
+        return self.classes_[best]
+
+    @property
+    def methods(self) -> list[str]:
+        """The methods that `explain` offers for this model, its default first."""
+        return methods_for(model_spec(self.model))
+
+    def explain(
+        self, text: str, method: str | None = None, label: Any = None, *, words: bool = False, report: Report = silent
+    ) -> Explanation:
+        """Why the model answers as it does. By default: its own attention if it has any, for the predicted label.
+
+        With `words`, a character model's scores are summed over jieba's words.
+        """
+        return explain(self._trained, as_texts([text])[0], method, label, words, report)
+
+    def faithfulness(
+        self, text: str, methods: Sequence[str] | None = None, *, words: bool = False, report: Report = silent
+    ) -> Faithfulness:
+        """Test explanations of one text by deleting the words that each ranks first. By default, every method."""
+        return faithfulness(Subject(self._trained, text, words), methods or self.methods, report)
+
+    def flip(self, text: str, *, words: bool = False, report: Report = silent) -> Flip | None:
+        """A small set of deletions that changes the label, if the search finds one."""
+        return find_flip(Subject(self._trained, text, words), report)
+
+    def without(self, text: str, indices: Iterable[int], *, words: bool = False) -> dict[Any, float]:
+        """The probabilities with some of `explain(text).tokens` struck out."""
+        subject = Subject(self._trained, text, words)
+        probabilities = subject.probabilities(~np.isin(np.arange(len(subject)), list(indices))[None])
+        return dict(zip(self._trained.labels, probabilities[0].tolist(), strict=True))
+
+    def evaluate(self, texts: Iterable[Any], labels: Iterable[Any], report: Report = silent) -> Evaluation:
+        strings = as_texts(texts)
+        names: Sequence[str] = [str(label) for label in as_labels(labels, len(strings))]
+        return Evaluation.of(self._trained, strings, names, report)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write a checkpoint. It appears only when complete, and replaces nothing but another checkpoint."""
+        trained = self._trained
+        rows = None if self.test_ is None else self.test_.rows
+        files.write(Path(folder).expanduser(), trained, self.header_, self.card_, rows)
+
+
+def load(checkpoint: str | os.PathLike[str], device: str = "auto") -> TextClassifier:
+    """The model with a name that `textcls checkpoints` lists, or the one in a folder."""
+    found = find(checkpoint)
+    header = found.header
+    trained = files.read(found, resolve_device(device))
+    test = Evaluation.stored(found) if (found.folder / PREDICTIONS).is_file() else None
+    model = TextClassifier(header.model, header.preset, header.changes or None, header.seed, device, header.language)
+    return model._hold(trained, header, found.card, test)

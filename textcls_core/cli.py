@@ -1,0 +1,54 @@
+"""The command line. Commands import what they need when they run, so that listing and help start at once."""
+
+import sys
+import warnings
+from typing import Any
+
+import typer
+
+from textcls_core.commands import experiments, listings, serve, using
+from textcls_core.errors import TextClsError, TextClsWarning
+
+app = typer.Typer(
+    help="Classify Chinese and English text, see why, and train the model again.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    *(serve.app, listings.models, listings.checkpoints, listings.corpora, listings.inspect),
+    *(experiments.train, using.predict, using.evaluate, using.explain, using.compare),
+    *(experiments.sweep, experiments.study),
+):
+    app.command()(command)
+
+
+def _show_warning(message: Warning | str, category: type[Warning], *where: Any) -> None:
+    print(f"{'Warning' if issubclass(category, TextClsWarning) else category.__name__}: {message}", file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):  # a pipe on Windows would otherwise refuse Chinese
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    with warnings.catch_warnings():
+        warnings.showwarning = _show_warning  # type: ignore[assignment]
+        try:
+            code = app(arguments, prog_name="textcls", standalone_mode=False)
+        except TextClsError as error:
+            code = _refuse(str(error))
+        except OSError as error:
+            code = _refuse(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        except typer.Abort:
+            code = 130
+        except Exception as error:
+            if not hasattr(error, "format_message"):  # typer's own errors about the arguments
+                raise
+            code = _refuse(error.format_message()) if arguments or sys.argv[1:] else print(error.format_message())
+    sys.exit(code or 0)
+
+
+def _refuse(message: str) -> int:
+    print(f"Error: {' '.join(message.splitlines())}", file=sys.stderr)
+    return 2

@@ -1,0 +1,1 @@
+"""The commands behind `textcls`: arguments in, a core call, a table or JSON out."""

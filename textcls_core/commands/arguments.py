@@ -1,0 +1,34 @@
+"""Arguments and options that several commands take."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from textcls_core.errors import TextClsError
+
+Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
+Model = Annotated[str, Argument(help="A name from `textcls models`.", show_default=False)]
+Data = Annotated[str, Argument(help="A name from `textcls corpora`, a file or a folder.", show_default=False)]
+CheckpointName = Annotated[str, Argument(help="A name from `textcls checkpoints`, or a folder.", show_default=False)]
+Preset = Annotated[str, Option(help="quick, full or paper.")]
+Settings = Annotated[list[str] | None, Option("--set", help="NAME=VALUE; repeatable. See `textcls models MODEL`.")]
+Device = Annotated[str, Option(help="auto, cuda, mps or cpu.")]
+Jobs = Annotated[int, Option(min=1, help="Runs at the same time on this machine.")]
+Scheduler = Annotated[str | None, Option(help="Send the runs to the Dask cluster at this address.")]
+
+TextColumn = Annotated[list[str] | None, Option(help="The column of texts. Repeat it to join several.")]
+LabelColumn = Annotated[str | None, Option(help="The column of labels.")]
+SplitColumn = Annotated[str | None, Option(help="The column that says train, dev or test.")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
+Encoding = Annotated[str | None, Option(help="Overrule the detected encoding, such as gb18030.")]
+Header = Annotated[bool | None, Option("--header/--no-header", help="Whether the first row names the columns.")]
+
+
+def assignments(given: list[str] | None, flag: str) -> dict[str, Any]:
+    values = {}
+    for pair in given or []:
+        name, equals, value = pair.partition("=")
+        if not equals or not name.strip():
+            raise TextClsError(f"{flag} takes NAME=VALUE, such as kernel_size=5, not {pair!r}.")
+        values[name.strip().replace("-", "_")] = value.strip()
+    return values

@@ -1,0 +1,156 @@
+"""Commands that train."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from textcls_core.commands import arguments as given
+from textcls_core.commands.output import percent, progress, say, table, to_json
+from textcls_core.errors import TextClsError
+
+
+def train(
+    model: given.Model,
+    data: given.Data,
+    out: Annotated[Path, Option(help="The folder for the checkpoint.", show_default=False)],
+    preset: given.Preset = "full",
+    settings: given.Settings = None,
+    seed: int = 0,
+    device: given.Device = "auto",
+    folds: Annotated[int, Option(min=0, max=20, help="Also cross-validate, with this many folds.")] = 0,
+    text_column: given.TextColumn = None,
+    label_column: given.LabelColumn = None,
+    split_column: given.SplitColumn = None,
+    sheet: given.Sheet = None,
+    encoding: given.Encoding = None,
+    header: given.Header = None,
+    as_json: given.Json = False,
+) -> None:
+    """Train a model and score it on the test split. After an interruption, the same command goes on where it was."""
+    from textcls_core.cross_validation import CrossValidation
+    from textcls_core.data.reading.table import Reading
+    from textcls_core.experiment import Job
+
+    reading = Reading(tuple(text_column or ()), label_column, split_column, sheet, encoding, header)
+    options = given.assignments(settings, "--set")
+    job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
+    with progress() as report:
+        job.check()
+        corpus = job.corpus(report)
+        crossed = CrossValidation(job=job, folds=folds).run(report, corpus) if folds else None
+        card = job.run_into(out, corpus, report).card_
+    if as_json:
+        test = card.test.model_dump() if card.test else {"accuracy": None, "macro_f1": None}
+        more = card.model_dump(include={"parameters", "seconds", "device", "validation"})
+        return print(to_json(test | more | {"checkpoint": str(out), "cross_validation": crossed}))
+    for name, scores in (("Validation", card.validation), ("Test", card.test)):
+        if scores:
+            say(f"{name}: accuracy {scores.accuracy:.1%}, macro F1 {scores.macro_f1:.1%}, on {scores.texts:,} texts")
+    if crossed:
+        low, high = crossed["interval"]
+        say(
+            f"Cross-validation: accuracy {crossed['accuracy']:.1%} ({low:.1%} to {high:.1%}), on {crossed['texts']:,} texts"
+        )
+    say(f"{card.parameters:,} parameters, {card.seconds:.0f} s on {card.device}. Saved in {out}.")
+
+
+def sweep(
+    model: given.Model,
+    data: given.Data,
+    grid: Annotated[list[str], Option(help="NAME=VALUE,VALUE,… Give it once or twice.", show_default=False)],
+    seeds: Annotated[int, Option(min=1, help="Runs of each setting.")] = 3,
+    preset: given.Preset = "quick",
+    settings: given.Settings = None,
+    estimate: Annotated[bool, Option("--estimate", help="Only say how long it would take.")] = False,
+    jobs: given.Jobs = 1,
+    scheduler: given.Scheduler = None,
+    device: given.Device = "auto",
+    text_column: given.TextColumn = None,
+    label_column: given.LabelColumn = None,
+    split_column: given.SplitColumn = None,
+    sheet: given.Sheet = None,
+    encoding: given.Encoding = None,
+    header: given.Header = None,
+    as_json: given.Json = False,
+) -> None:
+    """Train with each value of one or two options, over several seeds. Finished runs are not repeated."""
+    from textcls_core.data.reading.table import Reading
+    from textcls_core.experiment import Job
+    from textcls_core.progress import duration
+    from textcls_core.sweeps import Sweep, summarise
+
+    reading = Reading(tuple(text_column or ()), label_column, split_column, sheet, encoding, header)
+    options = given.assignments(settings, "--set")
+    job = Job(model=model, data=data, preset=preset, options=options, device=device, reading=reading)
+    axes = {
+        name: [one.strip() for one in values.split(",")] for name, values in given.assignments(grid, "--grid").items()
+    }
+    plan = Sweep(job=job, grid=axes, seeds=seeds).checked()
+    with progress() as report:
+        corpus = job.corpus(report)
+        cost = plan.estimate(corpus, report)
+        line = f"{cost.runs} runs, {cost.runs - cost.to_do} done already; about {duration(cost.seconds)} on one worker."
+        if estimate:
+            return print(to_json(vars(cost)) if as_json else line)
+        print(line, file=sys.stderr)
+        runs = plan.run(report, corpus, jobs, scheduler)
+    if as_json:
+        return print(to_json(runs))
+    settings_table = summarise(runs)
+    rows = [
+        [
+            *(row[name] for name in plan.grid),
+            percent(row["mean"]),
+            f"{row['low']:.1%} to {row['high']:.1%}",
+            "best" * row["best"],
+        ]
+        for row in settings_table.to_dict("records")
+    ]
+    table([*plan.grid, "validation accuracy", "across seeds", ""], rows)
+    if (test := settings_table.loc[settings_table["best"], "test"].iloc[0]) >= 0:
+        say("", f"The best on validation has a test accuracy of {test:.1%}.")
+
+
+def study(
+    name: Annotated[str | None, Argument(help="Default: every study.")] = None,
+    run: Annotated[
+        bool, Option("--run", help="Measure it again. It resumes, and shares runs with other studies.")
+    ] = False,
+    corpus: Annotated[str | None, Option(help="Run on this corpus instead of the study's first.")] = None,
+    scale: Annotated[str, Option(help="small (minutes), shipped, or paper (for a GPU).")] = "shipped",
+    out: Annotated[Path | None, Option(help="Also write each result as NAME.json in this folder.")] = None,
+    jobs: given.Jobs = 1,
+    scheduler: given.Scheduler = None,
+    device: given.Device = "auto",
+    as_json: given.Json = False,
+) -> None:
+    """Show the papers' claims beside what we measured, or measure them again."""
+    from textcls_core.storage import write_json
+    from textcls_core.studies.catalogue import STUDIES, study_named
+    from textcls_core.studies.results import shipped_result
+
+    if not run and (corpus or out or scale != "shipped"):
+        raise TextClsError("--corpus, --scale and --out need --run.")
+    results = []
+    for one in [study_named(name)] if name else STUDIES.values():
+        if run:
+            from textcls_core.studies.running import StudyRun
+
+            with progress() as report:
+                results.append(
+                    StudyRun(name=one.name, corpus=corpus, scale=scale, device=device).run(report, jobs, scheduler)
+                )
+        else:
+            results.append(shipped_result(one.name))
+        if out:
+            write_json(out / f"{one.name}.json", results[-1])
+    if as_json:
+        return print(to_json([claim | {"study": result["study"]} for result in results for claim in result["claims"]]))
+    from textcls_core.studies.results import shown
+
+    for result in results:
+        say(f"{result['study']}, on {result['corpus']}. {result['differs']}")
+        table(["claim", "paper", "ours", "95% interval", "verdict"], map(shown, result["claims"]))
+        say("")

@@ -1,0 +1,75 @@
+"""Results go to standard output; progress and warnings to standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import Progress as Bars
+from rich.table import Table
+from rich.text import Text
+
+from textcls_core.progress import Progress, Report
+
+
+def plain(value: object) -> str:
+    """Without the control codes that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def say(*lines: object) -> None:
+    for line in lines:
+        print(plain(line))
+
+
+def warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Warning: {plain(note)}", file=sys.stderr)
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    drawn = Table(box=None, pad_edge=False)
+    for name in header:
+        drawn.add_column(Text(plain(name)), overflow="fold")
+    for row in rows:
+        drawn.add_row(*(Text(plain(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(drawn)
+
+
+def percent(fraction: float | None) -> str:
+    return "" if fraction is None else f"{fraction:.1%}"
+
+
+@contextmanager
+def progress() -> Iterator[Report]:
+    """A bar on a terminal, and a line for each finished epoch anywhere."""
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+    with Bars(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bars:
+        task, stage, epochs = bars.add_task("", total=None), "", 0
+
+        def report(now: Progress) -> None:
+            nonlocal task, stage, epochs
+            if now.stage != stage:
+                bars.remove_task(task)
+                task, stage = bars.add_task(plain(now.stage), total=now.total or None), now.stage
+            bars.update(task, completed=now.done)
+            for epoch in now.history[epochs:]:
+                console.out(
+                    f"Epoch {epoch.epoch}: training loss {epoch.train_loss:.3f}, "
+                    f"validation accuracy {epoch.validation_accuracy:.1%}, {epoch.seconds:.0f} s",
+                    highlight=False,
+                )
+            epochs = max(epochs, len(now.history))
+
+        yield report

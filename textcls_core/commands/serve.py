@@ -1,0 +1,33 @@
+"""Starting the app."""
+
+import os
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from textcls_core import paths
+
+
+def app(
+    port: Annotated[int | None, Option(min=1, max=65535, help="Default: 8501, or the next free one.")] = None,
+    classroom: Annotated[bool, Option("--classroom", help="Let other computers on the network use the app.")] = False,
+    browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
+) -> None:
+    """Open the app."""
+    import subprocess
+
+    command = [sys.executable, "-m", "streamlit", "run", str(paths.APP_ROOT / "app.py")]
+    command += [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * (not browser)
+    environment = os.environ | {"TEXTCLS_CLASSROOM": "1" if classroom else ""}
+    if classroom:
+        command.append("--server.address=0.0.0.0")
+        print(
+            "Classroom mode: the app listens on every network interface, with no password and no encryption. "
+            "Anyone who can reach this computer can use it, and sees your models.",
+            file=sys.stderr,
+            flush=True,
+        )
+    if os.name == "posix":  # become the server, so that a signal to this process reaches it
+        os.execve(command[0], command, environment)
+    sys.exit(subprocess.call(command, env=environment))

@@ -1,0 +1,1 @@
+"""Checkpoints: their format, and finding them by name."""

@@ -1,0 +1,81 @@
+"""Writing a trained model to a folder and reading it back. Nothing is pickled."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+
+from textcls_core.devices import memory_advice
+from textcls_core.errors import TextClsError
+from textcls_core.models.encoder import Encoder
+from textcls_core.models.registry import model_spec
+from textcls_core.models.trained import Trained
+from textcls_core.storage import staged, write_json
+from textcls_core.store import header as names
+from textcls_core.store.header import Card, Checkpoint, Header, damaged
+from textcls_core.text.vocabulary import Vocabulary
+
+
+def check_destination(folder: Path) -> None:
+    """Only an earlier checkpoint or an empty folder is ever replaced."""
+    if folder.exists() and (not folder.is_dir() or any(item.name not in names.FILES for item in folder.iterdir())):
+        raise TextClsError(
+            f"{folder} exists and holds something other than a checkpoint. Choose a new or empty folder."
+        )
+    parent = next(parent for parent in folder.resolve().parents if parent.exists())
+    if not parent.is_dir():
+        raise TextClsError(f"{folder} cannot be made, because {parent} is a file. Choose another folder.")
+
+
+def _compact(tensor: torch.Tensor) -> torch.Tensor:
+    """Half precision wherever it loses nothing, which `Network.finish` arranges for all the large tensors."""
+    tensor = tensor.detach().cpu().contiguous()
+    return tensor.half() if tensor.is_floating_point() and tensor.half().float().equal(tensor) else tensor.clone()
+
+
+def write(folder: Path, trained: Trained, header: Header, card: Card, predictions: pd.DataFrame | None) -> None:
+    check_destination(folder)
+    vocabulary = trained.encoder.vocabulary
+    weights = {name: _compact(tensor) for name, tensor in trained.network.state_dict().items()}
+    tables = {names.WORDS: pd.DataFrame({"word": vocabulary.words}), names.PREDICTIONS: predictions}
+    try:
+        with staged(folder.resolve()) as draft:
+            draft.mkdir()
+            write_json(draft / names.MODEL, header.model_dump())
+            write_json(draft / names.CARD, card.model_dump())
+            (draft / names.WEIGHTS).write_bytes(save(weights))
+            for name, table in tables.items():
+                if table is not None:
+                    table.to_parquet(draft / name, index=False, compression="zstd")
+            pd.DataFrame({"key": vocabulary.pairs}).to_parquet(
+                draft / names.PAIRS, index=False, use_dictionary=False, column_encoding="DELTA_BINARY_PACKED"
+            )
+    except OSError as error:
+        raise TextClsError(f"Could not save the model in {folder}: {error.strerror or error}.") from error
+
+
+def read(checkpoint: Checkpoint, device: torch.device) -> Trained:
+    header, folder = checkpoint.header, checkpoint.folder
+    spec = model_spec(header.model)
+    part = names.MODEL
+    try:
+        options = spec.family.options(**header.options)
+        part = "its vocabulary"
+        words = pd.read_parquet(folder / names.WORDS)["word"].tolist()
+        pairs = pd.read_parquet(folder / names.PAIRS)["key"].to_numpy(np.int64)
+        encoder = Encoder(options, Vocabulary(words, pairs), tuple(header.dictionary))
+        part = names.WEIGHTS
+        weights = load((folder / names.WEIGHTS).read_bytes())
+        if not all(tensor.isfinite().all() for tensor in weights.values()):
+            raise ValueError("a weight is not a number")
+        with torch.random.fork_rng([]):  # building a network draws random numbers
+            network = spec.build(options, encoder.sizes(len(header.labels)))
+        network.load_state_dict(weights)
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+        raise damaged(checkpoint.name, part) from error
+    with memory_advice():
+        network.to(device).eval()
+    return Trained(spec, encoder, network, header.language, list(header.labels), header.temperature, header.history)

@@ -1,0 +1,99 @@
+"""What a checkpoint says about itself, in model.json and card.json. Reading it needs no PyTorch."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from textcls_core.errors import TextClsError
+from textcls_core.progress import Epoch
+from textcls_core.storage import read_json
+from textcls_core.text.normalise import Language
+
+FORMAT = 1
+MODEL, CARD, WEIGHTS = "model.json", "card.json", "weights.safetensors"
+WORDS, PAIRS, PREDICTIONS = "vocabulary.parquet", "pairs.parquet", "predictions.parquet"
+FILES = (MODEL, CARD, WEIGHTS, WORDS, PAIRS, PREDICTIONS)
+
+
+class Header(BaseModel):
+    """What it takes to build the model again."""
+
+    format: int = FORMAT
+    model: str
+    preset: str
+    changes: dict[str, Any]  # the options that the user set
+    options: dict[str, Any]  # every option, so that a later change to a preset changes nothing here
+    seed: int
+    language: Language
+    labels: list[bool | int | float | str] = Field(min_length=2)
+    temperature: float = Field(1.0, gt=0, allow_inf_nan=False)
+    dictionary: list[tuple[str, int]] = []  # the user's words for jieba, with their frequencies
+    history: list[Epoch] = []
+
+
+class Summary(BaseModel):
+    """Scores on one split, as fractions."""
+
+    accuracy: float
+    macro_precision: float
+    macro_recall: float
+    macro_f1: float
+    texts: int
+
+
+class Card(BaseModel):
+    """Where a model came from, and how good it is."""
+
+    corpus: str | None = None  # None for texts given in Python
+    credit: str = ""
+    command: str = ""
+    created: str = ""
+    device: str = ""
+    versions: dict[str, str] = {}
+    parameters: int = 0
+    train_texts: int = 0
+    seconds: float = 0  # of training, from raw text
+    stopped: bool = False  # by the user, before its last epoch
+    validation: Summary | None = None
+    test: Summary | None = None
+    texts_per_second: float | None = None  # classifying the test texts
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str
+    folder: Path
+    header: Header
+    card: Card
+
+    @classmethod
+    def at(cls, folder: Path, name: str | None = None) -> "Checkpoint":
+        if not (folder / MODEL).is_file():
+            raise TextClsError(f"{name or folder} is not a checkpoint: it has no {MODEL}.")
+        try:
+            fields = read_json(folder / MODEL)
+            newer = fields["format"] > FORMAT
+            if not newer:
+                card = Card.model_validate(read_json(folder / CARD))
+                return cls(name or str(folder), folder, Header.model_validate(fields), card)
+        except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
+            raise damaged(name or str(folder), f"{MODEL} or {CARD}") from error
+        raise TextClsError(
+            f"{name or folder} has format {fields['format']}, and this version reads up to {FORMAT}. Update TextCls Lab."
+        )
+
+    @property
+    def bytes(self) -> int:
+        return sum((self.folder / name).stat().st_size for name in FILES if (self.folder / name).is_file())
+
+    @property
+    def transductive(self) -> bool:
+        return bool(self.header.options.get("transductive"))
+
+
+def damaged(name: str, part: str) -> TextClsError:
+    return TextClsError(
+        f"{name} is damaged, or is not a TextCls Lab checkpoint: {part} cannot be read. Copy or train it again."
+    )

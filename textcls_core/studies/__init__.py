@@ -1,0 +1,1 @@
+"""The papers' claims as experiments that can be run again."""

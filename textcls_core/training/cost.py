@@ -1,0 +1,49 @@
+"""How long a run would take, from timing a small part of it on this machine."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from textcls_core.models.network import TrainingSet
+from textcls_core.models.options import DescentOptions
+from textcls_core.training.fit import Fitting
+from textcls_core.training.loop import Descent, epoch_batches
+
+_TEXTS = 1000
+_STEPS = 4
+_OVERHEAD = 1.2  # for validating and testing
+
+
+def estimate_seconds(fitting: Fitting, device: torch.device) -> float:
+    """Rough. It leaves out segmentation and word2vec, which are done once for all runs on a corpus."""
+    options, selection = fitting.options, fitting.selection
+    encoder, texts = fitting.learn_vocabulary()
+    readable = np.flatnonzero(texts.lengths)
+    descends = isinstance(options, DescentOptions)
+    rows = readable if descends else readable[: max(_TEXTS, 20 * len(selection.classes))]
+    labels, weights = selection.train.labels[rows], np.ones(len(selection.classes))
+    if len(set(labels)) < 2:
+        return 0.0
+    sample = replace(texts.take(rows), device=device)
+    with torch.random.fork_rng([]):
+        classes = np.unique(labels, return_inverse=True)
+        network = fitting.spec.build(options, encoder.sizes(len(classes[0]))).to(device)
+        started = time.perf_counter()
+        no_vectors = lambda ids, shape, algorithm: np.full(shape, 0.1, np.float32)  # noqa: E731
+        network.prepare(TrainingSet(texts.take(rows), classes[1], 0, no_vectors, weights[: len(classes[0])]))
+        preparing = (time.perf_counter() - started) * len(readable) / len(rows)
+        if not isinstance(options, DescentOptions):
+            return _OVERHEAD * preparing
+        descent = Descent(network.train(), options)
+        batches = epoch_batches(
+            sample.lengths, options.texts_per_step(len(rows)), network.pads, np.random.default_rng(0)
+        )
+        batches.sort(key=lambda batch: sample.lengths[batch].sum())
+        seconds = []
+        for place in [0.5, *(np.arange(_STEPS) + 0.5) / _STEPS]:  # one to warm up, then batches of each size
+            batch, started = batches[int(place * len(batches))], time.perf_counter()
+            descent.step(sample.take(batch), classes[1][batch], 0).item()
+            seconds.append(time.perf_counter() - started)
+    return _OVERHEAD * (preparing + float(np.mean(seconds[1:])) * len(batches) * options.epochs)
