@@ -94,7 +94,8 @@ def scaling(device: torch.device) -> None:
         for size in (50_000, 500_000):
             path, picked = Path(folder, f"{size}.csv"), rows.iloc[np.arange(size) % len(rows)]
             write_rows(
-                path, [("text", "label"), *((f"{t}{n // len(rows)}", l) for n, (t, l, _) in enumerate(picked.values))]
+                path,
+                [("text", "label"), *((f"{row[0]}{n // len(rows)}", row[1]) for n, row in enumerate(picked.values))],
             )
             for words in (
                 ["inspect", path],

@@ -134,9 +134,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             raise NotTrained("This model is not trained yet. Call fit, or load a checkpoint.")
         return self.trained_
 
-    def count_parameters(self, texts: Iterable[Any], labels: Iterable[Any], validation: Labelled | None = None) -> int:
+    def count_parameters(
+        self, texts: Iterable[Any], labels: Iterable[Any], validation: Labelled | None = None, report: Report = silent
+    ) -> int:
         """How many numbers `fit` would learn from these texts, without training."""
-        return self._fitting(texts, labels, validation, silent).count_parameters()
+        return self._fitting(texts, labels, validation, report).count_parameters()
 
     def estimate_seconds(
         self, texts: Iterable[Any], labels: Iterable[Any], validation: Labelled | None = None

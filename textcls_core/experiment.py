@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from textcls_core import __version__, paths
-from textcls_core.data.corpus import Corpus, open_corpus
+from textcls_core.data.corpus import Corpus, named_corpus, open_corpus
 from textcls_core.data.reading.table import Reading
 from textcls_core.errors import TextClsWarning
 from textcls_core.progress import Report, silent
@@ -38,6 +38,7 @@ class Job(BaseModel):
     seed: int = 0
     device: str = "auto"
     reading: Reading = Reading()
+    owner: str = ""  # a classroom visitor, whose `data` can only be a name
 
     def _said_of_file(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self.reading).items() if value not in (None, ())}
@@ -95,13 +96,15 @@ class Job(BaseModel):
         return TextClassifier(self.model, self.preset, self.options, self.seed, self.device)
 
     def corpus(self, report: Report = silent) -> Corpus:
-        corpus = open_corpus(self.data, self.reading, report)
+        corpus = (
+            named_corpus(self.data, self.owner, report) if self.owner else open_corpus(self.data, self.reading, report)
+        )
         for note in corpus.notes():
             warnings.warn(note, TextClsWarning, stacklevel=2)
         return corpus
 
-    def count_parameters(self, corpus: Corpus) -> int:
-        return self.classifier().count_parameters(corpus.train.text, corpus.train.label, _validation(corpus))
+    def count_parameters(self, corpus: Corpus, report: Report = silent) -> int:
+        return self.classifier().count_parameters(corpus.train.text, corpus.train.label, _validation(corpus), report)
 
     def estimate_seconds(self, corpus: Corpus) -> float:
         return self.classifier().estimate_seconds(corpus.train.text, corpus.train.label, _validation(corpus))

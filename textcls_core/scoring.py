@@ -1,13 +1,13 @@
 """Scoring a trained model on a corpus, fairly."""
 
-import warnings
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from textcls_core.analysis.evaluation import Evaluation
 from textcls_core.data.catalogue import share_texts
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import SPLITS, text_hash
-from textcls_core.errors import TextClsError, TextClsWarning
+from textcls_core.errors import TextClsError
 from textcls_core.progress import Report, silent
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ def score_on(
         raise TextClsError(f"There is no split {split!r}. Choose from: {', '.join(SPLITS)}, all.")
     own = _trained_on(model, corpus)
     split = split or ("test" if own or "test" in corpus.given_splits else "all")
-    if share_texts(model.card_.corpus or "", corpus.name) or (own and split != "test"):
-        warnings.warn("The model was trained on some of these texts, so the score flatters it.", TextClsWarning, 2)
     rows = corpus.rows if split == "all" else corpus.split(split)
-    return model.evaluate(rows["text"], rows["label"], report), split
+    seen = share_texts(model.card_.corpus or "", corpus.name) or (own and split != "test")
+    return replace(model.evaluate(rows["text"], rows["label"], report), seen=seen), split

@@ -16,7 +16,6 @@ from textcls_core import paths
 from textcls_core.errors import TextClsError, TextClsWarning
 from textcls_core.progress import TRAINING, Progress, Stopped
 from textcls_core.storage import write_json
-from textcls_core.store.listing import RUN_MODEL
 from textcls_core.training.runs import Run, runs
 
 _SECONDS_PER_WRITE = 0.4
@@ -88,7 +87,7 @@ def _train(run: Run, reporter: Reporter) -> None:
     job, resume = Job.model_validate(run.order.job), run.folder / "resume.safetensors"
     reporter.epochs = getattr(model_spec(job.model).resolve(job.preset, job.options), "epochs", 0)
     model = job.run(report=reporter, resume=resume)
-    model.save(run.folder / RUN_MODEL)
+    model.save(run.model_folder)
     resume.unlink(missing_ok=True)
     if model.card_.stopped:
         raise Stopped

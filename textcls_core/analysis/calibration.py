@@ -30,3 +30,9 @@ def coverage(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {"checked": checked / 100, "accuracy": accuracy, "threshold": ordered["confidence"].to_numpy()[kept - 1]}
     )
+
+
+def above(rows: pd.DataFrame, threshold: float) -> tuple[float, float]:
+    """The share of the answers that are at least this sure, and their accuracy."""
+    sure = rows["confidence"] >= threshold
+    return float(sure.mean()), float(rows["right"][sure].mean())

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from textcls_core.analysis.metrics import Scores
+from textcls_core.data.corpus import MAX_CLASSES
 from textcls_core.data.splits import text_hash
 from textcls_core.errors import TextClsError
 from textcls_core.progress import Report, silent
-from textcls_core.store.header import PREDICTIONS, Checkpoint, damaged
+from textcls_core.store.header import PREDICTIONS, Checkpoint, damaged, read_table
 
 if TYPE_CHECKING:
     from textcls_core.models.trained import Trained
@@ -26,6 +27,7 @@ class Evaluation:
 
     known_labels: list[str]
     rows: pd.DataFrame
+    seen: bool = False  # whether the model is known to have been trained on some of the texts
 
     @classmethod
     def of(
@@ -55,11 +57,18 @@ class Evaluation:
                 f"{checkpoint.name} was saved without test predictions. Give it labelled texts to score."
             )
         try:
-            rows = pd.read_parquet(checkpoint.folder / PREDICTIONS, columns=COLUMNS)
-        except (OSError, ValueError) as error:
+            rows = read_table(checkpoint.folder / PREDICTIONS, COLUMNS).astype(
+                dict(zip(COLUMNS, (str, str, str, float), strict=True))
+            )
+        except (OSError, ValueError, KeyError, TypeError) as error:
             raise damaged(checkpoint.name, PREDICTIONS) from error
         known = [str(label) for label in checkpoint.header.labels]
-        if rows.isna().any(axis=None) or not rows["predicted"].isin([*known, ""]).all() or rows.empty:
+        if (
+            rows.isna().any(axis=None)
+            or not rows["predicted"].isin([*known, ""]).all()
+            or rows.empty
+            or rows["label"].nunique() > 2 * MAX_CLASSES
+        ):
             raise damaged(checkpoint.name, PREDICTIONS)
         return cls(known, rows)
 
@@ -87,7 +96,7 @@ class Evaluation:
         return pd.DataFrame({"label": self.labels, **columns, "texts": self.scores.support})
 
     def notes(self) -> list[str]:
-        notes = []
+        notes = ["The model was trained on some of these texts, so the score flatters it."] * self.seen
         if unknown := self.unknown_labels:
             listed = ", ".join(map(repr, unknown[:10])) + ", …" * (len(unknown) > 10)
             notes.append(

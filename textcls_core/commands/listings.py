@@ -62,14 +62,14 @@ def checkpoints(as_json: given.Json = False) -> None:
 
 def corpora(as_json: given.Json = False) -> None:
     """List the corpora: the catalogue, and those you saved in the app."""
-    from textcls_core.data import library
     from textcls_core.data.catalogue import CATALOGUE
     from textcls_core.data.corpus import is_available
+    from textcls_core.data.library import Library
 
     found = [
         {name: getattr(one, name, "") for name in ("name", "title", "language", "classes", "texts", "credit", "terms")}
         | {"available": is_available(one.name)}  # type: ignore[attr-defined]
-        for one in (*CATALOGUE.values(), *library.saved())
+        for one in (*CATALOGUE.values(), *Library().saved())
     ]
     if as_json:
         return print(to_json(found))

@@ -1,6 +1,7 @@
 """Commands that use a trained model."""
 
 from collections.abc import Iterable
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +13,7 @@ from textcls_core.errors import TextClsError
 
 if TYPE_CHECKING:
     from textcls_core.analysis.answers import Answer
+    from textcls_core.data.reading.table import Row
 
 
 def _print_answers(answers: Iterable["Answer"], as_json: bool) -> None:
@@ -53,7 +55,7 @@ def predict(
     from textcls_core.data.reading.formats import open_table
     from textcls_core.data.reading.table import Reading
     from textcls_core.data.writing import write_rows
-    from textcls_core.labelling import classify_rows, output_rows
+    from textcls_core.labelling import Brief, classify_rows, output_rows
 
     model = load(checkpoint, device)
     if file is None:
@@ -65,11 +67,13 @@ def predict(
     if out is None:
         return _print_answers((answer for _, answer in classify_rows(model, rows, columns)), as_json)
     kept: list[Answer] = []
+
+    def briefly(row: "Row", answer: "Answer") -> tuple["Row", Brief]:
+        kept.extend([answer] * as_json)
+        return row, Brief.of(answer)
+
     with progress() as report:
-        answered = classify_rows(model, rows, columns, report)
-        if as_json:
-            answered = (kept.append(pair[1]) or pair for pair in answered)  # type: ignore[func-returns-value]
-        write_rows(out, output_rows(rows, answered, threshold))
+        write_rows(out, output_rows(rows, starmap(briefly, classify_rows(model, rows, columns, report)), threshold))
     _print_answers(kept, as_json) if as_json else say(f"Wrote {out}.")
 
 

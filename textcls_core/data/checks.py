@@ -78,7 +78,8 @@ class Checks:
             {"text": tokens.text, "word": np.array(tokens.words, object)[tokens.form]}
         ).drop_duplicates()
         labels = self._sample["label"].to_numpy()
-        everywhere, telling = found["word"].value_counts(), dict.fromkeys(self.balance.index, list[str]())
+        everywhere = found["word"].value_counts()
+        telling: dict[str, list[str]] = {label: [] for label in self.balance.index}
         for label, words in found["word"].groupby(labels[found["text"]]):
             inside, size = words.value_counts(), (labels == label).sum()
             outside = everywhere[inside.index] - inside

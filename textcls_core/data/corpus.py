@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from textcls_core.data import library
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.fetch import fetch, is_here
+from textcls_core.data.library import Library
 from textcls_core.data.reading.columns import Columns, choose, label_of
 from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.names import split_named
@@ -70,14 +70,19 @@ def _some(places: Sequence[str]) -> str:
     return f"{len(places):,} row{'s' * (len(places) > 1)} ({'; '.join(places[:5])}{'; …' * (len(places) > 5)})"
 
 
-def is_named(data: str) -> bool:
-    """Whether DATA is the name of a corpus, and so not a path."""
-    return data in CATALOGUE or library.has(data)
-
-
-def is_available(name: str) -> bool:
+def is_available(name: str, owner: str = "") -> bool:
     """Whether a named corpus can be read with no download."""
-    return is_here(name) if name in CATALOGUE else library.has(name)
+    return is_here(name) if name in CATALOGUE else name in Library(owner)
+
+
+def named_corpus(name: str, owner: str = "", report: Report = silent) -> Corpus:
+    """From the catalogue or an owner's library, and never from a path."""
+    if name in CATALOGUE:
+        return Corpus(name, fetch(CATALOGUE[name], report), CATALOGUE[name].credit)
+    library = Library(owner)
+    if name not in library:
+        raise TextClsError(f"The corpus {name!r} is no longer saved here. Add it again on the Data page.")
+    return Corpus(name, library.rows(name), library.about(name).credit)
 
 
 def load_corpus(
@@ -97,13 +102,11 @@ def load_corpus(
 
 
 def open_corpus(data: str | os.PathLike[str], reading: Reading, report: Report = silent) -> Corpus:
-    if isinstance(data, str) and data in CATALOGUE:
-        return Corpus(data, fetch(CATALOGUE[data], report), CATALOGUE[data].credit)
-    if isinstance(data, str) and library.has(data):
-        return Corpus(data, library.rows(data), library.about(data).credit)
+    if isinstance(data, str) and (data in CATALOGUE or data in Library()):
+        return named_corpus(data, "", report)
     path = Path(data).expanduser()
     if not os.path.lexists(path) or not str(data):
-        names = ", ".join([*CATALOGUE, *(saved.name for saved in library.saved())])
+        names = ", ".join([*CATALOGUE, *(saved.name for saved in Library().saved())])
         raise TextClsError(f"There is no corpus, file or folder {str(data)!r}. The corpora are: {names}.")
     table = open_table(path, reading)
     return corpus_of(table, choose(table, reading, labelled=True), report)

@@ -42,7 +42,7 @@ def is_here(name: str) -> bool:
 def fetch(entry: Entry, report: Report = silent) -> pd.DataFrame:
     """The rows, with the columns text, label and split."""
     if path := _parquet(entry.name):
-        return _read_parquet(path)
+        return read_rows(path)
     if entry.parts:
         return pd.concat([fetch(CATALOGUE[part], report) for part in entry.parts], ignore_index=True)
     if entry.package:
@@ -56,10 +56,10 @@ def fetch(entry: Entry, report: Report = silent) -> pd.DataFrame:
     with FileLock(target.with_suffix(".lock")):  # two runs may want the same corpus
         if not target.is_file():
             _download(entry, target, report)
-    return _read_parquet(target)
+    return read_rows(target)
 
 
-def _read_parquet(path: Path) -> pd.DataFrame:
+def read_rows(path: Path) -> pd.DataFrame:
     try:
         rows = pd.read_parquet(path, columns=_COLUMNS)
     except (OSError, ValueError) as error:

@@ -6,15 +6,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import pandas as pd
+from filelock import FileLock
 
 from textcls_core import paths
 from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.data.fetch import read_rows
 from textcls_core.errors import TextClsError
 from textcls_core.storage import read_json, remove_folder, staged, write_json
 from textcls_core.text.normalise import Language, detect_language
 
 FORMAT = 1
-_LONGEST_NAME = 60
+LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -27,19 +29,6 @@ class Saved:
     format: int = FORMAT
 
 
-def _folder(name: str) -> Path:
-    """A name is the user's text, so it never becomes part of a path."""
-    return paths.home() / "corpora" / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
-
-
-def has(name: str) -> bool:
-    return (_folder(name) / "corpus.json").is_file()
-
-
-def about(name: str) -> Saved:
-    return _about(_folder(name))
-
-
 def _about(folder: Path) -> Saved:
     try:
         fields = read_json(folder / "corpus.json")
@@ -50,39 +39,59 @@ def _about(folder: Path) -> Saved:
     raise TextClsError(f"The corpus in {folder} was saved by a newer TextCls Lab. Update to open it.")
 
 
-def saved() -> list[Saved]:
-    found = []
-    for folder in (paths.home() / "corpora").glob("[!.]*"):
-        with suppress(TextClsError):
-            found.append(_about(folder))
-    return sorted(found, key=lambda corpus: corpus.name)
+@dataclass(frozen=True)
+class Library:
+    owner: str = ""  # a classroom visitor; empty for the teacher
 
+    @property
+    def root(self) -> Path:
+        return paths.home() / "visitors" / self.owner / "corpora" if self.owner else paths.home() / "corpora"
 
-def rows(name: str) -> pd.DataFrame:
-    return pd.read_parquet(_folder(name) / "rows.parquet")
+    def _folder(self, name: str) -> Path:
+        """A name is the user's text, so it never becomes part of a path."""
+        return self.root / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
 
+    def __contains__(self, name: str) -> bool:
+        return (self._folder(name) / "corpus.json").is_file()
 
-def free_name(wish: str) -> str:
-    """`wish`, with a number after it if a corpus has that name already."""
-    base = " ".join(wish.split())[: _LONGEST_NAME - 5] or "corpus"
-    names = (f"{base} {number}" if number > 1 else base for number in range(1, 10_000))
-    return next(name for name in names if name not in CATALOGUE and not has(name))
+    def about(self, name: str) -> Saved:
+        return _about(self._folder(name))
 
+    def stamp(self, name: str) -> int:
+        """Differs when a name is deleted and used again."""
+        return (self._folder(name) / "corpus.json").stat().st_mtime_ns if name in self else 0
 
-def save(name: str, table: pd.DataFrame, credit: str = "") -> Saved:
-    """Keep rows of text, label and split under a new name. A saved corpus never changes, so its runs stay true."""
-    name = " ".join(name.split())
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise TextClsError(f"A corpus needs a name of 1 to {_LONGEST_NAME} characters.")
-    if name in CATALOGUE or has(name):
-        raise TextClsError(f"There is already a corpus named {name!r}. Choose another name.")
-    corpus = Saved(name, len(table), table["label"].nunique(), detect_language(table["text"].tolist()), credit)
-    with staged(_folder(name)) as draft:
-        draft.mkdir()
-        table[["text", "label", "split"]].to_parquet(draft / "rows.parquet", index=False)
-        write_json(draft / "corpus.json", asdict(corpus))
-    return corpus
+    def saved(self) -> list[Saved]:
+        found = []
+        for folder in self.root.glob("[!.]*"):
+            with suppress(TextClsError):
+                found.append(_about(folder))
+        return sorted(found, key=lambda corpus: corpus.name)
 
+    def rows(self, name: str) -> pd.DataFrame:
+        return read_rows(self._folder(name) / "rows.parquet")
 
-def delete(name: str) -> None:
-    remove_folder(_folder(name))
+    def free_name(self, wish: str) -> str:
+        """`wish`, with a number after it if a corpus has that name already."""
+        base = " ".join(wish.split())[: LONGEST_NAME - 5].strip() or "corpus"
+        names = (f"{base} {number}" if number > 1 else base for number in range(1, 10_000))
+        return next(name for name in names if name not in CATALOGUE and name not in self)
+
+    def save(self, name: str, table: pd.DataFrame, credit: str = "") -> Saved:
+        """Keep rows of text, label and split under a new name. A saved corpus never changes, so its runs stay true."""
+        name = " ".join(name.split())
+        if not 0 < len(name) <= LONGEST_NAME:
+            raise TextClsError(f"A corpus needs a name of 1 to {LONGEST_NAME} characters.")
+        corpus = Saved(name, len(table), table["label"].nunique(), detect_language(table["text"].tolist()), credit)
+        self.root.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.root / ".lock"):
+            if name in CATALOGUE or name in self:
+                raise TextClsError(f"There is already a corpus named {name!r}. Choose another name.")
+            with staged(self._folder(name)) as draft:
+                draft.mkdir()
+                table[["text", "label", "split"]].to_parquet(draft / "rows.parquet", index=False)
+                write_json(draft / "corpus.json", asdict(corpus))
+        return corpus
+
+    def delete(self, name: str) -> None:
+        remove_folder(self._folder(name))

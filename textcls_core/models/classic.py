@@ -154,6 +154,13 @@ class NearestNeighbours(TermModel):
             if name in state:
                 getattr(self, name).resize_(state[name].shape)
         super()._load_from_state_dict(state, *arguments)
+        self.training_matrix().check_format(full_check=True)  # SciPy would follow a bad index out of its memory
+        if not len(self.labels) or not 0 <= self.labels.min() <= self.labels.max() < self.sizes.classes:
+            raise ValueError("labels")
+
+    def training_matrix(self) -> sparse.csr_matrix:
+        stored = (part.cpu().numpy() for part in (self.values, self.texts, self.term_starts))
+        return sparse.csr_matrix(tuple(stored), shape=(self.terms, len(self.labels)))
 
     def prepare(self, training: TrainingSet) -> None:
         bags = self.bags(training.texts)
@@ -164,9 +171,7 @@ class NearestNeighbours(TermModel):
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         bags = self.bags(batch)
-        stored = (part.cpu().numpy() for part in (self.values, self.texts, self.term_starts))
-        training = sparse.csr_matrix(tuple(stored), shape=(self.terms, len(self.labels)))
-        cosines = batch.tensor((bags.matrix(bags.tf_idf(batch, self.idf)) @ training).toarray())
+        cosines = batch.tensor((bags.matrix(bags.tf_idf(batch, self.idf)) @ self.training_matrix()).toarray())
         nearest, which = cosines.topk(min(self.options.neighbours, len(self.labels)))
         votes_BC = nearest.new_zeros(len(batch), self.sizes.classes).scatter_add(1, self.labels[which].long(), nearest)
         votes_BC = votes_BC * self.class_weights

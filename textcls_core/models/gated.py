@@ -59,6 +59,19 @@ class GatedOptions(SequenceOptions):
         return self.bigrams
 
 
+def activate(both: Tensor, activation: Activation) -> Tensor:
+    if activation == "relu":
+        return both.relu()
+    signal, gate = both.chunk(2, dim=-1)
+    match activation:
+        case "glu":
+            return signal * gate.sigmoid()  # (X*W + b) ⊙ σ(X*V + c)
+        case "gtu":
+            return signal.tanh() * gate.sigmoid()  # tanh(X*W + b) ⊙ σ(X*V + c)
+        case "gtru":
+            return signal.relu() * gate.tanh()  # relu(X*W + b) ⊙ tanh(X*V + c)
+
+
 class GatedConvolution(nn.Module):
     """A convolution and its activation. A gate's X*W + b and X*V + c are the two halves of one convolution."""
 
@@ -67,18 +80,8 @@ class GatedConvolution(nn.Module):
         self.activation = activation
         self.convolution = Convolution(inputs, outputs if activation == "relu" else 2 * outputs, width)
 
-    def forward(self, inputs_BTD: Tensor, mask_BT: Tensor) -> Tensor:
-        both_BTD = self.convolution(inputs_BTD, mask_BT)
-        if self.activation == "relu":
-            return both_BTD.relu()
-        signal, gate = both_BTD.chunk(2, dim=2)
-        match self.activation:
-            case "glu":
-                return signal * gate.sigmoid()  # (X*W + b) ⊙ σ(X*V + c)
-            case "gtu":
-                return signal.tanh() * gate.sigmoid()  # tanh(X*W + b) ⊙ σ(X*V + c)
-            case "gtru":
-                return signal.relu() * gate.tanh()  # relu(X*W + b) ⊙ tanh(X*V + c)
+    def forward(self, inputs_BTD: Tensor, batch: Batch) -> Tensor:
+        return activate(batch.lens.see("gate_input", self.convolution(inputs_BTD, batch.mask_BT)), self.activation)
 
 
 class PooledQueryAttention(nn.Module):
@@ -137,21 +140,22 @@ class GatedNetwork(Network):
             self.embedding.start_from(training, training.texts.words, self.options.embedding)
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
-        mask_BT = batch.mask_BT
-        features_BTD = self.embed(batch)
+        mask_BT, see = batch.mask_BT, batch.lens.see
+        features_BTD = see("embedding", self.embed(batch))
         for depth, convolution in enumerate(self.shared):  # F = conv(embed(text))
             new_BTD = convolution(features_BTD, mask_BT)
-            features_BTD = features_BTD + new_BTD.relu() if depth else new_BTD
+            features_BTD = see("convolution", features_BTD + new_BTD.relu() if depth else new_BTD)
 
-        branches = [self.gated(features_BTD, mask_BT)] if self.gates else []
-        branches += [self.recurrent(features_BTD, batch)] if self.grus else []
+        branches = [see("gate", self.gated(features_BTD, batch))] if self.gates else []
+        branches += [see("bigru", self.recurrent(features_BTD, batch))] if self.grus else []
         states_BTD = torch.cat(branches, dim=2)  # H = [ GTRU(F) ; BiGRU(F) ]
-        pooled_BD = mean_over_tokens(states_BTD, mask_BT)  # p
+        pooled_BD = see("mean", mean_over_tokens(states_BTD, mask_BT))  # p
         if self.attention is None:
-            return Output(self.output(self.dropout(pooled_BD)))
+            return Output(self.output(self.dropout(see("document", pooled_BD))))
 
         attended_BD, weights_BAT = self.attention(pooled_BD, states_BTD, batch)
-        output = Output(self.output(self.dropout(pooled_BD + attended_BD)))  # v = p + MultiHead(p, H, H)
+        text_BD = see("document", pooled_BD + attended_BD)  # v = p + MultiHead(p, H, H)
+        output = Output(self.output(self.dropout(text_BD)))
         if explain:
             output.heads_NA = batch.unpadded(weights_BAT.mT)
             output.tokens_N = output.heads_NA.mean(1)
@@ -166,9 +170,9 @@ class GatedNetwork(Network):
             vectors_BTE = torch.cat([vectors_BTE, batch.faded(self.bigram_embedding(bigrams_BT), pairs=True)], dim=2)
         return self.embedding_dropout(vectors_BTE)
 
-    def gated(self, states_BTD: Tensor, mask_BT: Tensor) -> Tensor:
+    def gated(self, states_BTD: Tensor, batch: Batch) -> Tensor:
         for depth, gate in enumerate(self.gates):
-            new_BTD = gate(states_BTD, mask_BT)
+            new_BTD = gate(states_BTD, batch)
             states_BTD = states_BTD + new_BTD if depth else new_BTD
         return states_BTD
 

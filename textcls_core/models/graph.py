@@ -128,7 +128,7 @@ class GraphNetwork(Network):
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         H = self.propagate() if self.training else [self.embedding.weight, *self.word_states]
-        bags = self.bags(batch)
+        bags, see = self.bags(batch), batch.lens.see
         word_M, text_M, starts_B = batch.tensor(bags.term), batch.tensor(bags.text), batch.tensor(bags.starts)
 
         def weighted_sum(states_VD: Tensor, weights_M: Tensor) -> Tensor:
@@ -138,12 +138,12 @@ class GraphNetwork(Network):
         a_M = presence_M * bags.tf_idf(batch, self.idf)
         delta_B = 1 + group_sum(a_M, text_M, len(batch))
         edge_M = a_M * (delta_B[text_M] * self.degree[word_M]).rsqrt()
-        node_BD = summed_BD = weighted_sum(H[0], a_M)  # h_0
+        node_BD = summed_BD = see("node", weighted_sum(H[0], a_M))  # h_0
         for H_l, W in zip(H, self.W, strict=False):
             node_BD = W(weighted_sum(H_l, edge_M) + node_BD / delta_B.unsqueeze(1)).relu()  # h_(l+1)
-            summed_BD = summed_BD + node_BD
+            summed_BD = summed_BD + see("node", node_BD)
         if not self.options.attention:
-            return Output(self.output(self.dropout(summed_BD)))
+            return Output(self.output(self.dropout(see("document", summed_BD))))
 
         # softmax(q · k / √D) over the text's words and its own node, all with their states summed over the depths.
         words_VD = torch.stack(H).sum(0)
@@ -153,5 +153,5 @@ class GraphNetwork(Network):
         owners = torch.cat([text_M, torch.arange(len(batch), device=batch.device)])
         weights_M, own_B = group_softmax(scores, owners, len(batch)).split([len(word_M), len(batch)])
         average_BD = weighted_sum(words_VD, presence_M * weights_M) + own_B.unsqueeze(1) * summed_BD
-        logits_BC = self.output(self.dropout(summed_BD + self.value(average_BD)))
+        logits_BC = self.output(self.dropout(see("document", summed_BD + self.value(average_BD))))
         return Output(logits_BC, bags.per_occurrence(batch, weights_M) if explain else None)

@@ -74,10 +74,11 @@ class HierarchicalNetwork(Network):
         sentence_N = batch.tensor(np.repeat(np.arange(len(text_S)), batch.sentence_lengths))
         sentences_per_text = np.bincount(text_S)
 
-        states_ND = self.embedding_dropout(batch.faded(self.embedding(batch.tensor(batch.words))))
+        see = batch.lens.see
+        states_ND = self.embedding_dropout(see("embedding", batch.faded(self.embedding(batch.tensor(batch.words)))))
         sentences = Sequences.end_to_end(batch, batch.sentence_lengths)
         for gru in self.word_grus:  # h_it does not depend on the context, so all sentences are read at once
-            states_ND = gru(states_ND, sentences)
+            states_ND = see("word_gru", gru(states_ND, sentences))
 
         gates_N = None
         if self.options.context == "none":
@@ -85,9 +86,11 @@ class HierarchicalNetwork(Network):
         else:
             sentences_SD, words_N, gates_N = self.attend_in_context(states_ND, batch, sentences_per_text, explain)
 
-        states_SD = self.sentence_gru(sentences_SD, Sequences.end_to_end(batch, sentences_per_text))
-        texts_BD, weights_S = self.sentence_attention(states_SD, batch.tensor(text_S), len(batch), batch.lens)
-        logits_BC = self.output(self.dropout(texts_BD))
+        states_SD = self.sentence_gru(see("sentences", sentences_SD), Sequences.end_to_end(batch, sentences_per_text))
+        texts_BD, weights_S = self.sentence_attention(
+            see("sentence_gru", states_SD), batch.tensor(text_S), len(batch), batch.lens
+        )
+        logits_BC = self.output(self.dropout(see("document", texts_BD)))
         if not explain:
             return Output(logits_BC)
         tokens_N = words_N * weights_S[sentence_N]
@@ -110,7 +113,7 @@ class HierarchicalNetwork(Network):
         memory_BD = states_ND.new_zeros(texts, self.W_c.in_features)  # c_1 = 0
         vectors, weights, gates = [], [], []
         for earlier, (h, text) in enumerate(steps):
-            context_BD = memory_BD / max(1, earlier) if options.centroid else memory_BD
+            context_BD = batch.lens.see("context", memory_BD / max(1, earlier) if options.centroid else memory_BD)
             from_word = functional.linear(h, W, b)  # b is in both terms, so it passes the gate whole
             if options.gate:
                 from_context = (self.W_c(context_BD) + b).index_select(0, text)

@@ -26,7 +26,7 @@ def device_of(network: Network) -> torch.device:
     return next(iter(network.state_dict(keep_vars=True).values())).device
 
 
-def _like_lengths(lengths: np.ndarray) -> Iterator[np.ndarray]:
+def like_lengths(lengths: np.ndarray) -> Iterator[np.ndarray]:
     """Batches of bounded size, longest texts first."""
     order = np.argsort(-lengths, kind="stable")
     while len(order):
@@ -38,7 +38,7 @@ def _like_lengths(lengths: np.ndarray) -> Iterator[np.ndarray]:
 @torch.no_grad()
 def logits_of(network: Network, texts: Batch, report: Report = silent) -> torch.Tensor:
     """[B, C] on the CPU, from a network in evaluation mode. Every text must have a token."""
-    device, batches = device_of(network), list(_like_lengths(texts.lengths))
+    device, batches = device_of(network), list(like_lengths(texts.lengths))
     logits = torch.zeros(len(texts), network.sizes.classes, device=device)
     with memory_advice():
         for done, rows in enumerate(batches):

@@ -65,10 +65,11 @@ class PooledConvolution(nn.Module):
         self.rest = nn.ModuleList(Convolution(filters, filters, width) for _ in range(layers - 1))
         self.before, self.after = layers * self.first.before, layers * self.first.after  # a filter's reach
 
-    def forward(self, inputs_BTE: Tensor, mask_BT: Tensor) -> tuple[Tensor, Tensor]:
-        states_BTF = self.first(inputs_BTE, mask_BT).relu_()
+    def forward(self, inputs_BTE: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        states_BTF = self.first(inputs_BTE, batch.mask_BT).relu_()
         for convolution in self.rest:
-            states_BTF = states_BTF + convolution(states_BTF, mask_BT).relu_()
+            states_BTF = states_BTF + convolution(states_BTF, batch.mask_BT).relu_()
+        batch.lens.see("convolution", states_BTF)
         strongest_BF, place_BF = states_BTF.max(dim=1)  # padding is 0, and no real response is lower
         return strongest_BF, place_BF
 
@@ -116,11 +117,12 @@ class WordCnn(Network):
         if self.pair_embedding is not None:
             channels.append(self.beta[1] * self.pair_embedding(batch.padded(self.pair_symbols(batch))))  # L2
         inputs_BTE = batch.faded(torch.cat(channels, dim=2))  # [W1 W2] · [L1 ; L2] = W1 · L1 + W2 · L2
-        inputs_BTE = self.embedding_dropout(inputs_BTE)
+        inputs_BTE = self.embedding_dropout(batch.lens.see("channels", inputs_BTE))
 
-        pooled = [width(inputs_BTE, batch.mask_BT) for width in self.widths]
+        pooled = [width(inputs_BTE, batch) for width in self.widths]
         features_BF = torch.cat([strongest_BF for strongest_BF, _ in pooled], dim=1)
-        output = Output(self.output(self.dense(self.dropout(features_BF)).relu()))
+        text_BD = batch.lens.see("document", self.dense(self.dropout(features_BF)).relu())
+        output = Output(self.output(text_BD))
         if explain:
             votes = [width.wins(*won, batch.mask_BT) for width, won in zip(self.widths, pooled, strict=True)]  # type: ignore[operator]
             votes_BT = torch.stack(votes).sum(0)

@@ -8,6 +8,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 
+from textcls_core.analysis.evaluation import Evaluation
 from textcls_core.devices import memory_advice
 from textcls_core.errors import TextClsError
 from textcls_core.models.encoder import Encoder
@@ -15,7 +16,7 @@ from textcls_core.models.registry import model_spec
 from textcls_core.models.trained import Trained
 from textcls_core.storage import staged, write_json
 from textcls_core.store import header as names
-from textcls_core.store.header import Card, Checkpoint, Header, damaged
+from textcls_core.store.header import Card, Checkpoint, Header, damaged, read_table
 from textcls_core.text.vocabulary import Vocabulary
 
 
@@ -63,9 +64,11 @@ def read(checkpoint: Checkpoint, device: torch.device) -> Trained:
     part = names.MODEL
     try:
         options = spec.family.options(**header.options)
+        if any(getattr(options, name) != value for name, value in spec.fixed.items()):
+            raise ValueError(header.model)
         part = "its vocabulary"
-        words = pd.read_parquet(folder / names.WORDS)["word"].tolist()
-        pairs = pd.read_parquet(folder / names.PAIRS)["key"].to_numpy(np.int64)
+        words = [str(word) for word in read_table(folder / names.WORDS, ["word"])["word"]]
+        pairs = read_table(folder / names.PAIRS, ["key"])["key"].to_numpy(np.int64)
         encoder = Encoder(options, Vocabulary(words, pairs), tuple(header.dictionary))
         part = names.WEIGHTS
         weights = load((folder / names.WEIGHTS).read_bytes())
@@ -74,8 +77,20 @@ def read(checkpoint: Checkpoint, device: torch.device) -> Trained:
         with torch.random.fork_rng([]):  # building a network draws random numbers
             network = spec.build(options, encoder.sizes(len(header.labels)))
         network.load_state_dict(weights)
+    except TextClsError:
+        raise
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         raise damaged(checkpoint.name, part) from error
     with memory_advice():
         network.to(device).eval()
     return Trained(spec, encoder, network, header.language, list(header.labels), header.temperature, header.history)
+
+
+def try_out(checkpoint: Checkpoint) -> None:
+    """Read all of it and classify a text, so that whatever is wrong with it shows now."""
+    trained = read(checkpoint, torch.device("cpu"))
+    if (checkpoint.folder / names.PREDICTIONS).is_file():
+        Evaluation.stored(checkpoint)
+    sample = trained.encoder.encode(trained.read([" ".join(trained.encoder.vocabulary.words[:50])]))
+    if not np.isfinite(trained.probabilities(sample)).all():
+        raise damaged(checkpoint.name, names.WEIGHTS)

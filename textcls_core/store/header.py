@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field
 
@@ -11,7 +11,11 @@ from textcls_core.progress import Epoch
 from textcls_core.storage import read_json
 from textcls_core.text.normalise import Language
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 FORMAT = 1
+_MOST_ROWS, _MOST_BYTES = 5_000_000, 2**28
 MODEL, CARD, WEIGHTS = "model.json", "card.json", "weights.safetensors"
 WORDS, PAIRS, PREDICTIONS = "vocabulary.parquet", "pairs.parquet", "predictions.parquet"
 FILES = (MODEL, CARD, WEIGHTS, WORDS, PAIRS, PREDICTIONS)
@@ -27,7 +31,7 @@ class Header(BaseModel):
     options: dict[str, Any]  # every option, so that a later change to a preset changes nothing here
     seed: int
     language: Language
-    labels: list[bool | int | float | str] = Field(min_length=2)
+    labels: list[bool | int | float | str] = Field(min_length=2, max_length=1000)
     temperature: float = Field(1.0, gt=0, allow_inf_nan=False)
     dictionary: list[tuple[str, int]] = []  # the user's words for jieba, with their frequencies
     history: list[Epoch] = []
@@ -36,11 +40,11 @@ class Header(BaseModel):
 class Summary(BaseModel):
     """Scores on one split, as fractions."""
 
-    accuracy: float
-    macro_precision: float
-    macro_recall: float
-    macro_f1: float
-    texts: int
+    accuracy: float = Field(ge=0, le=1)
+    macro_precision: float = Field(ge=0, le=1)
+    macro_recall: float = Field(ge=0, le=1)
+    macro_f1: float = Field(ge=0, le=1)
+    texts: int = Field(gt=0)
 
 
 class Card(BaseModel):
@@ -67,6 +71,7 @@ class Checkpoint:
     folder: Path
     header: Header
     card: Card
+    title: str = ""  # what the user called its run
 
     @classmethod
     def at(cls, folder: Path, name: str | None = None) -> "Checkpoint":
@@ -91,6 +96,17 @@ class Checkpoint:
     @property
     def transductive(self) -> bool:
         return bool(self.header.options.get("transductive"))
+
+
+def read_table(path: Path, columns: list[str]) -> "pd.DataFrame":
+    """One of a checkpoint's Parquet files. A small file can claim to be a huge table, so its size is checked first."""
+    from pyarrow.parquet import ParquetFile
+
+    with ParquetFile(path) as file:
+        groups = (file.metadata.row_group(index) for index in range(file.num_row_groups))
+        if file.metadata.num_rows > _MOST_ROWS or sum(group.total_byte_size for group in groups) > _MOST_BYTES:
+            raise ValueError(path.name)
+        return file.read(columns).to_pandas(ignore_metadata=True)[columns]
 
 
 def damaged(name: str, part: str) -> TextClsError:

@@ -9,8 +9,7 @@ from pathlib import Path
 from textcls_core import paths
 from textcls_core.errors import TextClsError
 from textcls_core.store.header import MODEL, Checkpoint
-
-RUN_MODEL = "model"  # the checkpoint's folder inside its run's
+from textcls_core.training.runs import Run, runs
 
 
 def shipped() -> list[Checkpoint]:
@@ -21,26 +20,19 @@ def shipped() -> list[Checkpoint]:
     return found
 
 
-def of_run(number: int) -> Checkpoint:
-    found = Checkpoint.at(paths.runs() / str(number) / RUN_MODEL, f"Run {number}")
-    return replace(found, name=f"{found.card.corpus or 'imported'}/{found.header.model}-run{number}")
+def of_run(run: Run) -> Checkpoint:
+    found = Checkpoint.at(run.model_folder, f"Run {run.number}")
+    name = f"{found.card.corpus or 'imported'}/{found.header.model}-run{run.number}"
+    return replace(found, name=name, title=run.order.title)
 
 
-def run_number(name: str) -> int | None:
-    match = re.search(r"/[\w-]+-run(\d{1,9})$", name)
-    return int(match[1]) if match else None
-
-
-def run_numbers() -> list[int]:
-    return sorted(int(path.name) for path in paths.runs().glob("*") if path.name.isdecimal())
-
-
-def checkpoints() -> list[Checkpoint]:
-    """The shipped ones, then the finished runs. One that cannot be read is left out; `find` says why."""
+def checkpoints(owner: str = "") -> list[Checkpoint]:
+    """The shipped ones, then the teacher's and this owner's runs. One that cannot be read is left out; `find` says why."""
     found = shipped()
-    for number in run_numbers():
+    for run in runs("train", "import"):
         with suppress(TextClsError):
-            found.append(of_run(number))
+            if run.has_model and run.order.owner in ("", owner):
+                found.append(of_run(run))
     return found
 
 
@@ -52,7 +44,8 @@ def find(name: str | os.PathLike[str]) -> Checkpoint:
     if isinstance(name, str):
         if re.fullmatch(r"\w[\w-]{0,99}/[\w-]{1,99}", name) and (paths.SHIPPED / name).is_dir():
             return Checkpoint.at(paths.SHIPPED / name, name)
-        if (number := run_number(name)) in run_numbers() and (found := of_run(number or 0)).name == name:
+        run = Run(int(match[1])) if (match := re.search(r"-run(\d{1,9})$", name)) else None
+        if run and run.has_model and (found := of_run(run)).name == name:
             return found
     if os.path.lexists(folder):
         return Checkpoint.at(folder)

@@ -92,6 +92,7 @@ class StudyRun(BaseModel):
                     **{"model": jobs[name][0].model, "options": jobs[name][0].options},
                     **{key: some[0][key] for key in ("parameters", "train_texts")},
                     **{metric: values.by_seed.round(5).tolist() for metric, values in measured[name].items()},
+                    "validation": [round(trial["validation"]["accuracy"], 4) for trial in some],
                     "seconds": [trial["seconds"] for trial in some],
                     "curves": [
                         [round(epoch["validation_accuracy"], 4) for epoch in trial["history"]] for trial in some

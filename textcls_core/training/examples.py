@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from textcls_core.data.corpus import MAX_CLASSES
 from textcls_core.data.splits import hold_out, shuffled_order, stratified_head
 from textcls_core.errors import TextClsError, TextClsWarning
 from textcls_core.models.options import Options
@@ -81,6 +82,8 @@ def select(
     if len(counts) < 2:
         found = f"only the class {next(iter(counts))!r}" if counts else "no text"
         raise TextClsError(f"Training needs texts of at least two classes, but there is {found}.")
+    if len(counts) > MAX_CLASSES:
+        raise TextClsError(f"There are {len(counts):,} different labels, and the limit is {MAX_CLASSES:,} classes.")
     classes = sorted(counts, key=lambda label: (isinstance(label, str), label))
     if rare := [repr(label) for label in classes if counts[label] == 1]:
         message = f"Only one training text has the label {', '.join(rare[:10])}: the model can hardly learn it."

@@ -22,12 +22,12 @@ from textcls_core import paths
 from textcls_core.errors import TextClsError
 from textcls_core.progress import Epoch
 from textcls_core.storage import read_json, remove_folder, staged, write_json
-from textcls_core.store.listing import RUN_MODEL, run_numbers
 
 FORMAT = 1
 State = Literal["starting", "queued", "running", "finished", "stopped", "failed", "interrupted"]
 ACTIVE = ("starting", "queued", "running")
 _SECONDS_TO_START = 30
+_MODEL = "model"
 
 
 class Status(BaseModel):
@@ -102,8 +102,12 @@ class Run:
         write_json(self.folder / "status.json", status.model_dump() | {"updated": time.time()})
 
     @property
+    def model_folder(self) -> Path:
+        return self.folder / _MODEL
+
+    @property
     def has_model(self) -> bool:
-        return (self.folder / RUN_MODEL).is_dir()
+        return self.model_folder.is_dir()
 
     @property
     def result(self) -> Any:
@@ -141,6 +145,10 @@ class Run:
         remove_folder(self.folder)
 
 
+def _numbers() -> list[int]:
+    return sorted(int(path.name) for path in paths.runs().glob("*") if path.name.isdecimal())
+
+
 def create(kind: str, job: dict[str, Any], owner: str = "", model: Path | None = None) -> Run:
     """A new run's folder. Numbers are never used twice. With `model`, that checkpoint is moved in, and it is finished."""
     counter = paths.runs() / "last.json"
@@ -149,14 +157,14 @@ def create(kind: str, job: dict[str, Any], owner: str = "", model: Path | None =
         last = 0
         with suppress(OSError, ValueError, TypeError):
             last = int(read_json(counter))
-        run = Run(max([last, *run_numbers()]) + 1)
+        run = Run(max([last, *_numbers()]) + 1)
         write_json(counter, run.number)
         with staged(run.folder) as draft:
             write_json(draft / "job.json", Order(kind=kind, job=job, owner=owner, created=time.time()).model_dump())
             status = Status(state="finished" if model else "starting", updated=time.time())
             write_json(draft / "status.json", status.model_dump())
             if model:
-                model.rename(draft / RUN_MODEL)
+                model.rename(draft / _MODEL)
     return run
 
 
@@ -169,7 +177,7 @@ def submit(kind: str, job: BaseModel, owner: str = "") -> Run:
 def runs(*kinds: str) -> list[Run]:
     """Oldest first. With `kinds`, only those."""
     found = []
-    for run in map(Run, run_numbers()):
+    for run in map(Run, _numbers()):
         with suppress(TextClsError):
             if run.order.kind in kinds or not kinds:
                 found.append(run)

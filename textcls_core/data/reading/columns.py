@@ -20,6 +20,7 @@ class Undecided(TextClsError):
     def __init__(self, cause: str, role: str, candidates: Sequence[str], likely: bool = False) -> None:
         super().__init__(f"{cause} Choose with {_FLAGS[role]}, from: {', '.join(candidates)}.")
         self.cause, self.role, self.candidates, self.likely = cause, role, list(candidates), likely
+        self.settled = Columns((), None, None)  # what was decided before the question arose
 
 
 @dataclass(frozen=True)
@@ -123,11 +124,15 @@ def choose(table: Table, reading: Reading, labelled: bool) -> Columns:
 
     if reading.split_column is None and len(columns) > 2:
         split = next((column.place for column in free() if column.is_split), None)
-    text = text or (_text_column(table, free()),)
-    if label is None:
-        label = _label_column(
-            table, [column for column in free() if not column.is_split or len(columns) == 2], labelled
-        )
+    try:
+        text = text or (_text_column(table, free()),)
+        if label is None:
+            label = _label_column(
+                table, [column for column in free() if not column.is_split or len(columns) == 2], labelled
+            )
+    except Undecided as question:
+        question.settled = Columns(text, label, split)
+        raise
     return Columns(text, label, split)
 
 
