@@ -15,7 +15,7 @@ MODULES = {
     **dict.fromkeys(("rivals", "small", "defaults"), "accuracy"),
     "faithfulness": "explanations",
     **dict.fromkeys(("click", "classroom"), "serving"),
-    "faults": "faults",
+    **dict.fromkeys(("faults", "limits"), "faults"),
 }
 
 

@@ -1,6 +1,7 @@
 """Accuracy beside other tools, and on small corpora."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -32,9 +33,7 @@ def _fasttext(corpus: Corpus, folder: Path) -> None:
     reading, validation, test = timed(lambda: write("train")), write("validation"), write("test")
     settings = {"wordNgrams": 2, "thread": torch.get_num_threads(), "verbose": 0, "dim": 32, "bucket": 500_000}
     fits = (
-        timed(
-            lambda epochs=epochs, rate=rate: fasttext.train_supervised(reading.value, epoch=epochs, lr=rate, **settings)
-        )  # type: ignore[misc]
+        timed(partial(fasttext.train_supervised, reading.value, epoch=epochs, lr=rate, **settings))
         for epochs, rate in ((10, 0.1), (10, 0.5), (25, 0.5))
     )
     best = max(fits, key=lambda fit: fit.value.test(validation)[1])

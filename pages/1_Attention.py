@@ -6,7 +6,7 @@ with frame.page("Attention", "See which words a model relies on, and test whethe
     from textcls_ui.views import faithfulness, heatmaps, repetition, what_if
 
     checkpoints = pickers.pick_models(most=2)
-    text = pickers.text_box(checkpoints[0], t("Explain"), height=80)
+    text = pickers.text_box(checkpoints[0], t("Explain"))
     views = {
         "heatmap": (t("Heatmap"), heatmaps.show),
         "methods": (t("All methods"), heatmaps.show_methods),

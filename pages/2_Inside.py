@@ -6,4 +6,4 @@ with frame.page("Inside", "Follow a text through the network. Click a stage to s
     from textcls_ui.views import inside
 
     (checkpoint,) = pickers.pick_models(most=1, keep=inside.is_network)
-    inside.show(checkpoint, pickers.text_box(checkpoint, t("Follow"), height=80))
+    inside.show(checkpoint, pickers.text_box(checkpoint, t("Follow")))

@@ -66,9 +66,22 @@ def test_the_seed_decides_the_model_and_the_order_of_rows_does_not(name):
 
 
 _OTHER_VALUES = {
-    **{"max_length": 4, "vocabulary_size": 10, "min_count": 12, "train_size": 20, "train_tokens": 200},
-    **{"validation_size": 2, "bigrams": 3, "pair_vocabulary_size": 1, "word2vec_tokens": 1, "min_windows": 25},
-    **{"unit": "char", "pair_min_count": 1, "alpha_decimals": 0, "weight_decay": 5, "heads": 2, "word2vec_window": 1},
+    "max_length": 4,
+    "vocabulary_size": 10,
+    "min_count": 12,
+    "train_size": 20,
+    "train_tokens": 200,
+    "validation_size": 2,
+    "bigrams": 3,
+    "pair_vocabulary_size": 1,
+    "word2vec_tokens": 1,
+    "min_windows": 25,
+    "unit": "char",
+    "pair_min_count": 1,
+    "alpha_decimals": 0,
+    "weight_decay": 5,
+    "heads": 2,
+    "word2vec_window": 1,
     "hidden_size": 8,
 }
 _TESTED_ELSEWHERE = (*FILE_OPTIONS, "patience", "mixed_precision")

@@ -105,7 +105,10 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         trained = fitted.trained
         options = trained.options.model_dump()
         header = Header(
-            **{"model": self.model, "preset": self.preset, "options": options, "seed": int(self.seed)},
+            model=self.model,
+            preset=self.preset,
+            options=options,
+            seed=int(self.seed),
             dictionary=list(trained.encoder.dictionary),
             changes={name: options[name] for name in self.options or {}},
             **{name: getattr(trained, name) for name in ("language", "labels", "temperature", "history")},

@@ -26,7 +26,7 @@ def resolve_device(name: str) -> torch.device:
 
 
 def keep_freed_memory() -> None:
-    """Have glibc reuse large blocks. Otherwise each step's tensors are fresh pages, which costs a tenth of its time or more.
+    """Have glibc reuse large blocks. Otherwise each step's tensors are fresh pages, at a tenth of its time.
 
     It holds for the whole process, so only the product's own training processes call it.
     """

@@ -48,7 +48,7 @@ def classify_rows(
         report(Progress("Classifying", done, total))
         answers = model.classify(["" if row.problem else columns.text_of(row) for row in part])
         for row, answer in zip(part, answers, strict=True):
-            yield row, Answer(None, {}, reason=row.problem) if row.problem else answer
+            yield row, Answer(None, {}, reason=f"its row has {row.problem}") if row.problem else answer
         done += len(part)
 
 

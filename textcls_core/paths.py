@@ -5,7 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
-APP_ROOT = Path(__file__).resolve().parent.parent
+_ROOT = Path(__file__).resolve().parent.parent
+APP_ROOT = _ROOT / "textcls_app" if (_ROOT / "textcls_app").is_dir() else _ROOT  # installed, or a checkout
 SHIPPED = APP_ROOT / "checkpoints"
 
 

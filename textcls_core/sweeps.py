@@ -78,7 +78,10 @@ class Sweep(BaseModel):
         setting = {name: job.options[name] for name in self.grid}
         test = trial["test"] or {}
         return {
-            **{"options": setting, "seed": job.seed, "parameters": trial["parameters"], "seconds": trial["seconds"]},
+            "options": setting,
+            "seed": job.seed,
+            "parameters": trial["parameters"],
+            "seconds": trial["seconds"],
             **{f"validation_{name}": trial["validation"][name] for name in ("accuracy", "macro_f1")},
             **{name: test.get(name) for name in ("accuracy", "macro_f1")},
             "train_texts": trial["train_texts"],

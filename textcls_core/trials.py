@@ -1,6 +1,7 @@
 """Many runs of which only the scores are kept: here, in parallel, or on a Dask cluster. None is ever repeated."""
 
 import tempfile
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -20,6 +21,7 @@ from textcls_core.storage import read_json, write_json
 
 Trial = dict[str, Any]  # parameters, seconds, train_texts, device, validation, test, history, predicted
 STAGE = "Runs"
+ALONE = threading.Lock()  # a Dask worker has several threads, and they would share PyTorch's random numbers
 _PARTS = 100  # of one run, for the progress bar
 
 
@@ -35,7 +37,7 @@ def finished(job: Job, corpus: Corpus) -> Trial | None:
 
 def _trial(index: int, job: Job, corpus: Corpus, files: dict[str, bytes], report: Report = silent) -> tuple[int, Trial]:
     """All that it needs is in its arguments: a cluster's worker shares no folder with the caller."""
-    with tempfile.TemporaryDirectory() as folder:
+    with ALONE, tempfile.TemporaryDirectory() as folder:
         local = {option: str(Path(folder, f"{option}-{Path(job.options[option]).name}")) for option in files}
         for option, content in files.items():
             Path(local[option]).write_bytes(content)
@@ -69,7 +71,9 @@ def _backend(workers: int, scheduler: str | None) -> Iterator[None]:
         raise TextClsError(
             f"No Dask scheduler answers at {scheduler}. Check the address, and that it is running."
         ) from error
-    with client, parallel_config(backend="dask", n_jobs=-1):
+    with client, parallel_config(backend="dask", n_jobs=-1) as config:
+        # With one worker thread in all, joblib would see no point in the cluster and run everything here.
+        config["backend"].effective_n_jobs = lambda _: max(2, sum(client.nthreads().values()))
         yield
 
 

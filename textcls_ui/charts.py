@@ -42,11 +42,11 @@ def colour(field: str, names: Sequence[Any], title: str | None = None) -> alt.Co
         alt.Scale(domain=list(names), range=COLOURS) if len(names) <= len(COLOURS) else alt.Scale(scheme="tableau20")
     )
     return alt.Color(
-        f"{field}:N", title=title, scale=scale, legend=alt.Legend(orient="bottom", columns=4, labelLimit=240)
+        f"{field}:N", title=title, scale=scale, legend=alt.Legend(orient="bottom", columns=3, labelLimit=240)
     )
 
 
-def lines(table: pd.DataFrame, x: str, y: str, percent: bool = True, height: int = 270, whole: bool = False) -> Any:
+def lines(table: pd.DataFrame, x: str, y: str, percent: bool = True, height: int = 320, whole: bool = False) -> Any:
     """Columns: x, y, line; and low and high for a band."""
     axis = alt.Axis(tickMinStep=1, format="d") if whole else alt.Axis()
     base = alt.Chart(table, height=height).encode(

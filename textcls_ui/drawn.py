@@ -21,14 +21,13 @@ def answer(probabilities: Mapping[Any, float], before: Mapping[Any, float] | Non
     best = max(probabilities, key=probabilities.__getitem__)
     order = before or probabilities
     labels = dict.fromkeys([*sorted(order, key=lambda label: -order[label])[:_BARS], best] if bars else [])
-    rows = "".join(
-        f'<span>{escape(label)}</span><div class="tc-bar"><div style="width:{probabilities[label]:.1%}"></div></div>'
-        f"<span>{probabilities[label]:.1%}{f' ({100 * (probabilities[label] - before[label]):+.1f})' if before else ''}</span>"
-        for label in labels
-    )
-    st.html(
-        f'<div class="tc-answer">{escape(best)} <small>{probabilities[best]:.1%}</small></div><div class="tc-bars">{rows}</div>'
-    )
+    rows = ""
+    for label in labels:
+        change = f" ({100 * (probabilities[label] - before[label]):+.1f})" if before else ""
+        bar = f'<div class="tc-bar"><div style="width:{probabilities[label]:.1%}"></div></div>'
+        rows += f"<span>{escape(label)}</span>{bar}<span>{probabilities[label]:.1%}{change}</span>"
+    headline = f'<div class="tc-answer">{escape(best)} <small>{probabilities[best]:.1%}</small></div>'
+    st.html(f'{headline}<div class="tc-bars">{rows}</div>')
 
 
 def heatmap_html(explanation: Explanation, **settings: Any) -> str:

@@ -7,13 +7,15 @@ REPEATED = {  # a review, and the phrase that it repeats
     ),
     "en": (
         "The sound was terrible and I missed half the jokes. The sound was terrible, but the acting was wonderful. "
-        "The sound was terrible, though the ending moved me. In short the sound was terrible, so I cannot recommend it.",
+        "The sound was terrible, though the ending moved me. In short the sound was terrible, so I cannot recommend "
+        "it.",
         "sound was terrible",
     ),
 }
 
 _CHINESE_REVIEWS = {
-    "Praise": "上周带父母来住了两晚。房间宽敞干净，窗外就是湖景。前台很热情，还主动帮我们升级了房型。下次来还会选这里。",
+    "Praise": "上周带父母来住了两晚。房间宽敞干净，窗外就是湖景。前台很热情，还主动帮我们升级了房型。"
+    "下次来还会选这里。",
     "Complaint": "等了四十分钟才办好入住。房间里一股霉味，空调整夜嗡嗡响。打了三次电话也没人来修，实在让人失望。",
     "Negation": "订之前还担心隔音不好，结果一点也不吵。房间不算大，但是没有什么可挑剔的。",
     "Mixed opinion": "位置确实方便，出门就是地铁站。可惜设施太旧，洗澡水忽冷忽热。早餐还行，这个价格我不会再来了。",
@@ -49,16 +51,22 @@ EXAMPLES = {
         "Misleading word": "楼市下半场开哨 开发商降价抢分",
     },
     "sogou-news": {
-        "Travel": "假期将至，古镇各家客栈的预订量明显上升。景区新开了两条夜游线路，游客凭门票可免费乘船。旅行社建议错峰出行。",
-        "Health": "医生提醒，入冬后高血压患者应坚持每天测量血压，不要自行停药。饮食宜清淡，出现头晕等症状要及时到医院就诊。",
-        "Two topics": "今年高校毕业生人数再创新高。不少学校开设了就业指导课，邀请企业的招聘经理讲解如何写简历、怎样准备面试。",
+        "Travel": "假期将至，古镇各家客栈的预订量明显上升。景区新开了两条夜游线路，游客凭门票可免费乘船。"
+        "旅行社建议错峰出行。",
+        "Health": "医生提醒，入冬后高血压患者应坚持每天测量血压，不要自行停药。饮食宜清淡，"
+        "出现头晕等症状要及时到医院就诊。",
+        "Two topics": "今年高校毕业生人数再创新高。不少学校开设了就业指导课，"
+        "邀请企业的招聘经理讲解如何写简历、怎样准备面试。",
     },
     "20newsgroups": {
-        "Space": "Subject: Launch window for the lunar probe\n\nDoes anyone know why the mission slipped to March? I read "
+        "Space": "Subject: Launch window for the lunar probe\n\nDoes anyone know why the mission slipped to March? I "
+        "read "
         "that the upper stage could not reach the planned orbit with the heavier payload.",
-        "Computers": "Subject: Second IDE drive not found\n\nI added a second hard disk to my 486 and the BIOS sees only "
+        "Computers": "Subject: Second IDE drive not found\n\nI added a second hard disk to my 486 and the BIOS sees "
+        "only "
         "the first. The jumpers are set to master and slave. Could the controller card be at fault?",
-        "Two topics": "Subject: Selling my bike to pay for season tickets\n\nHonda 750, new tyres, helmet included. Make me "
+        "Two topics": "Subject: Selling my bike to pay for season tickets\n\nHonda 750, new tyres, helmet included. "
+        "Make me "
         "an offer before the playoffs start, because I am not missing another hockey game.",
     },
 }

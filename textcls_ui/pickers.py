@@ -113,7 +113,7 @@ def _examples(checkpoint: Checkpoint) -> dict[str, str]:
     return {t(name): text for name, text in EXAMPLES.get(task, FOR_LANGUAGE[checkpoint.header.language]).items()}
 
 
-def text_box(checkpoint: Checkpoint, action: str, height: int = 110) -> str:
+def text_box(checkpoint: Checkpoint, action: str) -> str:
     """It opens on an example. A change of task brings that task's example, unless the user wrote the text."""
     session, examples = st.session_state, _examples(checkpoint)
     untouched = "text" not in session or session["text"] == session.get("example")
@@ -128,7 +128,7 @@ def text_box(checkpoint: Checkpoint, action: str, height: int = 110) -> str:
     def picked() -> None:
         session["text"] = session["example"] = examples.get(session["examples"], session["text"])
 
-    st.text_area(t("Text"), key="text_box", on_change=typed, height=height, placeholder=t("Paste a text here."))
+    st.text_area(t("Text"), key="text_box", on_change=typed, height=100, placeholder=t("Paste a text here."))
     session["examples"] = next((name for name, text in examples.items() if text == session["text"]), None)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(action, type="primary")  # pressing it leaves the box, which is what sends the text

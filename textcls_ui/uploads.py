@@ -71,7 +71,8 @@ class Upload:
 def read_upload(key: str, labelled: bool) -> Upload | None:
     """None until a file is there and its columns are settled."""
     formats = t(
-        "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, fastText or plain lines; a zip with a folder for each class; or train, dev and test files together."
+        "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, fastText or plain lines; a zip with a folder for each class; or "
+        "train, dev and test files together."
     )
     label = t("A file of labelled texts") if labelled else t("A file of texts")
     files = st.file_uploader(label, accept_multiple_files=True, key=f"{key}:{labelled}", help=formats)
@@ -92,7 +93,8 @@ def read_upload(key: str, labelled: bool) -> Upload | None:
         table = resources.cached((path, reading, "table"), lambda _: open_table(path, reading), resources.TABLES)
     except Undecided as question:
         sheet_place.selectbox(t("Sheet"), question.candidates, None, key=f"{key}:sheet", placeholder=t("Choose"))
-        return _ask(question)
+        _ask(question)
+        return None
     if len(table.sheets) > 1:
         sheet_place.selectbox(t("Sheet"), table.sheets, None, key=f"{key}:sheet", placeholder=table.sheet)
     st.caption(m("Read as: {form}", form=", ".join(filter(None, [core(table.format), table.encoding]))))
@@ -120,9 +122,9 @@ def _pick_columns(key: str, path: Path, reading: Reading, table: Table, labelled
 
         return resources.cached((path, reading, "columns"), guess)
 
-    said = {"text_column": tuple(session.get(f"{key}:text", ())), "label_column": session.get(f"{key}:label")}
-    reading = replace(reading, **said, split_column=session.get(f"{key}:split"))
-    guessed = attempt(replace(reading, label_column=None) if said["label_column"] in said["text_column"] else reading)
+    text, label = tuple(session.get(f"{key}:text", ())), session.get(f"{key}:label")
+    reading = replace(reading, text_column=text, label_column=label, split_column=session.get(f"{key}:split"))
+    guessed = attempt(replace(reading, label_column=None) if label in text else reading)  # so the boxes stay in view
     found = guessed if isinstance(guessed, Columns) else guessed.settled
     if f"{key}:text" not in session and found.text:
         session[f"{key}:text"] = [names[place] for place in found.text]
@@ -140,9 +142,8 @@ def _pick_columns(key: str, path: Path, reading: Reading, table: Table, labelled
             st.selectbox(t("Split column"), list(shown), None, shown.__getitem__, f"{key}:split", placeholder=shown[""])
     columns = attempt(reading)
     if isinstance(columns, Undecided):
-        return _ask(columns)
-    places = {"label_column": columns.label if labelled else None, "split_column": columns.split if labelled else None}
-    settled = {role: "" if place is None else names[place] for role, place in places.items()}
-    return Upload(
-        path, replace(reading, text_column=tuple(names[place] for place in columns.text), **settled), table, columns
-    )  # type: ignore[arg-type]
+        _ask(columns)
+        return None
+    label, split = ("" if place is None or not labelled else names[place] for place in (columns.label, columns.split))
+    text = tuple(names[place] for place in columns.text)
+    return Upload(path, replace(reading, text_column=text, label_column=label, split_column=split), table, columns)

@@ -18,7 +18,7 @@ LANGUAGES = {"en": "English", "zh": "中文"}
 CHINESE: dict[str, str] = read_json(Path(__file__).with_name("chinese.json"))
 
 _VALUE = re.compile(r"\{(\d+)\}")
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>$~|#!&]|^\s*[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>$~|#!&]|(?<![^\W_])_|_(?![^\W_])|^\s*[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _AUTOMATIC = re.compile(r"(?<=:)(?=\S)|(?<=@)|(?<=www)(?=\.)|(?<=[-=])(?=[->])|(?<=[<>])(?=[-=])", re.IGNORECASE)
 _LONGEST = 2000
 

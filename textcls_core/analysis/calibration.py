@@ -22,7 +22,7 @@ def calibration_error(rows: pd.DataFrame) -> float:
 
 
 def coverage(rows: pd.DataFrame) -> pd.DataFrame:
-    """For each per cent of the least sure texts `checked` by hand: the `accuracy` of the rest, and their `threshold`."""
+    """For each share of the least sure texts `checked` by hand: the `accuracy` and `threshold` of the rest."""
     ordered = rows.sort_values(["confidence", "text_hash"], ascending=False)
     checked = np.arange(100)
     kept = len(rows) - len(rows) * checked // 100

@@ -21,15 +21,21 @@ def league(checkpoints: Sequence[Checkpoint]) -> list[dict[str, Any]]:
     """A row for each checkpoint that has test scores, best first."""
     rows = [
         {
-            **{"name": one.name, "model": one.header.model, "accuracy": test.accuracy, "macro_f1": test.macro_f1},
+            "name": one.name,
+            "model": one.header.model,
+            "accuracy": test.accuracy,
+            "macro_f1": test.macro_f1,
             "interval": wilson(round(test.accuracy * test.texts), test.texts),
-            **{"parameters": one.card.parameters, "bytes": one.bytes, "training_seconds": one.card.seconds},
-            **{"texts_per_second": one.card.texts_per_second, "transductive": one.transductive},
+            "parameters": one.card.parameters,
+            "bytes": one.bytes,
+            "training_seconds": one.card.seconds,
+            "texts_per_second": one.card.texts_per_second,
+            "transductive": one.transductive,
         }
         for one in checkpoints
         if (test := one.card.test)
     ]
-    return sorted(rows, key=lambda row: -row["accuracy"])  # type: ignore[operator]
+    return sorted(rows, key=lambda row: -row["accuracy"])
 
 
 @dataclass(frozen=True)
@@ -110,15 +116,16 @@ class Comparison:
 
     def as_json(self, first: str, second: str) -> dict[str, Any]:
         return {
-            **{
-                "models": [first, second],
-                "accuracy": [float(self.rows[name].mean()) for name in ("right", "right_second")],
-            },
-            **{"difference": self.difference, "interval": self.interval, "p_value": self.p_value},
-            **{
-                "better": {"first": first, "second": second}.get(self.outcome()),
-                "verdict": self.verdict(first, second),
-            },
-            **{"texts": len(self.rows), "only_right": self.only_right, "disagreements": len(self.disagreements())},
-            **{"labels": self.labels, "confusion_difference": self.confusion_difference().tolist()},
+            "models": [first, second],
+            "accuracy": [float(self.rows[name].mean()) for name in ("right", "right_second")],
+            "difference": self.difference,
+            "interval": self.interval,
+            "p_value": self.p_value,
+            "better": {"first": first, "second": second}.get(self.outcome()),
+            "verdict": self.verdict(first, second),
+            "texts": len(self.rows),
+            "only_right": self.only_right,
+            "disagreements": len(self.disagreements()),
+            "labels": self.labels,
+            "confusion_difference": self.confusion_difference().tolist(),
         }

@@ -74,6 +74,7 @@ def as_svg(explanation: Explanation) -> str:
         parts.append(_text(left + 330, y - 2, f"+ supports “{explanation.explained}”", small))
     size = f'width="{WIDTH}" height="{y + MARGIN}"'
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH} {y + MARGIN}" font-family="Arial, sans-serif" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH} {y + MARGIN}" '
+        'font-family="Arial, sans-serif" '
         f'font-size="{SIZE}" fill="#1a1a1a"><rect {size} fill="#fff"/>{"".join(parts)}</svg>'
     )

@@ -100,7 +100,7 @@ class Evaluation:
         if unknown := self.unknown_labels:
             listed = ", ".join(map(repr, unknown[:10])) + ", …" * (len(unknown) > 10)
             notes.append(
-                f"The model does not know the label{'s' * (len(unknown) > 1)} {listed}, so those texts count as "
+                f"The model does not know these labels: {listed}. Their texts count as "
                 f"mistakes. It knows: {', '.join(map(repr, self.known_labels[:20]))}."
             )
         if unread := len(self.rows) - len(self.answered):

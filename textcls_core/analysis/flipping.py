@@ -21,7 +21,8 @@ class Flip:
     probability: float
 
     def describe(self) -> str:
-        return f"Deleting {', '.join(f'“{word}”' for word in self.words)} changes the answer to {self.label} ({self.probability:.1%})."
+        words = ", ".join(f"“{word}”" for word in self.words)
+        return f"Deleting {words} changes the answer to {self.label} ({self.probability:.1%})."
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -51,7 +51,8 @@ def train(
     if crossed:
         low, high = crossed["interval"]
         say(
-            f"Cross-validation: accuracy {crossed['accuracy']:.1%} ({low:.1%} to {high:.1%}), on {crossed['texts']:,} texts"
+            f"Cross-validation: accuracy {crossed['accuracy']:.1%} ({low:.1%} to {high:.1%}), on {crossed['texts']:,} "
+            "texts"
         )
     say(f"{card.parameters:,} parameters, {card.seconds:.0f} s on {card.device}. Saved in {out}.")
 

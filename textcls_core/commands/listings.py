@@ -45,9 +45,14 @@ def checkpoints(as_json: given.Json = False) -> None:
 
     found = [
         {
-            **{"name": one.name, "model": one.header.model, "corpus": one.card.corpus, "language": one.header.language},
+            "name": one.name,
+            "model": one.header.model,
+            "corpus": one.card.corpus,
+            "language": one.header.language,
             "accuracy": one.card.test.accuracy if one.card.test else None,
-            **{"parameters": one.card.parameters, "bytes": one.bytes, "transductive": one.transductive},
+            "parameters": one.card.parameters,
+            "bytes": one.bytes,
+            "transductive": one.transductive,
         }
         for one in listing.checkpoints()
     ]

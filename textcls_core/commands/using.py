@@ -82,9 +82,7 @@ def evaluate(
     data: Annotated[str | None, Argument(help="A corpus or a labelled file. Default: the stored test answers.")] = None,
     split: Annotated[
         str | None,
-        Option(
-            help="train, validation, test or all. Default: test, or all rows of a file that is new to the model and has no test split."
-        ),
+        Option(help="train, validation, test or all. Default: test; all for a new file with no test split."),
     ] = None,
     text_column: given.TextColumn = None,
     label_column: given.LabelColumn = None,

@@ -107,7 +107,8 @@ class Checks:
             notes.append(f"The labels {listed(alike)} differ only in capitals, and count as different classes.")
         if sizes.iloc[0] > 5 * sizes.iloc[-1] and sizes.iloc[-1] >= RARE:
             notes.append(
-                f"The classes are uneven: always answering {sizes.index[0]!r} is right {sizes.iloc[0] / sizes.sum():.0%} "
+                f"The classes are uneven: always answering {sizes.index[0]!r} is right "
+                f"{sizes.iloc[0] / sizes.sum():.0%} "
                 "of the time. Read macro F1, and try class_weights=balanced."
             )
         if len(self.conflicts):

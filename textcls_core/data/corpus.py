@@ -58,16 +58,19 @@ class Corpus:
 
     def notes(self) -> list[str]:
         """What reading the file left out or found damaged."""
-        notes = [f"Skipped {_some(places)}: {reason}." for reason, places in self.skipped.items()]
+        notes = [
+            f"Rows skipped for {reason}: {len(places):,} ({_some(places)})." for reason, places in self.skipped.items()
+        ]
         if self.damaged:
             notes.append(
-                f"Found NUL bytes or broken characters in {_some(self.damaged)}. The rest of each text is kept."
+                f"Texts with NUL bytes or broken characters: {len(self.damaged):,} ({_some(self.damaged)}). The rest "
+                "of each is kept."
             )
         return notes
 
 
 def _some(places: Sequence[str]) -> str:
-    return f"{len(places):,} row{'s' * (len(places) > 1)} ({'; '.join(places[:5])}{'; …' * (len(places) > 5)})"
+    return "; ".join([*places[:5], *"…" * (len(places) > 5)])
 
 
 def is_available(name: str, owner: str = "") -> bool:
@@ -136,7 +139,7 @@ def corpus_of(table: Table, columns: Columns, report: Report = silent) -> Corpus
         text, label = columns.text_of(row), label_of(table, row, columns.label)
         split = "train" if columns.split is None else split_named(as_text(row.cells[columns.split]))
         if len(text) > MAX_CHARACTERS:
-            skipped[f"longer than the limit of {MAX_CHARACTERS:,} characters"].append(row.place)
+            skipped[f"a text past the limit of {MAX_CHARACTERS:,} characters"].append(row.place)
         elif text and label and split:
             kept.append((text.encode(errors="replace").decode(), label.encode(errors="replace").decode(), split))
             damaged += [row.place] if "\0" in text or "\ufffd" in text else []

@@ -11,8 +11,15 @@ import pandas as pd
 
 _SENTIMENTS = {"0": "negative", "1": "positive", "neg": "negative", "pos": "positive"}
 _SOGOU_CLASSES = {
-    **{"C000008": "财经", "C000010": "IT", "C000013": "健康", "C000014": "体育", "C000016": "旅游"},
-    **{"C000020": "教育", "C000022": "招聘", "C000023": "文化", "C000024": "军事"},
+    "C000008": "财经",
+    "C000010": "IT",
+    "C000013": "健康",
+    "C000014": "体育",
+    "C000016": "旅游",
+    "C000020": "教育",
+    "C000022": "招聘",
+    "C000023": "文化",
+    "C000024": "军事",
 }
 SOGOU_FILES = 17_910
 _COLUMNS = ["text", "label", "split"]
@@ -119,6 +126,14 @@ def newsgroups(files: Sequence[Path]) -> pd.DataFrame:
 
 
 READERS = {
-    **{"zh-reviews": zh_reviews, "en-reviews": en_reviews, "hotel-reviews": hotel_reviews, "imdb": imdb, "yelp": yelp},
-    **{"thucnews-titles": thucnews_titles, "sogou-news": sogou_news, "20newsgroups": newsgroups, "r8": r8, "mr": mr},
+    "zh-reviews": zh_reviews,
+    "en-reviews": en_reviews,
+    "hotel-reviews": hotel_reviews,
+    "imdb": imdb,
+    "yelp": yelp,
+    "thucnews-titles": thucnews_titles,
+    "sogou-news": sogou_news,
+    "20newsgroups": newsgroups,
+    "r8": r8,
+    "mr": mr,
 }

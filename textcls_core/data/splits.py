@@ -42,7 +42,7 @@ def catalogue_split(rows: pd.DataFrame) -> pd.DataFrame:
 
 def shuffled_order(texts: Sequence[str], labels: np.ndarray) -> np.ndarray:
     """An order that looks random, and is the same however the rows came."""
-    return np.lexsort((labels, [text_hash(text) for text in texts]))
+    return np.lexsort((labels, np.array([text_hash(text) for text in texts])))
 
 
 def _keyed(texts: Sequence[str], labels: np.ndarray) -> pd.DataFrame:

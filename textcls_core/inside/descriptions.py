@@ -33,7 +33,8 @@ DESCRIPTIONS = {
     ),
     "heads": (
         "Multi-head attention",
-        r"v = p + \mathrm{MultiHead}(p, H, H), \quad \alpha_t = \mathrm{softmax}_t\!\left(q \cdot k_t / \sqrt{d}\right)",
+        r"v = p + \mathrm{MultiHead}(p, H, H), "
+        r"\quad \alpha_t = \mathrm{softmax}_t\!\left(q \cdot k_t / \sqrt{d}\right)",
         "The mean asks which positions matter, and each head answers with its own weights. What the heads gather is "
         "added to the mean.",
     ),
@@ -98,7 +99,8 @@ DESCRIPTIONS = {
     ),
     "hops": (
         "Graph convolution",
-        r"h_{l+1} = \mathrm{relu}\Big(\big(\textstyle\sum_w \frac{a_w}{\sqrt{\delta D_w}} H_l[w] + \frac{h_l}{\delta}\big) W_l\Big)",
+        r"h_{l+1} = \mathrm{relu}\Big(\big(\textstyle\sum_w \frac{a_w}{\sqrt{\delta D_w}} H_l[w] "
+        r"+ \frac{h_l}{\delta}\big) W_l\Big)",
         "At each hop the node listens to its words, which have listened to their own neighbours. Its states at all "
         "depths are summed.",
     ),
@@ -124,6 +126,7 @@ _POOLED = r"\qquad s_i = \sum_t \mathrm{softmax}_t(e_{it})\, h_{it}"
 HAN = r"e_{it} = u \cdot \tanh(W h_{it} + b)" + _POOLED
 UNGATED = r"e_{it} = u \cdot \tanh(W h_{it} + W_c c_i + b)" + _POOLED
 CAHAN = (
-    r"\begin{gathered} \lambda_{it} = \sigma(A h_{it} + B c_i + b_\lambda) \\ e_{it} = u \cdot \tanh\big((1 - \lambda_{it})"
+    r"\begin{gathered} \lambda_{it} = \sigma(A h_{it} + B c_i + b_\lambda) \\ "
+    r"e_{it} = u \cdot \tanh\big((1 - \lambda_{it})"
     r" \odot W h_{it} + \lambda_{it} \odot W_c c_i + b\big)" + _POOLED + r"\end{gathered}"
 )

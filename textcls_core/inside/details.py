@@ -30,7 +30,7 @@ def gate_parts(trace: Trace) -> dict[str, np.ndarray]:
     both = trace.last("gate_input")
     signal, gate = both.chunk(2, dim=1)
     halves = {"relu(X*W + b)": signal.relu(), "tanh(X*V + c)": gate.tanh()}
-    products = {name.upper(): activate(both, name) for name in ("gtru", "glu", "gtu")}  # type: ignore[arg-type]
+    products = {name.upper(): activate(both, name) for name in ("gtru", "glu", "gtu")}
     return {name: values.numpy() for name, values in (halves | products).items()}
 
 

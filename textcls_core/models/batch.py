@@ -50,7 +50,7 @@ class Batch:
 
     def joined(self, other: "Batch") -> "Batch":
         names = ("words", "pairs", "sentence", "marks", "lengths")
-        return Batch(**{name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in names})
+        return replace(self, **{name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in names})  # type: ignore[arg-type]
 
     def hiding(self, share: float, random: np.random.Generator) -> "Batch":
         """The same texts with a random share of the tokens made unknown."""

@@ -149,7 +149,7 @@ class NearestNeighbours(TermModel):
         self.register_buffer("values", torch.zeros(0))
         self.register_buffer("class_weights", torch.ones(sizes.classes))
 
-    def _load_from_state_dict(self, state: dict[str, Tensor], *arguments: Any) -> None:  # type: ignore[override]
+    def _load_from_state_dict(self, state: dict[str, Tensor], *arguments: Any) -> None:
         for name in ("term_starts", "texts", "values", "labels"):  # their lengths depend on the training texts
             if name in state:
                 getattr(self, name).resize_(state[name].shape)

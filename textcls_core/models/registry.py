@@ -30,9 +30,17 @@ WORD_CNN = Family(
     full={"embedding": "cbow", "filters": 64, "embedding_dropout": 0.1, "learning_rate": 0.006, "epochs": 6},
     quick=_SMALL | {"filters": 32},
     as_published={
-        **{"embedding_size": 100, "word2vec_window": 10, "word2vec_passes": 5, "word2vec_tokens": 0},
+        "embedding_size": 100,
+        "word2vec_window": 10,
+        "word2vec_passes": 5,
+        "word2vec_tokens": 0,
         "chinese_only": True,
-        **{"kernel_size": 4, "filters": 100, "dropout": 0.5, "weight_decay": 0, "epochs": 30, "alpha_decimals": 2},
+        "kernel_size": 4,
+        "filters": 100,
+        "dropout": 0.5,
+        "weight_decay": 0,
+        "epochs": 30,
+        "alpha_decimals": 2,
     },
 )
 HIERARCHICAL = Family(
@@ -42,9 +50,15 @@ HIERARCHICAL = Family(
     full={},
     quick=_SMALL | {"hidden_size": 24},
     as_published={
-        **{"embedding_size": 100, "hidden_size": 50, "min_count": 5, "remove_stop_words": True, "batch_size": 64},
-        **{"optimizer": "sgd", "dropout": 0.5},
-        **{"learning_rate": 0.3, "weight_decay": 0},  # ours: the rates of full are meant for AdamW
+        "embedding_size": 100,
+        "hidden_size": 50,
+        "min_count": 5,
+        "remove_stop_words": True,
+        "batch_size": 64,
+        "optimizer": "sgd",
+        "dropout": 0.5,
+        "learning_rate": 0.3,
+        "weight_decay": 0,  # ours: the rates of full are meant for AdamW
     },
 )
 FLAT_LSTM = replace(HIERARCHICAL, options=FlatLstmOptions, network=FlatLstm)

@@ -18,10 +18,10 @@ class SparseMatrix:
 
     def _tensor(self, matrix: sparse.csr_matrix) -> Tensor:
         matrix.sort_indices()
-        parts = (torch.from_numpy(part) for part in (matrix.indptr, matrix.indices, matrix.data.astype(np.float32)))
+        rows, columns, values = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data.astype(np.float32)))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
-            return torch.sparse_csr_tensor(*parts, size=matrix.shape, check_invariants=False).to(self.device)  # type: ignore[misc]
+            return torch.sparse_csr_tensor(rows, columns, values, matrix.shape, check_invariants=False).to(self.device)
 
     def __matmul__(self, dense: Tensor) -> Tensor:
         with torch.autocast(self.device.type, enabled=False):

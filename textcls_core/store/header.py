@@ -86,7 +86,8 @@ class Checkpoint:
         except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
             raise damaged(name or str(folder), f"{MODEL} or {CARD}") from error
         raise TextClsError(
-            f"{name or folder} has format {fields['format']}, and this version reads up to {FORMAT}. Update TextCls Lab."
+            f"{name or folder} has format {fields['format']}, and this version reads up to {FORMAT}. Update TextCls "
+            "Lab."
         )
 
     @property

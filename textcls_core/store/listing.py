@@ -27,7 +27,7 @@ def of_run(run: Run) -> Checkpoint:
 
 
 def checkpoints(owner: str = "") -> list[Checkpoint]:
-    """The shipped ones, then the teacher's and this owner's runs. One that cannot be read is left out; `find` says why."""
+    """The shipped ones, then the teacher's and this owner's runs. An unreadable one is left out; `find` says why."""
     found = shipped()
     for run in runs("train", "import"):
         with suppress(TextClsError):

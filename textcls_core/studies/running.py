@@ -81,15 +81,21 @@ class StudyRun(BaseModel):
         measured = measure(pd.Index(sorted(corpus.rows["label"].unique())).get_indexer(corpus.test.label), arms)
         devices = {trial["device"] for some in arms.values() for trial in some}
         return {
-            **{"study": self.name, "corpus": corpus.name, "scale": self.scale, "differs": self.budget.differs},
-            **{"command": self.command(), "date": date.today().isoformat(), "hardware": _hardware(devices)},
+            "study": self.name,
+            "corpus": corpus.name,
+            "scale": self.scale,
+            "differs": self.budget.differs,
+            "command": self.command(),
+            "date": date.today().isoformat(),
+            "hardware": _hardware(devices),
             "versions": {"textcls": __version__, "python": platform.python_version()}
             | {name: version(name) for name in ("torch", "gensim", "scikit-learn")},
             "test_texts": len(corpus.test),
             "claims": [judge(claim, measured) for claim in self.study.claims],
             "arms": {
                 name: {
-                    **{"model": jobs[name][0].model, "options": jobs[name][0].options},
+                    "model": jobs[name][0].model,
+                    "options": jobs[name][0].options,
                     **{key: some[0][key] for key in ("parameters", "train_texts")},
                     **{metric: values.by_seed.round(5).tolist() for metric, values in measured[name].items()},
                     "validation": [round(trial["validation"]["accuracy"], 4) for trial in some],
@@ -111,4 +117,5 @@ def _hardware(devices: set[str]) -> str:
     described = Path("/proc/cpuinfo")
     lines = described.read_text(encoding="utf-8").splitlines() if described.is_file() else []
     name = next((line.split(":")[1].strip() for line in lines if line.startswith("model name")), platform.processor())
-    return f"{name or platform.machine()}, {torch.get_num_threads()} of {os.cpu_count()} threads, {', '.join(sorted(devices))}"
+    used = ", ".join(sorted(devices))
+    return f"{name or platform.machine()}, {torch.get_num_threads()} of {os.cpu_count()} threads, {used}"

@@ -82,7 +82,9 @@ def judge(claim: Claim, measured: Mapping[str, Mapping[str, Measured]]) -> dict[
     }
     low, high = np.quantile(_difference(claim, repeats), [0.025, 0.975]).tolist()
     return {
-        **{"claim": claim.text, "metric": claim.metric, "paper": claim.paper},
+        "claim": claim.text,
+        "metric": claim.metric,
+        "paper": claim.paper,
         "measured": round(float(_difference(claim, {name: arm.by_seed.mean() for name, arm in arms.items()})), 5),
         "interval": [round(low, 5), round(high, 5)],
         "verdict": "holds" if round(low, 5) > 0 else "reversed" if round(high, 5) < 0 else "inconclusive",

@@ -150,7 +150,7 @@ def _numbers() -> list[int]:
 
 
 def create(kind: str, job: dict[str, Any], owner: str = "", model: Path | None = None) -> Run:
-    """A new run's folder. Numbers are never used twice. With `model`, that checkpoint is moved in, and it is finished."""
+    """A new run's folder, under a number never used before. With `model`, that checkpoint is moved in as its result."""
     counter = paths.runs() / "last.json"
     counter.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(counter.with_suffix(".lock")):

@@ -76,7 +76,7 @@ def pair(models: dict[str, Checkpoint]) -> None:
     (st.info if result.outcome() == "neither" else st.success)(inert(core(result.verdict(first, second))))
     st.caption(
         t(
-            "Only {first} was right on {wins:,} texts, and only {second} on {losses:,}. The test is McNemar's.",
+            "On {wins:,} texts only {first} was right, and on {losses:,} only {second}. The test is McNemar's.",
             first=first,
             second=second,
             wins=result.only_right[0],

@@ -1,6 +1,7 @@
 """Adding, browsing and checking corpora."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -8,10 +9,10 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core import classroom
-from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.data.catalogue import CATALOGUE, Entry
 from textcls_core.data.checks import Checks
 from textcls_core.data.corpus import Corpus, is_available
-from textcls_core.data.library import LONGEST_NAME, Library
+from textcls_core.data.library import LONGEST_NAME, Library, Saved
 from textcls_core.data.splits import SPLITS
 from textcls_core.models.registry import MODELS
 from textcls_core.models.spec import PRESETS
@@ -36,6 +37,7 @@ def upload() -> None:
 
 def browse() -> None:
     library = Library(visitor.owner())
+    corpora: list[Saved | Entry] = [*library.saved(), *CATALOGUE.values()]
     rows = [
         (
             one.name,
@@ -46,7 +48,7 @@ def browse() -> None:
             one.credit,
             core(getattr(one, "terms", "")),
         )
-        for one in (*library.saved(), *CATALOGUE.values())
+        for one in corpora
     ]
     names = [t("Corpus"), t("Language"), t("Classes"), t("Texts"), t("On this machine"), t("Credit"), t("Terms")]
     st.dataframe(pd.DataFrame(rows, columns=names), hide_index=True, height=250)
@@ -130,7 +132,8 @@ def _lengths(checks: Checks) -> None:
         lengths = checks.lengths(options.unit)
     st.markdown(
         t(
-            "This model reads {limit:,} tokens of each text, so **{share:.0%}** of the texts are cut short. The median text has {median:,.0f}.",
+            "This model reads {limit:,} tokens of each text, so **{share:.0%}** of the texts are cut short. The "
+            "median text has {median:,.0f}.",
             limit=options.max_length,
             share=(lengths > options.max_length).mean(),
             median=np.median(lengths),
@@ -160,13 +163,14 @@ def _words(checks: Checks) -> None:
     st.dataframe(pd.DataFrame(rows, columns=[t("Label"), t("Telling words")]), hide_index=True)
     st.caption(
         t(
-            "Words that are much commoner in one class. A word that merely names the label, or a signature, will let a model cheat."
+            "Words that are much commoner in one class. A word that merely names the label, or a signature, will let "
+            "a model cheat."
         )
     )
 
 
 def _repeats(checks: Checks) -> None:
-    names = {
+    names: dict[str, Any] = {
         "text": st.column_config.TextColumn(t("Text"), width="large"),
         "times": t("Times"),
         "labels": t("Labels"),

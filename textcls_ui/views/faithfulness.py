@@ -21,7 +21,8 @@ def _measures() -> dict[str, str]:
 def _explain_measures() -> None:
     st.caption(
         t(
-            "Comprehensiveness is the fall in probability when the top 1, 5, 10, 20 and 50% of the words are deleted, on average: higher is better. Sufficiency is the fall when only they are kept: lower is better."
+            "Comprehensiveness is the fall in probability when the top 1, 5, 10, 20 and 50% of the words are "
+            "deleted, on average: higher is better. Sufficiency is the fall when only they are kept: lower is better."
         )
     )
 
@@ -93,14 +94,16 @@ def over_sample(scored: Scored) -> None:
         if facts["low"] > 0:
             st.success(
                 t(
-                    "{method} finds words that matter: deleting them costs {lead:.0f} points more than deleting random words ({low:.0f} to {high:.0f}).",
+                    "{method} finds words that matter: deleting them costs {lead:.0f} points more than deleting "
+                    "random words ({low:.0f} to {high:.0f}).",
                     **facts,
                 )
             )
         else:
             st.warning(
                 t(
-                    "{method} is not shown to beat a random order: its lead is {lead:.0f} points ({low:.0f} to {high:.0f}).",
+                    "{method} is not shown to beat a random order: its lead is {lead:.0f} points ({low:.0f} to "
+                    "{high:.0f}).",
                     **facts,
                 )
             )
@@ -122,7 +125,8 @@ def over_sample(scored: Scored) -> None:
     if same := result["same_label_with_uniform_attention"]:
         st.markdown(
             t(
-                "With every attention weight made equal, the label stays the same for {share:.0%} of the texts ({low:.0%} to {high:.0%}).",
+                "With every attention weight made equal, the label stays the same for {share:.0%} of the texts "
+                "({low:.0%} to {high:.0%}).",
                 share=same["mean"],
                 low=same["interval"][0],
                 high=same["interval"][1],

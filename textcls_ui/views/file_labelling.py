@@ -1,6 +1,7 @@
 """A file in, the same file with labels out."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -40,7 +41,8 @@ def show(checkpoint: Checkpoint) -> None:
         if share:
             st.caption(
                 t(
-                    "On its test texts, {share:.0%} of the model's answers were this sure, and {accuracy:.1%} of those were right. Texts of another kind may do worse.",
+                    "On its test texts, {share:.0%} of the model's answers were this sure, and {accuracy:.1%} of "
+                    "those were right. Texts of another kind may do worse.",
                     share=share,
                     accuracy=accuracy,
                 )
@@ -63,19 +65,16 @@ def show(checkpoint: Checkpoint) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, kind in ((".xlsx", "xlsx"), (".csv", "CSV")):
             fits = suffix == ".csv" or result.fits_xlsx
-            settings = {
-                "disabled": not fits,
-                "help": None if fits else t("This file has more rows or longer cells than xlsx can hold."),
-            }
             st.download_button(
                 t("Download {kind}", kind=kind),
-                lambda suffix=suffix: content(suffix),
+                partial(content, suffix),
                 f"{name}-labelled{suffix}",
                 on_click="ignore",
                 type="primary",
                 icon=":material/download:",
-                **settings,
-            )  # type: ignore[misc, arg-type]
+                disabled=not fits,
+                help=None if fits else t("This file has more rows or longer cells than xlsx can hold."),
+            )
         if upload.columns.label is not None and st.button(t("This file has labels: evaluate on it")):
             st.session_state["handed_upload"] = upload, st.session_state["classify:folder"]
             frame.go("Evaluate", on="file")

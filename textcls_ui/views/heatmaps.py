@@ -21,13 +21,13 @@ def method_title(method: str) -> str:
 
 
 _TITLES = {
-    **{
-        "attention": "Attention",
-        "max-pooling": "Max pooling",
-        "contribution": "Contribution",
-        "random": "Random order",
-    },
-    **{"occlusion": "Occlusion", "integrated-gradients": "Integrated gradients", "shapley": "Shapley"},
+    "attention": "Attention",
+    "max-pooling": "Max pooling",
+    "contribution": "Contribution",
+    "random": "Random order",
+    "occlusion": "Occlusion",
+    "integrated-gradients": "Integrated gradients",
+    "shapley": "Shapley",
 }
 
 
@@ -128,7 +128,8 @@ def show_key_sentences(checkpoints: Sequence[Checkpoint], text: str) -> None:
             drawn.quote(f"{sentence.score:.0%}  {sentence.text}")
         alone = resources.model(checkpoint).classify([" ".join(sentence.text for sentence in chosen)])[0]
         said = t(
-            "From the whole text the model says {whole} ({sure:.0%}); from this extract alone, {label} ({confidence:.0%}).",
+            "From the whole text the model says {whole} ({sure:.0%}); from this extract alone, {label} "
+            "({confidence:.0%}).",
             whole=found.label,
             sure=found.probabilities[found.label],
             label=alone.label,

@@ -18,7 +18,8 @@ def is_network(checkpoint: Checkpoint) -> bool:
 def _button(stage: Stage, current: str) -> str:
     shape, parameters = " × ".join(map(str, stage.values.shape)), t("{count:,} parameters", count=stage.parameters)
     pressed = str(stage.name == current).lower()
-    return f'<button data-stage="{stage.name}" aria-current="{pressed}"><b>{escape(core(stage.title))}</b><small>{shape}</small><small>{parameters}</small></button>'
+    face = f"<b>{escape(core(stage.title))}</b><small>{shape}</small><small>{parameters}</small>"
+    return f'<button data-stage="{stage.name}" aria-current="{pressed}">{face}</button>'
 
 
 def show(checkpoint: Checkpoint, text: str) -> None:

@@ -1,5 +1,7 @@
 """The closer look that some stages have."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -54,7 +56,8 @@ def _gate(trace: Trace) -> None:
             charts.show(charts.activations(values[rows], trace.words[rows]), name)
     st.caption(
         t(
-            "Above: the two halves of GTRU. Below: their product, and what the other gates would make of the same two convolutions."
+            "Above: the two halves of GTRU. Below: their product, and what the other gates would make of the same "
+            "two convolutions."
         )
     )
 
@@ -103,13 +106,13 @@ def _word_channel(trace: Trace) -> None:
 def _pairs(trace: Trace) -> None:
     st.markdown("β₁ = {:.3f}, β₂ = {:.3f}".format(*trace.trained.network.beta))  # type: ignore[misc]
     table = details.word_pairs(trace)
-    names = {
+    names: dict[str, Any] = {
         "word": t("Word"),
         "tag": t("Part of speech"),
         "alpha": st.column_config.NumberColumn("α", format="%.3f"),
         "pair": t("Symbol looked up"),
     }
-    st.dataframe(table.assign(tag=table["tag"].map(t)), hide_index=True, column_config=names, height=280)  # type: ignore[call-overload]
+    st.dataframe(table.assign(tag=table["tag"].map(t)), hide_index=True, column_config=names, height=280)
 
 
 def _phrases(trace: Trace) -> None:
@@ -117,8 +120,13 @@ def _phrases(trace: Trace) -> None:
     strength = st.column_config.ProgressColumn(
         t("Response"), format="%.2f", max_value=float(table["response"].max()) if len(table) else 1
     )
-    names = {"filter": t("Filter"), "width": t("Width"), "phrase": t("The phrase that it picked"), "response": strength}
-    st.dataframe(table, hide_index=True, column_config=names, height=320)  # type: ignore[call-overload]
+    names: dict[str, Any] = {
+        "filter": t("Filter"),
+        "width": t("Width"),
+        "phrase": t("The phrase that it picked"),
+        "response": strength,
+    }
+    st.dataframe(table, hide_index=True, column_config=names, height=320)
 
 
 def _sentences(trace: Trace) -> None:
@@ -179,8 +187,15 @@ def _graph(trace: Trace) -> None:
 
 
 DETAILS = {
-    **{"convolution": _window, "gate": _gate, "heads": _heads},
-    **{"word_channel": _word_channel, "pair_channel": _pairs, "max": _phrases},
-    **{"word_attention": _sentences, "sentence_attention": _attention, "attention": _attention},
-    **{"node": _graph, "node_attention": _attention},
+    "convolution": _window,
+    "gate": _gate,
+    "heads": _heads,
+    "word_channel": _word_channel,
+    "pair_channel": _pairs,
+    "max": _phrases,
+    "word_attention": _sentences,
+    "sentence_attention": _attention,
+    "attention": _attention,
+    "node": _graph,
+    "node_attention": _attention,
 }

@@ -36,7 +36,8 @@ def show() -> None:
     if not runs:
         st.info(
             t(
-                "No run yet. Choose the settings and press Start training: the curves appear here. A quick run takes about a minute or less."
+                "No run yet. Choose the settings and press Start training: the curves appear here. A quick run takes "
+                "about a minute or less."
             )
         )
         return

@@ -1,5 +1,7 @@
 """Slices, likely label errors, and the map of the texts."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 import streamlit as st
@@ -49,18 +51,19 @@ def label_errors(scored: Scored) -> None:
         return
     st.caption(
         t(
-            "These are the model's surest mistakes. Often it is the label that is wrong. Double-click a label to correct it, or a text to read it all."
+            "These are the model's surest mistakes. Often it is the label that is wrong. Double-click a label to "
+            "correct it, or a text to read it all."
         )
     )
     doubted, labels = mistakes.confident_mistakes(rows).reset_index(drop=True), scored.evaluation.labels
-    names = {
+    names: dict[str, Any] = {
         "text": st.column_config.TextColumn(t("Text"), width="large"),
         "label": st.column_config.SelectboxColumn(t("Label"), options=labels, required=True),
         "predicted": t("Predicted label"),
     } | charts.percent_columns({"confidence": t("Confidence")})
     fixed = ["text", "predicted", "confidence"]
     shown = doubted[["label", "predicted", "confidence", "text"]]
-    edited = st.data_editor(
+    edited: pd.DataFrame = st.data_editor(
         shown,
         hide_index=True,
         column_config=names,
@@ -126,7 +129,8 @@ def text_map(scored: Scored) -> None:
         )
         st.caption(
             t(
-                "{count:,} texts, placed by t-SNE of the model's document vectors. Near points look alike to the model; long distances mean little.",
+                "{count:,} texts, placed by t-SNE of the model's document vectors. Near points look alike to the "
+                "model; long distances mean little.",
                 count=len(points),
             )
         )

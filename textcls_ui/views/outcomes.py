@@ -15,7 +15,8 @@ from textcls_ui.words import m, t
 
 def _test_asked(run: Run) -> bool:
     why = t(
-        "Choose settings by the validation score. Once you pick by the test score, it no longer says how the model does on new texts."
+        "Choose settings by the validation score. Once you pick by the test score, it no longer says how the model "
+        "does on new texts."
     )
     return st.toggle(t("Show the test score"), key=f"test:{run.number}", help=why)
 

@@ -21,7 +21,8 @@ def show(checkpoints: Sequence[Checkpoint], text: str = "") -> None:
     pair = [listing.find(f"{language}-reviews/{model}") for model in ("han", "cahan-sum")]
     st.caption(
         t(
-            "CAHAN's paper says that it attends less to a phrase once earlier sentences have said it, while HAN reads each sentence afresh. This is what the two shipped models do."
+            "CAHAN's paper says that it attends less to a phrase once earlier sentences have said it, while HAN "
+            "reads each sentence afresh. This is what the two shipped models do."
         )
     )
     left, right = st.columns([3, 1])
@@ -36,7 +37,8 @@ def show(checkpoints: Sequence[Checkpoint], text: str = "") -> None:
     first = {name: next(iter(values.values())) for name, values in shares.items()}
     st.info(
         t(
-            "The phrase gets {han_first:.0%} of HAN's attention in its first sentence and {han_later:.0%} in the later ones; of CAHAN's, {first:.0%} and then {later:.0%}. One review is an example, not a test.",
+            "The phrase gets {han_first:.0%} of HAN's attention in its first sentence and {han_later:.0%} in the "
+            "later ones; of CAHAN's, {first:.0%} and then {later:.0%}. One review is an example, not a test.",
             han_first=first["han"],
             han_later=later["han"],
             first=first["cahan-sum"],
@@ -47,5 +49,5 @@ def show(checkpoints: Sequence[Checkpoint], text: str = "") -> None:
         pair, lambda checkpoint: drawn.heatmap(common.explained(checkpoint, text), within_sentences=True)
     )
     rows = [(number, share, name) for name, values in shares.items() for number, share in values.items()]
-    title = t("The phrase's share of the sentence")
+    title = t("Attention on the phrase")
     charts.show(charts.lines(pd.DataFrame(rows, columns=["x", "y", "line"]), t("Sentence"), title, whole=True), title)

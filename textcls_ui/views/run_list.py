@@ -11,7 +11,7 @@ from textcls_core.store.archive import as_zip, import_zip
 from textcls_core.training.runs import ACTIVE, runs
 from textcls_ui import charts, frame, pickers, state, uploads, visitor
 from textcls_ui.views import live_run, training
-from textcls_ui.words import m, t
+from textcls_ui.words import inert, t
 
 _KINDS = ("train", "import")
 
@@ -49,7 +49,7 @@ def show() -> None:
     )
     _together([records[number] for number in chosen])
     for number in chosen:
-        with st.expander(m("{name}", name=records[number].name), expanded=number == chosen[0]), frame.guarded():
+        with st.expander(inert(records[number].name), expanded=number == chosen[0]), frame.guarded():
             _actions(records[number])
 
 

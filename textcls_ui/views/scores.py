@@ -47,7 +47,8 @@ def by_class(scored: Scored) -> None:
     )  # type: ignore[call-overload]
     st.caption(
         t(
-            "Precision: of the texts given this label, the share that really have it. Recall: of the texts that have it, the share that the model found. F1 is their harmonic mean."
+            "Precision: of the texts given this label, the share that really have it. Recall: of the texts that have "
+            "it, the share that the model found. F1 is their harmonic mean."
         )
     )
 
@@ -63,7 +64,7 @@ def calibration(scored: Scored) -> None:
             )
         )
         table = reliability(rows)
-        lowest = float(table[["confidence", "accuracy"]].min(axis=None)) // 0.1 * 0.1  # type: ignore[arg-type]
+        lowest = float(table[["confidence", "accuracy"]].min(axis=None)) // 0.1 * 0.1
         scale = alt.Scale(domain=[lowest, 1])
         x = alt.X("confidence:Q", title=t("Confidence"), scale=scale, axis=charts.PERCENT)
         y = alt.Y("accuracy:Q", title=t("Accuracy"), scale=scale, axis=charts.PERCENT)
@@ -74,16 +75,17 @@ def calibration(scored: Scored) -> None:
             alt.Tooltip("texts", title=t("Texts")),
         ]
         chart = alt.Chart(ideal, height=320).mark_line(color=charts.GREY, strokeDash=[4, 4]).encode(x, y)
-        chart += alt.Chart(table).mark_line(color=charts.BLUE).encode(x, y)  # type: ignore[assignment]
+        chart += alt.Chart(table).mark_line(color=charts.BLUE).encode(x, y)
         chart += (
             alt.Chart(table)
             .mark_circle(color=charts.BLUE, opacity=0.9)
             .encode(x, y, alt.Size("texts", legend=None), tooltip=tips)
-        )  # type: ignore[assignment]
+        )
         charts.show(chart, t("Reliability diagram"))
         st.caption(
             t(
-                "A point below the dashed line is overconfidence. A larger point stands for more texts. The temperature, fitted on validation, is {temperature:.2f}.",
+                "A point below the dashed line is overconfidence. A larger point stands for more texts. The "
+                "temperature, fitted on validation, is {temperature:.2f}.",
                 temperature=scored.checkpoint.header.temperature,
             )
         )
@@ -95,7 +97,8 @@ def calibration(scored: Scored) -> None:
         row = table.iloc[checked]
         answer.markdown(
             t(
-                "Check the least sure {checked}% by hand, and the rest are **{accuracy:.1%}** right. That is a threshold of {threshold:.0%}.",
+                "Check the least sure {checked}% by hand, and the rest are **{accuracy:.1%}** right. That is a "
+                "threshold of {threshold:.0%}.",
                 checked=checked,
                 accuracy=row["accuracy"],
                 threshold=row["threshold"],

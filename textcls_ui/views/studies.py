@@ -1,5 +1,6 @@
 """A study's verdicts and figures."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -26,7 +27,10 @@ def show() -> None:
             st.selectbox, t("Study"), "study", list(STUDIES), lambda name: f"{name} · {core(STUDIES[name].question)}"
         )
     ]
-    views = {"measured": (t("Our result"), _shipped), "small": (t("Run a small version"), _small)}
+    views: dict[str, tuple[str, Callable[..., None]]] = {
+        "measured": (t("Our result"), _shipped),
+        "small": (t("Run a small version"), _small),
+    }
     if study.name == "context":
         views["repeats"] = (t("HAN and CAHAN"), lambda _: repetition.show([listing.find("en-reviews/han")]))
     frame.show_tab("result", views, study.name)
@@ -63,7 +67,8 @@ def _result(result: dict[str, Any]) -> None:
     counts = {verdict: sum(claim["verdict"] == verdict for claim in claims) for verdict in _MARKS}
     st.markdown(
         t(
-            "Of {paper}'s claims here, **{holds}** hold, **{reversed}** are reversed and **{inconclusive}** are inconclusive.",
+            "Claims of the {paper} paper that hold: **{holds}**. Reversed: **{reversed}**. Inconclusive: "
+            "**{inconclusive}**.",
             paper=study.paper,
             **counts,
         )
@@ -85,7 +90,8 @@ def _result(result: dict[str, Any]) -> None:
     st.dataframe(pd.DataFrame(rows, columns=names), hide_index=True, height="content")
     st.caption(
         t(
-            "Differences are in percentage points. A claim holds when its whole interval, which covers both seeds and test texts, is above zero."
+            "Differences are in percentage points. A claim holds when its whole interval, which covers both seeds "
+            "and test texts, is above zero."
         )
     )
     scope = t(

@@ -97,7 +97,8 @@ def _one_run(job: Job) -> None:
     if len(corpus.rows) < SMALL_CORPUS and not job.owner:
         st.info(
             t(
-                "This corpus has only {count:,} test texts, so one score is noisy. Cross-validation tests on every text.",
+                "This corpus has only {count:,} test texts, so one score is noisy. Cross-validation tests on every "
+                "text.",
                 count=len(corpus.test),
             )
         )

@@ -16,7 +16,8 @@ def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
         return
     st.caption(
         t(
-            "Click a word, or a sentence's weight, to strike it out; click again to restore it. With the keyboard: Tab to the text, the arrow keys to move, Enter to strike."
+            "Click a word, or a sentence's weight, to strike it out; click again to restore it. With the keyboard: "
+            "Tab to the text, the arrow keys to move, Enter to strike."
         )
     )
     words = heatmaps.pick_grouping(checkpoints)

@@ -142,7 +142,8 @@ def label_of(table: Table, row: Row, place: int) -> str:
     if isinstance(cell, list):
         if len(cell) > 1:
             raise TextClsError(
-                f"In {table.name}, {row.place} has {len(cell)} labels, but a text takes one label. Keep one for each text."
+                f"In {table.name}, {row.place} has {len(cell)} labels, but a text takes one label. Keep one for each "
+                "text."
             )
         cell = cell[0] if cell else None
     label = " ".join(as_text(cell).replace("\u200b", "").replace("\ufeff", "").split())

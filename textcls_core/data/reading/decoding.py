@@ -10,16 +10,17 @@ from textcls_core.errors import TextClsError
 File = Path | zipfile.Path
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
+ZIP_NAME_ENCODINGS = ("utf-8", "gb18030", "big5hkscs", "cp437")
 SAMPLE_BYTES = 4_000_000
 ADVICE = "Name the encoding, for example with --encoding gb18030; bytes that do not fit it are then marked."
 
 
-def encoding_of(sample: bytes) -> str | None:
+def encoding_of(sample: bytes, candidates: tuple[str, ...] = ENCODINGS) -> str | None:
     """None for bytes that are not text."""
     import chardet
 
     return chardet.detect(
-        sample, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
+        sample, max_bytes=SAMPLE_BYTES, include_encodings=candidates, no_match_encoding="utf-8", compat_names=False
     )["encoding"]
 
 

@@ -11,7 +11,12 @@ from textcls_core.data.reading.names import is_column_name
 from textcls_core.data.reading.table import HEAD, Row, Table, from_grid
 from textcls_core.errors import TextClsError
 
-SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
+SEPARATORS = {
+    "\t": "separated by tabs",
+    ",": "separated by commas",
+    ";": "separated by semicolons",
+    "|": "separated by bars",
+}
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)(?: , )?")
 
 csv.field_size_limit(2**31 - 1)
@@ -62,7 +67,7 @@ def _uses_quotes(source: TextFile, separator: str) -> bool:
             f"A quote mark in line {line} of {source.file.name} opens a cell but does not close it. "
             'Inside a quoted cell, write a quote mark twice: "".'
         ) from None
-    return not (regular and rows < plain.total())
+    return not (separator == "\t" and regular and rows < plain.total())  # or two stray marks would swallow rows
 
 
 def read_delimited(source: TextFile, header: bool | None) -> Table:
@@ -88,9 +93,7 @@ def read_delimited(source: TextFile, header: bool | None) -> Table:
             if (separator is None or len(cells) > 1 or "".join(cells).strip()) and not (declared and number == 1):
                 yield Row(f"row {number}", cells)
 
-    return from_grid(
-        name, f"separated by {SEPARATORS.get(separator, separator)}" if separator else "lines", grid, header
-    )
+    return from_grid(name, SEPARATORS.get(separator, "CSV") if separator else "lines", grid, header)
 
 
 def _one_column(source: TextFile, suffix: str) -> Iterator[list[str]]:

@@ -24,7 +24,7 @@ def _files_under(folder: File, place: str) -> Iterator[tuple[str, File]]:
 
 
 def _encodings(files: dict[str, File]) -> dict[str, str]:
-    """Each file's encoding. Unicode proves itself; a folder has one older encoding, so a file that differs is damaged."""
+    """Unicode proves itself. Otherwise a folder has one encoding, and a file that seems to differ is damaged."""
     found = {place: encoding_of(file.read_bytes()) for place, file in files.items()}
     older = Counter(name for name in found.values() if name and not name.startswith("utf"))
     usual = older.most_common(1)[0][0] if older else "utf-8"
@@ -56,7 +56,7 @@ def read_class_folders(name: str, folders: list[File], encoding: str | None) -> 
     def rows() -> Iterator[Row]:
         for place, file, rest in found:
             if place not in texts:
-                yield Row(place, [place, None, *rest], "not a text file")
+                yield Row(place, [place, None, *rest], "a file that is not text")
                 continue
             try:
                 text = file.read_text(encoding=encodings[place], errors="replace" if encoding else "strict")

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from textcls_core.data.reading.decoding import File, TextFile, encoding_of
+from textcls_core.data.reading.decoding import ZIP_NAME_ENCODINGS, File, TextFile, encoding_of
 from textcls_core.data.reading.delimited import read_delimited
 from textcls_core.data.reading.folders import contents, read_class_folders
+from textcls_core.data.reading.limits import check_unpacked
 from textcls_core.data.reading.names import split_in
 from textcls_core.data.reading.records import read_json, read_parquet
 from textcls_core.data.reading.table import Reading, Row, Table
@@ -16,8 +17,6 @@ from textcls_core.data.reading.workbook import read_workbook
 from textcls_core.errors import TextClsError
 
 SUFFIXES = ("csv", "tsv", "txt", "tab", "xlsx", "xlsm", "json", "jsonl", "ndjson", "parquet", "zip")
-MAX_UNPACKED_BYTES = 2 * 2**30
-MAX_ZIPPED_FILES = 200_000
 _CLASS_LISTS = ("class.txt", "classes.txt")
 _UTF8_NAME = 0x800  # a zip's flag
 
@@ -41,13 +40,13 @@ def open_zip(path: Path) -> zipfile.ZipFile:
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
-            if len(members) > MAX_ZIPPED_FILES or sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-                raise TextClsError(f"{path.name} is past the limit of {MAX_ZIPPED_FILES:,} files or 2 GB unpacked.")
+            check_unpacked(members, path.name)
             if damaged := archive.testzip():
                 raise TextClsError(f"{damaged} in {path.name} is damaged. Make the zip again.")
         # Windows writes names in its own code page, and macOS in UTF-8, both without saying so.
-        unmarked = "\n".join(member.filename for member in members if not member.flag_bits & _UTF8_NAME)
-        return zipfile.ZipFile(path, metadata_encoding=encoding_of(unmarked.encode("cp437")))
+        unmarked = (member.filename for member in members if not member.flag_bits & _UTF8_NAME)
+        parts = " ".join(sorted({part for name in unmarked for part in name.split("/") if not part.isascii()}))
+        return zipfile.ZipFile(path, metadata_encoding=encoding_of(parts.encode("cp437"), ZIP_NAME_ENCODINGS))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
         raise TextClsError(f"{path.name} is not a whole zip, or it has a password. Make the zip again.") from error
 

@@ -8,7 +8,8 @@ Role = Literal["text", "label", "split"]
 
 _NAMES: dict[Role, str] = {
     "text": """text review content body sentence comment message document doc tweet complaint description narrative
-        feedback question query utterance article post 文本 内容 內容 评论 評論 正文 句子 描述 留言 反馈 投诉 投訴 问题""",
+        feedback question query utterance article post
+        文本 内容 內容 评论 評論 正文 句子 描述 留言 反馈 投诉 投訴 问题""",
     "label": """label class category categories target sentiment topic tag type intent polarity rating star y cat
         标签 標籤 类别 類別 分类 分類 类型 類型 情感 情绪 倾向 主题 评分 星级 意图""",
     "split": "split subset set partition fold 划分 劃分 数据集 數據集 集合 用途",

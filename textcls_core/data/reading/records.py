@@ -33,7 +33,7 @@ def _table(name: str, format: str, records: Records) -> Table:
     def rows() -> Iterator[Row]:
         for place, record in records():
             fields = _flat(record)
-            yield Row(place, [fields.get(key) for key in keys], "not valid JSON" if record is _BROKEN else None)
+            yield Row(place, [fields.get(key) for key in keys], "invalid JSON" if record is _BROKEN else None)
 
     return Table(name, format, distinct_names(keys), rows)
 

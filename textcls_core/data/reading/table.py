@@ -145,7 +145,7 @@ def from_grid(name: str, format: str, grid: Rows, header: bool | None) -> Table:
             if filled(row.cells[width:]):
                 row = Row(row.place, row.cells, "more cells than the table has columns")
             elif has_header and len(top) > 1 and [as_text(cell).strip() for cell in cells[: len(top)]] == top:
-                row = Row(row.place, cells, "the header again")
+                row = Row(row.place, cells, "a repeated header")
             elif not filled(cells):
                 empty.append(Row(row.place, cells))
                 continue

@@ -9,6 +9,7 @@ from typing import Any
 
 from textcls_core.data.reading.columns import Undecided, choose
 from textcls_core.data.reading.decoding import File
+from textcls_core.data.reading.limits import check_unpacked
 from textcls_core.data.reading.table import EmptyTable, Reading, Row, Table, from_grid
 from textcls_core.errors import TextClsError
 
@@ -19,6 +20,7 @@ def _opened(file: File) -> Iterator[Any]:
 
     try:
         with file.open("rb") as stream:
+            check_unpacked(zipfile.ZipFile(stream).infolist(), file.name)
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # of styles and extensions that it does not read
                 book = openpyxl.load_workbook(stream, read_only=True, data_only=True)

@@ -1,0 +1,48 @@
+"""A visitor without a browser: it speaks Streamlit's own protocol, as a browser does."""
+
+import secrets
+from typing import Any
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
+
+
+class Client:
+    def __init__(self, address: str, page: str = "", query: str = "") -> None:
+        cookie = {"Cookie": f"textcls_visitor={secrets.token_hex(16)}"}
+        url = f"{address.replace('http', 'ws')}/_stcore/stream"
+        self.socket = connect(url, additional_headers=cookie, proxy=None, max_size=None, open_timeout=60)
+        self.page, self.query, self.elements = page, query, list[Any]()
+        self.send()
+        self.receive()
+
+    def widget(self, kind: str, label: str) -> str:
+        return next(
+            getattr(one, kind).id for one in self.elements if one.HasField(kind) and getattr(one, kind).label == label
+        )
+
+    def send(self, values: dict[str, str] | None = None, pressed: str | None = None) -> None:
+        message = BackMsg()
+        message.rerun_script.page_name, message.rerun_script.query_string = self.page, self.query
+        for widget, value in (values or {}).items():
+            message.rerun_script.widget_states.widgets.add(id=widget, string_value=value)
+        if pressed:
+            message.rerun_script.widget_states.widgets.add(id=pressed, trigger_value=True)
+        self.socket.send(message.SerializeToString())
+
+    def receive(self) -> str:
+        """Waits for the page, and gives its HTML. An error on the page is raised."""
+        self.elements = []
+        while True:
+            message = ForwardMsg.FromString(self.socket.recv(120, decode=False))
+            if message.HasField("page_info_changed"):
+                self.query = message.page_info_changed.query_string
+            if message.delta.HasField("new_element"):
+                self.elements.append(message.delta.new_element)
+            if message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                break
+        for element in self.elements:
+            if element.HasField("exception") or element.alert.format == element.alert.ERROR:
+                raise RuntimeError(element.exception.message or element.alert.body)
+        return "".join(element.html.body for element in self.elements)

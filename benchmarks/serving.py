@@ -1,0 +1,93 @@
+"""The app under use: one person's click, and a whole class."""
+
+import os
+import random
+import re
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import psutil
+import torch
+
+from benchmarks.client import Client
+from benchmarks.live import chromium, server, wait_for
+from benchmarks.measuring import against, show
+from textcls_core import load, load_corpus
+from textcls_core.experiment import Job
+from textcls_core.training.runs import ACTIVE, submit
+
+VISITORS, ROUNDS = 30, 12
+
+_TIME_A_CLICK = """marker => { window.took = new Promise(resolve => {
+  let clicked;
+  document.addEventListener("pointerdown", () => (clicked = performance.now()), { once: true, capture: true });
+  const watcher = new MutationObserver(() => {
+    if (!document.querySelector(".tc-heatmap")?.textContent.includes(marker)) return;
+    watcher.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - clicked)));
+  });
+  watcher.observe(document.body, { childList: true, subtree: true });
+}) }"""
+
+
+def click(device: torch.device) -> None:
+    """From the click on Classify to the painted heatmap of 500 characters, in Chromium: the median of 20."""
+    texts = [text[:493] for text in load_corpus("zh-reviews").test.text if len(text) >= 493][:22]
+    with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
+        page, times = browser.new_page(viewport={"width": 1366, "height": 768}), []
+        page.goto(address)
+        page.wait_for_selector(".tc-heatmap", timeout=120_000)
+        for number, text in enumerate(texts):
+            page.get_by_role("textbox", name="Text").fill(f"zq{number:04} {text}")
+            page.wait_for_timeout(500)
+            page.evaluate(_TIME_A_CLICK, f"zq{number:04}")
+            page.get_by_role("button", name="Classify").click()
+            times.append(page.evaluate("window.took"))
+    against("click to paint", float(np.median(times[2:])), 300, at_most=True, unit=" ms")
+
+
+def classroom(device: torch.device) -> None:
+    """30 visitors, over loopback, each classify 12 texts of their own while a run trains."""
+    model, pool = load("zh-reviews/cahan-sum"), load_corpus("zh-reviews").test.text.tolist()
+    texts = [
+        [f"zq{who:02}x{turn:02} {pool[who * ROUNDS + turn][:200]}" for turn in range(ROUNDS)] for who in range(VISITORS)
+    ]
+    expected = [model.classify(some) for some in texts]
+    with tempfile.TemporaryDirectory() as home, server(Path(home), classroom=True) as (process, address):
+        os.environ["TEXTCLS_HOME"] = home
+        run = submit("train", Job(model="cgga", data="zh-reviews", preset="quick", options={"epochs": 200}))
+        try:
+            Client(address)
+            wait_for(lambda: run.status().losses)
+            alone, together = psutil.Process(process.pid).memory_info().rss, threading.Barrier(VISITORS)
+
+            def visit(who: int) -> list[float]:
+                client, pauses, waits = Client(address), random.Random(who), []
+                together.wait()  # the first click is everyone's at once; then each reads for 1 to 5 seconds
+                for text, answer in zip(texts[who], expected[who], strict=True):
+                    started = time.perf_counter()
+                    client.send({client.widget("text_area", "Text"): text})
+                    page = client.receive()
+                    waits.append(time.perf_counter() - started)
+                    assert set(re.findall(r"zq\d\dx\d\d", page)) == {text[:7]}, "an answer crossed between visitors"
+                    assert f"{answer.label} <small>{answer.confidence:.1%}" in page
+                    time.sleep(pauses.uniform(1, 5))
+                return waits
+
+            with ThreadPoolExecutor(VISITORS) as visitors:
+                waits = np.array(list(visitors.map(visit, range(VISITORS))))
+            assert run.status().state == "running"
+            show("answers, all right and none crossed", f"{waits.size}, median {np.median(waits):.2f} s")
+            against("95th percentile", float(np.quantile(waits, 0.95)), 2, at_most=True, unit=" s")
+            show("slowest when all 30 click at once", f"{waits[:, 0].max():.2f} s")
+            show(
+                "server memory, one visitor and 30",
+                f"{alone / 1e6:,.0f} MB, {psutil.Process(process.pid).memory_info().rss / 1e6:,.0f} MB",
+            )
+        finally:
+            run.stop()
+            wait_for(lambda: run.status().state not in ACTIVE)

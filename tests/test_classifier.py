@@ -1,0 +1,159 @@
+"""The Python interface, and the options of training."""
+
+import numpy as np
+import pytest
+from samples import FILLER, planted, tiny, trained
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import cross_val_score
+
+from textcls_core import TextClassifier, TextClsError, TextClsWarning, load
+from textcls_core.progress import TRAINING, Stopped
+
+TEXTS, LABELS = planted()
+
+
+def test_it_is_a_scikit_learn_estimator():
+    model = tiny("svm")
+    assert clone(model).get_params() == model.get_params()
+    assert cross_val_score(model, TEXTS, LABELS, cv=3).min() > 0.9
+    with pytest.raises(NotFittedError):
+        model.predict(TEXTS)
+
+
+@pytest.mark.parametrize("pair", [(-1, 1), ("01", "1"), (False, True), (2, 10), (0.5, "x")])
+def test_labels_come_back_as_they_were_given(pair, tmp_path):
+    labels = [pair[label == "good"] for label in LABELS]
+    tiny("svm").fit(TEXTS, labels).save(tmp_path / "m")
+    answers = load(tmp_path / "m").predict(["dreadful filthy", "lovely splendid"]).tolist()
+    assert answers == list(pair) and list(map(type, answers)) == list(map(type, pair))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"model": "bert"}, "no model 'bert'"),
+        ({"preset": "fast"}, "no preset 'fast'"),
+        ({"model": "han", "options": {"kernel_size": 3}}, "no option 'kernel_size'"),
+        ({"options": {"hidden_size": 50, "heads": 4}}, "hidden_size 50 must be a multiple of heads 4"),
+        ({"options": {"dropout": 2}}, "dropout=2"),
+        ({"options": {"hidden_size": 1024, "kernel_size": 15, "layers": 6}}, "limit is 100,000,000"),
+        ({"device": "tpu"}, "device 'tpu'"),
+        ({"seed": -1}, "seed is -1"),
+        ({"model": "han", "options": {"user_dictionary": "nowhere.txt"}}, "not a file"),
+    ],
+)
+def test_mistakes_are_refused_by_name(settings, message):
+    with pytest.raises(TextClsError, match=message):
+        TextClassifier(**settings).fit(TEXTS, LABELS)
+
+
+def test_bad_data_is_refused_by_name():
+    for texts, labels, message in [
+        (TEXTS, LABELS[1:], "160 texts but 159"),
+        (TEXTS, ["a"] * 160, "only the class 'a'"),
+        ("text", LABELS, "list"),
+    ]:
+        with pytest.raises(TextClsError, match=message):
+            tiny("svm").fit(texts, labels)
+
+
+def test_a_class_of_one_text_warns_and_keeps_its_row():
+    with pytest.warns(TextClsWarning, match="Only one training text has the label 'odd'"):
+        model = tiny("svm").fit([*TEXTS, "the station"], [*LABELS, "odd"])
+    assert model.evaluate(TEXTS, LABELS).scores.confusion.shape == (3, 3)
+
+
+def test_only_the_training_texts_are_learned_from():
+    model = tiny("gcn").fit(TEXTS, LABELS, (["zebra zebra lovely"] * 3, ["good"] * 3), unlabelled=["zebra zebra"] * 3)
+    assert "zebra" not in model.trained_.encoder.vocabulary.words
+
+
+def test_warnings_about_one_text():
+    short = tiny("svm", max_length=3).fit(TEXTS, LABELS)
+    assert "first 12 of 16 characters" in short.classify(["the room was bad"])[0].warnings[0]
+    assert "limit is 1,000,000" in short.classify(["a " * 500_001])[0].reason
+    assert "75% of the text's tokens" in trained("svm").classify(["lovely xx yy zz"])[0].warnings[0]
+
+
+def test_balanced_class_weights_find_more_of_a_rare_class():
+    texts = [text for text, label in zip(TEXTS, LABELS, strict=True) if label == "good"] + TEXTS[1:12:2]
+    labels, test = ["good"] * 80 + ["bad"] * 6, planted(80, seed=2)
+    plain, balanced = (tiny("tfidf-lr", class_weights=kind).fit(texts, labels) for kind in ("none", "balanced"))
+    assert balanced.evaluate(*test).scores.macro_f1 > plain.evaluate(*test).scores.macro_f1
+
+
+def test_early_stopping_and_train_size():
+    noise = np.random.default_rng(0).permutation(LABELS)
+    model = tiny("ccnn", epochs=60, patience=2, train_size=50).fit(TEXTS, noise)
+    scores = [(epoch.validation_accuracy, -epoch.validation_loss) for epoch in model.header_.history]
+    assert len(scores) == scores.index(max(scores)) + 3 < 60
+    assert model.card_.train_texts == 50 and not model.card_.stopped
+
+
+def at_epoch(number, error):
+    def report(progress):
+        if progress.stage == TRAINING and len(progress.history) == number:
+            raise error
+
+    return report
+
+
+def test_stopping_keeps_the_best_epoch_so_far():
+    model = tiny("han").fit(TEXTS, LABELS, report=at_epoch(2, Stopped))
+    assert model.card_.stopped and len(model.header_.history) == 2
+    assert model.card_.validation.accuracy == max(epoch.validation_accuracy for epoch in model.header_.history)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"), [("cgga", {}), ("wca-dcnn", {}), ("gcn-attention", {}), ("han", {"optimizer": "sgd"})]
+)
+def test_a_resumed_fit_gives_the_same_model(name, changes, tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        tiny(name, **changes).fit(TEXTS, LABELS, report=at_epoch(2, KeyboardInterrupt), resume=tmp_path / "state")
+    seen = []
+    resumed = tiny(name, **changes).fit(TEXTS, LABELS, report=seen.append, resume=tmp_path / "state")
+    assert min(len(one.history) for one in seen if one.stage == TRAINING) == 2
+    np.testing.assert_array_equal(
+        resumed.predict_proba(TEXTS), tiny(name, **changes).fit(TEXTS, LABELS).predict_proba(TEXTS)
+    )
+
+
+def test_a_second_run_neither_segments_nor_learns_vectors(home):
+    stages = [[], []]
+    for seed, seen in enumerate(stages):
+        tiny("wca-dcnn", seed, kernel_size=3 + seed).fit(
+            TEXTS, LABELS, report=lambda now, seen=seen: seen.append(now.stage)
+        )
+    assert set(stages[0]) - set(stages[1]) == {"Reading the texts", "Learning word vectors"}
+
+
+def test_a_user_dictionary_is_kept_in_the_checkpoint(tmp_path):
+    (tmp_path / "words.txt").write_text("房间早餐 100000 n\n前台位置\n", encoding="gb18030")
+    tiny("han", user_dictionary=str(tmp_path / "words.txt")).fit(*planted(language="zh")).save(tmp_path / "m")
+    (tmp_path / "words.txt").unlink()
+    assert [token.text for token in load(tmp_path / "m").explain("房间早餐满意").tokens] == ["房间早餐", "满意"]
+
+
+@pytest.mark.parametrize("header", ["", "4 20\n"])
+def test_the_users_own_word_vectors(tmp_path, header):
+    vectors = np.random.default_rng(0).normal(size=(4, 20))
+    vectors[1] = vectors[0]
+    rows = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(FILLER["en"], vectors, strict=False))
+    (tmp_path / "v.txt").write_text(header + rows, encoding="utf-8")
+    model = tiny("textcnn", word2vec_file=str(tmp_path / "v.txt"), learning_rate=1e-9).fit(TEXTS, LABELS).trained_
+    table = dict(zip(model.encoder.vocabulary.words, model.network.word_embedding.weight[1:].tolist(), strict=True))
+    assert table["the"] == table["room"] != table["we"] and not any(table["staff"])
+    with pytest.raises(TextClsError, match="Set embedding_size=20"):
+        tiny("textcnn", word2vec_file=str(tmp_path / "v.txt"), embedding_size=32).fit(TEXTS, LABELS)
+
+
+def test_only_a_transductive_graph_takes_in_unlabelled_texts():
+    def degrees(transductive, unlabelled):
+        return (
+            tiny("gcn", transductive=transductive, epochs=1)
+            .fit(TEXTS, LABELS, unlabelled=unlabelled)
+            .trained_.network.degree
+        )
+
+    assert degrees(False, TEXTS).equal(degrees(False, [])) and not degrees(True, TEXTS).equal(degrees(True, []))

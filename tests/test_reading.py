@@ -1,0 +1,244 @@
+"""Files as people save them."""
+
+import json
+import tempfile
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import planted, write_csv
+
+from textcls_core import TextClsError, load_corpus
+from textcls_core.data.checks import Checks
+
+ROWS = list(zip(*planted(40, "zh"), strict=True))
+ENGLISH = [(f"Café {text}", label) for text, label in zip(*planted(40), strict=True)]
+
+
+def rows_of(path, **reading):
+    return sorted(map(tuple, load_corpus(path, **reading).rows[["text", "label"]].values))
+
+
+def write(path, text, encoding="utf-8"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+def lines(pattern, rows=ROWS):
+    return "".join(pattern.format(text=text, label=label, n=n) + "\n" for n, (text, label) in enumerate(rows))
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+RECORDS = [{"text": text, "label": label} for text, label in ROWS]
+FORMS = {
+    "plain.csv": "text,label\n" + lines("{text},{label}"),
+    "semicolons.csv": "Label;Review\n" + lines("{label};{text}"),
+    "bars.csv": "类别|投诉内容\n" + lines("{label}|{text}"),
+    "declared.csv": "sep=;\ntext;label\n" + lines("{text};{label}"),
+    "titled.csv": "2024 年客户评论\n导出,,\n\n编号,评论内容,情感\n" + lines("{n},{text}, {label} \n,,"),
+    "unnamed.csv": ",a,b\n" + lines("{n},{text},{label}"),
+    "mac.csv": ("text,label\n" + lines("{text},{label}")).replace("\n", "\r"),
+    "twice.csv": "text,label\n"
+    + lines("{text},{label}", ROWS[:9])
+    + "text,label\n"
+    + lines("{text},{label}", ROWS[9:]),
+    "label-first.txt": lines("{label}\t{text}"),
+    "label-last.txt": lines("{text}\t{label}"),
+    "commas.txt": lines("{label},{text}"),
+    "headerless.csv": lines("{text},{label}"),
+    "fasttext.txt": lines("__label__{label} {text}"),
+    "fasttext-last.txt": lines("{text}\t__label__{label}"),
+    "list.json": json.dumps(RECORDS, indent=1),
+    "wrapped.json": json.dumps({"version": 1, "data": RECORDS}),
+    "columns.json": pd.DataFrame(RECORDS).to_json(),
+    "lines.json": "\n".join(map(json.dumps, RECORDS)),
+    "nested.jsonl": "\n\n".join(json.dumps({"body": text, "meta": {"label": [label]}}) for text, label in ROWS),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_rows(tmp_path, name):
+    assert rows_of(write(tmp_path / name, FORMS[name])) == sorted(ROWS)
+
+
+def test_parquet_and_xlsx(tmp_path):
+    pd.DataFrame(RECORDS).to_parquet(tmp_path / "a.parquet")
+    sheet = [["Report"], [], [None, "内容", "标签"], *([None, *row] for row in ROWS)]
+    book = workbook(tmp_path / "a.xlsx", notes=[["Exported on Monday"]], data=sheet, empty=[])
+    assert rows_of(tmp_path / "a.parquet") == rows_of(book) == sorted(ROWS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030", "big5", "cp1252"])
+def test_encodings(tmp_path, encoding):
+    rows = {"cp1252": ENGLISH, "big5": [("房間很乾淨，服務也很親切", "好評"), ("設備老舊，不會再來", "差評")] * 5}.get(
+        encoding, ROWS
+    )
+    assert rows_of(write_csv(tmp_path / "a.csv", [("text", "label"), *rows], encoding)) == sorted(rows)
+
+
+def test_a_named_encoding_overrules(tmp_path):
+    path = write_csv(tmp_path / "a.csv", [("text", "label"), *ENGLISH])
+    assert rows_of(path, encoding="cp1252")[0][0].startswith("CafÃ©")
+    with pytest.raises(TextClsError, match="no encoding 'klingon'"):
+        load_corpus(path, encoding="klingon")
+
+
+cells = st.text(st.sampled_from('好a1 ,;\t"\n|='), min_size=1, max_size=12).map(str.strip).filter(bool)
+
+
+@given(
+    st.lists(st.tuples(cells, st.sampled_from(["01", "1", "-1", "NA"])), min_size=1, max_size=8),
+    st.sampled_from(",;\t|"),
+)
+def test_whatever_csv_writes_is_read_back(rows, separator):
+    rows = [(text.replace("\t", " ") if separator == "\t" else text, label) for text, label in rows]
+    with tempfile.TemporaryDirectory() as folder:
+        assert rows_of(write_csv(Path(folder, "a.csv"), [("text", "label"), *rows], delimiter=separator)) == sorted(
+            rows
+        )
+
+
+def test_quote_marks_in_a_tsv_are_text(tmp_path):
+    rows = [('"Great, they said', "0"), ("fine", "1"), ('it was 5"', "0")]
+    assert rows_of(write(tmp_path / "a.tsv", "label\ttext_a\n" + lines("{label}\t{text}", rows))) == sorted(rows)
+
+
+def test_cells_that_look_missing_are_texts_and_every_skip_has_a_reason(tmp_path):
+    corpus = load_corpus(write(tmp_path / "a.csv", "text,label\n12345,01\nnull,1\nNA,-1\n ,1\nfine,\nx,y,z\n,\n"))
+    assert corpus.rows[["text", "label"]].values.tolist() == [["12345", "01"], ["null", "1"], ["NA", "-1"]]
+    assert corpus.skipped == {
+        "no text": ["row 5"],
+        "no label": ["row 6"],
+        "more cells than the table has columns": ["row 7"],
+    }
+
+
+def test_class_txt_names_numbered_labels(tmp_path):
+    write(tmp_path / "class.txt", "好评\n差评\n")
+    numbered = [(text, int(label == "差评")) for text, label in ROWS]
+    for name, part in (("train", numbered[:20]), ("dev", numbered[20:30]), ("test", numbered[30:])):
+        write(tmp_path / f"{name}.txt", lines("{text}\t{label}", part))
+    corpus = load_corpus(tmp_path)
+    assert list(map(tuple, corpus.validation.values)) == ROWS[20:30]
+    assert rows_of(tmp_path / "test.txt") == sorted(ROWS[30:])
+
+
+def class_folders(root, encoding="gb18030"):
+    for number, (text, label) in enumerate(ROWS):
+        write(root / label / f"{number}.txt", text, encoding)
+    write(root / ".DS_Store", "\0")
+    return root
+
+
+def test_a_folder_for_each_class_and_its_zip(tmp_path):
+    folder = class_folders(tmp_path / "reviews")
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for file in folder.rglob("*.txt"):
+            archive.write(file, file.relative_to(tmp_path))
+        archive.writestr("__MACOSX/reviews/._x", "junk")
+    assert rows_of(folder) == rows_of(tmp_path / "a.zip") == sorted(ROWS)
+
+
+def test_a_zip_whose_names_are_in_the_windows_code_page(tmp_path):
+    stand_ins = {"好评": "QQQQ", "差评": "ZZZZ"}
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for number, (text, label) in enumerate(ROWS):
+            archive.writestr(f"{stand_ins[label]}/{number}.txt", text)
+    content = (tmp_path / "a.zip").read_bytes()
+    for label, stand_in in stand_ins.items():
+        content = content.replace(stand_in.encode(), label.encode("gbk"))
+    (tmp_path / "a.zip").write_bytes(content)
+    assert rows_of(tmp_path / "a.zip") == sorted(ROWS)
+
+
+def test_damaged_files_are_named_and_never_garbled(tmp_path):
+    folder, text = class_folders(tmp_path / "reviews"), (ROWS[0][0] * 5).encode("gb18030")
+    (folder / "好评" / "broken.txt").write_bytes(text + b"\xb5 " + text)
+    with pytest.raises(TextClsError, match=r"好评/broken\.txt.*--encoding"):
+        load_corpus(folder)
+    corpus = load_corpus(folder, encoding="gb18030")
+    assert (len(corpus.rows), corpus.damaged) == (41, ["好评/broken.txt"])
+
+
+def test_ambiguity_is_a_question_with_its_candidates(tmp_path):
+    path = write(tmp_path / "a.csv", "q,r,product,team\n" + lines("{text},{text}!,{label},{label}x"))
+    with pytest.raises(TextClsError, match=r"--text-column, from: q, r\."):
+        load_corpus(path)
+    with pytest.raises(TextClsError, match=r"--label-column, from: product, team\."):
+        load_corpus(path, text_column=["q", "r"])
+    assert rows_of(path, text_column=["q", "r"], label_column="product") == sorted((f"{t}\n{t}!", y) for t, y in ROWS)
+    book = workbook(tmp_path / "a.xlsx", May=[("text", "label"), *ROWS], June=[("text", "label"), *ROWS[:5]])
+    with pytest.raises(TextClsError, match=r"--sheet, from: May, June\."):
+        load_corpus(book)
+    assert rows_of(book, sheet="June") == sorted(ROWS[:5])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "", "is empty"),
+        ("a.csv", "text,label\n", "no rows"),
+        ("a.csv", "text\ngood, really\nbad\n", "no labels"),
+        ("a.csv", 'text,label\nfine,1\n"open, and on,0\nmore,1\n', "line 3"),
+        ("a.txt", "__label__a __label__b both\n", "a text takes one label"),
+        ("a.jsonl", '{"text": "x", "label": ["a", "b"]}\n', "a text takes one label"),
+        ("a.json", '[{"text": ', "not valid JSON"),
+        ("a.xlsx", "PK\x03\x04cut", "not a whole xlsx"),
+        ("a.parquet", "PAR1cut", "not a whole Parquet"),
+        ("a.zip", "cut", "not a whole zip"),
+        ("a.csv", "text,label\n" + "".join(f"text {n},c{n}\n" for n in range(1001)), "limit is 1,000 classes"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_refusals_name_the_cause(tmp_path, name, content, message):
+    with pytest.raises(TextClsError, match=message):
+        load_corpus(write(tmp_path / name, content))
+
+
+def test_splits_are_by_class_repeatable_and_keep_repeats_together(tmp_path):
+    rows = [*zip(*planted(200), strict=True)]
+    rows += [(text.upper(), label) for text, label in rows[:50]] + [("alone", "rare")]
+    first = load_corpus(write_csv(tmp_path / "a.csv", [("text", "label"), *rows])).rows
+    second = load_corpus(write_csv(tmp_path / "b.csv", [("text", "label"), *sorted(rows)])).rows
+    assert sorted(map(tuple, first.values)) == sorted(map(tuple, second.values))
+    assert first.groupby(first.text.str.lower()).split.nunique().max() == 1
+    distinct = first.loc[first.text.str.lower().drop_duplicates().index].groupby(["label", "split"]).size()
+    assert distinct["good"].to_dict() == {"test": 20, "train": 70, "validation": 10}
+    assert distinct["rare"].to_dict() == {"train": 1}
+
+
+def test_checks(tmp_path):
+    rows = [(*row, "train") for row in zip(*planted(100), strict=True)]
+    rows += [(rows[0][0], "bad", "train"), (rows[1][0], "bad", "测试集"), ("Other", "Bad", "dev")]
+    checks = Checks(load_corpus(write_csv(tmp_path / "a.csv", [("text", "label", "part"), *rows])))
+    summary = checks.summary()
+    assert (summary["repeats"], summary["conflicts"], summary["shared_between_splits"]) == (2, 1, 1)
+    assert summary["splits"] == {"train": 101, "validation": 1, "test": 1}
+    assert set(summary["telling_words"]["good"][:2]) == {"splendid", "lovely"}
+    assert all(
+        part in " ".join(checks.advice()) for part in ("No training text has the label 'Bad'", "only in capitals")
+    )
+
+
+def test_a_zip_or_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("textcls_core.data.reading.limits.MAX_UNPACKED_BYTES", 1000)
+    book = workbook(tmp_path / "a.xlsx", data=[("text", "label"), *ROWS])
+    (tmp_path / "a.zip").write_bytes(book.read_bytes())
+    for name in ("a.xlsx", "a.zip"):
+        with pytest.raises(TextClsError, match="past the limit"):
+            load_corpus(tmp_path / name)

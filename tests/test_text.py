@@ -1,0 +1,73 @@
+"""Tokens, sentences and their offsets."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from textcls_core.text.normalise import detect_language, normalise
+from textcls_core.text.tokens import LONGEST_SENTENCE, tokenise
+from textcls_core.text.word_classes import PartOfSpeech, part_of_speech
+
+AWKWARD = [
+    "👨‍👩‍👧",
+    "\u3000",
+    "ＡＢＣ",
+    "<br />",
+    "&nbsp;",
+    "房間",
+    "干净。",
+    "İ",
+    "ß",
+    "e\u0301",
+    "\0",
+    "\r\n",
+    "don't ",
+    "㍿",
+]
+texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=6), max_size=12).map("".join)
+
+
+def pieces(text, unit="word", limit=100, dictionary=()):
+    tokens = tokenise([text], unit, limit, dictionary=dictionary)
+    return [text[start:end] for start, end in zip(tokens.start, tokens.end, strict=True)]
+
+
+@given(texts, st.sampled_from(["word", "char", "auto"]))
+def test_offsets_point_at_the_text_as_typed(text, unit):
+    tokens, even = tokenise([text], unit, 1000), normalise(text)
+    assert len(even) == len(text)
+    assert (tokens.start < tokens.end).all() and (tokens.end[:-1] <= tokens.start[1:]).all()
+    assert [even[a:b] for a, b in zip(tokens.start, tokens.end, strict=True)] == [tokens.forms[i] for i in tokens.form]
+    assert len(tokens.sentence) == len(tokens.start)
+
+
+def test_words_of_both_languages():
+    assert pieces("他来到了网易杭研大厦") == ["他", "来到", "了", "网易", "杭研", "大厦"]
+    assert pieces("It isn’t<br />bad!!! 很好") == ["It", "isn’t", "bad", "!!!", "很", "好"]
+    assert pieces("WiFi很快", "auto") == ["WiFi", "很", "快"]
+
+
+def test_a_user_dictionary_keeps_its_words_whole_and_leaves_others_alone():
+    text, words = "A股的云原生概念", (("云原生", 0), ("a股", 0))
+    assert pieces(text, dictionary=words) == ["A股", "的", "云原生", "概念"]
+    assert "云原生" not in pieces(text)
+
+
+def test_sentences_and_the_length_limit():
+    tokens = tokenise(["Mr. Smith left. It rained!", "好。不好！", "很好，" * 100], "word", 150)
+    counts = [len(set(tokens.sentence[tokens.text == row])) for row in range(2)]
+    assert counts == [2, 2]
+    assert np.unique(tokens.sentence[tokens.text == 2], return_counts=True)[1].max() <= LONGEST_SENTENCE
+    assert tokens.cut_short.tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("word", "tag"), [("酒店", "NOUN"), ("喜欢", "VERB"), ("干净", "ADJECTIVE"), ("slowly", "ADVERB"), ("the", "OTHER")]
+)
+def test_parts_of_speech(word, tag):
+    assert part_of_speech(word) == PartOfSpeech[tag]
+
+
+def test_language_detection():
+    assert [detect_language(some) for some in (["WiFi 很快"], ["fine"], ["好的", "fine"])] == ["zh", "en", "mixed"]

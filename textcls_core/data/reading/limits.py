@@ -1,0 +1,15 @@
+"""How much a packed file may unpack to. An xlsx workbook is a zip too."""
+
+import zipfile
+from collections.abc import Sequence
+
+from textcls_core.errors import TextClsError
+
+MAX_UNPACKED_BYTES = 2 * 2**30
+MAX_ZIPPED_FILES = 200_000
+
+
+def check_unpacked(members: Sequence[zipfile.ZipInfo], name: str) -> None:
+    """By the sizes that the zip declares: `zipfile` never gives more bytes than those."""
+    if len(members) > MAX_ZIPPED_FILES or sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise TextClsError(f"{name} is past the limit of {MAX_ZIPPED_FILES:,} files or 2 GB unpacked.")
