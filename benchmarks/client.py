@@ -12,7 +12,9 @@ class Client:
     def __init__(self, address: str, page: str = "", query: str = "") -> None:
         cookie = {"Cookie": f"textcls_visitor={secrets.token_hex(16)}"}
         url = f"{address.replace('http', 'ws')}/_stcore/stream"
-        self.socket = connect(url, additional_headers=cookie, proxy=None, max_size=None, open_timeout=60)
+        self.socket = connect(
+            url, additional_headers=cookie, proxy=None, max_size=None, open_timeout=60, ping_interval=None
+        )
         self.page, self.query, self.elements = page, query, list[Any]()
         self.send()
         self.receive()

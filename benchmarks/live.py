@@ -48,6 +48,7 @@ def server(home: Path, classroom: bool = False) -> Iterator[tuple[subprocess.Pop
         str(APP_ROOT / "app.py"),
         f"--server.port={port}",
         "--server.headless=true",
+        "--logger.level=warning",
     ]
     environment = os.environ | {"TEXTCLS_HOME": str(home), "TEXTCLS_CLASSROOM": "1" * classroom}
     process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)

@@ -230,9 +230,34 @@ def test_checks(tmp_path):
     assert (summary["repeats"], summary["conflicts"], summary["shared_between_splits"]) == (2, 1, 1)
     assert summary["splits"] == {"train": 101, "validation": 1, "test": 1}
     assert set(summary["telling_words"]["good"][:2]) == {"splendid", "lovely"}
-    assert all(
-        part in " ".join(checks.advice()) for part in ("No training text has the label 'Bad'", "only in capitals")
-    )
+    assert "No training text has the label 'Bad'" in checks.advice()[0]
+
+
+def test_labels_that_look_the_same_are_the_same_and_near_ones_are_pointed_out(tmp_path):
+    labels = [
+        "caf\xe9",
+        "cafe\u0301",
+        "caf\xe9\0",
+        "\x1b[32mcaf\xe9\x1b[0m",
+        "good",
+        "GOOD",
+        "ｇｏｏｄ",
+        "good.",
+        "01",
+        "1",
+    ]
+    records = "".join(json.dumps({"text": f"text {n}", "label": label}) + ",\n" for n, label in enumerate(labels))
+    corpus = load_corpus(write(tmp_path / "a.jsonl", records))
+    assert corpus.rows.label.tolist() == ["caf\xe9"] * 4 + labels[4:]
+    assert corpus.notes() == [
+        "The labels 'good'; 'GOOD'; 'ｇｏｏｄ'; 'good.' differ only in spelling, and count as different classes."
+    ]
+
+
+@pytest.mark.parametrize("header", ["id,review", "id,review,label"])
+def test_an_id_is_never_taken_for_a_missing_label(tmp_path, header):
+    with pytest.raises(TextClsError, match="labels"):
+        load_corpus(write(tmp_path / "a.csv", f"{header}\n" + lines("{n},{text}", ROWS[:9])))
 
 
 def test_a_zip_or_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):

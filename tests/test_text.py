@@ -71,3 +71,7 @@ def test_parts_of_speech(word, tag):
 
 def test_language_detection():
     assert [detect_language(some) for some in (["WiFi 很快"], ["fine"], ["好的", "fine"])] == ["zh", "en", "mixed"]
+
+
+def test_an_accent_typed_either_way_is_one_word():
+    assert set(tokenise(["Caf\xe9 cafe\u0301"], "word", 9).words) == {"caf\xe9"}

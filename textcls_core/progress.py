@@ -16,7 +16,7 @@ class Epoch:
     validation_accuracy: float
     validation_macro_f1: float
     seconds: float
-    cpu_seconds: float = 0  # unlike `seconds`, hardly changed by other work on the machine
+    cpu_seconds: float = 0  # less changed than `seconds` by other work on the machine
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ COLOURS = [
     "#56c4e9",
     "#a0643c",
 ]  # after Okabe and Ito
+FEW = 6  # classes whose matrix fits in half a page
 PERCENT = alt.Axis(format=".1~%")
 FREE = alt.Scale(zero=False)
 
@@ -145,7 +146,7 @@ def grid(
     if np.issubdtype(values.dtype, np.integer):
         low = 0
     table["shade"] = (np.sqrt((table["value"].abs() - low) / ((top - low) or 1)) * 0.75 + 0.04).fillna(0)
-    many = len(columns) > 6
+    many = len(columns) > FEW
     base = alt.Chart(table, height=alt.Step(int(np.clip(260 // len(rows), 24, 100)))).encode(
         alt.X(
             "column:N",
@@ -204,4 +205,4 @@ def activations(values: np.ndarray, rows: Sequence[str], top: float | None = Non
 
 
 def percent_columns(names: Mapping[str, str]) -> dict[str, Any]:
-    return {key: st.column_config.NumberColumn(name, format="percent", step=0.001) for key, name in names.items()}
+    return {key: st.column_config.NumberColumn(name, format="percent") for key, name in names.items()}

@@ -60,7 +60,9 @@ def pick_task(keep: Callable[[Checkpoint], object] = bool) -> dict[str, Checkpoi
     _missing("task", tasks)
     task = state.choose(st.selectbox, t("Task"), "task", tasks, corpus_title)
     models = {short_name(one): one for one in found if task_of(one) == task}
-    return {name: models[name] for name in [*(name for name in _MODEL_ORDER if name in models), *models]}
+    own = [name for name in reversed(models) if name != models[name].header.model]  # the newest run first
+    order = [*(name for name in _MODEL_ORDER if name in models), *(name for name in models if name not in own), *own]
+    return {name: models[name] for name in order}
 
 
 def pick_models(most: int, keep: Callable[[Checkpoint], object] = bool) -> list[Checkpoint]:

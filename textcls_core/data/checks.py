@@ -103,8 +103,6 @@ class Checks:
                 f"Fewer than {RARE} texts have the label {listed(rare)}. Such a class is hard to learn and its scores "
                 "are noise: add texts, or merge it into another."
             )
-        if len(alike := sizes.index[sizes.index.str.casefold().duplicated(keep=False)]):
-            notes.append(f"The labels {listed(alike)} differ only in capitals, and count as different classes.")
         if sizes.iloc[0] > 5 * sizes.iloc[-1] and sizes.iloc[-1] >= RARE:
             notes.append(
                 f"The classes are uneven: always answering {sizes.index[0]!r} is right "

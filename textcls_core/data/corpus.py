@@ -16,7 +16,7 @@ from textcls_core.data.fetch import fetch, is_here
 from textcls_core.data.library import Library
 from textcls_core.data.reading.columns import Columns, choose, label_of
 from textcls_core.data.reading.formats import open_table
-from textcls_core.data.reading.names import split_named
+from textcls_core.data.reading.names import plain, split_named
 from textcls_core.data.reading.table import Reading, Table, as_text, filled
 from textcls_core.data.splits import SPLITS, complete_split
 from textcls_core.errors import TextClsError
@@ -57,7 +57,7 @@ class Corpus:
         return self.split("test")
 
     def notes(self) -> list[str]:
-        """What reading the file left out or found damaged."""
+        """What reading the file left out, or found doubtful."""
         notes = [
             f"Rows skipped for {reason}: {len(places):,} ({_some(places)})." for reason, places in self.skipped.items()
         ]
@@ -66,6 +66,10 @@ class Corpus:
                 f"Texts with NUL bytes or broken characters: {len(self.damaged):,} ({_some(self.damaged)}). The rest "
                 "of each is kept."
             )
+        labels = pd.Series(self.rows["label"].unique())
+        if len(alike := labels[labels.map(lambda label: plain(label).rstrip(".。")).duplicated(keep=False)]):
+            listed = _some([repr(label) for label in alike])
+            notes.append(f"The labels {listed} differ only in spelling, and count as different classes.")
         return notes
 
 
@@ -147,7 +151,7 @@ def corpus_of(table: Table, columns: Columns, report: Report = silent) -> Corpus
             reason = "no text" if not text else "no label" if not label else "a split other than train, dev or test"
             skipped[reason].append(row.place)
     if not kept:
-        reasons = " ".join(Corpus(table.name, pd.DataFrame(), skipped=skipped).notes())
+        reasons = " ".join(Corpus(table.name, pd.DataFrame({"label": []}), skipped=skipped).notes())
         raise TextClsError(f"No row of {table.name} has both a text and a label. {reasons}".strip())
     rows = pd.DataFrame(kept, columns=["text", "label", "split"])
     if (classes := rows["label"].nunique()) > MAX_CLASSES:

@@ -110,6 +110,9 @@ _PART_OF_SPEECH = Study(
     only_labels={"sogou-news": ("文化", "财经")},
 )
 
+# Dropping a fifth of the letters, as the recipe drops words, would leave no word whole.
+_LETTERS = {"unit": "char", "max_length": 1000, "kernel_size": 6, "embedding_size": 16, "embedding": "random"}
+_LETTERS |= {"token_dropout": 0, "embedding_dropout": 0, "learning_rate": 0.003}
 _FLAT = ("word CNN", "char CNN", "lstm", "att-lstm", "att-bilstm")
 _CONTEXT = Study(
     "context",
@@ -118,7 +121,7 @@ _CONTEXT = Study(
     "IMDB, Yelp 2013",
     ("imdb", "yelp"),
     {"text-features": Arm("text-features"), "word CNN": Arm("textcnn")}
-    | {"char CNN": Arm("textcnn", {"unit": "char", "max_length": 1000, "kernel_size": 6, "embedding_size": 16})}
+    | {"char CNN": Arm("textcnn", _LETTERS)}
     | {name: Arm(name) for name in ("lstm", "att-lstm", "att-bilstm", "han", "cahan-rnn", "cahan-sum")},
     (
         _over("han", "word CNN", "accuracy", "4.0, 3.5"),

@@ -1,6 +1,7 @@
 """Cutting texts into tokens and sentences, each with its place in the text as typed."""
 
 import re
+import unicodedata
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -48,7 +49,9 @@ class Tokens:
     @cached_property
     def words(self) -> list[str]:
         """`forms` as a vocabulary spells them: in lower case, with `!!!!` the same as `!!`."""
-        return [form[:2] if not form[0].isalnum() and not form.strip(form[0]) else form.lower() for form in self.forms]
+        return [
+            form[:2] if not form[0].isalnum() and not form.strip(form[0]) else _spelling(form) for form in self.forms
+        ]
 
     @cached_property
     def text(self) -> np.ndarray:
@@ -71,6 +74,10 @@ class Tokens:
         return Tokens(
             self.forms, self.form[rows], self.start[rows], self.end[rows], self.sentence[rows], lengths, cut_short
         )
+
+
+def _spelling(form: str) -> str:
+    return unicodedata.normalize("NFC", form.lower())
 
 
 def _cutter(unit: Unit, dictionary: Dictionary) -> Callable[[str], Iterator[tuple[int, int]]]:

@@ -83,7 +83,7 @@ def pair(models: dict[str, Checkpoint]) -> None:
             losses=result.only_right[1],
         )
     )
-    left, right = (st.container(), st.container()) if len(result.labels) > 10 else st.columns(2, gap="large")
+    left, right = (st.container(), st.container()) if len(result.labels) > charts.FEW else st.columns(2, gap="large")
     with left:
         heading = t("Confusion matrix of {first}, less that of {second}", first=first, second=second)
         st.markdown(f"**{heading}**")

@@ -27,8 +27,8 @@ def show(scored: Scored) -> None:
         if rows := session[f"{key}:pairs"]["selection"]["rows"]:
             open_cell(*confused.iloc[rows[0], :2])
 
-    matrix, beside = (st.container(), st.container()) if len(labels) > 10 else st.columns(2, gap="large")
-    pairs, cell = beside.columns(2, gap="large") if len(labels) > 10 else (matrix, beside)
+    matrix, beside = (st.container(), st.container()) if len(labels) > charts.FEW else st.columns(2, gap="large")
+    pairs, cell = beside.columns(2, gap="large") if len(labels) > charts.FEW else (matrix, beside)
     with matrix:
         shares = st.toggle(t("Show shares of each true label"))
         values = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1) if shares else counts

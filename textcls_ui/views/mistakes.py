@@ -57,10 +57,11 @@ def label_errors(scored: Scored) -> None:
     )
     doubted, labels = mistakes.confident_mistakes(rows).reset_index(drop=True), scored.evaluation.labels
     names: dict[str, Any] = {
-        "text": st.column_config.TextColumn(t("Text"), width="large"),
-        "label": st.column_config.SelectboxColumn(t("Label"), options=labels, required=True),
-        "predicted": t("Predicted label"),
-    } | charts.percent_columns({"confidence": t("Confidence")})
+        "text": st.column_config.TextColumn(t("Text"), width=700),
+        "label": st.column_config.SelectboxColumn(t("Label"), options=labels, required=True, width=120),
+        "predicted": st.column_config.TextColumn(t("Predicted label"), width=120),
+        "confidence": st.column_config.NumberColumn(t("Confidence"), format="percent", width=90),
+    }
     fixed = ["text", "predicted", "confidence"]
     shown = doubted[["label", "predicted", "confidence", "text"]]
     edited: pd.DataFrame = st.data_editor(

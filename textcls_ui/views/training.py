@@ -3,6 +3,7 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core import classroom
 from textcls_core.cross_validation import SMALL_CORPUS, CrossValidation
@@ -42,14 +43,15 @@ def _all_models() -> None:
             st.markdown("\n".join([f"**{core(paper)}**", "", *lines]))
 
 
-def _pick_options(spec: ModelSpec, preset: str) -> tuple[dict[str, Any], int]:
-    """The options that differ from the preset's, and the seed."""
+def _pick_options(spec: ModelSpec, preset: str, below: DeltaGenerator) -> tuple[dict[str, Any], int]:
+    """The options that differ from the preset's, and the seed. The rarer options are drawn `below`."""
     version, earlier = st.session_state.get("prefilled", (0, None))
     again = earlier if earlier and (earlier.model, earlier.preset) == (spec.name, preset) else None
     usual, start = spec.resolve(preset), spec.resolve(preset, again.options if again else {})
     key, values = f"option:{version}:{spec.name}:{preset}", {}
     main = [name for name in classroom.MAIN_OPTIONS if name in spec.offered]
-    places = [place for _ in range(0, len(main) + 1, 3) for place in st.columns(3)]
+    row = st.container(horizontal=True)
+    places = [row.container(width=128) for _ in range(len(main) + 1)]
     for place, name in zip(places, main, strict=False):
         most = classroom.MAX_EPOCHS if name == "epochs" and visitor.in_classroom() else None
         with place:
@@ -59,7 +61,7 @@ def _pick_options(spec: ModelSpec, preset: str) -> tuple[dict[str, Any], int]:
         "seed", 0, 2**32 - 1, again.seed if again else 0, key=f"{key}:seed", help=about, persist_state="session"
     )
     if not visitor.in_classroom():
-        with st.expander(t("More options")):
+        with below.expander(t("More options")):
             for name, info in spec.offered.items():
                 if name not in main:
                     values[name] = field(name, info, getattr(start, name), key)
@@ -69,17 +71,21 @@ def _pick_options(spec: ModelSpec, preset: str) -> tuple[dict[str, Any], int]:
 def form() -> None:
     corpus, spec, owner = pickers.pick_corpus(), _pick_model(), visitor.owner()
     presets = ["quick"] if owner else list(PRESETS)
-    preset = state.choose(st.segmented_control, t("Preset"), "preset", presets, t, required=True)
-    st.caption(core(PRESETS[preset]))
-    options, seed = _pick_options(spec, preset)
+    about = "\n\n".join(f"**{t(name)}**: {core(PRESETS[name])}" for name in presets)
+    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+        preset = state.choose(st.segmented_control, t("Preset"), "preset", presets, t, required=True, help=about)
+        mode = "run" if owner else frame.tabs("mode", {"run": t("One run"), "sweep": t("A sweep")})
+    main, action, below = st.container(), st.container(), st.container()
+    with main:
+        options, seed = _pick_options(spec, preset, below)
     job = Job(
         model=spec.name, data=corpus, preset=preset, options=options, seed=seed, device=resources.device(), owner=owner
     )
-    with frame.guarded():
+    with action, frame.guarded():
         spec.resolve(preset, options)
         if not is_available(corpus, owner):
             pickers.corpus_if_here(corpus)
-        elif owner or frame.tabs("mode", {"run": t("One run"), "sweep": t("A sweep")}) == "run":
+        elif mode == "run":
             _one_run(job)
         else:
             sweeping.form(job)

@@ -1,5 +1,7 @@
 """Which columns hold the text, the label and the split: guessed from names and contents, or asked."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,6 +14,7 @@ from textcls_core.errors import TextClsError
 
 _FLAGS = {"text": "--text-column", "label": "--label-column", "split": "--split-column", "sheet": "--sheet"}
 _GUESS_ROWS = 50_000
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")  # colour codes, NULs and marks of no width
 
 
 class Undecided(TextClsError):
@@ -32,7 +35,7 @@ class Columns:
     split: int | None
 
     def text_of(self, row: Row) -> str:
-        return "\n".join(filled([row.cells[place] for place in self.text]))
+        return unicodedata.normalize("NFC", "\n".join(filled([row.cells[place] for place in self.text])))
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,8 @@ class _Column:
 
     @property
     def repeats(self) -> bool:
-        return len(set(self.values)) <= max(2, 0.5 * len(self.values)) or len(self.values) < 20
+        """As labels do. Among a few rows, one repeat is enough."""
+        return len(set(self.values)) <= (len(self.values) - 1 if len(self.values) < 20 else len(self.values) / 2)
 
     @property
     def is_split(self) -> bool:
@@ -85,12 +89,15 @@ def _text_column(table: Table, columns: list[_Column]) -> int:
 
 
 def _label_column(table: Table, columns: list[_Column], needed: bool) -> int | None:
+    if needed and any(name_fit(column.name, "label") == 3 and not column.values for column in columns):
+        columns = []  # the label column is there but empty, and no other is meant
     columns = [column for column in columns if column.values]
     fits = {column.place: name_fit(column.name, "label") for column in columns}
     likely = [column for column in columns if fits[column.place] == 3]
     likely = likely or [column for column in columns if fits[column.place] and column.repeats]
     if not likely and (needed or not table.has_header):
         likely = [column for column in columns if column.repeats or fits[column.place] == 2]
+        likely = likely or columns * (len(table.columns) == 2 and not table.has_header)
     if len(likely) > 1:
         likely = [column for column in likely if len(set(column.values)) > 1] or likely
     if len(likely) > 1:
@@ -146,7 +153,7 @@ def label_of(table: Table, row: Row, place: int) -> str:
                 "text."
             )
         cell = cell[0] if cell else None
-    label = " ".join(as_text(cell).replace("\u200b", "").replace("\ufeff", "").split())
+    label = " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", as_text(cell))).split())
     if table.label_names and label.isdecimal():
         if int(label) >= len(table.label_names):
             raise TextClsError(

@@ -43,7 +43,7 @@ def read_json_lines(source: TextFile) -> Table:
         for number, line in enumerate(source.lines(), start=1):
             if line.strip():
                 try:
-                    yield f"line {number}", json.loads(line, strict=False)
+                    yield f"line {number}", json.loads(line.rstrip().rstrip(","), strict=False)
                 except (ValueError, RecursionError):
                     yield f"line {number}", _BROKEN
 
