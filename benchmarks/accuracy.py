@@ -1,7 +1,8 @@
 """Accuracy beside other tools, and on small corpora."""
 
 import tempfile
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import torch
@@ -17,9 +18,17 @@ from textcls_core.store.listing import shipped
 from textcls_core.text.tokens import tokenise
 
 
+def _fit_fasttext(train: str, validation: str, test: str, epochs: int, rate: float, threads: int) -> tuple[float, ...]:
+    import fasttext
+
+    settings = {"wordNgrams": 2, "thread": threads, "verbose": 0, "dim": 32, "bucket": 500_000}
+    fit = timed(lambda: fasttext.train_supervised(train, epoch=epochs, lr=rate, **settings))
+    fit.value.save_model(f"{train}.bin")
+    return fit.value.test(validation)[1], fit.value.test(test)[1], fit.seconds, Path(f"{train}.bin").stat().st_size
+
+
 def _fasttext(corpus: Corpus, folder: Path) -> None:
     """On our tokens, with 1- and 2-grams. Its epochs and learning rate are chosen on validation; one fit is timed."""
-    import fasttext
 
     def write(split: str) -> str:
         rows = corpus.split(split).sample(frac=1, random_state=0)
@@ -31,18 +40,15 @@ def _fasttext(corpus: Corpus, folder: Path) -> None:
         return str(folder / split)
 
     reading, validation, test = timed(lambda: write("train")), write("validation"), write("test")
-    settings = {"wordNgrams": 2, "thread": torch.get_num_threads(), "verbose": 0, "dim": 32, "bucket": 500_000}
-    fits = (
-        timed(partial(fasttext.train_supervised, reading.value, epoch=epochs, lr=rate, **settings))
-        for epochs, rate in ((10, 0.1), (10, 0.5), (25, 0.5))
-    )
-    best = max(fits, key=lambda fit: fit.value.test(validation)[1])
-    best.value.save_model(str(folder / "model"))
-    size = (folder / "model").stat().st_size
-    show(
-        f"{corpus.name}: fastText",
-        f"{best.value.test(test)[1]:.1%}   {reading.seconds + best.seconds:.0f} s   {size / 1e6:.1f} MB",
-    )
+    # A new process for each fit: with few threads, fastText leaves part of its matrix uninitialised.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        settings = ((10, 0.1), (10, 0.5), (25, 0.5))
+        fits = [
+            pool.submit(_fit_fasttext, reading.value, validation, test, *one, torch.get_num_threads())
+            for one in settings
+        ]
+        _, accuracy, seconds, size = max(fit.result() for fit in fits)
+    show(f"{corpus.name}: fastText", f"{accuracy:.1%}   {reading.seconds + seconds:.0f} s   {size / 1e6:.1f} MB")
 
 
 def rivals(device: torch.device) -> None:

@@ -44,7 +44,7 @@ def textbook_rate(network: torch.nn.Module, texts: Batch, labels: np.ndarray, st
     return _rate(step, epoch_batches(texts.lengths, BATCH, False, np.random.default_rng(0))[:steps], texts)
 
 
-def _race(model: str, corpus: str, preset: str, device: torch.device, rivals: dict[str, tuple], count: int) -> float:
+def _race(model: str, corpus: str, preset: str, device: torch.device, rivals: dict[str, tuple], count: int) -> None:
     network, texts, labels = prepared(model, corpus, preset, device, train_size=3200)
     textbooks = {name: make(network).to(device) for name, (make, _, _) in rivals.items()}
     for textbook in textbooks.values():
@@ -55,7 +55,6 @@ def _race(model: str, corpus: str, preset: str, device: torch.device, rivals: di
         theirs = textbook_rate(textbooks[name], texts, labels, steps * (5 if device.type == "cuda" else 1))
         show(name, f"{theirs.value:,.0f} texts/s", theirs)
         against("  ours over it", ours.value / theirs.value, target)
-    return ours.value
 
 
 def cgga(device: torch.device) -> None:
@@ -71,24 +70,32 @@ def cgga(device: torch.device) -> None:
 def han(device: torch.device) -> None:
     """HAN and CAHAN at the full preset."""
     rivals = {"texts × sentences × words": (TextbookHan, 6, 3)}
-    plain, context = (_race(model, "en-reviews", "full", device, rivals, 3200) for model in ("han", "cahan-sum"))
-    against("CAHAN's time over HAN's", plain / context, 1.5, at_most=True)
-    recurrent = our_rate(*prepared("cahan-rnn", "en-reviews", "full", device, train_size=3200))
-    against("cahan-rnn's time over HAN's", plain / recurrent.value, 1.5, at_most=True)
+    for model in ("han", "cahan-sum"):
+        _race(model, "en-reviews", "full", device, rivals, 3200)
+    ours = {
+        name: prepared(name, "en-reviews", "full", device, train_size=3200)
+        for name in ("han", "cahan-sum", "cahan-rnn")
+    }
+    rounds = [[our_rate(*one, 640).seconds for one in ours.values()] for _ in range(5)]  # in turn, to share the noise
+    seconds = dict(zip(ours, np.median(rounds, axis=0), strict=True))
+    for name in ("cahan-sum", "cahan-rnn"):
+        against(f"{name}'s time over HAN's", seconds[name] / seconds["han"], 1.5, at_most=True)
+
+
+def _multiply_rate(device: torch.device) -> float:
+    """FLOP/s of [16384, 512] × [512, 512], by the faster of PyTorch's two libraries."""
+    left, right = torch.randn(16384, 512, device=device), torch.randn(512, 512, device=device)
+    image, kernel = left.view(16, 1, 1024, 512).permute(0, 3, 1, 2), right[..., None, None]
+    ways = [lambda: left @ right, lambda: functional.conv2d(image, kernel)]
+    return max(2 * 16384 * 512**2 / timed(way, device).seconds for way in ways * 5)
 
 
 def flops(device: torch.device) -> None:
     """Useful FLOP/s: three passes of each convolution over real tokens, in whole training steps."""
-    left, right = (torch.randn(2048, 2048, device=device) for _ in range(2))
-    image, kernel = left.view(1, 1, 2048, 2048).permute(0, 3, 1, 2), right[..., None, None]
-    ways = [
-        lambda: left @ right,
-        lambda: functional.conv2d(image, kernel),
-    ]  # two libraries; the faster is the yardstick
-    peak = max(2 * 2048**3 / timed(way, device).seconds for way in ways * 4)
-    show("matrix multiply, 2048 × 2048", f"{peak / 1e9:,.0f} GFLOP/s")
     for model in ("ccnn", "textcnn", "wca-dcnn"):
         network, texts, labels = prepared(model, "hotel-reviews", "paper", device, train_size=3200)
         weights = sum(layer.weight.numel() for layer in network.modules() if isinstance(layer, Convolution))
+        before = _multiply_rate(device)
         rate = our_rate(network, texts, labels).value * texts.lengths.mean() * 6 * weights
-        show(model, f"{rate / 1e9:,.0f} GFLOP/s, {rate / peak:.0%} of it")
+        peak = max(before, _multiply_rate(device))
+        show(model, f"{rate / 1e9:,.0f} GFLOP/s, {rate / peak:.0%} of a matrix multiply's {peak / 1e9:,.0f}")

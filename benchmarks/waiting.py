@@ -59,7 +59,11 @@ def pasted(device: torch.device) -> None:
 def command(*arguments: object) -> tuple[float, float]:
     """The seconds and peak megabytes of one `textcls` command."""
     child, peak = (
-        psutil.Popen([sys.executable, "-m", "textcls_core", *map(str, arguments)], stdout=subprocess.DEVNULL),
+        psutil.Popen(
+            [sys.executable, "-m", "textcls_core", *map(str, arguments)],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ),
         0,
     )
 

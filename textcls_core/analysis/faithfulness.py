@@ -54,10 +54,10 @@ class Faithfulness:
             "misleading": "so on this text it points away from the words that the answer depends on",
             "uninformative": "so on this text it tells you no more than a random order would",
         }[self.outcome(method)]
-        own, random = (-100 * self.comprehensiveness(name) for name in (method, RANDOM))
+        own, random = (round(-100 * self.comprehensiveness(name)) for name in (method, RANDOM))
         return (
-            f"Deleting the words that {method} ranks first moves the probability of “{self.label}” by {own:+.0f} "
-            f"points, against {random:+.0f} for random words, {ending}."
+            f"Deleting the words that {method} ranks first moves the probability of “{self.label}” by {own:+} "
+            f"points, against {random:+} for random words, {ending}."
         )
 
     def as_json(self) -> dict[str, Any]:
