@@ -11,16 +11,16 @@ from textcls_core.models.hierarchical import HierarchicalNetwork, HierarchicalOp
 from textcls_core.models.spec import Family, ModelSpec
 from textcls_core.models.word_cnn import WordCnn, WordCnnOptions
 
-_SAMPLE = {"train_tokens": 550_000, "validation_size": 1000, "max_length": 150}
-_SMALL = _SAMPLE | {"embedding_size": 48, "learning_rate": 0.008, "epochs": 3}
-_SMALL |= {"word2vec_window": 5, "word2vec_tokens": 2_000_000}
+_SAMPLE = {"train_tokens": 450_000, "validation_size": 1000, "max_length": 150}
+_SMALL = _SAMPLE | {"embedding_size": 48, "learning_rate": 0.008, "epochs": 2}
+_SMALL |= {"word2vec_window": 5, "word2vec_tokens": 1_200_000}
 
 GATED = Family(
     "CGGA: gated character networks",
     GatedOptions,
     GatedNetwork,
     full={"hidden_size": 96, "learning_rate": 0.004},
-    quick=_SMALL | {"hidden_size": 48, "bigrams": 10_000, "train_tokens": 750_000},
+    quick=_SMALL | {"hidden_size": 48, "bigrams": 10_000, "train_tokens": 650_000},
     as_published={"unit": "char", "vocabulary_size": 5000, "max_length": 700, "kernel_size": 6, "bigrams": 0},
 )
 WORD_CNN = Family(
@@ -28,7 +28,9 @@ WORD_CNN = Family(
     WordCnnOptions,
     WordCnn,
     full={"embedding": "cbow", "filters": 64, "embedding_dropout": 0.1, "learning_rate": 0.006, "epochs": 6},
-    quick=_SMALL | {"filters": 32},
+    quick=_SMALL
+    | {"filters": 32, "embedding_size": 32, "word2vec_window": 3, "word2vec_tokens": 2_000_000, "learning_rate": 0.012}
+    | {"dropout": 0.1, "embedding_dropout": 0, "token_dropout": 0.05},
     as_published={
         "embedding_size": 100,
         "word2vec_window": 10,
