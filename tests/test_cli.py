@@ -4,12 +4,13 @@ import csv
 import shlex
 import subprocess
 import sys
+import tomllib
 
 import openpyxl
 import pytest
 from samples import flags, planted, planted_csv, trained, write_csv
 
-from textcls_core import load
+from textcls_core import load, paths
 from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.table import Reading
 from textcls_core.experiment import Job
@@ -153,3 +154,19 @@ def test_compare(textcls):
     pair = textcls("compare", table[0]["name"], table[-1]["name"], "--json").json
     assert pair["difference"] == pytest.approx(table[0]["accuracy"] - table[-1]["accuracy"])
     assert "textcls train svm sogou-news" in textcls("compare", "sogou-news").err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there the server is a child process")
+@pytest.mark.parametrize("classroom", [False, True])
+def test_only_a_classroom_listens_beyond_localhost_and_it_says_so(textcls, monkeypatch, classroom):
+    started = []
+    monkeypatch.setattr(
+        "os.execve", lambda _, command, environment: started.append((command, environment)) or sys.exit()
+    )
+    said = textcls("app", *["--classroom"] * classroom).err
+    command, environment = started[0]
+    assert ["--server.address=0.0.0.0" in command, bool(environment["TEXTCLS_CLASSROOM"]), "every network" in said] == [
+        classroom
+    ] * 3
+    settings = tomllib.loads((paths.APP_ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
+    assert (settings["server"]["address"], settings["browser"]["gatherUsageStats"]) == ("localhost", False)

@@ -1,6 +1,8 @@
 """Starting the app."""
 
 import os
+import socket
+import subprocess
 import sys
 from typing import Annotated
 
@@ -15,13 +17,14 @@ def app(
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
 ) -> None:
     """Open the app."""
-    import subprocess
-
     command = [sys.executable, "-m", "streamlit", "run", str(paths.APP_ROOT / "app.py")]
     command += [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * (not browser)
     environment = os.environ | {"TEXTCLS_CLASSROOM": "1" if classroom else ""}
     if classroom:
         command.append("--server.address=0.0.0.0")
+        if not browser:  # Streamlit's greeting would then ask a web service for this computer's public address
+            command += [f"--server.port={port or 8501}"] * (not port) + ["--logger.hideWelcomeMessage=true"]
+            print(f"Open http://{socket.gethostname()}:{port or 8501}", file=sys.stderr)
         print(
             "Classroom mode: the app listens on every network interface, with no password and no encryption. "
             "Anyone who can reach this computer can use it, and sees your models.",
