@@ -5,7 +5,8 @@ import tempfile
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ["TEXTCLS_HOME"] = tempfile.mkdtemp(prefix="textcls-tests-")
-MIRROR = os.environ.pop("TEXTCLS_CORPORA", None)  # only tests that ask for it see the mirror
+# Only tests that ask for the mirror see it. The second variable carries it to pytest-xdist's workers.
+MIRROR = os.environ.setdefault("TEXTCLS_TESTS_MIRROR", os.environ.pop("TEXTCLS_CORPORA", ""))
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402

@@ -10,6 +10,7 @@ from samples import planted, tiny, trained
 from textcls_core import TextClsError, load
 from textcls_core.devices import memory_advice, resolve_device
 from textcls_core.models.options import DescentOptions
+from textcls_core.models.recurrent import BiGRU
 from textcls_core.models.registry import MODELS
 from textcls_core.training.loop import Descent
 
@@ -47,20 +48,15 @@ def test_a_pass_stays_on_its_device_and_never_waits_for_it(name):
 
 
 @pytest.mark.parametrize("name", NETWORKS)
-def test_bfloat16_gives_nearly_the_same_logits(name):
+def test_bfloat16_gives_nearly_the_same_logits(name, monkeypatch):
     model = trained(name).trained_
     batch = model.encoder.encode(model.read(TEXTS[:8]))
-    stock = pytest.MonkeyPatch()
-    stock.setattr(
-        "textcls_core.models.recurrent.BiGRU.forward", lambda self, *inputs: self.stock(*inputs)
-    )  # as on a GPU
-    try:
-        with torch.no_grad():
-            exact = model.network(batch).logits_BC
-            with torch.autocast("cpu", torch.bfloat16):
-                mixed = model.network(batch).logits_BC
-    finally:
-        stock.undo()
+    monkeypatch.setattr(BiGRU, "forward", BiGRU.stock)  # as on a GPU
+    # Not every CPU has oneDNN's bfloat16 kernels.
+    with torch.no_grad(), torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        exact = model.network(batch).logits_BC
+        with torch.autocast("cpu", torch.bfloat16):
+            mixed = model.network(batch).logits_BC
     torch.testing.assert_close(mixed.float(), exact, atol=0.15, rtol=0.05)
 
 
