@@ -128,6 +128,16 @@ def test_a_spreadsheet_in_and_a_spreadsheet_out(page, tmp_path):
     ]
 
 
+def test_a_refused_upload_names_the_limit_without_a_hover(page, tmp_path):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(220_000_000)
+    go(page, "Data")
+    upload(page, tmp_path / "big.csv")
+    reason = page.get_by_test_id("stFileChip").get_by_role("alert")
+    expect(reason).to_contain_text("200")
+    assert reason.bounding_box()["width"] > 100
+
+
 MARKUP = '<img src=x onerror="window.ran=1"> **b** $x$ :smile: :red[r] www.example.org [a](b) ../=1'
 
 

@@ -69,8 +69,8 @@ def label_errors(scored: Scored) -> None:
         hide_index=True,
         column_config=names,
         disabled=fixed,
-        row_height=62,
-        height=420,
+        row_height=76,  # a cell wraps only above 4rem
+        height=440,
         key=f"errors:{hash(scored.identity)}",
     )
     changed = edited["label"] != doubted["label"]
