@@ -128,6 +128,18 @@ def test_a_spreadsheet_in_and_a_spreadsheet_out(page, tmp_path):
     ]
 
 
+def test_a_change_of_language_keeps_how_a_file_is_read(page, tmp_path):
+    texts, labels = planted(60)
+    rows = zip(texts, labels, ["train", "train", "test"] * 20, strict=True)
+    go(page, "Data")
+    upload(page, write_csv(tmp_path / "mine.csv", [("text", "label", "split"), *rows]))
+    pick(page, "First row", "Names the columns")
+    pick(page, "Split column", "None")
+    tab(page, "中文")
+    expect(page.get_by_role("combobox", name="第一行")).to_have_value("是列名")
+    expect(page.get_by_role("combobox", name="划分列")).to_have_value("无：自动划分")
+
+
 def test_a_refused_upload_names_the_limit_without_a_hover(page, tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(220_000_000)

@@ -221,7 +221,7 @@ def test_rename_and_delete(own_model):
 @pytest.mark.parametrize("name", STUDIES)
 def test_each_study_has_its_verdicts_and_figure(name):
     app = visit("Studies", study=name)
-    assert len(app.dataframe[0].value) == len(STUDIES[name].claims) and app.get("vega_lite_chart")
+    assert len(app.table[0].value) == len(STUDIES[name].claims) and app.get("vega_lite_chart")
 
 
 def test_a_shelf_is_bounded_and_computes_each_value_once():

@@ -43,7 +43,10 @@ def colour(field: str, names: Sequence[Any], title: str | None = None) -> alt.Co
         alt.Scale(domain=list(names), range=COLOURS) if len(names) <= len(COLOURS) else alt.Scale(scheme="tableau20")
     )
     return alt.Color(
-        f"{field}:N", title=title, scale=scale, legend=alt.Legend(orient="bottom", columns=3, labelLimit=240)
+        f"{field}:N",
+        title=title,
+        scale=scale,
+        legend=alt.Legend(orient="bottom", columns=3, labelLimit=240, symbolOpacity=1),
     )
 
 

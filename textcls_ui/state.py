@@ -44,6 +44,15 @@ def _show(widget: Callable[..., Any], label: str, name: str, values: list[str], 
     link(name, values)
 
 
+def translated(key: str) -> str:
+    """The key of a box whose options are translated. A browser holds its choice by name, so that is set anew."""
+    session, language = st.session_state, st.session_state["language"]
+    if session.get(f"{key}:language") != language and key in session:
+        session[key] = session[key]
+    session[f"{key}:language"] = language
+    return key
+
+
 def link(name: str, values: list[str]) -> None:
     """Put a choice in the URL."""
     st.session_state["linked"][name] = values

@@ -18,7 +18,7 @@ from textcls_core.data.reading.columns import Columns, Undecided, choose
 from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.table import Reading, Table, as_text
 from textcls_core.storage import staged
-from textcls_ui import resources
+from textcls_ui import resources, state
 from textcls_ui.words import core, inert, m, t
 
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "cp1252")
@@ -82,10 +82,17 @@ def read_upload(key: str, labelled: bool) -> Upload | None:
     folder = scratch(key, files)
     path, key = (folder / safe_name(files[0].name) if len(files) == 1 else folder), f"{key}:{folder.parent.name}"
     with st.container(horizontal=True):
-        headers = {None: t("Detect"), True: t("Names the columns"), False: t("Is a text")}
+        headers = {True: t("Names the columns"), False: t("Is a text")}
         reading = Reading(
             encoding=st.selectbox(t("Encoding"), _ENCODINGS, None, key=f"{key}:encoding", placeholder=t("Detect")),
-            header=st.selectbox(t("First row"), list(headers), format_func=headers.__getitem__, key=f"{key}:header"),
+            header=st.selectbox(
+                t("First row"),
+                list(headers),
+                None,
+                headers.__getitem__,
+                state.translated(f"{key}:header"),
+                placeholder=t("Detect"),
+            ),
             sheet=st.session_state.get(f"{key}:sheet"),
         )
         sheet_place = st.container()
@@ -139,7 +146,14 @@ def _pick_columns(key: str, path: Path, reading: Reading, table: Table, labelled
         if labelled:
             st.selectbox(t("Label column"), names, None, key=f"{key}:label", placeholder=t("Choose"))
             shown = {"": t("None: split it for me")} | {name: name for name in names}
-            st.selectbox(t("Split column"), list(shown), None, shown.__getitem__, f"{key}:split", placeholder=shown[""])
+            st.selectbox(
+                t("Split column"),
+                list(shown),
+                None,
+                shown.__getitem__,
+                state.translated(f"{key}:split"),
+                placeholder=shown[""],
+            )
     columns = attempt(reading)
     if isinstance(columns, Undecided):
         _ask(columns)

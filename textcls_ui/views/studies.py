@@ -79,15 +79,16 @@ def _result(result: dict[str, Any]) -> None:
             core(text),
             metrics[claim["metric"]],
             core(paper),
-            ours,
-            interval.replace(" to ", " … "),
-            f"{_MARKS[verdict]} {t(verdict)}",
+            *(
+                cell.replace(" ", "\N{NO-BREAK SPACE}")
+                for cell in (ours, interval.replace(" to ", " … "), f"{_MARKS[verdict]} {t(verdict)}")
+            ),
         )
         for claim in claims
         for text, paper, ours, interval, verdict in [shown(claim)]
     ]
     names = [t("Claim"), t("Measure"), t("The paper"), t("Ours"), t("95% interval"), t("Verdict")]
-    st.dataframe(pd.DataFrame(rows, columns=names), hide_index=True, height="content")
+    st.table(pd.DataFrame(rows, columns=names), hide_index=True)
     st.caption(
         t(
             "Differences are in percentage points. A claim holds when its whole interval, which covers both seeds "

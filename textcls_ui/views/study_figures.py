@@ -60,7 +60,7 @@ def _context(arms: Arms) -> None:
     with left:
         _scores(arms, "accuracy")
     with right:
-        title = t("Processor seconds until within a point of the best validation accuracy")
+        title = t("CPU seconds to within a point of its best")
         charts.show(charts.bars(_spread(arms, "seconds_to_converge"), title, ",.0f"), title)
 
 

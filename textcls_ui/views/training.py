@@ -51,7 +51,7 @@ def _pick_options(spec: ModelSpec, preset: str, below: DeltaGenerator) -> tuple[
     key, values = f"option:{version}:{spec.name}:{preset}", {}
     main = [name for name in classroom.MAIN_OPTIONS if name in spec.offered]
     row = st.container(horizontal=True)
-    places = [row.container(width=128) for _ in range(len(main) + 1)]
+    places = [row.container(width=122) for _ in range(len(main) + 1)]
     for place, name in zip(places, main, strict=False):
         most = classroom.MAX_EPOCHS if name == "epochs" and visitor.in_classroom() else None
         with place:
