@@ -55,6 +55,7 @@ def test_unknown_labels_are_named_and_count_as_mistakes():
     assert result.scores.confusion.tolist() == [[1, 0, 0], [0, 1, 0], [0, 1, 0]]
     assert "'c'" in result.notes()[0]
     assert result.most_confused().values.tolist() == [["c", "b", 1, 1.0]]
+    assert evaluation("ab", "ab", [0.9, 0.9]).most_confused().empty
 
 
 def test_calibration_and_coverage():

@@ -1,5 +1,6 @@
 """The pages, through AppTest."""
 
+import pandas as pd
 import pytest
 from messages import ROOT
 from samples import planted_csv
@@ -123,15 +124,18 @@ def test_the_matrix_shows_without_the_corpus(home):
     assert len(app.dataframe[0].value) == 10
 
 
-@pytest.fixture
-def own_model(home, tmp_path):
-    rows = load_corpus(planted_csv(tmp_path / "data.csv")).rows
-    Library().save("mine", rows.assign(label=rows.label.mask(rows.index % 9 == 0, "odd")))
-    job = Job(model="han", data="mine", preset="quick", options={"epochs": 2})
+def finished(job):
     run = runs.create("train", job.model_dump(mode="json"))
     job.run().save(run.model_folder)
     run.write_status(runs.Status(state="finished"))
     return run
+
+
+@pytest.fixture
+def own_model(home, tmp_path):
+    rows = load_corpus(planted_csv(tmp_path / "data.csv")).rows
+    Library().save("mine", rows.assign(label=rows.label.mask(rows.index % 9 == 0, "odd")))
+    return finished(Job(model="han", data="mine", preset="quick", options={"epochs": 2}))
 
 
 @pytest.mark.parametrize(
@@ -148,6 +152,23 @@ def own_model(home, tmp_path):
 def test_evaluates_details(own_model, detail, expected):
     app = visit("Evaluate", task="mine", detail=detail)
     assert not app.error and expected in shown(app) and (app.dataframe or app.get("vega_lite_chart"))
+
+
+@pytest.mark.parametrize(("right", "texts"), [(True, 12), (False, 12), (True, 1), (False, 2)])
+def test_a_model_that_is_always_right_or_always_wrong(home, tmp_path, right, texts):
+    rows = load_corpus(planted_csv(tmp_path / "data.csv")).rows
+    test = rows[rows.split == "test"].head(texts)
+    test = test if right else test.assign(label=test.label.map({"good": "bad", "bad": "good"}))
+    Library().save("mine", pd.concat([rows[rows.split != "test"], test]))
+    for model in ("svm", "tfidf-lr"):
+        finished(Job(model=model, data="mine"))
+    for detail in ("matrix", "classes", "calibration", "slices", "labels", "map", "faithful", "card"):
+        app = visit("Evaluate", task="mine", detail=detail)
+        assert app.metric[0].value == f"{right:.1%}" and "nan" not in shown(app), detail
+        too_few = detail == "map" and texts < 5
+        assert ["five texts" in error.value for error in app.error] == [True] * too_few, detail
+    app = visit("Compare", task="mine")
+    assert not app.error and "nan" not in shown(app)
 
 
 def test_merging_classes_makes_a_new_corpus(own_model):

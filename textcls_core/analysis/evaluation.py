@@ -111,7 +111,7 @@ class Evaluation:
         """The commonest mistakes: label, predicted, texts, and their share of that label's texts."""
         rows = self.answered
         pairs = rows[~rows["right"]].groupby(["label", "predicted"]).size().nlargest(count).reset_index(name="texts")
-        return pairs.assign(share=pairs["texts"] / pairs["label"].map(rows["label"].value_counts()))
+        return pairs.assign(share=pairs["texts"] / rows["label"].value_counts()[pairs["label"]].to_numpy())
 
 
 def with_texts(rows: pd.DataFrame, texts: Iterable[str]) -> pd.DataFrame:
