@@ -102,7 +102,7 @@ def _ended(run: Run, status: Status) -> None:
         )
     elif status.state == "interrupted":
         st.warning(
-            t("This run was interrupted, perhaps by a crash or a restart. It can go on from its last finished epoch.")
+            t("This run was interrupted, perhaps by a crash, a restart or a full disk. Its finished epochs are kept.")
         )
     if (
         status.state != "finished"
