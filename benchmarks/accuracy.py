@@ -3,6 +3,7 @@
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from operator import itemgetter
 from pathlib import Path
 
 import torch
@@ -47,7 +48,7 @@ def _fasttext(corpus: Corpus, folder: Path) -> None:
             pool.submit(_fit_fasttext, reading.value, validation, test, *one, torch.get_num_threads())
             for one in settings
         ]
-        _, accuracy, seconds, size = max(fit.result() for fit in fits)
+        _, accuracy, seconds, size = max((fit.result() for fit in fits), key=itemgetter(0))  # by validation alone
     show(f"{corpus.name}: fastText", f"{accuracy:.1%}   {reading.seconds + seconds:.0f} s   {size / 1e6:.1f} MB")
 
 
