@@ -18,19 +18,20 @@ def app(
 ) -> None:
     """Open the app."""
     command = [sys.executable, "-m", "streamlit", "run", str(paths.APP_ROOT / "app.py")]
-    command += [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * (not browser)
     environment = os.environ | {"TEXTCLS_CLASSROOM": "1" if classroom else ""}
     if classroom:
         command.append("--server.address=0.0.0.0")
         if not browser:  # Streamlit's greeting would then ask a web service for this computer's public address
-            command += [f"--server.port={port or 8501}"] * (not port) + ["--logger.hideWelcomeMessage=true"]
-            print(f"Open http://{socket.gethostname()}:{port or 8501}", file=sys.stderr)
+            command.append("--logger.hideWelcomeMessage=true")
+            port = port or 8501  # fixed, so that the address below is right
+            print(f"Open http://{socket.gethostname()}:{port}", file=sys.stderr)
         print(
             "Classroom mode: the app listens on every network interface, with no password and no encryption. "
             "Anyone who can reach this computer can use it, and sees your models.",
             file=sys.stderr,
             flush=True,
         )
+    command += [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * (not browser)
     if os.name == "posix":  # become the server, so that a signal to this process reaches it
         os.execve(command[0], command, environment)
     sys.exit(subprocess.call(command, env=environment))
