@@ -41,8 +41,8 @@ FLOORS = {
     },
     "en-reviews": {"han": 89.5, "cahan-sum": 89.5, "cahan-taught": 90, "svm": 89, "bert": 91},
     "hotel-reviews": {"wca-dcnn": 88},
-    "thucnews-titles": {"cgga": 88, "bert": 93},
-    "sogou-news": {"cgga": 86.5},
+    "thucnews-titles": {"cgga": 91, "bert": 93},
+    "sogou-news": {"cgga": 90},
     "20newsgroups": {"gcn-attention": 83},
 }
 

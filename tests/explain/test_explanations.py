@@ -186,3 +186,9 @@ def test_the_closer_looks_show_the_networks_own_values():
     )
     nodes, edges = neighbourhood(Trace(trained("gcn").trained_, TEXT))
     assert "lovely" in set(nodes["word"]) and set(edges["kind"]) == {"TF-IDF", "PMI"}
+
+
+def test_the_shipped_cggas_attention_leads_a_random_order(shipped, corpus):
+    texts = [text for text in corpus("zh-reviews").validation.text[::20] if len(text) < 120][:40]
+    found = over_texts(shipped("zh-reviews/cgga").trained_, texts, ["attention"])
+    assert found["methods"]["attention"]["lead"]["mean"] > 0.08

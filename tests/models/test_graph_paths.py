@@ -23,8 +23,11 @@ def test_the_paths_add_up_to_the_answer(changes, idle):
     assert [name for name, value in parts.items() if value == 0] == idle
 
 
-def test_the_shipped_graph_model_needs_its_hops(corpus):
-    model, test = load("zh-reviews/gcn-attention", "cpu"), corpus("zh-reviews").test[::8]
+@pytest.mark.parametrize("name", ["zh-reviews", "20newsgroups"])
+def test_a_shipped_graph_model_needs_its_hops(corpus, name, request):
+    if name == "20newsgroups":
+        request.getfixturevalue("mirror")
+    model, test = load(f"{name}/gcn-attention", "cpu"), corpus(name).test[::8]
     whole = model.score(test.text, test.label)
     zero_hops(model)
     assert model.score(test.text, test.label) < 0.6 < 0.78 < whole

@@ -21,6 +21,7 @@ FAMILY = Family(
     reference=Cgga,
 )
 _CONVOLUTION_ALONE = {"shared_convolution": False, "gru_branch": False}
+_OF_ATTENTION = ("heads", "add_mean", "equal_lengths", "local_keys")
 
 MODELS = [
     ModelSpec(
@@ -36,7 +37,7 @@ MODELS = [
         Message("CGGA without its attention."),
         evidence=None,
         fixed={"activation": "gtru", "attention": False},
-        unused=("heads", "add_mean"),
+        unused=_OF_ATTENTION,
     ),
     ModelSpec(
         "ccnn",
@@ -44,7 +45,7 @@ MODELS = [
         Message("A character convolution with ReLU or a gate, then the mean over the text."),
         evidence=None,
         fixed=_CONVOLUTION_ALONE | {"attention": False},
-        unused=("heads", "add_mean"),
+        unused=_OF_ATTENTION,
         defaults={"activation": "relu"},
     ),
     ModelSpec(
@@ -53,6 +54,7 @@ MODELS = [
         Message("The character convolution with CGGA's attention."),
         evidence="attention",
         fixed=_CONVOLUTION_ALONE,
+        unused=("local_keys",),
         defaults={"activation": "relu"},
     ),
     ModelSpec(
@@ -61,7 +63,7 @@ MODELS = [
         Message("A BiGRU over the characters, then the mean over the text."),
         evidence=None,
         fixed={"shared_convolution": False, "gate_branch": False, "attention": False},
-        unused=("heads", "add_mean", "kernel_size", "activation"),
+        unused=(*_OF_ATTENTION, "kernel_size", "activation"),
     ),
     ModelSpec(
         "ccnn-bigru",
@@ -69,7 +71,7 @@ MODELS = [
         Message("The character convolution and a BiGRU side by side, each reading the embeddings."),
         evidence=None,
         fixed={"shared_convolution": False, "attention": False},
-        unused=("heads", "add_mean"),
+        unused=_OF_ATTENTION,
         defaults={"activation": "relu"},
     ),
 ]

@@ -6,6 +6,7 @@
     v = MultiHead(query=p, keys=H, values=H)
     y = softmax(W v + b)
 
+With `equal_lengths` each H_t is scaled to the same length first, and with `local_keys` the keys are its GTRU half.
 The shapes' letters are explained in base/batch.py; K is the width of a head.
 """
 
@@ -14,7 +15,13 @@ from torch import Tensor, nn
 
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes, TrainingSet
-from textcls_core.models.families.cgga.options import BIGRAM_DROPOUT, BIGRAM_WIDTH, Activation, GatedOptions
+from textcls_core.models.families.cgga.options import (
+    BIGRAM_DROPOUT,
+    BIGRAM_WIDTH,
+    NORM_EPSILON,
+    Activation,
+    GatedOptions,
+)
 from textcls_core.models.kernels.dropout import Dropout
 from textcls_core.models.kernels.one_query import scaled_dot_products, weighted_values
 from textcls_core.models.kernels.sequences import Sequences
@@ -54,17 +61,18 @@ class GatedConvolution(nn.Module):
 class PooledQueryAttention(nn.Module):
     """Multi-head attention whose one query is the pooled vector."""
 
-    def __init__(self, width: int, inner: int, heads: int) -> None:
+    def __init__(self, width: int, key_width: int, inner: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
         self.query = nn.Linear(width, inner)
-        self.key = nn.Linear(width, inner, bias=False)
+        self.key = nn.Linear(key_width, inner, bias=False)
         self.value = nn.Linear(width, inner, bias=False)
         self.merge = nn.Linear(inner, width)
 
     def forward(self, pooled_BD: Tensor, states_BTD: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         query_BAK = self.query(pooled_BD).unflatten(1, (self.heads, -1))
-        scores_BAT = scaled_dot_products(query_BAK, self.key.weight, states_BTD)  # q · k / √K
+        keyed_BTD = states_BTD[..., : self.key.in_features]  # the gate's come first
+        scores_BAT = scaled_dot_products(query_BAK, self.key.weight, keyed_BTD)  # q · k / √K
         scores_BAT = batch.probe.attention_scores(scores_BAT)
         weights_BAT = masked_softmax(scores_BAT, batch.mask_BT.unsqueeze(1))  # α
         heads_BAK = weighted_values(weights_BAT, self.value.weight, states_BTD)  # Σ α v
@@ -91,7 +99,8 @@ class GatedNetwork(Network):
         self.grus = nn.ModuleList(BiGRU(hidden // 2 * 2 if i else width, hidden // 2) for i in range(grus))
 
         width = (hidden if gates else 0) + (hidden // 2 * 2 if grus else 0)
-        self.attention = PooledQueryAttention(width, hidden, options.heads) if options.attention else None
+        key_width = hidden if options.local_keys else width
+        self.attention = PooledQueryAttention(width, key_width, hidden, options.heads) if options.attention else None
         self.dropout = Dropout(options.dropout)
         self.output = nn.Linear(width, sizes.classes)
 
@@ -112,6 +121,8 @@ class GatedNetwork(Network):
         text_BD = mean_over_tokens(states_BTD, batch.mask_BT)  # p
         batch.probe.record("mean", text_BD)
         if self.attention is not None:
+            if self.options.equal_lengths:  # or a long state outweighs a short one, wherever the heads look
+                states_BTD = torch.rms_norm(states_BTD, states_BTD.shape[2:], eps=NORM_EPSILON)
             attended_BD, weights_BAT = self.attention(text_BD, states_BTD, batch)
             text_BD = text_BD + attended_BD if self.options.add_mean else attended_BD  # v = MultiHead(p, H, H)
         batch.probe.record("document", text_BD)

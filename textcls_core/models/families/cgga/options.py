@@ -11,6 +11,7 @@ from textcls_core.text.tokens import Unit
 Activation = Literal["relu", "glu", "gtu", "gtru"]
 BIGRAM_WIDTH = 32
 BIGRAM_DROPOUT = 0.3
+NORM_EPSILON = 1e-4
 
 FULL = REGULARISED | {"hidden_size": 96}
 QUICK = {
@@ -53,6 +54,14 @@ class GatedOptions(SequenceOptions):
     )
     add_mean: bool = added(
         False, True, Message("Add the mean to what the heads gather. The answer can then ignore the attention.")
+    )
+    equal_lengths: bool = added(
+        True, False, Message("Give the heads states of equal length, so that only attention makes a token count more.")
+    )
+    local_keys: bool = added(
+        True,
+        False,
+        Message("The heads choose by the gate's states alone. The BiGRU's carry a word to other positions."),
     )
     # What tells the models of this family apart:
     shared_convolution: bool = True

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from textcls_core.models.base.network import Sizes
-from textcls_core.models.families.cgga.options import BIGRAM_WIDTH, GatedOptions
+from textcls_core.models.families.cgga.options import BIGRAM_WIDTH, NORM_EPSILON, GatedOptions
 
 
 class Cgga(nn.Module):
@@ -26,7 +26,8 @@ class Cgga(nn.Module):
         width = (D if gates else 0) + (D // 2 * 2 if grus else 0)
         if options.attention:
             self.query, self.merge = nn.Linear(width, D), nn.Linear(D, width)
-            self.key, self.value = nn.Linear(width, D, bias=False), nn.Linear(width, D, bias=False)
+            self.key = nn.Linear(D if options.local_keys else width, D, bias=False)
+            self.value = nn.Linear(width, D, bias=False)
         self.output = nn.Linear(width, sizes.classes)
 
     def forward(self, ids: Tensor, bigrams: Tensor) -> Tensor:
@@ -69,7 +70,10 @@ class Cgga(nn.Module):
 
         # Stage: heads
         if self.options.attention:
-            parts = [x.chunk(self.options.heads, dim=-1) for x in (self.query(p), self.key(H), self.value(H))]
+            if self.options.equal_lengths:
+                H = H / (H.square().mean(dim=1, keepdim=True) + NORM_EPSILON).sqrt()
+            keys = self.key(H[:, : self.options.hidden_size] if self.options.local_keys else H)  # the GTRU half
+            parts = [x.chunk(self.options.heads, dim=-1) for x in (self.query(p), keys, self.value(H))]
             heads = []
             for q, K, V in zip(*parts, strict=True):
                 alpha = (K @ q / math.sqrt(len(q))).softmax(dim=0)  # α_t = softmax_t(q · k_t / √d)

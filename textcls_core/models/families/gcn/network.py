@@ -33,7 +33,7 @@ from textcls_core.models.layers.embedding import Embedding
 from textcls_core.system.messages import Message
 
 NEIGHBOURS = 5
-ATTENTION_RATE = 0.1  # at the graph's own learning rate, attention overfits before the graph has learned
+SLOW_RATE = 0.1  # at the graph's own learning rate, attention overfits before the graph has learned
 LEAST_SCALE = 0.03
 
 
@@ -53,6 +53,8 @@ class GraphNetwork(Network):
         width = options.hidden_size
         self.embedding = Embedding(sizes.terms, width, deviation=0.02)
         self.W = nn.ModuleList(nn.Linear(width, width, bias=False) for _ in range(options.layers))
+        for W in self.W.parameters() if options.hop_start else []:
+            nn.init.eye_(W).data.mul_(options.hop_start)
         self.embedding_dropout, self.dropout = Dropout(options.embedding_dropout), Dropout(options.dropout)
         self.output = nn.Linear(width, sizes.classes)
         if options.attention:
@@ -123,9 +125,10 @@ class GraphNetwork(Network):
         self.graph = None
 
     def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
-        graph = [*self.embedding.parameters(), *self.W.parameters(), *self.output.parameters()]
-        attention = [parameter for parameter in self.parameters() if not any(parameter is other for other in graph)]
-        return [(graph, 1.0), (attention, ATTENTION_RATE)]
+        hops = [] if self.options.hop_start else list(self.W.parameters())
+        fast = [*self.embedding.parameters(), *hops, *self.output.parameters()]
+        slow = [parameter for parameter in self.parameters() if not any(parameter is other for other in fast)]
+        return [(fast, 1.0), (slow, SLOW_RATE)]
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         H = self.propagate() if self.training else [self.word_inputs(), *self.word_states]

@@ -15,9 +15,11 @@ PAPER = {
     "sum_depths": False,
     "bigrams": 0,
     "scale_by_labels": False,
-    "learning_rate": 0.02,  # ours: those of full suit scaled vectors
-    "token_dropout": 0.3,
-    "embedding_dropout": 0.3,
+    # Ours. From a random start, hardly any signal reaches the last hop.
+    "hop_start": 4,
+    "learning_rate": 0.04,
+    "token_dropout": 0.4,
+    "dropout": 0.3,
 }
 
 
@@ -36,6 +38,14 @@ class GraphOptions(GradientOptions):
     )
     scale_by_labels: bool = added(
         True, False, Message("Words that are spread unevenly over the labels learn faster. Not in the paper.")
+    )
+    hop_start: float = Field(
+        0,
+        ge=0,
+        le=100,
+        description=Message(
+            "Each hop starts by passing on what it hears, times this, and learns slowly. 0: at random."
+        ),
     )
     hidden_size: int = Field(64, ge=2, le=512, description=Message("Width of each node's state."))
     min_windows: int = Field(
