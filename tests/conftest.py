@@ -18,6 +18,7 @@ import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
 
 from textcls_core import cli, load, load_corpus  # noqa: E402
+from textcls_core.experiments.job import Job  # noqa: E402
 from textcls_core.models.backbones.backbone import DEFAULTS, Backbone  # noqa: E402
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -37,6 +38,14 @@ def no_own_models(monkeypatch):
     monkeypatch.setattr("textcls_core.models.registry._own", {})
     monkeypatch.setattr("textcls_core.models.plugins._loaded", {})
     monkeypatch.setenv("TEXTCLS_PLUGINS", "")
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """The jobs that are really trained."""
+    seen, real = [], Job.run
+    monkeypatch.setattr(Job, "run", lambda job, *arguments: seen.append(job) or real(job, *arguments))
+    return seen
 
 
 @pytest.fixture

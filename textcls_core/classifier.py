@@ -68,7 +68,7 @@ class NotTrained(TextClsError, NotFittedError):
 class TextClassifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn estimator over raw texts.
 
-    `model` is a name from `textcls models`. `options` changes single values of the `preset`: quick, full or paper.
+    `model` is a name from `textcls models`. `options` changes single values of the `preset`, such as quick or full.
     `language` is zh, en or mixed, and is detected when left out.
     """
 

@@ -7,7 +7,18 @@ from typing import Annotated, Any
 
 import typer
 
-from textcls_core.commands import compare, download, evaluate, experiments, explain, listings, predict, serve
+from textcls_core.commands import (
+    compare,
+    download,
+    evaluate,
+    experiments,
+    explain,
+    homework,
+    listings,
+    predict,
+    serve,
+    study,
+)
 from textcls_core.models.plugins import use_plugins
 from textcls_core.system.errors import OUT_OF_MEMORY, TextClsError, TextClsWarning
 
@@ -21,7 +32,7 @@ app = typer.Typer(
 for command in (
     *(serve.app, listings.models, listings.checkpoints, listings.corpora, listings.inspect),
     *(experiments.train, predict.predict, evaluate.evaluate, explain.explain, compare.compare),
-    *(experiments.sweep, experiments.study, download.download),
+    *(experiments.sweep, study.study, homework.mark, homework.assignment, download.download),
 ):
     app.command()(command)
 

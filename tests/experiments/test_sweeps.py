@@ -12,26 +12,13 @@ from samples import flags, planted, planted_csv, write_csv
 import textcls_core
 from textcls_core.experiments import trials
 from textcls_core.experiments.job import Job
-from textcls_core.experiments.studies.catalogue import STUDIES
-from textcls_core.experiments.studies.design import SCALES
-from textcls_core.experiments.studies.plan import StudyPlan
-from textcls_core.experiments.studies.results import shipped_result
 from textcls_core.experiments.sweeps import Cost, Sweep
-from textcls_core.models.registry import MODELS
 from textcls_core.system.progress import Stopped
 
 
 @pytest.fixture
 def data(home, tmp_path):
     return planted_csv(tmp_path / "data.csv")
-
-
-@pytest.fixture
-def fits(monkeypatch):
-    """The jobs that are really trained."""
-    seen, real = [], Job.run
-    monkeypatch.setattr(Job, "run", lambda job, *arguments: seen.append(job) or real(job, *arguments))
-    return seen
 
 
 def test_a_sweep_chooses_on_validation(textcls, home, tmp_path):
@@ -182,27 +169,3 @@ def test_a_sweep_on_a_cluster_that_shares_no_folder(textcls, tmp_path, home, mon
 def test_cross_validation_tests_every_text_once(textcls, data, tmp_path):
     result = textcls("train", "svm", data, "--out", tmp_path / "m", "--folds", 4, "--json").json["cross_validation"]
     assert (result["texts"], len(result["folds"])) == (160, 4) and result["interval"][0] > 0.9
-
-
-def test_studies_share_their_trials(textcls, data, fits):
-    claims = textcls("study", "gates", "--run", "--corpus", data, "--scale", "small", "--json").json
-    assert [claim["claim"] for claim in claims] == [claim.text for claim in STUDIES["gates"].claims] and len(fits) == 8
-    textcls("study", "multi-head", "--run", "--corpus", data, "--scale", "small")
-    assert len(fits) == 16  # its ccnn is the first study's ReLU
-
-
-@pytest.mark.parametrize("name", STUDIES)
-def test_the_shipped_result_is_of_the_study_as_declared(name, textcls):
-    result, plan = shipped_result(name), StudyPlan(name=name).jobs()
-    assert {arm: (found["options"], len(found["accuracy"])) for arm, found in result["arms"].items()} == {
-        arm: (jobs[0].options, len(jobs)) for arm, jobs in plan.items()
-    }
-    assert min(map(len, plan.values())) >= 3 and result["corpus"] == STUDIES[name].corpora[0]
-    claims = textcls("study", name, "--json").json
-    assert [claim["claim"] for claim in claims] == [claim.text for claim in STUDIES[name].claims]
-    for claim in claims:
-        low, high = claim["interval"]
-        assert claim["verdict"] == ("holds" if low > 0 else "reversed" if high < 0 else "inconclusive")
-    for scale in SCALES:
-        for jobs in StudyPlan(name=name, scale=scale).jobs().values():
-            assert MODELS[jobs[0].model].resolve(jobs[0].preset, jobs[0].options)

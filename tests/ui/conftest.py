@@ -38,7 +38,7 @@ def page(browser, site, monkeypatch):
     monkeypatch.setenv("TEXTCLS_HOME", str(home))
     opened, foreign = new_page(browser), []
     opened.on("request", lambda asked: asked.url.startswith((address, "data:", "blob:")) or foreign.append(asked.url))
-    opened.goto(address)
+    opened.goto(f"{address}/?task=zh-reviews")
     settle(opened)
     yield opened
     opened.context.close()

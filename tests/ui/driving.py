@@ -23,7 +23,9 @@ def settle(page):
 
 
 def open_at(page, path):
-    page.goto(urljoin(page.url, path))
+    """On the Chinese reviews, which have the most models, unless the path names a task."""
+    task = "" if "task=" in path else "?&"["?" in path] + "task=zh-reviews"
+    page.goto(urljoin(page.url, path + task))
     settle(page)
 
 

@@ -4,29 +4,46 @@ import re
 
 import pytest
 from driving import (
+    box,
+    download,
     expect,
+    go,
     open_at,
     pick,
+    settle,
     sources,
 )
 from visiting import shown, visit
 
 from textcls_core.experiments.studies.catalogue import STUDIES
-from textcls_core.experiments.studies.plan import StudyPlan
-from textcls_core.experiments.studies.results import shipped_result
+from textcls_core.experiments.studies.plan import StudyPlan, is_current
+from textcls_core.experiments.studies.results import find_result, shipped_result
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
 from textcls_core.system.storage import write_json
 
 
-@pytest.mark.parametrize("name", STUDIES)
-def test_each_study_has_its_verdicts_and_figure(name):
-    app = visit("Studies", study=name)
-    assert len(app.table[0].value) == len(STUDIES[name].claims) and app.get("vega_lite_chart")
-    chinese = visit("Studies", study=name, lang="zh")
-    untranslated = set(chinese.table[0].value.iloc[:, 1]) & set(app.table[0].value["Claim"])
-    assert [claim for claim in untranslated if not re.fullmatch(r"\S+( \S+)? > \S+( \S+)?", claim)] == []  # two names
-    assert shipped_result(name)["differs"][:20] not in shown(chinese)
+@pytest.mark.parametrize("name", [name for name in STUDIES if find_result(name)])
+def test_each_study_has_its_findings_and_figure(name):
+    app, study = visit("Studies", study=name), STUDIES[name]
+    assert len(app.table[0].value) == len(study.claims or study.arms) and app.get("vega_lite_chart")
+    assert ("earlier versions" in shown(app)) != is_current(shipped_result(name))
+    column = 1 if study.claims else 0
+    chinese = visit("Studies", study=name, lang="zh").table[0].value
+    assert not set(chinese.iloc[:, column]) & set(app.table[0].value.iloc[:, column])
+
+
+def test_a_claim_in_the_picture_opens_its_runs_and_the_study_exports(page):
+    go(page, "Studies")
+    expect(page.get_by_text("Of 46 claims")).to_be_visible()
+    page.locator("svg text", has_text="The CNN with GLU beats the CNN with ReLU.").click(force=True)
+    expect(box(page, "The runs of a claim")).to_have_value("The CNN with GLU beats the CNN with ReLU.")
+    settle(page)
+    header, *rows = download(page, "CSV")[1].decode("utf-8-sig").splitlines()
+    assert header == "Seed,the CNN with GLU,the CNN with ReLU"
+    assert len(rows) == len(shipped_result("gates")["arms"]["GLU"]["accuracy"])
+    name, latex = download(page, "LaTeX", nth=1)
+    assert name == "gates.tex" and b"The CNN with GTRU beats" in latex
 
 
 def test_a_second_small_study_leaves_the_first_in_reach(page):
@@ -42,9 +59,9 @@ def test_a_second_small_study_leaves_the_first_in_reach(page):
 
 def test_on_a_phone_the_verdict_is_on_the_screen(page):
     page.set_viewport_size({"width": 375, "height": 800})
-    open_at(page, "/Studies")
+    open_at(page, "/Studies?study=gates")
     for cell in (
-        page.get_by_role("cell", name=re.compile("holds|inconclusive|reversed")).first,
+        page.get_by_role("cell", name=re.compile("holds|negligible|open|reversed")).first,
         page.get_by_role("cell").nth(1),
     ):
         place = cell.bounding_box()

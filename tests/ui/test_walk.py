@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 from driving import PATIENCE, box, query, settle
 
 STEPS, SEED = int(os.environ.get("TEXTCLS_WALK_STEPS", "60")), int(os.environ.get("TEXTCLS_WALK_SEED", "0"))
-PAGES = ["", "Attention", "Inside", "Evaluate", "Compare", "Data", "Train", "Runs", "Studies"]
+PAGES = ["", "Attention", "Inside", "Evaluate", "Compare", "Data", "Train", "Runs", "Studies", "Lessons", "Homework"]
 TITLES = {
     "en": ["Classify", *PAGES[1:]],
-    "zh": ["分类", "注意力", "网络内部", "评估", "比较", "数据", "训练", "训练记录", "论文复现"],
+    "zh": ["分类", "注意力", "网络内部", "评估", "比较", "数据", "训练", "训练记录", "论文复现", "课程", "作业"],
 }
 WITH_MODELS = PAGES[:5]
 TASKS = ["zh-reviews", "en-reviews", "hotel-reviews", "thucnews-titles", "bilingual-reviews"]
@@ -58,6 +58,7 @@ def faults(page, path, expected):
     boxes = {BOXES[label]: values for label, values in screen["boxes"] if label in BOXES}
     for name, values in boxes.items():
         ids = [value.split(" · ")[0].split("›")[-1].strip() for value in values]
+        ids = ["all" if one in ("All the claims", "全部论断") else one for one in ids]
         same(f"the box of {name}", ids, url.get("train" if (path, name) == ("Train", "model") else name))
     if path in WITH_MODELS:
         same(
@@ -93,7 +94,8 @@ class Tab:
     def menu(self):
         before, path = query(self.page), self.draw.choice([one for one in PAGES + WITH_MODELS if one != self.path])
         self.history = [*self.history[-30:], (self.path, before)]  # a browser keeps only 50
-        self.page.get_by_test_id("stSidebar").get_by_test_id("stPageLink").nth(PAGES.index(path)).click()
+        title = TITLES[before["lang"][0]][PAGES.index(path)]
+        self.page.get_by_test_id("stSidebar").get_by_role("link").get_by_text(title, exact=True).click()
         self.path = path
         return {"lang": before["lang"]} | ({"task": [self.task]} if path in (*WITH_MODELS, "Train") else {})
 

@@ -20,7 +20,7 @@ def rerun(app):
 
 def visit(page, **query):
     app = AppTest.from_file(APP_ROOT / "app.py", default_timeout=200).switch_page(PAGES[page].script)
-    app.query_params.update(query)
+    app.query_params.update({"task": "zh-reviews"} | query)
     return rerun(app)
 
 

@@ -13,7 +13,7 @@ Data = Annotated[str, Argument(help="A name from `textcls corpora`, a file or a 
 CheckpointName = Annotated[
     str, Argument(help="A name from `textcls checkpoints`, a folder or a zip.", show_default=False)
 ]
-Preset = Annotated[str, Option(help="quick, full or paper.")]
+Preset = Annotated[str, Option(help="tiny, quick, full or paper.")]
 Settings = Annotated[list[str] | None, Option("--set", help="NAME=VALUE; repeatable. See `textcls models MODEL`.")]
 Device = Annotated[str, Option(help="auto, cuda, mps or cpu.")]
 Split = Annotated[

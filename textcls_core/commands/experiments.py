@@ -4,16 +4,12 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from textcls_core.commands import arguments as given
 from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
-from textcls_core.experiments.studies.catalogue import STUDIES, study_named
-from textcls_core.experiments.studies.results import shipped_result, shown
-from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import from_stored
 from textcls_core.system.progress import duration
-from textcls_core.system.storage import write_json
 
 if TYPE_CHECKING:
     from textcls_core.experiments.sweeps import SweepSummary
@@ -130,40 +126,3 @@ def _show_sweep(summary: "SweepSummary") -> None:
         say("Another seed could change the winner.")
     if best and best.test is not None:
         say(f"It has a test accuracy of {best.test:.1%}.")
-
-
-def study(
-    name: Annotated[str | None, Argument(help="Default: every study.")] = None,
-    run: Annotated[
-        bool, Option("--run", help="Measure it again. It resumes, and shares trials with other studies.")
-    ] = False,
-    corpus: Annotated[str | None, Option(help="Run on this corpus instead of the study's first.")] = None,
-    scale: Annotated[str, Option(help="small (minutes), shipped, or paper (for a GPU).")] = "shipped",
-    out: Annotated[Path | None, Option(help="Also write each result as NAME.json in this folder.")] = None,
-    jobs: given.Jobs = 1,
-    scheduler: given.Scheduler = None,
-    device: given.Device = "auto",
-    as_json: given.Json = False,
-) -> None:
-    """Show the papers' claims beside what we measured, or measure them again."""
-    if not run and (corpus or out or scale != "shipped"):
-        raise TextClsError("--corpus, --scale and --out need --run.")
-    results = []
-    for one in [study_named(name)] if name else STUDIES.values():
-        if run:
-            from textcls_core.experiments.studies.plan import StudyPlan
-
-            with progress() as report:
-                results.append(
-                    StudyPlan(name=one.name, corpus=corpus, scale=scale, device=device).run(report, jobs, scheduler)
-                )
-        else:
-            results.append(shipped_result(one.name))
-        if out:
-            write_json(out / f"{one.name}.json", results[-1])
-    if as_json:
-        return print(to_json([claim | {"study": result["study"]} for result in results for claim in result["claims"]]))
-    for result in results:
-        say(f"{result['study']}, on {result['corpus']}. {result['differs']}")
-        table(["claim", "paper", "ours", "95% interval", "verdict"], map(shown, result["claims"]))
-        say("")

@@ -9,30 +9,36 @@ from typing import Annotated
 from typer import Option
 
 from textcls_core.system import paths
+from textcls_core.system.errors import TextClsError
 
 
 def app(
     port: Annotated[int | None, Option(min=1, max=65535, help="Default: 8501, or the next free one.")] = None,
     classroom: Annotated[bool, Option("--classroom", help="Let other computers on the network use the app.")] = False,
+    code: Annotated[str | None, Option(help="With --classroom: a word to ask for before any page shows.")] = None,
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
     device: Annotated[str, Option(envvar="TEXTCLS_DEVICE", help="auto, cuda, mps or cpu.")] = "auto",
 ) -> None:
     """Open the app."""
+    if code is not None and not (classroom and code.strip()):
+        raise TextClsError("--code needs a word, and --classroom.")
     if device != "auto":
         from textcls_core.system.devices import resolve_device
 
         resolve_device(device)  # a device that is not here is refused before the server starts
     command = [sys.executable, "-m", "streamlit", "run", str(paths.APP_ROOT / "app.py")]
     environment = os.environ | {"TEXTCLS_CLASSROOM": "1" if classroom else "", "TEXTCLS_DEVICE": device}
+    environment["TEXTCLS_CODE"] = code or ""
     if classroom:
         command.append("--server.address=0.0.0.0")
         if not browser:  # Streamlit's greeting would then ask a web service for this computer's public address
             command.append("--logger.hideWelcomeMessage=true")
             port = port or 8501  # fixed, so that the address below is right
             print(f"Open http://{socket.gethostname()}:{port}", file=sys.stderr)
+        guard = " and knows the word" if code else ", with no password,"
         print(
-            "Classroom mode: the app listens on every network interface, with no password and no encryption. "
-            "Anyone who can reach this computer can use it, and sees your models.",
+            "Classroom mode: the app listens on every network interface, with no encryption. Anyone who can reach "
+            f"this computer{guard} can use it, and sees your models.",
             file=sys.stderr,
             flush=True,
         )

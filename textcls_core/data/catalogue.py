@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from textcls_core.data.toys import CHINESE, SIZES, TOYS
 from textcls_core.system.messages import Message
 from textcls_core.text.normalise import Language
 
@@ -15,7 +16,7 @@ class Download:
 
 @dataclass(frozen=True)
 class Entry:
-    """Its rows come from an installed `package`, from `downloads`, or from other corpora, its `parts`."""
+    """Its rows come from an installed `package`, from `downloads`, from other corpora, or from toys.py."""
 
     name: str
     title: str
@@ -28,6 +29,7 @@ class Entry:
     files: tuple[str, ...] = ()  # inside the package
     downloads: tuple[Download, ...] = ()
     parts: tuple[str, ...] = ()
+    generated: bool = False
 
 
 def _github(folder: str, files: dict[str, str]) -> tuple[Download, ...]:
@@ -129,6 +131,13 @@ _ENTRIES = [
         ),
     ),
 ]  # fmt: skip
+
+_MADE_HERE = {"credit": "TextCls Lab", "terms": Message("Generated, and free to use."), "generated": True}
+_ENTRIES += [
+    Entry(name + ending, toy.title, language, 2, sum(SIZES.values()), **_MADE_HERE)  # type: ignore[arg-type]
+    for name, toy in TOYS.items()
+    for language, ending in (("en", ""), ("zh", CHINESE))
+]
 
 CATALOGUE = {entry.name: entry for entry in _ENTRIES}
 

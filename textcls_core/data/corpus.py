@@ -91,14 +91,17 @@ def _skip_notes(skipped: dict[str, list[str]]) -> list[str]:
 
 def is_available(name: str, owner: str = "") -> bool:
     """Whether a named corpus can be read with no download."""
-    return is_here(name) if name in CATALOGUE else name in Library(owner)
+    return name in Library(owner) or (name in CATALOGUE and is_here(name))
 
 
 def named_corpus(name: str, owner: str = "", report: Report = silent) -> Corpus:
-    """From the catalogue or an owner's library, and never from a path."""
-    if name in CATALOGUE:
-        return Corpus(name, fetch(CATALOGUE[name], report), CATALOGUE[name].credit)
+    """From the catalogue or an owner's library, and never from a path.
+
+    A saved corpus keeps its name, even if the catalogue has since gained one of that name.
+    """
     library = Library(owner)
+    if name in CATALOGUE and name not in library:
+        return Corpus(name, fetch(CATALOGUE[name], report), CATALOGUE[name].credit)
     if name not in library:
         raise TextClsError(
             Message("The corpus {name!r} is no longer saved here. Add it again on the Data page.", name=name)

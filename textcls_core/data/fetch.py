@@ -13,6 +13,7 @@ from filelock import FileLock
 from textcls_core.data.catalogue import CATALOGUE, Download, Entry
 from textcls_core.data.sources import READERS, package_folder
 from textcls_core.data.splits import SPLITS, catalogue_split
+from textcls_core.data.toys import toy_rows
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -35,13 +36,15 @@ def _parquet(name: str) -> Path | None:
 def is_here(name: str) -> bool:
     """Whether a catalogue corpus can be read with no network."""
     entry = CATALOGUE[name]
-    if _parquet(name) or (entry.package and package_folder(entry.package)):
+    if entry.generated or _parquet(name) or (entry.package and package_folder(entry.package)):
         return True
     return bool(entry.parts) and all(map(is_here, entry.parts))
 
 
 def fetch(entry: Entry, report: Report = silent) -> pd.DataFrame:
     """The rows, with the columns text, label and split."""
+    if entry.generated:
+        return pd.DataFrame(toy_rows(entry.name), columns=_COLUMNS)
     if path := _parquet(entry.name):
         return read_rows(path)
     if entry.parts:

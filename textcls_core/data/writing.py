@@ -1,7 +1,8 @@
-"""Writing rows as CSV or xlsx, so that a spreadsheet shows Chinese rightly and runs nothing."""
+"""Writing rows as CSV, xlsx or LaTeX, so that what opens them shows Chinese rightly and runs nothing."""
 
 import csv
 import datetime
+import io
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -17,13 +18,24 @@ XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_576, 16_384, 32_767
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NEGATIVE_NUMBER = re.compile(r"-\d{1,15}(\.\d+)?")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {mark: f"{{{mark}}}" for mark in "[*"}  # which the line before would take for its own argument
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a wrong ending before any slow work."""
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise TextClsError(Message("Cannot write {name}. End the name with .csv or .xlsx.", name=path.name))
 
 
 def write_rows(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     """The first row is the header. Rows are written as they come; the file appears when it is whole."""
-    writer = {".csv": _write_csv, ".xlsx": _write_xlsx}.get(path.suffix.lower())
-    if writer is None:
-        raise TextClsError(Message("Cannot write {name}. End the name with .csv or .xlsx.", name=path.name))
+    check_writable(path)
+    writer = _write_csv if path.suffix.lower() == ".csv" else _write_xlsx
     try:
         with staged(path) as draft:
             writer(draft, rows)
@@ -44,6 +56,26 @@ def _inert(cell: Any) -> str:
 def _write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:  # Excel needs the mark
         csv.writer(file).writerows(map(_inert, row) for row in rows)
+
+
+def as_csv(rows: Iterable[Sequence[Any]]) -> bytes:
+    """What `write_rows` would put in a .csv file."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def as_latex(rows: Sequence[Sequence[Any]]) -> str:
+    """A booktabs table. The first row is the header."""
+
+    def line(row: Sequence[Any]) -> str:
+        cells = (" ".join(as_text(cell).split()).translate(_LATEX) for cell in row)
+        return " & ".join(cells) + r" \\"
+
+    header, *body = rows
+    columns = "".join("r" if isinstance(cell, int | float) else "l" for cell in (body or rows)[0])
+    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", line(header), r"\midrule", *map(line, body)]
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
 
 
 def _past_xlsx(number: int) -> TextClsError:

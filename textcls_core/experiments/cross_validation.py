@@ -19,6 +19,14 @@ from textcls_core.training.metrics import Scores
 SMALL_CORPUS = 2000  # rows; below this the app offers cross-validation
 
 
+def fold_of(corpus: Corpus, folds: int, number: int, round_number: int = 0) -> Corpus:
+    """The corpus with one fold as its test split. Each round deals the texts differently."""
+    rows = corpus.rows
+    salt = f" {round_number}" if round_number else ""
+    fold = fold_numbers([text + salt for text in rows["text"]], rows["label"].to_numpy(), folds)
+    return replace(corpus, rows=complete_split(rows.assign(split=np.where(fold == number, "test", "train"))))
+
+
 class CrossValidation(BaseModel):
     """Each fold in turn is the test split. The epoch is still chosen on a part of the other folds."""
 
@@ -43,7 +51,7 @@ class CrossValidation(BaseModel):
             def within(progress: Progress, number: int = number) -> None:
                 report(Progress(STAGE, round(100 * (number + progress.fraction)), 100 * self.folds))
 
-            part = replace(corpus, rows=complete_split(rows.assign(split=np.where(fold == number, "test", "train"))))
+            part = fold_of(corpus, self.folds, number)
             predicted = np.array(run_trials([self.job], part, within)[0].predicted)
             true = classes.get_indexer(part.test.label)
             by_fold.append(Scores.of(true[predicted >= 0], predicted[predicted >= 0], len(classes)))

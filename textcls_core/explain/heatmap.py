@@ -22,6 +22,7 @@ FOR, AGAINST = (230, 135, 0), (30, 130, 220)
 STRONGEST = 0.62  # the opacity of the top score; text on it keeps a contrast of 4.5:1
 GATE = "rgba(0,158,115,.55)"
 STYLE = files(__package__).joinpath("heatmap.css").read_text(encoding="utf-8")
+GATE_MEANING = Message("λ: how much the earlier sentences steer the attention, from 0 to 1")
 UNREAD = Message("The model did not read this.")
 
 
@@ -52,6 +53,7 @@ class Heatmap:
     explanation: "Explanation"
     head: int | None = None  # one attention head, instead of their mean
     within_sentences: bool = False  # each word's share of its sentence, instead of the text
+    gates: bool = True  # a column for CAHAN's λ, where the model has one
     pressable: bool = False  # tokens and sentences are buttons
     translate: Translate = str
     label_name: LabelName = str
@@ -60,6 +62,10 @@ class Heatmap:
     @property
     def _by_sentence(self) -> bool:
         return self.within_sentences and self.explanation.tokens[0].in_sentence is not None
+
+    @property
+    def _gated(self) -> bool:
+        return self.gates and any(sentence.gate is not None for sentence in self.explanation.sentences)
 
     def scores(self) -> list[float]:
         tokens = self.explanation.tokens
@@ -132,7 +138,7 @@ class Heatmap:
                 self._say(Message("{share:.2%} of the text", share=token.score)),
                 self._say(Message("{share:.1%} of its sentence", share=token.in_sentence)),
             ]
-        if token.gate is not None:
+        if self.gates and token.gate is not None:
             tip.append(f"λ {token.gate:.2f}")
         if not token.known:
             tip.append(self._say(Message("unknown word")))
@@ -145,7 +151,7 @@ class Heatmap:
 
     def _sentences(self, pieces: list[str]) -> str:
         tokens, sentences = self.explanation.tokens, self.explanation.sentences
-        top, gated = max(abs(one.score) for one in sentences), sentences[0].gate is not None
+        top, gated = max(abs(one.score) for one in sentences), self._gated
         titles = [Message("Sentence"), Message("Words")]
         if gated:
             titles.insert(1, Message("Gate λ"))
@@ -155,7 +161,7 @@ class Heatmap:
             shown = f"{sentence.score:+.2f}" if self.explanation.signed else f"{sentence.score:.1%}"
             fill, share = _rgba(sentence.score, abs(sentence.score)), abs(sentence.score) / (top or 1)
             meters = _meter(fill, share, shown, self._button(first, end - 1))
-            if sentence.gate is not None:
+            if gated and sentence.gate is not None:
                 meters += _meter(GATE, sentence.gate, f"{sentence.gate:.2f}")
             words = "".join(pieces[first : end - 1]) + pieces[end - 1].replace("&#10;", " ").rstrip()
             rows.append(f'<div class="tc-row">{meters}<div class="tc-text">{words}</div></div>')
@@ -169,6 +175,8 @@ class Heatmap:
         if not all(token.known for token in self.explanation.tokens):
             unknown = self._say(Message("unknown word"))
             high += f'<span class="tc-unknown">{unknown}</span>'
+        if self._gated:
+            high += f'<span class="tc-note">{self._say(GATE_MEANING)}</span>'
         return f'<div class="tc-legend">{low}<i style="background:linear-gradient(90deg,{ramp})"></i>{high}</div>'
 
 

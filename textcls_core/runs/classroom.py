@@ -11,6 +11,7 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
 MAIN_OPTIONS = ("kernel_size", "layers", "dropout", "epochs", "learning_rate", "activation", "neighbours", "c")
+PRESETS = ("quick", "tiny")
 MAX_EPOCHS = 12
 MAX_RUNS = MAX_CORPORA = 20
 _ONLY_FETCHED = Message("On a classroom server you can use only the backbones that the teacher has downloaded.")
@@ -24,9 +25,9 @@ def check_job(job: Job) -> None:
     if job.teacher or job.unlabelled:
         raise TextClsError(Message("A classroom server does not train taught models."))
     others = set(job.options) - {*MAIN_OPTIONS, "backbone"}
-    if job.preset != "quick" or others or job.options.get("epochs", 0) > MAX_EPOCHS:
+    if job.preset not in PRESETS or others or job.options.get("epochs", 0) > MAX_EPOCHS:
         raise TextClsError(
-            Message("A classroom server trains only quick runs, of at most {limit} epochs.", limit=MAX_EPOCHS)
+            Message("A classroom server trains only quick and tiny runs, of at most {limit} epochs.", limit=MAX_EPOCHS)
         )
 
 

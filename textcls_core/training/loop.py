@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -119,6 +120,7 @@ class TrainingLoop:
     seed: int
     report: Report
     resume: ResumeFile | None = None  # where the state is kept: after each epoch, each minute, and on a stop
+    after_epoch: Callable[[list[Epoch]], None] | None = None  # the network is then in evaluation mode
     stopped: bool = False
     earlier_seconds: float = 0  # of the work done before it was resumed
 
@@ -142,6 +144,8 @@ class TrainingLoop:
                 if best_epoch(state.history, self.options) is state.history[-1]:
                     state.best = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
                 self.save()
+                if self.after_epoch:
+                    self.after_epoch(state.history)
                 self.report_step()
         except Stopped:
             if state.losses:

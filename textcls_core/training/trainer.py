@@ -2,7 +2,7 @@
 
 import hashlib
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -51,6 +51,7 @@ class Trainer:
     language: Language
     report: Report
     teacher: Teacher | None = None
+    watch: Callable[[TrainedModel], None] | None = None  # is shown the model after each epoch, not yet calibrated
 
     def with_unlabelled(self, texts: Iterable[Any]) -> Self:
         return replace(self, selection=self.selection.with_unlabelled(texts))
@@ -165,10 +166,15 @@ class Trainer:
             self.report(Progress(Message("Preparing the model")))
             vectors = self.word_vectors(featuriser, train.texts)
             network.prepare(TrainingSet(train.texts, train.labels, seed, vectors, weights, without_labels, self.report))
+            model = TrainedModel(
+                self.spec, featuriser, network, self.language, selection.classes, objective.probabilities
+            )
             history, stopped, earlier_seconds = [], False, 0.0
             if isinstance(options, GradientOptions):
                 file = self.resume_file(resume, seed, train, validation) if resume else None
                 loop = TrainingLoop(network, options, objective, train, validation, weights, seed, self.report, file)
+                if watch := self.watch:
+                    loop.after_epoch = lambda so_far: watch(replace(model, history=so_far))
                 history = loop.run()
                 stopped, earlier_seconds = loop.stopped, loop.earlier_seconds
             network.finish()
@@ -177,16 +183,7 @@ class Trainer:
         if not (_is_finite(network) and logits.isfinite().all()):
             raise diverged(Message("the weights grew too large to store"), options)
         temperature = objective.fit_temperature(logits, validation.labels)
-        trained = TrainedModel(
-            self.spec,
-            featuriser,
-            network,
-            self.language,
-            selection.classes,
-            objective.probabilities,
-            temperature,
-            history,
-        )
+        trained = replace(model, temperature=temperature, history=history)
         return TrainingResult(trained, objective.scores(logits, validation.labels), stopped, earlier_seconds)
 
 

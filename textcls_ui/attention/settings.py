@@ -17,7 +17,7 @@ def pick_method(checkpoints: Sequence[Checkpoint]) -> str:
     shared = [method for method in offered[0] if all(method in methods for methods in offered) and method != OWN]
     titles = {} if "occlusion" in own else {OWN: " / ".join(map(method_title, own))}
     titles |= {method: method_title(method) for method in shared if not titles or method not in own}
-    return widgets.select(t("Method"), "method", titles, width=260)
+    return widgets.select(t("Method"), "method", titles, width=260, label_visibility="collapsed")
 
 
 def pick_grouping(checkpoints: Sequence[Checkpoint]) -> bool:

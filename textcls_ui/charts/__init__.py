@@ -1,1 +1,1 @@
-"""Charts. A user's text is only ever a value in their data, never a field's name or an expression."""
+"""Charts. In Altair a user's text is only ever a value in the data. For Plotly it is escaped."""

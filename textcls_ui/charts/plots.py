@@ -1,5 +1,6 @@
 """Lines, bars and intervals."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,15 +9,31 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.system.progress import Epoch
+from textcls_ui.charts import zooming
 from textcls_ui.charts.palette import BLUE, COLOURS, ORANGE
 from textcls_ui.shell.translations import t
 
 PERCENT = alt.Axis(format=".1~%")
+_PLOTLY = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage", "lasso2d"]}
 FREE = alt.Scale(zero=False)
 
 
+class VegaLite(dict[str, Any]):
+    """A chart's specification, written out. It is drawn far sooner than one of Altair's."""
+
+
 def show(chart: Any, description: str, **settings: Any) -> Any:
-    return st.altair_chart(chart, width="stretch", alt=description, **settings)
+    """An Altair or Vega-Lite chart, or a Plotly figure, with the buttons that save it. saving.js answers those."""
+    with st.container(gap=None):
+        if isinstance(chart, alt.Chart | alt.LayerChart):
+            event: Any = st.altair_chart(chart, width="stretch", alt=description, **settings)
+        elif isinstance(chart, VegaLite):
+            event = st.vega_lite_chart(dict(chart), width="stretch", alt=description)
+        else:
+            event = st.plotly_chart(chart, alt=description, config=_PLOTLY, **settings)
+        file = "-".join(re.findall(r"\w+", description.lower())) or "chart"
+        st.html(f'<div class="tc-save" data-file="{file}"><button>PNG</button><button>SVG</button></div>')
+    return event
 
 
 def picked(event: Any, name: str) -> Any:
@@ -77,17 +94,11 @@ def curves(history: Sequence[Epoch], losses: Sequence[tuple[float, float]] = ())
     ]
     scores = [(e.epoch, e.validation_accuracy, t("accuracy")) for e in history]
     scores += [(e.epoch, e.validation_macro_f1, t("macro F1")) for e in history]
-    for column, rows, name in zip(st.columns(2), (loss, scores), (t("Loss"), t("Validation score")), strict=True):
+    charts: dict[str, Any] = {t("Loss"): loss, t("Validation score"): scores}
+    for column, (name, rows) in zip(st.columns(2), charts.items(), strict=True):
         if rows:
             with column:
-                chart = lines(
-                    pd.DataFrame(rows, columns=["x", "y", "line"]),
-                    t("Epoch"),
-                    name,
-                    rows is scores,
-                    whole=rows is scores,
-                )
-                show(chart, name)
+                show(zooming.curves(rows, name, percent=rows is scores), name)
 
 
 def intervals(table: pd.DataFrame, title: str, percent: bool = True, zero: bool = False) -> Any:

@@ -7,12 +7,10 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.text.normalise import language_of
-from textcls_ui.parts import html, results
+from textcls_ui.parts import html, pickers, results
 from textcls_ui.shell import choices, navigation, resources
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import t
-
-_REVIEWS = {"zh": "zh-reviews", "en": "en-reviews"}
 
 
 def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
@@ -20,7 +18,7 @@ def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
         return
     language = language_of(text)
     if language and checkpoints[0].header.language not in (language, "mixed"):
-        task = _REVIEWS[language]
+        task = pickers.REVIEWS[language]
         st.button(
             t("Switch to {task}, which reads this language", task=task), on_click=choices.remember, args=("task", task)
         )
@@ -42,7 +40,7 @@ def _answer(checkpoint: Checkpoint, text: str, wide: bool) -> None:
         html.answer(checkpoint, found.probabilities)
         st.caption(t("{time:,.0f} ms on {device}", time=milliseconds, device=model.trained_.device.type))
     with right:
-        html.heatmap(checkpoint, found)
+        html.heatmap(checkpoint, found, gates=False)
     if checkpoint.card.teacher:
         st.caption(
             t("This model was taught: it also learned the answers of a teacher, which its card on Evaluate names.")

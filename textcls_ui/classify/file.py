@@ -12,7 +12,7 @@ from textcls_core.data.reading.table import as_text
 from textcls_core.evaluation.calibration import above
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.labelling.file import THRESHOLD, ClassifiedFile
-from textcls_ui.parts import files, html, pickers, uploads
+from textcls_ui.parts import exports, files, html, pickers, uploads
 from textcls_ui.shell import navigation, resources, widgets
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import m, t, translator
@@ -52,7 +52,7 @@ def show(checkpoint: Checkpoint) -> None:
             navigation.go("Evaluate", {"on": ["file"]})
     header, *first = islice(rows(), 1 + _PREVIEW_ROWS)
     shown = [[as_text(cell)[:300] for cell in row] for row in first]
-    st.dataframe(pd.DataFrame(shown, columns=header), hide_index=True, alt=t("The first rows"))
+    exports.table(pd.DataFrame(shown, columns=header), "first-rows", alt=t("The first rows"))
 
 
 def _pick_threshold(checkpoint: Checkpoint) -> float:

@@ -12,7 +12,7 @@ from textcls_core.runs import queue
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
 from textcls_ui.charts import plots
-from textcls_ui.parts import html, live_run, pickers
+from textcls_ui.parts import exports, html, live_run, pickers
 from textcls_ui.shell import notices, resources, visitor
 from textcls_ui.shell.translations import m, t
 
@@ -39,7 +39,7 @@ def show(models: dict[str, Checkpoint]) -> None:
         "training_seconds": number(t("Training time"), format="%.0f s"),
         "texts_per_second": number(t("Texts a second"), format="%.0f"),
     }
-    st.dataframe(rows[list(columns)], hide_index=True, column_config=columns)
+    exports.table(rows[list(columns)], "models", scores=True, column_config=columns)
     st.caption(t("Times were measured where each model was trained."))
     if not any(one.header.model == "svm" for one in checkpoints):
         with notices.guarded():

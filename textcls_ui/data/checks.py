@@ -14,7 +14,7 @@ from textcls_core.models.registry import MODELS
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import BLUE, ORANGE
 from textcls_ui.data import rows
-from textcls_ui.parts import pickers
+from textcls_ui.parts import exports, pickers
 from textcls_ui.shell import notices, resources, widgets
 from textcls_ui.shell.translations import core, label_namer, t
 
@@ -122,7 +122,7 @@ def _words(checks: Checks) -> None:
     with st.spinner(t("Working…")):
         name = label_namer(checks.corpus.name)
         telling = [(name(label), "  ".join(words)) for label, words in checks.telling_words.items()]
-    st.dataframe(pd.DataFrame(telling, columns=[t("Label"), t("Telling words")]), hide_index=True)
+    exports.table(pd.DataFrame(telling, columns=[t("Label"), t("Telling words")]), "telling-words")
     st.caption(
         t(
             "Words that are much commoner in one class. A word that merely names the label, or a signature, will let "
@@ -148,4 +148,4 @@ def _repeats(checks: Checks) -> None:
         if len(table) > _SHOWN_ROWS:
             st.caption(t("The first {count} are shown.", count=_SHOWN_ROWS))
         if len(table):
-            st.dataframe(table.head(_SHOWN_ROWS), hide_index=True, column_config=names)
+            exports.table(table.head(_SHOWN_ROWS), "rows", column_config=names)

@@ -10,7 +10,7 @@ from textcls_core.runs import classroom
 from textcls_core.system.messages import Message
 from textcls_core.text.normalise import LANGUAGE_NAMES
 from textcls_ui.data import checks
-from textcls_ui.parts import deleting, html, pickers, uploads
+from textcls_ui.parts import deleting, exports, html, pickers, uploads
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, t
 
@@ -66,4 +66,4 @@ def _table(library: Library) -> None:
         }
         for one in corpora
     ]
-    st.dataframe(pd.DataFrame(rows), hide_index=True, height=250)
+    exports.table(pd.DataFrame(rows), "corpora", height=250)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from textcls_ui.charts import matrices, plots
 from textcls_ui.evaluate.source import Evaluated
-from textcls_ui.parts import results
+from textcls_ui.parts import exports, results
 from textcls_ui.shell import choices, widgets
 from textcls_ui.shell.translations import t
 
@@ -78,9 +78,9 @@ def _pairs(evaluated: Evaluated, confused: pd.DataFrame) -> None:
     heading = t("The most confused pairs")
     st.markdown(f"**{heading}**")
     names = {"label": t("True label"), "predicted": t("Predicted label"), "texts": t("Texts")}
-    st.dataframe(
+    exports.table(
         confused.assign(**{column: confused[column].map(evaluated.label_titles) for column in ("label", "predicted")}),
-        hide_index=True,
+        "mistakes",
         column_config=names | plots.percent_columns({"share": t("Share")}),
         key=_opening_key("pairs", evaluated, clicked),
         on_select="rerun",

@@ -10,7 +10,7 @@ from textcls_core.data.library import LONGEST_NAME, Library
 from textcls_core.evaluation import mistakes
 from textcls_core.runs import classroom
 from textcls_ui.evaluate.source import Evaluated
-from textcls_ui.parts import results
+from textcls_ui.parts import exports, results
 from textcls_ui.shell import choices, navigation, resources, visitor, widgets
 from textcls_ui.shell.translations import m, t
 
@@ -52,7 +52,7 @@ def _list(rows: pd.DataFrame, corrections: dict[str, str], titles: dict[str, str
             t("Label"): rows["text_hash"].map(corrections).map(titles),
             t("Text"): rows["text"].str[:300],
         }
-        st.dataframe(pd.DataFrame(table), hide_index=True)
+        exports.table(pd.DataFrame(table), "corrections")
 
 
 def _pick_merge(corpus: Corpus, titles: dict[str, str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from textcls_core.evaluation.intervals import score_intervals
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import BLUE, GREY, ORANGE
 from textcls_ui.evaluate.source import Evaluated
+from textcls_ui.parts import exports
 from textcls_ui.parts.measures import score_titles
 from textcls_ui.shell import notices, resources, widgets
 from textcls_ui.shell.translations import t
@@ -37,9 +38,9 @@ def by_class(evaluated: Evaluated) -> None:
     table = evaluated.evaluation.by_class()
     table = pd.concat([table.assign(label=table["label"].map(evaluated.label_name)), last])
     height = "content" if len(table) < 30 else "auto"
-    st.dataframe(
-        table, hide_index=True, height=height, column_config=names | {"label": t("Label"), "texts": t("Texts")}
-    )  # type: ignore[call-overload]
+    exports.table(
+        table, "classes", scores=True, height=height, column_config=names | {"label": t("Label"), "texts": t("Texts")}
+    )
     st.caption(
         t(
             "Precision: of the texts given this label, the share that really have it. Recall: of the texts that have "

@@ -22,6 +22,11 @@ def show(evaluated: Evaluated) -> None:
         return
     left, right = st.columns(2, gap="large")
     with left:
+        record = resources.model(evaluated.checkpoint).seen_
+        if record is not None and (seen := record.among(rows["text"].tolist())).any():
+            names = {"with": t("seen in training"), "without": t("new")}
+            table = mistakes.by_phrase(rows, pd.Series(seen, rows.index)).replace({"slice": names})
+            _draw_slices(table, t("By whether the model saw the text"))
         _draw_slices(mistakes.by_length(rows), t("By length in characters"))
         trained = resources.model(evaluated.checkpoint).trained_
         unknown = resources.cached(

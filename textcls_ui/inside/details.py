@@ -19,10 +19,10 @@ from textcls_core.models.families.classic.stages import term_table
 from textcls_core.models.families.gcn.stages import neighbourhood, paths
 from textcls_core.models.families.wca_dcnn.stages import filter_phrases, word_pairs
 from textcls_core.system.devices import running_on
-from textcls_ui.charts import matrices, plots
-from textcls_ui.charts.palette import INK, ORANGE
+from textcls_ui.charts import matrices, plots, zooming
+from textcls_ui.charts.palette import INK
 from textcls_ui.inside import heads
-from textcls_ui.parts import html, results
+from textcls_ui.parts import exports, html, results
 from textcls_ui.shell import widgets
 from textcls_ui.shell.translations import core, label_namer, m, t
 
@@ -80,11 +80,12 @@ def _neighbours(trace: Trace) -> None:
     with running_on(trace.trained.device):
         table = details.word_map(trace, word)
     near = table[table["kind"] == "neighbour"]
-    left.dataframe(
-        pd.DataFrame({t("Word"): near["word"], t("Cosine"): near["cosine"].astype(float).round(2)}),
-        hide_index=True,
-        height=330,
-    )
+    with left:
+        exports.table(
+            pd.DataFrame({t("Word"): near["word"], t("Cosine"): near["cosine"].astype(float).round(2)}),
+            "neighbours",
+            height=330,
+        )
     kinds = {"chosen": t("chosen"), "neighbour": t("neighbour"), "in the text": t("in the text")}
     base = alt.Chart(table.assign(kind=table["kind"].map(kinds)), height=400).encode(
         alt.X("x:Q", axis=None), alt.Y("y:Q", axis=None)
@@ -111,7 +112,7 @@ def _pairs(checkpoint: Checkpoint, trace: Trace) -> None:
         "alpha": st.column_config.NumberColumn("α", format="%.3f"),
         "pair": t("Symbol looked up"),
     }
-    st.dataframe(table.assign(tag=table["tag"].map(core)), hide_index=True, column_config=names, height=280)
+    exports.table(table.assign(tag=table["tag"].map(core)), "pairs", column_config=names, height=280)
 
 
 def _phrases(checkpoint: Checkpoint, trace: Trace) -> None:
@@ -125,7 +126,7 @@ def _phrases(checkpoint: Checkpoint, trace: Trace) -> None:
         "phrase": t("The phrase that it picked"),
         "response": strength,
     }
-    st.dataframe(table, hide_index=True, column_config=names, height=320)
+    exports.table(table, "filters", column_config=names, height=320)
 
 
 def _sentences(checkpoint: Checkpoint, trace: Trace) -> None:
@@ -155,37 +156,9 @@ def _graph(checkpoint: Checkpoint, trace: Trace) -> None:
     with running_on(trace.trained.device):
         nodes, edges = neighbourhood(trace)
     kinds = {"text": t("this text"), "word": t("its heaviest words"), "neighbour": t("their neighbours by PMI")}
-    nodes = nodes.assign(word=nodes["word"].mask(nodes["kind"] == "text", kinds["text"]), kind=nodes["kind"].map(kinds))
-    place = (
-        alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-2.6, 2.6])),
-        alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[-2.5, 2.5])),
-    )
-    hover = alt.selection_point("hover", fields=["node"], on="pointerover", clear="pointerout", empty=False)
-    lit = "isValid(hover.node) && (indexof(hover.node, datum.node) >= 0 || indexof(hover.node, datum.other) >= 0)"
-    links = (
-        alt.Chart(edges, height=540)
-        .mark_rule()
-        .encode(
-            *place,
-            alt.X2("x2"),
-            alt.Y2("y2"),
-            color=alt.condition(lit, alt.value(ORANGE), alt.value("#8a8f9877")),
-            strokeWidth=alt.condition(lit, alt.value(3), alt.value(1.5)),
-            tooltip=[alt.Tooltip("kind", title=" "), alt.Tooltip("weight", title=t("value"), format=".2f")],
-        )
-    )
-    base = alt.Chart(nodes).encode(*place)
-    dots = (
-        base.mark_circle(size=200, opacity=1)
-        .encode(plots.colour("kind", list(kinds.values())))
-        .add_params(hover)
-        .interactive()
-    )
-    plots.show(
-        links + dots + base.mark_text(dy=-15, fontSize=13, color=INK).encode(text="word:N"),
-        t("The text in the graph"),
-    )
-    st.caption(t("Point at a node to light its edges, or at an edge for its weight. Scroll to zoom, and drag to move."))
+    nodes = nodes.assign(word=nodes["word"].mask(nodes["kind"] == "text", kinds["text"]))
+    plots.show(zooming.word_graph(nodes, edges, kinds), t("The text in the graph"))
+    st.caption(t("Point at the middle of an edge for its weight. Drag to move, and zoom with the buttons above it."))
 
 
 def _paths(checkpoint: Checkpoint, trace: Trace) -> None:
@@ -224,7 +197,7 @@ def _terms(checkpoint: Checkpoint, trace: Trace) -> None:
     columns: dict[str, Any] = {"term": t("Term"), "count": t("Count")}
     columns |= {name: st.column_config.NumberColumn(title, format="%.3f") for name, title in titles.items()}
     largest_first = table.sort_values("product", key=abs, ascending=False)[list(columns)]
-    st.dataframe(largest_first, hide_index=True, column_config=columns, height=320, placeholder="")
+    exports.table(largest_first, "terms", column_config=columns, height=320, placeholder="")
 
 
 DETAILS: dict[str, Callable[[Checkpoint, Trace], None]] = {

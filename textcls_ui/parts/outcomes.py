@@ -13,7 +13,7 @@ from textcls_core.runs.status import Status
 from textcls_core.runs.summary import RunSummary
 from textcls_core.system.messages import from_stored
 from textcls_ui.charts import matrices, plots
-from textcls_ui.parts import html, live_run, pickers
+from textcls_ui.parts import exports, html, live_run, pickers
 from textcls_ui.shell import navigation, resources, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 
@@ -109,7 +109,7 @@ def _learning_curve(summary: RunSummary) -> None:
         plots.show(chart, t("Learning curve"))
         columns: dict[str, Any] = {"model": t("Model"), "labels": t("Labelled texts"), "draws": t("Draws")}
         columns |= plots.percent_columns({"accuracy": t("Mean"), "low": t("Worst draw"), "high": t("Best draw")})
-        st.dataframe(table, hide_index=True, column_config=columns | {"seconds": t("Seconds")})
+        exports.table(table, "learning-curve", scores=True, column_config=columns | {"seconds": t("Seconds")})
     for point in points:
         if point["error"]:
             st.warning(inert(f"{point['model']}, {point['labels']}: {core(from_stored(point['error']))}"))
@@ -132,7 +132,7 @@ def _sweep(summary: RunSummary, status: Status) -> None:
     table = pd.DataFrame([one.options | {key: getattr(one, key) for key in columns} for one in found.settings])
     if len(scored := table.dropna(subset="mean")):
         plots.show(_sweep_chart(scored, names), t("Validation accuracy"))
-    st.dataframe(table, hide_index=True, column_config=columns, placeholder="")
+    exports.table(table, "sweep", scores=True, column_config=columns, placeholder="")
     for one in found.settings:
         if one.error:
             st.warning(inert(f"{one.name}: {core(one.error)}"))

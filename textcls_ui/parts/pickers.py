@@ -14,11 +14,14 @@ from textcls_core.data.corpus import Corpus, is_available
 from textcls_core.data.library import Library
 from textcls_core.runs.summary import described
 from textcls_core.system.messages import Message
-from textcls_ui.shell import resources, visitor, widgets
-from textcls_ui.shell.translations import core, m, t
+from textcls_core.text.normalise import language_of
+from textcls_ui.parts import model_names
+from textcls_ui.shell import choices, resources, visitor, widgets
+from textcls_ui.shell.translations import core, language, m, t
 
 _MODEL_ORDER = ("cahan-taught", "cahan-sum", "han", "cgga", "wca-dcnn", "gcn-attention")
-PRESET_TITLES = {"quick": Message("quick"), "full": Message("full"), "paper": Message("paper")}
+REVIEWS = {"zh": "zh-reviews", "en": "en-reviews"}
+PRESET_TITLES = {"quick": Message("quick"), "full": Message("full"), "paper": Message("paper"), "tiny": Message("tiny")}
 
 
 def short_name(checkpoint: Checkpoint) -> str:
@@ -69,6 +72,19 @@ def choices_of(*checkpoints: Checkpoint) -> dict[str, list[str]]:
     return {"task": [task_of(checkpoints[0])], "model": [short_name(one) for one in checkpoints]}
 
 
+def _usual_tasks() -> list[str]:
+    """The reviews: first those in the language of the user's text, or else of the interface."""
+    first = REVIEWS.get(language_of(choices.first("text")) or "", REVIEWS[language()])
+    return list(dict.fromkeys([first, *REVIEWS.values()]))
+
+
+def _pick(label: str, titles: dict[str, str], default: str) -> str:
+    """The URL marks a task that the user did not choose, so that a reload does not turn it into their choice."""
+    if not choices.get("task"):
+        choices.mark_shown("auto", [default])
+    return widgets.select(label, "task", titles, default)
+
+
 def pick_task(keep: Callable[[Checkpoint], object] = bool) -> dict[str, Checkpoint]:
     """The chosen task's checkpoints, by their short names."""
     found = [one for one in _models() if keep(one)]
@@ -76,7 +92,11 @@ def pick_task(keep: Callable[[Checkpoint], object] = bool) -> dict[str, Checkpoi
         raise TextClsError(Message("There is no trained model yet. Train one on the Train page."))
     titles = {task_of(one): _task_title(one) for one in found}
     catalogue_first = {task: titles[task] for task in (*CATALOGUE, *titles) if task in titles}
-    task = widgets.select(t("Task"), "task", catalogue_first)
+    names = {one.name for one in found}
+    wanted = [*choices.get("model"), *choices.get("against")]
+    usual = [task for task in _usual_tasks() if task in titles]
+    fitting = [task for task in usual if all(f"{task}/{model}" in names for model in wanted)]
+    task = _pick(t("Task"), catalogue_first, [*fitting, *usual, *catalogue_first][0])
     models = {short_name(one): one for one in found if task_of(one) == task}
     shipped = [name for name in models if models[name].is_shipped]
     order = [*_MODEL_ORDER, *shipped, *reversed(models)]  # then runs, the newest first
@@ -84,7 +104,8 @@ def pick_task(keep: Callable[[Checkpoint], object] = bool) -> dict[str, Checkpoi
 
 
 def model_titles(models: dict[str, Checkpoint]) -> dict[str, str]:
-    return {name: model_title(checkpoint) for name, checkpoint in models.items()}
+    shipped = model_names.titles(name for name, one in models.items() if one.is_shipped)
+    return shipped | {name: model_title(one) for name, one in models.items() if name not in shipped}
 
 
 def pick_models(most: int) -> list[Checkpoint]:
@@ -92,15 +113,16 @@ def pick_models(most: int) -> list[Checkpoint]:
     with left:
         models = pick_task()
     with right:
+        titles, first, about = model_titles(models), next(iter(models)), model_names.about(models) or None
         if most == 1:
-            return [models[widgets.select(t("Model"), "model", model_titles(models))]]
-        picked = widgets.multiselect(t("Models"), "model", model_titles(models), list(models)[:1], most)
+            return [models[widgets.select(t("Model"), "model", titles, first, help=about)]]
+        picked = widgets.multiselect(t("Models"), "model", titles, [first], most, help=about)
     return [models[name] for name in picked]
 
 
 def pick_corpus() -> str:
     names = [*CATALOGUE, *(saved.name for saved in Library(visitor.owner()).saved())]
-    return widgets.select(t("Corpus"), "task", {name: corpus_title(name) for name in names})
+    return _pick(t("Corpus"), {name: corpus_title(name) for name in names}, _usual_tasks()[0])
 
 
 def corpus_if_here(name: str | None) -> Corpus | None:

@@ -55,7 +55,7 @@ def show(checkpoint: Checkpoint, action: str) -> str:
     titles, text = {name: title for name, (title, _) in examples.items()}, examples[current][1]
     with st.container(key="text-box"):  # memory.js finds it by this key
         key = choices.widget_key("text", text, _typed)
-        st.text_area(t("Text"), text, 100, key=key, placeholder=t("Paste a text here."))
+        st.text_area(t("Text"), text, 100, key=key, placeholder=t("Paste a text here."), label_visibility="collapsed")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(action, type="primary")  # pressing it leaves the box, which is what sends the text
         st.pills(

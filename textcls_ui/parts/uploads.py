@@ -13,7 +13,7 @@ from textcls_core.data.reading.formats import sheet_names
 from textcls_core.data.reading.preview import Preview, preview
 from textcls_core.data.reading.table import Reading, Table
 from textcls_core.data.splits import text_hash
-from textcls_ui.parts import files
+from textcls_ui.parts import exports, files
 from textcls_ui.parts.files import Files
 from textcls_ui.shell import choices, notices, resources, widgets
 from textcls_ui.shell.translations import core, inert, t
@@ -71,7 +71,7 @@ def read(box: str, labelled: bool) -> Upload | None:
 
     _table_boxes(of_file, found)
     if found.table:
-        st.dataframe(pd.DataFrame(found.rows, columns=found.table.columns), hide_index=True, alt=t("The first rows"))
+        exports.table(pd.DataFrame(found.rows, columns=found.table.columns), "first-rows", alt=t("The first rows"))
         with st.container(horizontal=True):
             _column_boxes(of_table, found.table.columns, found.reading, labelled)
     if found.question:

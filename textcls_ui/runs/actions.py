@@ -59,7 +59,9 @@ def _again(run: Run) -> None:
     job = summary.job
     if summary.corpus_was_replaced(visitor.owner()):
         notices.later(Message("The corpus {name!r} is no longer the one that this run was started on.", name=job.data))
-    prefix = options.prefix(job.model, "quick" if visitor.in_classroom() else job.preset)
+    prefix = options.prefix(
+        job.model, job.preset if job.preset in classroom.PRESETS or not visitor.in_classroom() else "quick"
+    )
     for option in choices.under(prefix):
         choices.forget(prefix + option)
     files.held().pop("unlabelled", None)

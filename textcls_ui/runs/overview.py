@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import RunSummary, differences, overview, summaries
-from textcls_ui.charts import plots
-from textcls_ui.parts import outcomes, pickers
+from textcls_ui.charts import plots, zooming
+from textcls_ui.parts import exports, outcomes, pickers
 from textcls_ui.runs import actions
 from textcls_ui.shell import choices, navigation, notices, visitor, widgets
 from textcls_ui.shell.translations import core, t
@@ -69,7 +68,7 @@ def _table(found: Sequence[RunSummary], with_owners: bool) -> None:
         state=table["state"].map(_state_titles()),
         preset=[core(pickers.PRESET_TITLES.get(preset, preset)) for preset in table["preset"]],
     )
-    st.dataframe(table[list(columns)], hide_index=True, column_config=columns, placeholder="")
+    exports.table(table[list(columns)], "runs", scores=True, column_config=columns, placeholder="")
 
 
 def _together(chosen: Sequence[RunSummary]) -> None:
@@ -81,12 +80,11 @@ def _together(chosen: Sequence[RunSummary]) -> None:
     for column, (title, field) in zip(st.columns(3), curves.items(), strict=True):
         if rows := [(epoch.epoch, getattr(epoch, field), run.name) for run in chosen for epoch in run.history]:
             with column:
-                table = pd.DataFrame(rows, columns=["x", "y", "line"])
-                plots.show(plots.lines(table, t("Epoch"), title, "accuracy" in field, whole=True), title)
+                plots.show(zooming.curves(rows, title, "accuracy" in field), title)
     models = [run for run in chosen if run.manifest.kind in ("train", "import")]
     if len(models) > 1:
         table = differences(models)
         heading = t("What differs") if len(table) else t("These runs have the same settings.")
         st.markdown(f"**{heading}**")
         if len(table):
-            st.dataframe(table)
+            exports.table(table.rename_axis(t("Setting")).reset_index(), "differences")

@@ -6,6 +6,7 @@ anything is drawn. That takes no callback, which Streamlit skips when a second c
 """
 
 import secrets
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,7 +17,8 @@ import streamlit as st
 LINKED = (
     *("lang", "task", "model", "against", "example", "input", "view", "method", "label", "words", "within", "stage"),
     *("on", "detail", "data", "check", "train", "preset", "mode", "run", "runs", "study", "result"),
-    "comparison",
+    *("comparison", "claim", "lesson", "assignment", "auto"),
+    *("toy", "script", "network", "kernel_size", "layers", "dropout", "token_dropout", "start"),
 )
 
 
@@ -35,6 +37,7 @@ class _Session:
     widgets: dict[str, _Widget] = field(default_factory=dict)
     shown: dict[str, list[str]] = field(default_factory=dict)  # on this page, with defaults filled in
     unmet: dict[str, list[str]] = field(default_factory=dict)  # choices of something missing → what is left of each
+    counts: Counter[str] = field(default_factory=Counter)  # of the names that were numbered on this page
 
 
 def _session() -> _Session:
@@ -109,7 +112,13 @@ def collect() -> None:
                 _keep_only(*session.unmet.popitem())
             widget.store(value)
             widget.value = value
-    session.shown, session.unmet = {}, {}
+    session.shown, session.unmet, session.counts = {}, {}, Counter()
+
+
+def numbered(name: str) -> str:
+    """A key for something that holds no choice, and may be on the page several times."""
+    _session().counts[name] += 1
+    return f"{name}:{_session().counts[name]}"
 
 
 def widget_key(

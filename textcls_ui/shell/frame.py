@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import streamlit as st
 
-from textcls_ui.shell import choices, memory, navigation, notices, scripts, visitor, widgets
+from textcls_ui.shell import choices, door, memory, navigation, notices, scripts, visitor, widgets
 from textcls_ui.shell.translations import LANGUAGES, core, language, language_of_tag, t
 
 
@@ -21,8 +22,13 @@ def page(name: str) -> Iterator[None]:
     with unseen:
         memory.keep()
         visitor.keep_key()
-    st.title(title, anchor=False)
-    st.caption(purpose)
+        scripts.mount(Path(__file__).with_name("saving.js"), "saving", {})
+    door.ask_for_code()
+    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
+        st.title(title, anchor=False, width="content")
+        st.caption(purpose)
+        if name != "Lessons" and choices.get("in-lesson"):
+            navigation.link("Lessons", t("Back to the lesson"))
     notices.reserve_place()
     with st.sidebar:
         _menu()
@@ -37,10 +43,14 @@ def page(name: str) -> Iterator[None]:
 
 def _menu() -> None:
     st.subheader("TextCls Lab", anchor=False)
-    for page in navigation.PAGES:
-        navigation.link(page)
+    with st.container(key="menu"):
+        for group, pages in navigation.MENU.items():
+            st.caption(core(group))
+            for page in pages:
+                navigation.link(page)
     if asked := language_of_tag(choices.first("lang")):
         choices.remember("lang", asked)
     widgets.segments(t("Language"), "lang", LANGUAGES, language())
     if visitor.in_classroom():
         st.caption(t("You are visitor {tag}.", tag=visitor.tag(visitor.owner())))
+        door.show_address()

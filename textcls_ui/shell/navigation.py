@@ -81,6 +81,31 @@ PAGES = {
         Message("Studies"),
         Message("What the four papers claim, and what we measure when we run their experiments again."),
     ),
+    "Playground": Page(
+        "pages/9_Playground.py",
+        "toys",
+        Message("Playground"),
+        Message("Move a knob, press Play, and watch a small network learn or fail."),
+    ),
+    "Lessons": Page(
+        "pages/10_Lessons.py",
+        "school",
+        Message("Lessons"),
+        Message("Ten minutes each. Predict what will happen, try it, and then read why."),
+    ),
+    "Homework": Page(
+        "pages/11_Homework.py",
+        "assignment",
+        Message("Homework"),
+        Message(
+            "Train on your teacher's corpus and hand in a run. It is marked on texts that nobody in the class sees."
+        ),
+    ),
+}
+MENU = {
+    Message("Learn"): ("Classify", "Attention", "Inside", "Playground", "Lessons", "Homework"),
+    Message("My data"): ("Data", "Train", "Runs"),
+    Message("Research"): ("Evaluate", "Compare", "Studies"),
 }
 
 
@@ -100,7 +125,9 @@ def link(page: str, label: str | None = None) -> None:
 def go(page: str, chosen: Mapping[str, Sequence[str]]) -> None:
     """Open another page, with these choices made."""
     for name, values in chosen.items():
-        choices.remember(name, *values)
+        choices.forget(name)
+        if values:
+            choices.remember(name, *values)
     query = st.session_state["visit"].queries[-1]
     st.session_state["visit"] = _Visit(page, [query])
     st.switch_page(PAGES[page].script, query_params=parse_qs(query))  # any other query would be one more step for Back
@@ -119,6 +146,9 @@ def read_address(page: str) -> None:
     visit = st.session_state.get("visit")
     if visit and visit.page == page and query in visit.queries:
         return
+    if "auto" in asked and asked.pop("auto") == asked.get("task"):  # the page chose that task, and not the user
+        choices.forget("task")
+        del asked["task"]
     for name, values in asked.items():
         if name in choices.LINKED and any(values):
             choices.remember(name, *values)

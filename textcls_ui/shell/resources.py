@@ -52,7 +52,8 @@ def cached(key: Hashable, compute: Callable[[Report], T], cache: Cache = RESULTS
 
 
 def pick_device() -> None:
-    if not visitor.in_classroom():
+    """The box shows only where there is something to choose."""
+    if not visitor.in_classroom() and len(available_devices()) > 1:
         titles = {"auto": f"auto ({resolve_device('auto')})"}
         titles |= {name: name for name in (*available_devices(), default_device()) if name != "auto"}
         with st.sidebar:

@@ -66,6 +66,14 @@ def segments(label: str, name: str, titles: Titles, default: str | None = None, 
     return value
 
 
+def radio(label: str, name: str, titles: Titles) -> str | None:
+    """It starts with nothing chosen."""
+    value = choices.first(name) if choices.first(name) in titles else None
+    index = None if value is None else list(titles).index(value)
+    st.radio(label, list(titles), index, titles.__getitem__, _key(name, value, titles))
+    return value
+
+
 def tabs(name: str, titles: Titles) -> str:
     """Unlike `st.tabs`, only the open tab is computed, and it is in the URL."""
     return segments(t("View"), name, titles, label_visibility="collapsed")
@@ -118,8 +126,9 @@ def number(label: str, name: str, default: Number, **settings: Any) -> Number:
     return value
 
 
-def slider(label: str, name: str, low: int, high: int, default: int, **settings: Any) -> int:
-    value = min(max(_number(name, default), low), high)
+def slider(label: str, name: str, low: Number, high: Number, default: Number, **settings: Any) -> Number:
+    value = min(high, max(low, _number(name, default)))
+    choices.mark_shown(name, [str(value)])
     if low < high:
         st.slider(label, low, high, value, key=_key(name, value, (low, high)), **settings)
     return value

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import altair as alt
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from textcls_core.experiments.studies.catalogue import HOPS, KERNELS, WINDOWS, cell
+from textcls_core.experiments.studies.catalogue import HOPS, KERNELS, TODAYS_MODELS, WINDOWS, cell
 from textcls_ui.charts import matrices, plots
+from textcls_ui.charts.palette import BLUE, INK
 from textcls_ui.parts.measures import score_titles
 from textcls_ui.shell.translations import t
 
@@ -79,20 +81,38 @@ def _graph(arms: Arms) -> None:
                 t("Standard deviation of each row: {rows}. Of each column: {columns}.", rows=across_h, columns=across_k)
             )
     left, right = st.columns(2, gap="large")
-    final, depths = cell("gcn-attention", 3, 10), (*HOPS, 4, 6)
+    final = cell("gcn-attention", 3, 10)
+    depths = [hops for hops in (0, *HOPS, 4, 6) if cell("gcn-attention", hops, 10) in arms]
     with left:
         _scores(arms, "macro_precision", ("svm", "knn", "tfidf-lr", cell("gcn", 3, 10), final, f"{final} transductive"))
     with right:
         _line(arms, "macro_precision", [cell("gcn-attention", k, 10) for k in depths], depths, t("Hops K"))
 
 
+def _against_time(arms: Arms) -> None:
+    sizes = {"200": t("200 labels"), "all": t("All labels")}
+    for column, (size, title) in zip(st.columns(2, gap="large"), sizes.items(), strict=True):
+        names = [f"{model}, {size}" for model in TODAYS_MODELS]
+        seconds = [max(0.1, *arms[name]["seconds"]) for name in names]
+        table = _spread(arms, "accuracy", names).assign(name=TODAYS_MODELS, seconds=seconds)
+        time_axis = alt.X("seconds:Q", title=t("Seconds of training"), scale=alt.Scale(type="log", padding=40))
+        base = alt.Chart(table, height=360, title=title).encode(time_axis)
+        score = alt.Y("value:Q", title=t("Accuracy"), scale=plots.FREE, axis=plots.PERCENT)
+        spans = base.mark_rule(color=BLUE).encode(alt.Y("low:Q", title=t("Accuracy")), alt.Y2("high"))
+        dots = base.mark_circle(color=BLUE, size=110, opacity=1).encode(score)
+        with column:
+            plots.show(dots + spans + base.mark_text(color=INK, dy=-12).encode(score, text="name"), title)
+
+
 def draw(result: Mapping[str, Any]) -> None:
     arms = result["arms"]
     match result["study"]:
         case "kernel-size":
-            _line(arms, "macro_f1", arms, KERNELS, "kernel_size")
+            _line(arms, result["claims"][0]["metric"], arms, KERNELS, "kernel_size")
         case "parallel" | "multi-head":
             _scores(arms, result["claims"][0]["metric"])
+        case "today":
+            _against_time(arms)
         case name:
             {"gates": _activations, "part-of-speech": _by_epoch, "context": _context, "graph": _graph}[name](arms)
     st.caption(t("Each mark is the mean over seeds, with a line from the lowest seed to the highest."))

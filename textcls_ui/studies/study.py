@@ -1,33 +1,44 @@
-"""A study's verdicts and figures."""
+"""A study's findings and figures."""
 
 from collections.abc import Callable
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from textcls_core.data.corpus import is_available
 from textcls_core.experiments.studies.catalogue import STUDIES
-from textcls_core.experiments.studies.design import Study
-from textcls_core.experiments.studies.plan import StudyPlan
-from textcls_core.experiments.studies.results import shipped_result, shown
+from textcls_core.experiments.studies.design import TIME
+from textcls_core.experiments.studies.plan import StudyPlan, is_current
+from textcls_core.experiments.studies.results import (
+    Result,
+    capitalised,
+    completed,
+    declared,
+    find_result,
+    shipped_result,
+)
+from textcls_core.experiments.studies.tables import MEASURES, arm_rows, claim_rows, main_rows
 from textcls_core.runs import queue
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
-from textcls_ui.parts import html, live_run, repetition
-from textcls_ui.parts.measures import score_titles
+from textcls_ui.parts import exports, html, live_run, repetition
 from textcls_ui.shell import choices, resources, visitor, widgets
-from textcls_ui.shell.translations import core, inert, t
-from textcls_ui.studies import figures
+from textcls_ui.shell.translations import core, inert, m, t
+from textcls_ui.studies import figures, overview
 
-_MARKS = {"holds": "✔", "reversed": "✘", "inconclusive": "?"}
+_MARKS = {"holds": "✔", "reversed": "✘", "negligible": "≈", "open": "?"}
+_ALL = "all"
 
 
 def show() -> None:
     titles = {name: f"{name} · {core(study.question)}" for name, study in STUDIES.items()}
-    name = widgets.select(t("Study"), "study", titles)
+    name = widgets.select(t("Study"), "study", {_ALL: t("All the claims")} | titles)
+    if name == _ALL:
+        results = [result for name in STUDIES if (result := find_result(name))]
+        _say_if_outdated(results)
+        return overview.show(results)
     views: dict[str, tuple[str, Callable[..., None]]] = {
-        "measured": (t("Our result"), lambda: _result(shipped_result(name))),
+        "measured": (t("Our result"), lambda: _measured(name)),
         "small": (t("Run a small version"), lambda: _small(name)),
     }
     if name == "context":
@@ -50,7 +61,7 @@ def _small(name: str) -> None:
     if not visitor.in_classroom():
         live_run.follow(run)
     if result := run.result:
-        _result(result)
+        _result(completed(result))
 
 
 def _start(name: str, choice: str) -> None:
@@ -66,64 +77,74 @@ def _start(name: str, choice: str) -> None:
     )
 
 
-def _translated(study: Study, stored: str) -> str:
-    """A result holds its sentences in English alone. The study has the same ones as Messages."""
-    sentences = [sentence for claim in study.claims for sentence in (claim.text, claim.paper)]
-    sentences += [scale.differs for scale in study.scales.values()]
-    return core(next((sentence for sentence in sentences if sentence == stored), stored))
+def _measured(name: str) -> None:
+    corpora = {corpus: corpus for corpus in STUDIES[name].corpora if find_result(name, corpus)}
+    corpus = widgets.segments(t("Corpus"), f"measured:{name}", corpora) if len(corpora) > 1 else None
+    _result(shipped_result(name, corpus))
 
 
-def _claims(study: Study, claims: list[dict[str, Any]]) -> pd.DataFrame:
-    """The verdict comes first, since a phone shows only the first columns."""
-    metrics = score_titles() | {"seconds_to_converge": t("Time to converge")}
-    verdicts = {"holds": t("holds"), "reversed": t("reversed"), "inconclusive": t("inconclusive")}
-    rows = []
-    for claim in claims:
-        text, paper, ours, interval, verdict = shown(claim)
-        rows.append(
-            {
-                t("Verdict"): _unbroken(f"{_MARKS[verdict]} {verdicts[verdict]}"),
-                t("Claim"): _translated(study, text),
-                t("Measure"): metrics[claim["metric"]],
-                t("The paper"): _translated(study, paper),
-                t("Ours"): _unbroken(ours),
-                t("95% interval"): _unbroken(interval.replace(" to ", " … ")),
-            }
+def _say_if_outdated(results: list[Result]) -> None:
+    if names := [result["study"] for result in results if not is_current(result)]:
+        st.warning(
+            m("Measured on earlier versions of the models, so a new run will differ: {names}.", names=", ".join(names))
         )
-    return pd.DataFrame(rows)
 
 
-def _unbroken(cell: str) -> str:
-    return cell.replace(" ", "\N{NO-BREAK SPACE}")
-
-
-def _result(result: dict[str, Any]) -> None:
-    study, claims = STUDIES[result["study"]], result["claims"]
-    html.source(result["corpus"], more=study.name)
-    counts = {verdict: sum(claim["verdict"] == verdict for claim in claims) for verdict in _MARKS}
-    st.markdown(
-        t(
-            "Claims of the {paper} paper that hold: **{holds}**. Reversed: **{reversed}**. Inconclusive: "
-            "**{inconclusive}**.",
-            paper=study.paper,
-            **counts,
-        )
-    )
-    st.table(_claims(study, claims), hide_index=True)
+def _claims(result: Result) -> None:
+    """The finding comes first, since a phone shows only the first columns."""
+    header, *rows = claim_rows(result, core)
+    table = pd.DataFrame(rows, columns=header)
+    table[header[0]] = [
+        f"{_MARKS[claim['finding']]}\N{NO-BREAK SPACE}{row[0]}"
+        for claim, row in zip(result["claims"], rows, strict=True)
+    ]
+    for column in header[2:5]:
+        table[column] = table[column].map("{:+.2f}".format)
+    st.table(table, hide_index=True)
     st.caption(
         t(
-            "Differences are in percentage points. A claim holds when its whole interval, which covers both seeds "
-            "and test texts, is above zero."
+            "Differences are in percentage points, with a 95% interval that covers both seeds and test texts. Holm's "
+            "correction allows for the number of claims in the study."
         )
     )
-    scope = t(
-        "A smaller run on a nearby corpus does not refute a paper. The paper used {theirs}; we used {ours}.",
-        theirs=core(study.paper_corpora),
-        ours=result["corpus"],
-    )
-    st.info(inert(f"{scope} {_translated(study, result['differs'])}"))
+
+
+def _runs_of_a_claim(result: Result) -> None:
+    study, claims = STUDIES[result["study"]], {claim.text: claim for claim in declared(result)}
+    titles = {text: capitalised(core(study.sentence(claim))) for text, claim in claims.items()}
+    if choices.first("claim") not in titles:  # it is another study's
+        choices.forget("claim")
+    text = widgets.select_or_none(t("The runs of a claim"), "claim", titles, placeholder=t("Choose a claim"))
+    if text is None:
+        return
+    metric = next(found["metric"] for found in result["claims"] if found["claim"] == text)
+    scale, title = (1, t("Seconds")) if metric == TIME else (100, core(MEASURES[metric]))
+    by_arm = {core(study.title(arm)): scale * pd.Series(result["arms"][arm][metric]) for arm in claims[text].arms}
+    st.caption(title)
+    exports.table(pd.DataFrame(by_arm).round(2).rename_axis(t("Seed")).reset_index(), "runs", scores=True)
+
+
+def _result(result: Result) -> None:
+    study = STUDIES[result["study"]]
+    html.source(result["corpus"], more=study.name)
+    _say_if_outdated([result])
+    # A result holds its sentence in English alone. The study has the same one as a Message.
+    differs = core(next((one.differs for one in study.scales.values() if one.differs == result["differs"]), ""))
+    if result["claims"]:
+        _runs_of_a_claim(result)
+        _claims(result)
+        scope = t(
+            "A smaller run on a nearby corpus does not refute a paper. The paper used {theirs}; we used {ours}.",
+            theirs=core(study.paper_corpora),
+            ours=result["corpus"],
+        )
+        differs = f"{scope} {differs}"
+    else:
+        header, *rows = arm_rows(result, core)
+        st.table(pd.DataFrame(rows, columns=header).astype(str), hide_index=True)
+    exports.buttons(main_rows(result, core), study.name, scores=True)
+    st.info(inert(differs or result["differs"]))
     figures.draw(result)
     st.code(result["command"], "bash")
-    st.caption(
-        inert(f"{result['date']} · {result['hardware']} · {', '.join(map(' '.join, result['versions'].items()))}")
-    )
+    versions = result["versions"] | {t("models"): result.get("models", t("format 1"))}
+    st.caption(inert(f"{result['date']} · {result['hardware']} · {', '.join(map(' '.join, versions.items()))}"))

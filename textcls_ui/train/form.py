@@ -11,7 +11,7 @@ from textcls_core.experiments.job import Job
 from textcls_core.models.base.spec import PRESETS, ModelSpec
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import classroom, queue
-from textcls_ui.parts import pickers
+from textcls_ui.parts import model_names, pickers
 from textcls_ui.shell import choices, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 from textcls_ui.train import options, progress, sweep, teaching
@@ -19,7 +19,7 @@ from textcls_ui.train import options, progress, sweep, teaching
 
 def show() -> None:
     name, spec, owner = pickers.pick_corpus(), _pick_model(), visitor.owner()
-    presets = {preset: core(pickers.PRESET_TITLES[preset]) for preset in (["quick"] if owner else PRESETS)}
+    presets = {preset: core(pickers.PRESET_TITLES[preset]) for preset in (classroom.PRESETS if owner else PRESETS)}
     about = "\n\n".join(f"**{title}**: {core(PRESETS[preset])}" for preset, title in presets.items())
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
         preset = widgets.segments(t("Preset"), "preset", presets, help=about)
@@ -43,7 +43,9 @@ def show() -> None:
 
 
 def _pick_model() -> ModelSpec:
-    titles = {name: f"{core(spec.family.paper).split(':')[0]}  ›  {name}" for name, spec in MODELS.items()}
+    titles = model_names.titles(MODELS)
+    for name in titles:
+        titles[name] += " · " + core(model_names.PLAIN[name][1] if name in model_names.PLAIN else MODELS[name].summary)
     spec = MODELS[widgets.select(t("Model"), "train", titles)]
     st.caption(inert(core(spec.summary)))
     return spec

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from textcls_core.system.messages import Message
 
 Metric = Literal["accuracy", "macro_precision", "macro_recall", "macro_f1", "seconds_to_converge"]
+TIME: Metric = "seconds_to_converge"
 SCALES = ("small", "shipped", "paper")
 
 
@@ -16,7 +17,8 @@ class Arm:
 
     model: str
     options: Mapping[str, Any] = field(default_factory=dict)
-    seeds: int = 3
+    seeds: int = 3  # if it is in no claim; otherwise the plan decides
+    title: str = ""  # as it reads in a sentence, if that is not its name
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,22 @@ class Claim:
     """A difference that the paper expects to be positive: the mean of the arms in `plus`, less that of `minus`.
 
     With `spread`, each side is several groups of arms, and its value is the mean of their standard deviations.
+    A difference in time is given as a share of `plus`.
     """
 
-    text: str
+    text: str  # short, and what identifies it in a result
     plus: tuple[Any, ...]
     minus: tuple[Any, ...]
     metric: Metric
     paper: str = Message("sign only")  # in points, for the paper's two corpora
     spread: bool = False
+    sentence: str = ""  # by default, that the one arm in `plus` beats the one in `minus`
+    figures: tuple[float, ...] = ()  # the paper's, in points, in the order of the study's `corpora`
+
+    @property
+    def arms(self) -> list[str]:
+        parts = (*self.plus, *self.minus)
+        return list(dict.fromkeys(arm for part in parts for arm in (part if self.spread else [part])))
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,7 @@ class Scale:
     options: Mapping[str, Any]
     differs: str  # from the paper, in words
     test_size: int = 0  # a sample of the test split; 0 for all of it
-    seeds: int | None = None  # at most
+    seeds: int | None = None  # at most so many, with no search and no pilot
 
 
 @dataclass(frozen=True)
@@ -51,8 +61,18 @@ class Study:
     question: str
     paper: str
     paper_corpora: str
-    corpora: tuple[str, ...]  # the nearest that we have; results ship for the first
+    corpora: tuple[str, ...]  # the nearest that we have; the first is the default
     arms: Mapping[str, Arm]
     claims: tuple[Claim, ...]
     scales: Mapping[str, Scale]
     only_labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by corpus
+    rates: tuple[float, ...] = (0.002, 0.005, 0.0125)  # the learning rates that every network tries
+    folds: int = 0  # of repeated cross-validation, where the test splits are too small; 0: use the test split
+
+    def title(self, arm: str) -> str:
+        return (self.arms[arm].title if arm in self.arms else "") or arm
+
+    def sentence(self, claim: Claim) -> str:
+        if claim.sentence:
+            return claim.sentence
+        return Message("{first} beats {second}.", first=self.title(claim.plus[0]), second=self.title(claim.minus[0]))

@@ -1,13 +1,16 @@
-"""A study at one scale on one corpus: its trials, and the result that they add up to."""
+"""A study at one scale on one corpus: its plan, its trials, and the result that they add up to."""
 
+import hashlib
 import os
 import platform
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import torch
 from pydantic import BaseModel
@@ -16,14 +19,21 @@ from textcls_core import __version__
 from textcls_core.data.corpus import Corpus, load_corpus
 from textcls_core.data.splits import shuffled_order, stratified_head
 from textcls_core.experiments.job import Job, command_line
+from textcls_core.experiments.studies.bench import Bench
 from textcls_core.experiments.studies.catalogue import study_named
 from textcls_core.experiments.studies.design import SCALES, Scale, Study
-from textcls_core.experiments.studies.verdicts import judge, measure
-from textcls_core.experiments.trials import classes_of, run_trials
+from textcls_core.experiments.studies.power import MOST_SEEDS, plan_seeds
+from textcls_core.experiments.studies.results import FORMAT, completed, find_result
+from textcls_core.experiments.studies.search import changed, search
+from textcls_core.experiments.studies.verdicts import judge, luck_of
 from textcls_core.models.registry import model_spec
+from textcls_core.models.versions import model_version
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Report, silent
+
+Plan = dict[str, Any]
+PILOT_SEEDS = (1000, 1001, 1002)  # none is a seed of a real trial
 
 
 class StudyPlan(BaseModel):
@@ -48,13 +58,32 @@ class StudyPlan(BaseModel):
     def data(self) -> str:
         return self.corpus or self.study.corpora[0]
 
-    def jobs(self) -> dict[str, list[Job]]:
+    @property
+    def folds(self) -> int:
+        return 0 if self.budget.seeds else self.study.folds
+
+    def arms(self) -> dict[str, Job]:
+        """Before any search."""
         budget, jobs = self.budget, {}
         for name, arm in self.study.arms.items():
             offered = model_spec(arm.model).offered
             options = {key: value for key, value in budget.options.items() if key in offered} | dict(arm.options)
-            job = Job(model=arm.model, data=self.data, preset=budget.preset, options=options, device=self.device)
-            jobs[name] = [job.model_copy(update={"seed": seed}) for seed in range(min(arm.seeds, budget.seeds or 99))]
+            jobs[name] = Job(model=arm.model, data=self.data, preset=budget.preset, options=options, device=self.device)
+        return jobs
+
+    def version(self) -> str:
+        """Of all its models, as this study sets them."""
+        versions = [model_version(job.model, job.preset, job.options) for job in self.arms().values()]
+        return hashlib.sha256(repr((versions, self.study.rates, self.folds)).encode()).hexdigest()[:8]
+
+    def jobs(self, plan: Plan | None = None) -> dict[str, list[Job]]:
+        """The real trials: as planned or, at a scale with fixed seeds, as declared."""
+        compared, jobs = {arm for claim in self.study.claims for arm in claim.arms}, {}
+        for name, job in self.arms().items():
+            seeds = min(self.study.arms[name].seeds, self.budget.seeds or MOST_SEEDS)
+            if plan:
+                job, seeds = changed(job, plan["arms"][name]["options"]), plan["seeds"] if name in compared else seeds
+            jobs[name] = _seeded(job, range(seeds))
         return jobs
 
     def load(self, report: Report = silent) -> Corpus:
@@ -78,15 +107,39 @@ class StudyPlan(BaseModel):
         more = ["--corpus", self.corpus] * bool(self.corpus) + ["--scale", self.scale] * (self.scale != "shipped")
         return command_line("textcls", "study", self.name, "--run", *more)
 
+    def _bench(self, report: Report, workers: int, scheduler: str | None) -> Bench:
+        next(iter(self.arms().values())).check()
+        return Bench(self.load(report), self.folds, report, workers, scheduler)
+
+    def plan(self, report: Report = silent, workers: int = 1, scheduler: str | None = None) -> Plan | None:
+        """The plan that ships, if it is for these models; or else a search and a pilot make one.
+
+        None at a scale with fixed seeds.
+        """
+        if self.budget.seeds:
+            return None
+        shipped = find_result(self.name, self.data)
+        if shipped and (shipped["scale"], shipped.get("models")) == (self.scale, self.version()):
+            return shipped["plan"]
+        bench, arms = self._bench(report, workers, scheduler), self.arms()
+        found = search({name: _seeded(job, PILOT_SEEDS)[0] for name, job in arms.items()}, self.study.rates, bench.run)
+        pilot = {name: _seeded(changed(job, found[name]["options"]), PILOT_SEEDS) for name, job in arms.items()}
+        trials, measured = bench.measure(pilot)
+        seconds = {name: round(float(np.median([one.seconds for one in some])), 1) for name, some in trials.items()}
+        lucks = [(claim, luck_of(claim, measured, self.folds)) for claim in self.study.claims]
+        seeds, claims = plan_seeds(lucks, seconds, self.folds)
+        plan = {"seeds": seeds, "claims": claims, "arms": found}
+        counts = {name: len(some) for name, some in self.jobs(plan).items()}
+        return plan | {"trials": sum(counts.values()), "seconds": round(sum(seconds[n] * counts[n] for n in counts))}
+
     def run(self, report: Report = silent, workers: int = 1, scheduler: str | None = None) -> dict[str, Any]:
-        jobs = self.jobs()
-        next(iter(jobs.values()))[0].check()
-        corpus = self.load(report)
-        trials = iter(run_trials([job for some in jobs.values() for job in some], corpus, report, workers, scheduler))
-        arms = {name: [next(trials) for _ in some] for name, some in jobs.items()}
-        measured = measure(classes_of(corpus).get_indexer(corpus.test.label), arms)
+        plan = self.plan(report, workers, scheduler)
+        jobs, bench = self.jobs(plan), self._bench(report, workers, scheduler)
+        arms, measured = bench.measure(jobs)
+        corpus = bench.corpus
         devices = {trial.device for some in arms.values() for trial in some}
-        return {
+        result = {
+            "format": FORMAT,
             "study": self.name,
             "corpus": corpus.name,
             "scale": self.scale,
@@ -96,8 +149,11 @@ class StudyPlan(BaseModel):
             "hardware": _hardware(devices),
             "versions": {"textcls": __version__, "python": platform.python_version()}
             | {name: version(name) for name in ("torch", "gensim", "scikit-learn")},
-            "test_texts": len(corpus.test),
-            "claims": [judge(claim, measured) for claim in self.study.claims],
+            "models": self.version(),
+            "test_texts": len(corpus.rows if self.folds else corpus.test),
+            "folds": self.folds,
+            "plan": plan,
+            "claims": [judge(claim, measured, self.folds) for claim in self.study.claims],
             "arms": {
                 name: {
                     "model": jobs[name][0].model,
@@ -112,6 +168,16 @@ class StudyPlan(BaseModel):
                 for name, some in arms.items()
             },
         }
+        return completed(result)
+
+
+def is_current(result: Mapping[str, Any]) -> bool:
+    """Whether a result is of the models that running it again would train."""
+    return result.get("models") == StudyPlan(name=result["study"], scale=result["scale"]).version()
+
+
+def _seeded(job: Job, seeds: Iterable[int]) -> list[Job]:
+    return [job.model_copy(update={"seed": seed}) for seed in seeds]
 
 
 def _hardware(devices: set[str]) -> str:

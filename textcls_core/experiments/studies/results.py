@@ -1,24 +1,63 @@
-"""The measured results that ship, written by `textcls study --run --out textcls_core/experiments/studies/measured`."""
+"""A study's results: those that ship, and any stored one in today's format.
+
+They ship in measured/NAME.json, or in measured/CORPUS/NAME.json for a corpus other than the study's first.
+"""
 
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
+from textcls_core.experiments.studies.catalogue import study_named
+from textcls_core.experiments.studies.design import TIME, Claim
+from textcls_core.experiments.studies.findings import with_findings
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json
 
+FORMAT = 2  # format 1 names no format, no models and no plan, and gives differences of time in seconds
+_MEASURED = Path(__file__).with_name("measured")
 
-def shipped_result(name: str) -> dict[str, Any]:
-    path = Path(__file__).with_name("measured") / f"{name}.json"
-    if not path.is_file():
-        raise TextClsError(
-            Message("No result is stored for this study. Measure it with: textcls study {name} --run", name=name)
-        )
-    return read_json(path)
+Result = dict[str, Any]
 
 
-def shown(claim: dict[str, Any]) -> list[str]:
-    """The claim, the paper's figure, ours, its interval and the verdict, in points or seconds."""
-    scale, unit = (1, " s") if claim["metric"] == "seconds_to_converge" else (100, "")
-    measured, low, high = (f"{scale * value:+.2f}" for value in (claim["measured"], *claim["interval"]))
-    return [claim["claim"], claim["paper"], measured + unit, f"{low} to {high}{unit}", claim["verdict"]]
+def find_result(name: str, corpus: str | None = None) -> Result | None:
+    first, *others = study_named(name).corpora
+    folders = {None: _MEASURED, first: _MEASURED} | {other: _MEASURED / other for other in others}
+    if corpus not in folders or not (path := folders[corpus] / f"{name}.json").is_file():
+        return None
+    return completed(read_json(path))
+
+
+def shipped_result(name: str, corpus: str | None = None) -> Result:
+    if result := find_result(name, corpus):
+        return result
+    raise TextClsError(
+        Message("No result is stored for this study. Measure it with: textcls study {name} --run", name=name)
+    )
+
+
+def declared(result: Result) -> list[Claim]:
+    """The catalogue's claim for each of a result's."""
+    claims = {claim.text: claim for claim in study_named(result["study"]).claims}
+    return [claims[claim["claim"]] for claim in result["claims"]]
+
+
+def _as_a_share(found: dict[str, Any], claim: Claim, arms: dict[str, Any]) -> dict[str, Any]:
+    whole = fmean(fmean(arms[arm][TIME]) for arm in claim.plus)
+    return found | {"measured": found["measured"] / whole, "interval": [end / whole for end in found["interval"]]}
+
+
+def completed(result: Result) -> Result:
+    """In today's format, with each claim's finding and sentence."""
+    study, corpus, claims, figures = study_named(result["study"]), result["corpus"], [], []
+    for found, claim in zip(result["claims"], declared(result), strict=True):
+        if "format" not in result and claim.metric == TIME:
+            found = _as_a_share(found, claim, result["arms"])
+        claims.append(found | {"sentence": capitalised(study.sentence(claim))})
+        points = dict(zip(study.corpora, claim.figures, strict=False)).get(corpus)
+        figures.append(None if points is None else round(points / 100, 5))
+    return result | {"format": FORMAT, "claims": with_findings(claims, figures)}
+
+
+def capitalised(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]

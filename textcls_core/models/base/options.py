@@ -41,6 +41,25 @@ SHORT_RUN = SMALL_NETWORK | {
 # What the full presets of the CNNs add, for corpora of a few thousand texts; and the same, turned off.
 REGULARISED = {"adversarial": 1, "embedding_rate": 3, "learning_rate": 0.003, "word2vec_noise": 0.5}
 PLAIN = {"adversarial": 0, "embedding_rate": 1, "word2vec_noise": 0}
+TINY = PLAIN | {
+    "train_size": 2000,
+    "train_tokens": 0,
+    "validation_size": 400,
+    "max_length": 50,
+    "passage_length": 0,
+    "embedding": "random",
+    "label_start": 0,
+    "embedding_size": 16,
+    "hidden_size": 32,
+    "filters": 16,
+    "bigrams": 0,
+    "dropout": 0,
+    "embedding_dropout": 0,
+    "token_dropout": 0,
+    "epochs": 10,
+    "batch_size": 100,
+    "learning_rate": 0.03,
+}
 
 
 def added(default: Any, formerly: Any, description: str, **bounds: Any) -> Any:

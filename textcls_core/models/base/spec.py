@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from textcls_core.models.base.featuriser import Featuriser
 from textcls_core.models.base.network import Network, Sizes
-from textcls_core.models.base.options import Options
+from textcls_core.models.base.options import TINY, Options
 from textcls_core.models.base.source import family_digest
 from textcls_core.models.base.stages import Columns, ForwardPass
 from textcls_core.system.errors import TextClsError
@@ -21,6 +21,7 @@ PRESETS = {
     "quick": Message("A sample of the corpus and a small network, for a live demonstration."),
     "full": Message("Our best recipe, on the whole corpus."),
     "paper": Message("The settings that the paper states, and those of full where it is silent."),
+    "tiny": Message("A very small network with no dropout and no word2vec, which learns a toy task in seconds."),
 }
 
 Settings = Mapping[str, Any]
@@ -38,7 +39,7 @@ Capability = Literal[
 @dataclass(frozen=True)
 class Family:
     """The options' own defaults with `full` laid over them are the full preset; `quick` and `as_published`
-    change that.
+    change that. The tiny preset is `quick`, with what the family has of TINY, and then `tiny`.
     """
 
     paper: str  # its title in lists of models
@@ -48,6 +49,7 @@ class Family:
     full: Settings = field(default_factory=dict)
     quick: Settings = field(default_factory=dict)
     as_published: Settings = field(default_factory=dict)
+    tiny: Settings = field(default_factory=dict)
     capabilities: tuple[Capability, ...] = ()  # "attention" follows from a model's evidence, "stages" from `stages`
     stages: Callable[[ForwardPass], Columns] | None = None
     reference: type | None = None  # the same function as plain code, which the stages quote
@@ -125,7 +127,9 @@ class ModelSpec:
                     )
                 )
         family = self.family
-        chosen = {"quick": family.quick, "full": {}, "paper": family.as_published}[preset]
+        tiny = {name: value for name, value in TINY.items() if name in self.offered and "backbone" not in self.offered}
+        tiny = {**family.quick, **tiny, **family.tiny}
+        chosen = {"quick": family.quick, "full": {}, "paper": family.as_published, "tiny": tiny}[preset]
         try:
             return family.options(**{**family.full, **chosen, **self.defaults, **(changes or {}), **self.fixed})
         except ValidationError as error:

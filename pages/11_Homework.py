@@ -1,0 +1,6 @@
+from textcls_ui.shell import frame
+
+with frame.page("Homework"):
+    from textcls_ui.homework import assignment
+
+    assignment.show()

@@ -1,0 +1,136 @@
+"""Running a study, and the results that ship."""
+
+import csv
+import io
+import json
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from samples import planted_csv
+
+from textcls_core.data.corpus import load_corpus
+from textcls_core.data.writing import as_latex
+from textcls_core.experiments.cross_validation import fold_of
+from textcls_core.experiments.job import Job
+from textcls_core.experiments.studies.catalogue import STUDIES
+from textcls_core.experiments.studies.design import SCALES, Arm, Claim, Scale
+from textcls_core.experiments.studies.findings import FINDINGS
+from textcls_core.experiments.studies.plan import PILOT_SEEDS, StudyPlan, is_current
+from textcls_core.experiments.studies.results import completed, find_result, shipped_result
+from textcls_core.experiments.studies.search import search
+from textcls_core.models import versions
+from textcls_core.models.registry import MODELS
+
+SHIPPED = [name for name in STUDIES if find_result(name)]
+# Their results are of format 1's networks, and say so wherever they show.
+OUTDATED = ("kernel-size", "part-of-speech", "context", "graph")
+
+
+@pytest.fixture
+def data(home, tmp_path):
+    return planted_csv(tmp_path / "data.csv")
+
+
+def test_studies_share_their_trials(textcls, data, fits):
+    claims = textcls("study", "gates", "--run", "--corpus", data, "--scale", "small", "--json").json
+    assert [claim["claim"] for claim in claims] == [claim.text for claim in STUDIES["gates"].claims] and len(fits) == 8
+    assert {claim["paper_figure"] for claim in claims} == {None}  # the paper has no corpus like this one
+    textcls("study", "multi-head", "--run", "--corpus", data, "--scale", "small")
+    assert len(fits) == 16  # its ccnn is the first study's ReLU
+
+
+@pytest.mark.parametrize("folds", [0, 3])
+def test_a_pilot_fixes_the_seeds_before_the_real_trials(textcls, data, fits, monkeypatch, tmp_path, folds):
+    arms = {"A": Arm("svm"), "B": Arm("knn"), "aside": Arm("nb-svm", seeds=1)}
+    claims, scales = (Claim("A > B", ("A",), ("B",), "accuracy"),), {"shipped": Scale("quick", {}, "")}
+    monkeypatch.setitem(
+        STUDIES, "gates", replace(STUDIES["gates"], arms=arms, claims=claims, scales=scales, folds=folds)
+    )
+    plan = textcls("study", "gates", "--plan", "--corpus", data, "--json").json
+    assert {job.seed for job in fits} == set(PILOT_SEEDS) and len(plan["arms"]["B"]["tried"]) == 3
+    fits.clear()
+    assert textcls("study", "gates", "--run", "--corpus", data, "--out", tmp_path).code == 0
+    assert len(fits) == plan["trials"] == 2 * plan["seeds"] + 1
+    assert [(job.seed, job.options) for job in fits if job.model == "knn"] == [
+        (seed, plan["arms"]["B"]["options"]) for seed in range(plan["seeds"])
+    ]
+    result = json.loads((tmp_path / "gates.json").read_text(encoding="utf-8"))
+    assert result["plan"] == plan and result["folds"] == folds and is_current(result)
+
+
+def test_the_search_takes_the_best_rate_and_trains_until_it_stops_improving():
+    def score(job):
+        return {0.1: 0.5, 0.2: 0.7, 0.3: 0.6}[job.options["learning_rate"]] + min(job.options["epochs"], 8) / 100
+
+    def run(jobs):
+        return [SimpleNamespace(validation=SimpleNamespace(accuracy=score(job))) for job in jobs]
+
+    found = search({"A": Job(model="ccnn", data="", options={"epochs": 4})}, (0.1, 0.2, 0.3), run)["A"]
+    assert found["options"] == {"learning_rate": 0.2, "epochs": 8}
+    assert [one["epochs"] for one in found["tried"]] == [4, 4, 4, 8, 16]
+
+
+def test_each_round_of_folds_tests_every_text_once_and_deals_them_anew(data):
+    corpus = load_corpus(data)
+    rounds = [[sorted(fold_of(corpus, 3, fold, number).test.text) for fold in range(3)] for number in (0, 1)]
+    assert all(sorted(text for fold in folds for text in fold) == sorted(corpus.rows.text) for folds in rounds)
+    assert not any(fold in rounds[0] for fold in rounds[1])
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.xfail(name in OUTDATED, reason="", strict=True)) for name in SHIPPED]
+)
+def test_a_shipped_result_is_of_todays_networks(name):
+    result = shipped_result(name)
+    assert is_current(result), f"run: textcls study {name} --run --out textcls_core/experiments/studies/measured"
+    assert {arm: (found["options"], len(found["accuracy"])) for arm, found in result["arms"].items()} == {
+        arm: (jobs[0].options, len(jobs)) for arm, jobs in StudyPlan(name=name).jobs(result["plan"]).items()
+    }
+
+
+def test_a_version_changes_with_a_setting_or_an_equation(monkeypatch):
+    before = versions.model_version("cgga", "paper", {})
+    assert before == versions.model_version("cgga", "paper", {"kernel_size": 6})
+    assert before != versions.model_version("cgga", "paper", {"add_mean": True})
+    code = versions._code
+    monkeypatch.setattr(versions, "_code", lambda reference: code(reference).replace("gate.tanh()", "gate.sigmoid()"))
+    assert before != versions.model_version("cgga", "paper", {})
+
+
+def test_every_claim_ships_with_a_verdict_and_a_finding(textcls):
+    claims = textcls("study", "--json").json
+    assert [claim["claim"] for claim in claims] == [claim.text for study in STUDIES.values() for claim in study.claims]
+    assert len(claims) == 46
+    for claim in claims:
+        low, high = claim["interval"]
+        assert claim["verdict"] == ("holds" if low > 0 else "reversed" if high < 0 else "inconclusive")
+        assert claim["finding"] in FINDINGS and claim["sentence"].endswith(".")
+    figures = {claim["claim"]: claim["paper_figure"] for claim in claims}
+    assert (figures["GTRU > ReLU"], figures["wca-dcnn > wc-dcnn"], figures["GTRU > GLU"]) == (0.0124, 0.011, None)
+
+
+@pytest.mark.parametrize("scale", SCALES)
+def test_every_arm_has_valid_options(scale):
+    for name in STUDIES:
+        for job in StudyPlan(name=name, scale=scale).arms().values():
+            assert MODELS[job.model].resolve(job.preset, job.options)
+
+
+def test_a_result_of_format_1_opens_with_its_times_as_shares():
+    stored = json.loads((Path(__file__).parents[1] / "formats/others/study-1.json").read_text(encoding="utf-8"))
+    result = completed(stored)
+    assert [claim["verdict"] for claim in result["claims"]] == [claim["verdict"] for claim in stored["claims"]]
+    assert stored["claims"][-1]["measured"] < -50 and -5 < result["claims"][-1]["measured"] < 0
+    assert completed(result) == result and not is_current(result)
+
+
+def test_a_study_exports_as_csv_and_latex(textcls):
+    header, *rows = csv.reader(io.StringIO(textcls("study", "gates", "--csv").out))
+    assert [float(row[header.index("Ours")]) for row in rows] == [
+        round(100 * claim["measured"], 2) for claim in shipped_result("gates")["claims"]
+    ]
+    latex = textcls("study", "gates", "--latex").out
+    assert latex.startswith(r"\begin{tabular}{llrrrllll}") and latex.count(r"\\") == 5
+    assert r"\textbackslash{}input\{x\} \& 5\% & 1.5 \\" in as_latex([["a", "b"], [r"\input{x} & 5%", 1.5]])

@@ -1,0 +1,112 @@
+"""`textcls mark` and `textcls assignment`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from textcls_core.commands import arguments as given
+from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
+
+Out = Annotated[Path | None, Option(help="Also write the marks to this .xlsx or .csv file.")]
+
+
+def mark(
+    folder: Annotated[Path, Argument(help="It holds the hand-ins, as zips or folders.", show_default=False)],
+    test: Annotated[str, Option(help="Your labelled texts: a file, or a corpus's name.", show_default=False)],
+    out: Out = None,
+    text_column: given.TextColumn = None,
+    label_column: given.LabelColumn = None,
+    split_column: given.SplitColumn = None,
+    sheet: given.Sheet = None,
+    encoding: given.Encoding = None,
+    header: given.Header = None,
+    device: given.Device = "auto",
+    as_json: given.Json = False,
+) -> None:
+    """Score every hand-in on your own texts: all of them, or their test split if they name one."""
+    from textcls_core.course.marking import mark_folder, mark_rows
+    from textcls_core.data.corpus import open_corpus
+    from textcls_core.data.writing import check_writable, write_rows
+    from textcls_core.system.devices import resolve_device
+
+    resolve_device(device)
+    if out:
+        check_writable(out)
+    with progress() as report:
+        corpus = open_corpus(
+            test, given.reading(text_column, label_column, split_column, sheet, encoding, header), report
+        )
+        name_columns(corpus.read_as)
+        warn(corpus.notes())
+        rows = corpus.test if "test" in corpus.given_splits else corpus.rows
+        marks = mark_folder(folder, rows, device, [Path(test), *([out] if out else [])], report)
+    warn(f"{one.name} has the same weights as {', '.join(one.same_as)}." for one in marks if one.same_as)
+    warn(f"{one.name} was trained on {one.seen:,} of the texts." for one in marks if one.seen)
+    if out:
+        write_rows(out, mark_rows(marks))
+    if as_json:
+        return print(to_json([one.model_dump(exclude={"weights"}) for one in marks]))
+    say(f"{len(rows):,} texts")
+    shown = [
+        [
+            one.name,
+            one.model or "",
+            percent(one.accuracy),
+            " to ".join(map(percent, one.interval or [])),
+            one.error or "",
+        ]
+        for one in marks
+    ]
+    table(["name", "model", "accuracy", "95% interval", "error"], shown)
+
+
+def assignment(
+    name: Annotated[str | None, Argument(help="Default: list the assignments.")] = None,
+    data: Annotated[
+        str | None, Option(help="Set it, on this file or saved corpus. Its test split stays hidden.")
+    ] = None,
+    close: Annotated[bool, Option("--close", help="End it for good, and show the test scores.")] = False,
+    out: Out = None,
+    text_column: given.TextColumn = None,
+    label_column: given.LabelColumn = None,
+    split_column: given.SplitColumn = None,
+    sheet: given.Sheet = None,
+    encoding: given.Encoding = None,
+    header: given.Header = None,
+    as_json: given.Json = False,
+) -> None:
+    """Set an assignment for a classroom server, show its board, or close it."""
+    from textcls_core.course.assignments import Assignment, assignments, set_assignment
+    from textcls_core.data.corpus import open_corpus
+    from textcls_core.data.writing import write_rows
+    from textcls_core.system.errors import TextClsError
+
+    if name is None:
+        if data or close or out:
+            raise TextClsError("--data, --close and --out need the assignment's name.")
+        found = [one.about.model_dump(include={"name", "hidden_texts", "closed"}) for one in assignments().values()]
+        return (
+            print(to_json(found))
+            if as_json
+            else table(["name", "hidden texts", "closed"], [list(one.values()) for one in found])
+        )
+    if data:
+        with progress() as report:
+            corpus = open_corpus(
+                data, given.reading(text_column, label_column, split_column, sheet, encoding, header), report
+            )
+        name_columns(corpus.read_as)
+        warn(corpus.notes())
+        set_assignment(name, corpus)
+    chosen = Assignment.named(name)
+    if close:
+        chosen.close()
+    if out:
+        write_rows(out, chosen.board_rows())
+    if as_json:
+        return print(to_json(chosen.board()))
+    about = chosen.about
+    say(f"{about.name} is {'closed' if about.closed else 'open'}, with {about.hidden_texts:,} hidden texts.")
+    titles, *rows = chosen.board_rows()
+    table(titles, rows)

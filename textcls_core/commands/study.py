@@ -1,0 +1,99 @@
+"""`textcls study`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from textcls_core.commands import arguments as given
+from textcls_core.commands.output import progress, say, table, to_json
+from textcls_core.experiments.studies.catalogue import STUDIES, study_named
+from textcls_core.experiments.studies.results import Result, find_result, shipped_result
+from textcls_core.experiments.studies.tables import main_rows
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.progress import duration
+from textcls_core.system.storage import write_json
+
+
+def study(
+    name: Annotated[str | None, Argument(help="Default: every study.")] = None,
+    run: Annotated[
+        bool, Option("--run", help="Measure it again. It resumes, and shares trials with other studies.")
+    ] = False,
+    plan: Annotated[
+        bool, Option("--plan", help="Show the seeds that it needs, and their cost. If no plan ships, a pilot is run.")
+    ] = False,
+    corpus: Annotated[str | None, Option(help="Use this corpus instead of the study's first.")] = None,
+    scale: Annotated[str, Option(help="small (minutes), shipped, or paper (for a GPU).")] = "shipped",
+    out: Annotated[Path | None, Option(help="Also write each result as NAME.json in this folder.")] = None,
+    as_csv: Annotated[bool, Option("--csv", help="Print it as CSV.")] = False,
+    as_latex: Annotated[bool, Option("--latex", help="Print it as a LaTeX table.")] = False,
+    jobs: given.Jobs = 1,
+    scheduler: given.Scheduler = None,
+    device: given.Device = "auto",
+    as_json: given.Json = False,
+) -> None:
+    """Show the papers' claims beside what we measured, or measure them again."""
+    if (plan and (run or out or as_csv or as_latex)) or as_csv + as_latex + as_json > 1:
+        raise TextClsError("Give one of --json, --csv and --latex at most. --plan takes only --json, and no --run.")
+    if (as_csv or plan) and not name:
+        raise TextClsError(f"--csv and --plan need the name of a study: {', '.join(STUDIES)}.")
+    names = [study_named(name).name] if name else list(STUDIES)
+    if run or plan:
+        from textcls_core.experiments.studies.plan import StudyPlan
+
+        studies = [StudyPlan(name=one, corpus=corpus, scale=scale, device=device) for one in names]
+        with progress() as report:
+            if plan:
+                return _show_plan(studies[0].plan(report, jobs, scheduler), as_json)
+            results = [_kept(one.run(report, jobs, scheduler), out) for one in studies]
+    else:
+        results = [result for one in names if (result := find_result(one, corpus))]
+        if out or scale != "shipped" or (corpus and not results):
+            raise TextClsError("--scale and --out need --run, and so does a --corpus for which no result ships.")
+        results = results or [shipped_result(names[0])]
+    if as_json:
+        return print(to_json([row for result in results for row in _json_rows(result, alone=bool(name))]))
+    for result in results:
+        _export(result, as_csv) if as_csv or as_latex else _show(result)
+
+
+def _kept(result: Result, folder: Path | None) -> Result:
+    if folder:
+        write_json(folder / f"{result['study']}.json", result)
+    return result
+
+
+def _json_rows(result: Result, alone: bool) -> list[dict[str, Any]]:
+    """Its claims. A study that has none, asked for by name, gives its arms."""
+    rows = result["claims"] or [{"arm": name, **arm} for name, arm in result["arms"].items() if alone]
+    return [row | {"study": result["study"], "models": result.get("models")} for row in rows]
+
+
+def _export(result: Result, as_csv: bool) -> None:
+    from textcls_core.data import writing
+
+    rows = main_rows(result)
+    print(writing.as_csv(rows).decode("utf-8-sig").replace("\r\n", "\n") if as_csv else writing.as_latex(rows), end="")
+
+
+def _show(result: Result) -> None:
+    models = f"version {result['models']}" if "models" in result else "format 1, which today's differ from"
+    say(f"{result['study']}, on {result['corpus']}, with the models of {models}.", result["differs"])
+    header, *rows = main_rows(result)
+    table(header, rows)
+    say("")
+
+
+def _show_plan(plan: dict[str, Any] | None, as_json: bool) -> None:
+    if plan is None:
+        raise TextClsError("At this scale the study has a fixed number of seeds, so there is nothing to plan.")
+    if as_json:
+        return print(to_json(plan))
+    needs = [[row["claim"], row["seeds_needed"], f"±{100 * row['margin']:.2f}"] for row in plan["claims"]]
+    table(["claim", "seeds for ±0.5", f"expected with {plan['seeds']} seeds"], needs)
+    say("")
+    chosen = {name: arm["options"] for name, arm in plan["arms"].items()}
+    settings = [[name, ", ".join(f"{key}={value}" for key, value in one.items())] for name, one in chosen.items()]
+    table(["arm", "chosen on validation"], settings)
+    say("", f"{plan['seeds']} seeds: {plan['trials']} trials, about {duration(plan['seconds'])} on one core.")

@@ -1,0 +1,1 @@
+"""What a class uses: the playground, lessons and homework."""

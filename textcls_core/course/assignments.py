@@ -1,0 +1,178 @@
+"""An assignment: a corpus whose test split stays hidden, and a board of what was handed in.
+
+assignments/HASH/assignment.json   its name, and whether it is closed
+                 public.parquet    the training and validation texts
+                 hidden.parquet    the test texts. Only `hand_in` reads them, and it gives back none
+                 entries/          for each visitor, the scores of their last hand-in
+"""
+
+import hashlib
+import time
+import unicodedata
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from filelock import FileLock
+from pydantic import BaseModel
+
+from textcls_core.classifier import TextClassifier
+from textcls_core.course.marking import Mark, mark_model, with_copies_named
+from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.data.corpus import Corpus
+from textcls_core.data.fetch import fetch, is_here, read_rows
+from textcls_core.data.splits import repeat_key
+from textcls_core.system import paths
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
+from textcls_core.system.storage import read_json, staged, write_json
+
+FORMAT = 1
+LONGEST_NAME = 40
+FEWEST_HIDDEN = 10
+
+
+class About(BaseModel):
+    format: int = FORMAT
+    name: str
+    created: float
+    hidden_texts: int
+    closed: bool = False
+
+
+class Entry(BaseModel):
+    validation: Mark
+    test: Mark
+
+
+def _name(typed: str) -> str:
+    name = " ".join("".join(mark for mark in typed if mark.isprintable() or mark.isspace()).split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise TextClsError(Message("Give a name of 1 to {limit} characters.", limit=LONGEST_NAME))
+    return name
+
+
+def _looks(name: str) -> str:
+    return repeat_key(unicodedata.normalize("NFKC", name))
+
+
+def _root() -> Path:
+    return paths.home() / "assignments"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    folder: Path
+
+    @classmethod
+    def named(cls, name: str) -> "Assignment":
+        """A name is the user's text, so it never becomes part of a path."""
+        return cls(_root() / hashlib.sha256(_name(name).encode()).hexdigest()[:16])
+
+    @property
+    def about(self) -> About:
+        try:
+            about = About.model_validate(read_json(self.folder / "assignment.json"))
+        except (OSError, ValueError) as error:
+            raise TextClsError(Message("There is no such assignment, or it is damaged.")) from error
+        if about.format > FORMAT:
+            raise TextClsError(Message("This assignment was set by a newer TextCls Lab. Update to open it."))
+        return about
+
+    def public_rows(self) -> pd.DataFrame:
+        return read_rows(self.folder / "public.parquet")
+
+    def _entries(self) -> dict[str, Entry]:
+        files = sorted(self.folder.glob("entries/[!.]*.json"))
+        return {path.stem: Entry.model_validate(read_json(path)) for path in files}
+
+    def name_of(self, owner: str) -> str:
+        """Under which this visitor has handed in, if they have."""
+        entry = self._entries().get(owner or "teacher")
+        return entry.validation.name if entry else ""
+
+    def hand_in(self, owner: str, name: str, model: TextClassifier) -> None:
+        """It replaces this visitor's earlier entry. Both scores are measured here, since a card can be forged."""
+        name, owner, public = _name(name), owner or "teacher", self.public_rows()
+        validation = mark_model(name, model, public[public["split"] == "validation"])
+        entry = Entry(validation=validation, test=mark_model(name, model, read_rows(self.folder / "hidden.parquet")))
+        with FileLock(self.folder / ".lock"):
+            if self.about.closed:
+                raise TextClsError(Message("This assignment is closed."))
+            if any(_looks(one.validation.name) == _looks(name) for who, one in self._entries().items() if who != owner):
+                raise TextClsError(Message("Someone else has handed in as {name!r}. Choose another name.", name=name))
+            write_json(self.folder / "entries" / f"{owner}.json", entry.model_dump())
+
+    def close(self) -> None:
+        """For good: once the test scores are known, a later entry could be tuned on them."""
+        about = self.about
+        with FileLock(self.folder / ".lock"):
+            write_json(self.folder / "assignment.json", about.model_dump() | {"closed": True})
+
+    def board(self) -> list[dict[str, Any]]:
+        """Best on validation first. `accuracy` and `interval` are on the hidden texts, and None until it is closed."""
+        closed = self.about.closed
+        entries = sorted(self._entries().values(), key=lambda entry: -(entry.validation.accuracy or 0))
+        rows = []
+        for entry, test in zip(entries, with_copies_named([entry.test for entry in entries]), strict=True):
+            row = {"name": test.name, "model": test.model, "validation": entry.validation.accuracy}
+            found = test.model_dump(include={"accuracy", "interval", "same_as"})
+            rows.append(row | (found if closed else dict.fromkeys(found)))
+        return rows
+
+    def board_rows(self, translate: Callable[[str], str] = str) -> list[list[Any]]:
+        """In per cent, for a table. The first row is the header."""
+        header = [Message("Name"), Message("Model"), Message("Validation accuracy")]
+        if self.about.closed:
+            header += [Message("Test accuracy"), Message("from"), Message("to"), Message("Same weights as")]
+        rows: list[list[Any]] = [[translate(title) for title in header]]
+        for row in self.board():
+            scores = [row["validation"], *([row["accuracy"], *row["interval"]] if row["interval"] else [])]
+            copies = [] if row["same_as"] is None else [", ".join(row["same_as"])]
+            rows.append([row["name"], row["model"], *(round(100 * score, 1) for score in scores), *copies])
+        return rows
+
+
+def assignments() -> dict[str, Assignment]:
+    """By name, the newest first."""
+    found = []
+    for assignment in map(Assignment, _root().glob("[!.]*")):
+        with suppress(TextClsError):
+            found.append((assignment.about, assignment))
+    return {about.name: assignment for about, assignment in sorted(found, key=lambda pair: -pair[0].created)}
+
+
+def _hidden(corpus: Corpus) -> pd.DataFrame:
+    """The test rows, less any that a visitor can read in another split, or in the catalogue on the Data page."""
+    is_test = corpus.rows["split"] == "test"
+    secret = set(corpus.rows["text"][is_test].map(repeat_key)) - set(corpus.rows["text"][~is_test].map(repeat_key))
+    for entry in CATALOGUE.values():
+        if secret and is_here(entry.name) and not entry.parts:
+            secret.difference_update(map(repeat_key, fetch(entry)["text"]))
+    return corpus.rows[is_test & corpus.rows["text"].map(repeat_key).isin(secret)]
+
+
+def set_assignment(name: str, corpus: Corpus) -> Assignment:
+    assignment, hidden = Assignment.named(name), _hidden(corpus)
+    if len(hidden) < FEWEST_HIDDEN or not len(corpus.validation):
+        raise TextClsError(
+            Message(
+                "An assignment needs validation texts, and {limit} test texts that visitors cannot read elsewhere. "
+                "This corpus has {count}. The catalogue is public, so use texts of your own.",
+                limit=FEWEST_HIDDEN,
+                count=len(hidden),
+            )
+        )
+    _root().mkdir(parents=True, exist_ok=True)
+    with FileLock(_root() / ".lock"):
+        if assignment.folder.exists():
+            raise TextClsError(Message("There is already an assignment named {name!r}.", name=name))
+        with staged(assignment.folder) as draft:
+            about = About(name=_name(name), created=time.time(), hidden_texts=len(hidden))
+            write_json(draft / "assignment.json", about.model_dump())
+            corpus.rows[corpus.rows["split"] != "test"].to_parquet(draft / "public.parquet", index=False)
+            hidden.to_parquet(draft / "hidden.parquet", index=False)
+    return assignment

@@ -1,0 +1,96 @@
+"""Plotly figures, for where zooming and hovering matter. Plotly reads markup, so all text goes through `plain`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from itertools import cycle
+from typing import Any
+
+import pandas as pd
+
+from textcls_ui.charts.palette import COLOURS, GREY
+from textcls_ui.shell.translations import t
+
+Figure = dict[str, Any]
+
+_HIDDEN = {"visible": False}
+
+
+def plain(text: object) -> str:
+    """Not a tag, a formula or a field of a hover template."""
+    return escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def _figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
+    margin = {"l": 0, "r": 0, "t": 50, "b": 0}
+    # With one `uirevision`, a zoom outlasts the next epoch.
+    return {"data": traces, "layout": {"height": height, "legend": legend, "margin": margin, "uirevision": 1} | layout}
+
+
+def curves(points: Iterable[tuple[float, float, str]], title: str, percent: bool, height: int = 320) -> Figure:
+    """Each point is an epoch, a value, and the name of its line."""
+    lines = pd.DataFrame(points, columns=["x", "y", "line"]).groupby("line", sort=False)
+    traces = [
+        {
+            "type": "scatter",
+            "name": plain(name),
+            "x": line["x"].tolist(),
+            "y": line["y"].tolist(),
+            "mode": "lines+markers" if len(line) <= 30 else "lines",
+            "line": {"color": colour},
+        }
+        for (name, line), colour in zip(lines, cycle(COLOURS))
+    ]
+    values = {
+        "title": plain(title),
+        "tickformat": ".1~%" if percent else "",
+        "hoverformat": ".1%" if percent else ".3f",
+    }
+    epochs = {"title": t("Epoch"), "hoverformat": ".2~f"}
+    return _figure(traces, height, xaxis=epochs, yaxis=values, hovermode="x unified", showlegend=True)
+
+
+def text_map(points: pd.DataFrame, labels: Sequence[str], area: Sequence[float]) -> Figure:
+    """Columns: x, y, text, label, predicted, right. `area` is a box to shade: left, right, bottom and top."""
+    titles = t("True label"), t("Predicted label")
+    tip = "%{{text}}<br>{}: %{{customdata[0]}}<br>{}: %{{customdata[1]}}".format(*titles)
+    traces = []
+    for label, colour in zip(labels, cycle(COLOURS)):
+        some = points[points["label"] == label]
+        symbols = ["circle" if right else "x" for right in some["right"]]
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": plain(label),
+                "x": some["x"].tolist(),
+                "y": some["y"].tolist(),
+                "text": [plain(text[:60]) for text in some["text"]],
+                "customdata": [[plain(label), plain(predicted)] for predicted in some["predicted"]],
+                "hovertemplate": f"{tip}<extra></extra>",
+                "marker": {"color": colour, "symbol": symbols, "size": 7, "opacity": 0.75},
+            }
+        )
+    box = dict(zip(("x0", "x1", "y0", "y1"), area, strict=False))
+    shapes = [box | {"type": "rect", "fillcolor": GREY, "opacity": 0.2, "line": {"width": 0}}] if area else []
+    return _figure(traces, 520, xaxis=_HIDDEN, yaxis=_HIDDEN, dragmode="select", shapes=shapes, showlegend=True)
+
+
+def word_graph(nodes: pd.DataFrame, edges: pd.DataFrame, kinds: Mapping[str, str]) -> Figure:
+    """Nodes have x, y, word and kind. Edges run from x, y to x2, y2, and have a kind and a weight."""
+    ends = {axis: [end for pair in edges[[axis, f"{axis}2"]].to_numpy() for end in (*pair, None)] for axis in "xy"}
+    middles = {axis: ((edges[axis] + edges[f"{axis}2"]) / 2).tolist() for axis in "xy"}
+    weights = [f"{plain(kind)} {weight:.2f}" for kind, weight in zip(edges["kind"], edges["weight"], strict=True)]
+    unlisted = {"type": "scatter", "showlegend": False}
+    traces = [
+        unlisted | ends | {"mode": "lines", "line": {"color": GREY, "width": 1}, "hoverinfo": "skip"},
+        unlisted
+        | middles
+        | {"mode": "markers", "marker": {"color": GREY, "size": 4}, "text": weights, "hoverinfo": "text"},
+    ]
+    for (kind, name), colour in zip(kinds.items(), COLOURS, strict=False):
+        some = nodes[nodes["kind"] == kind]
+        looks = {"mode": "markers+text", "textposition": "top center", "marker": {"color": colour, "size": 15}}
+        words = {"name": plain(name), "text": [plain(word) for word in some["word"]], "hoverinfo": "text"}
+        traces.append({"type": "scatter", "x": some["x"].tolist(), "y": some["y"].tolist()} | looks | words)
+    return _figure(traces, 540, xaxis=_HIDDEN, yaxis=_HIDDEN, dragmode="pan")

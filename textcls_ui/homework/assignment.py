@@ -1,0 +1,108 @@
+"""An assignment: taking its corpus, handing in, and the board. The teacher also sets and closes one here."""
+
+import pandas as pd
+import streamlit as st
+
+from textcls_core.course.assignments import LONGEST_NAME, Assignment, assignments, set_assignment
+from textcls_core.data.library import Library
+from textcls_core.runs import classroom
+from textcls_core.runs.run import runs
+from textcls_core.runs.summary import summaries
+from textcls_core.system.messages import Message
+from textcls_ui.parts import exports, files
+from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
+from textcls_ui.shell.translations import core, m, t
+
+
+def show() -> None:
+    if found := assignments():
+        assignment = found[widgets.select(t("Assignment"), "assignment", {name: name for name in found}, width=420)]
+        left, right = st.columns([2, 3], gap="large")
+        with left, notices.guarded():
+            if assignment.about.closed:
+                st.info(t("This assignment is closed."))
+            else:
+                _take_part(assignment)
+        with right:
+            _board(assignment)
+    else:
+        st.info(t("No assignment has been set."))
+    if not visitor.in_classroom():
+        with st.expander(t("Set an assignment"), expanded=not found), notices.guarded():
+            _set()
+
+
+def _take_part(assignment: Assignment) -> None:
+    owner, about = visitor.owner(), assignment.about
+    st.markdown(t("**1.** Train a model on the assignment's texts."))
+    if st.button(t("Open its corpus on Train"), icon=":material/model_training:"):
+        rows = assignment.public_rows()
+        saved = classroom.save_corpus(owner, Library(owner).free_name(about.name, rows), rows)
+        navigation.go("Train", {"task": [saved]})
+    st.markdown(t("**2.** Hand in your best run. A new one replaces your last."))
+    finished = {number: one for number, one in summaries(runs(owner=owner)).items() if one.checkpoint}
+    if not finished:
+        st.caption(t("You have not trained anything yet."))
+        return
+    titles = {
+        number: " · ".join(filter(None, [one.name, one.job.data, one.changes])) for number, one in finished.items()
+    }
+    checkpoint = finished[widgets.select(t("Run"), "hand-in", titles)].checkpoint
+    name = widgets.text(t("Your name on the board"), "board-name", assignment.name_of(owner), max_chars=LONGEST_NAME)
+    if st.button(t("Hand it in"), type="primary") and checkpoint:
+        with st.spinner(t("Working…")):
+            assignment.hand_in(owner, name, resources.model(checkpoint))
+        st.success(t("Handed in."))
+
+
+def _board(assignment: Assignment) -> None:
+    about = assignment.about
+    header, *rows = board = assignment.board_rows(core)
+    if not rows:
+        st.caption(t("Nobody has handed in yet."))
+    else:
+        exports.table(pd.DataFrame(rows, columns=header), "board", scores=True)
+    if about.closed:
+        st.caption(
+            t(
+                "The test scores are on {count:,} hidden texts, in per cent. Where one is far below its validation "
+                "score, the model was fitted to the validation texts, by training or by many tries.",
+                count=about.hidden_texts,
+            )
+        )
+    else:
+        st.caption(
+            t("Scores are in per cent. Those on the hidden texts appear when the teacher closes the assignment.")
+        )
+    with st.container(horizontal=True):
+        st.button(t("Refresh"), icon=":material/refresh:")
+        if not visitor.in_classroom():
+            files.download_rows(f"{about.name}-marks", lambda: board, fits_xlsx=True)
+            if not about.closed:
+                with st.popover(t("Close it")):
+                    st.markdown(
+                        m("Nobody can hand in to {name} after this, and all see the test scores.", name=about.name)
+                    )
+                    st.button(
+                        t("Close it for good"), on_click=notices.attempt, args=(assignment.close,), type="primary"
+                    )
+
+
+def _set() -> None:
+    saved = {corpus.name: corpus.name for corpus in Library().saved()}
+    st.caption(
+        t("Visitors to a classroom server get a corpus's training and validation texts. Its test texts stay hidden.")
+    )
+    if not saved:
+        navigation.link("Data", t("Save a corpus of your own first"))
+        return
+    corpus = widgets.select(t("Corpus"), "assigned", saved, width=420)
+    name = widgets.text(
+        t("Name"), f"assignment-name:{corpus}", corpus[:LONGEST_NAME], max_chars=LONGEST_NAME, width=420
+    )
+    if st.button(t("Set it"), type="primary"):
+        with st.spinner(t("Working…")):
+            name = set_assignment(name, resources.corpus(corpus)).about.name
+        choices.remember("assignment", name)
+        notices.later(Message("{name} is set.", name=name), "success")
+        st.rerun()

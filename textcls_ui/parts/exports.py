@@ -1,0 +1,40 @@
+"""Tables that can be taken away. Streamlit's own export would leave formulas live, so ours stands in for it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from textcls_core.data.writing import as_csv, as_latex
+from textcls_ui.shell import choices
+
+_LOOKS: dict[str, Any] = {"on_click": "ignore", "type": "tertiary", "icon": ":material/download:"}
+
+
+def buttons(rows: Sequence[Sequence[Any]], name: str, scores: bool = False) -> None:
+    """The first row is the header. `name` is the file's."""
+    key = choices.numbered(name)
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        st.download_button("CSV", lambda: as_csv(rows), f"{name}.csv", "text/csv", f"csv:{key}", **_LOOKS)
+        if scores:
+            st.download_button("LaTeX", lambda: as_latex(rows), f"{name}.tex", "text/x-tex", f"tex:{key}", **_LOOKS)
+
+
+def table(frame: pd.DataFrame, name: str, scores: bool = False, **settings: Any) -> Any:
+    """`st.dataframe`, with its downloads under it."""
+    with st.container(gap=None):
+        shown = st.dataframe(frame, hide_index=True, **settings)
+        buttons(_rows(frame, settings.get("column_config", {})), name, scores)
+    return shown
+
+
+def _rows(frame: pd.DataFrame, columns: Mapping[str, Any]) -> list[list[Any]]:
+    """Under the titles that are shown, and without the columns that are hidden."""
+    kept = [name for name in frame.columns if columns.get(name, name) is not None]
+    titles = [columns.get(name, name) for name in kept]
+    header = [
+        (title.get("label") or name) if isinstance(title, dict) else title
+        for name, title in zip(kept, titles, strict=True)
+    ]
+    return [header, *frame[kept].round(4).astype(object).where(frame[kept].notna(), None).to_numpy().tolist()]

@@ -1,0 +1,97 @@
+"""The knobs beside the tries that they have led to."""
+
+import pandas as pd
+import streamlit as st
+
+from textcls_core.course.turns import Try, Turns
+from textcls_ui.parts import exports
+from textcls_ui.playground import knobs, pictures
+from textcls_ui.shell import notices, visitor
+from textcls_ui.shell.translations import core, inert, t
+
+_KEPT = 8  # tries of one task
+_SECONDS_PER_POLL = 0.25
+_SECONDS_PER_POLL_IN_LINE, _NEXT_IN_LINE = 1.5, 2
+
+
+@st.cache_resource(show_spinner=False)
+def _turns() -> Turns:
+    return Turns()
+
+
+@st.cache_resource(show_spinner=False, max_entries=1000)
+def _tries_of(tab: str) -> dict[tuple[str, str], list[tuple[int, Try]]]:
+    """By task and language, each with its number. They are kept here so that they outlast a reload."""
+    return {}
+
+
+def show() -> None:
+    turns = _turns()  # it warms up while the user reads
+    left, right = st.columns([1, 2.3], gap="large")
+    with left:
+        setup = knobs.pick()
+        everything = _tries_of(visitor.tab())
+        tries = everything.setdefault((setup.task, setup.language), [])
+        busy = any(not one.ended for some in everything.values() for _, one in some)
+        with st.container(horizontal=True):
+            if st.button(t("Play"), type="primary", icon=":material/play_arrow:", width="stretch") and not busy:
+                tries[:] = [*tries[1 - _KEPT :], (tries[-1][0] + 1 if tries else 1, turns.join(setup))]
+            if tries and st.button(t("Clear the tries"), type="tertiary"):
+                tries[:] = [(number, one) for number, one in tries if not one.ended]
+    with right:
+        if not tries:
+            st.info(t("Press Play. Then move one knob and press it again: earlier tries stay here to compare."))
+        elif tries[-1][1].ended:
+            _draw(tries)
+            _table(tries)
+        else:
+            _follow(tries)
+
+
+def _follow(tries: list[tuple[int, Try]]) -> None:
+    """Far back in the queue it polls slowly, and draws no chart."""
+    last, first_pass = tries[-1][1], [True]
+    far_back = _turns().ahead_of(last) > _NEXT_IN_LINE
+
+    @st.fragment(run_every=_SECONDS_PER_POLL_IN_LINE if far_back else _SECONDS_PER_POLL)
+    def poll() -> None:
+        ahead = _turns().ahead_of(last)
+        if not (first_pass and first_pass.pop()) and (last.ended or (far_back and ahead <= _NEXT_IN_LINE)):
+            st.rerun()
+        if ahead:
+            st.info(t("You are number {place} in the queue.", place=ahead), icon=":material/hourglass_top:")
+        else:
+            with notices.guarded():
+                _draw(tries)
+
+    poll()
+
+
+def _draw(tries: list[tuple[int, Try]]) -> None:
+    number, last = tries[-1]
+    frames = list(last.frames)
+    said = t("starting…")
+    if frames:
+        epoch = frames[-1].epoch
+        said = t("epoch {epoch}, accuracy {accuracy:.0%}", epoch=epoch.epoch, accuracy=epoch.validation_accuracy)
+    st.markdown(f"**#{number} {knobs.described(last.setup)}** · {said}")
+    pictures.curves(tries, frames)
+    if frames:
+        pictures.examples(last.setup, frames[-1])
+    if last.error:
+        st.error(inert(core(last.error)))
+
+
+def _table(tries: list[tuple[int, Try]]) -> None:
+    rows = [
+        (number, knobs.described(one.setup), end.validation_accuracy, end.train_loss, end.validation_loss)
+        for number, one in reversed(tries)
+        if one.frames and (end := one.frames[-1].epoch)
+    ]
+    titles = ["#", t("Network"), t("Validation accuracy"), t("Training loss"), t("Validation loss")]
+    percent = {titles[2]: st.column_config.NumberColumn(format="percent")}
+    exports.table(pd.DataFrame(rows, columns=titles).round(3), "tries", scores=True, column_config=percent)
+    with st.expander(t("The same from a terminal, or in Python")):
+        job = tries[-1][1].setup.job()
+        st.code(job.command(), "bash", wrap_lines=True)
+        st.code(job.python(), "python", wrap_lines=True)

@@ -1,0 +1,93 @@
+"""What a try looks like, epoch by epoch. The charts are plain Vega-Lite, since they are drawn many times a second."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from textcls_core.course.playground import Example, Frame, Setup
+from textcls_core.course.turns import Try
+from textcls_core.explain.heatmap import colour, escape
+from textcls_ui.charts import plots
+from textcls_ui.charts.palette import COLOURS, GREY
+from textcls_ui.shell.translations import label_namer, t
+
+EPOCHS = 10
+_LEAST_TOP = {True: 3.0, False: 0.25}  # of the colour scale, signed or not, so that a guessing network looks pale
+
+
+def _curves(rows: list[dict[str, Any]], value: dict[str, Any], colours: dict[str, str]) -> dict[str, Any]:
+    scale = {"domain": list(colours), "range": list(colours.values())}
+    epoch = {
+        "field": "epoch",
+        "type": "quantitative",
+        "title": t("Epoch"),
+        "scale": {"domain": [1, EPOCHS], "nice": False},
+    }
+    legend = {"orient": "top", "title": None, "columns": 8, "symbolOpacity": 1}
+    return {
+        "data": {"values": rows},
+        "height": 250,
+        "mark": {"type": "line", "point": True, "tooltip": True},
+        "encoding": {
+            "x": epoch,
+            "y": {"field": "value", "type": "quantitative"} | value,
+            "color": {"field": "line", "type": "nominal", "scale": scale, "legend": legend},
+        },
+    }
+
+
+def curves(tries: Sequence[tuple[int, Try]], frames: Sequence[Frame]) -> None:
+    """The accuracy of every try, by its number; and the losses of the last, whose `frames` these are."""
+    left, right = st.columns(2)
+    colours = {f"#{number}": COLOURS[(number - 1) % len(COLOURS)] for number, _ in tries}
+    rows = [
+        {"epoch": frame.epoch.epoch, "value": frame.epoch.validation_accuracy, "line": f"#{number}"}
+        for number, one in tries
+        for frame in (frames if one is tries[-1][1] else one.frames)
+    ]
+    score = {"title": t("Validation accuracy"), "axis": {"format": "%"}, "scale": {"domain": [0.4, 1], "clamp": True}}
+    with left:
+        plots.show(plots.VegaLite(_curves(rows, score, colours)), t("Validation accuracy"))
+    losses = {t("training"): "train_loss", t("validation"): "validation_loss"}
+    rows = [
+        {"epoch": frame.epoch.epoch, "value": round(getattr(frame.epoch, field), 3), "line": line}
+        for line, field in losses.items()
+        for frame in frames
+    ]
+    colours = dict(zip(losses, (GREY, [*colours.values()][-1]), strict=True))
+    with right:
+        plots.show(plots.VegaLite(_curves(rows, {"title": t("Loss")}, colours)), t("Loss"))
+
+
+def _shaded(example: Example, reach: int | None) -> str:
+    top = max(_LEAST_TOP[example.signed], *map(abs, example.scores))
+    words = []
+    for token, score in zip(example.tokens, example.scores, strict=True):
+        (red, green, blue), opacity = colour(score, top)
+        looks = f'style="background:rgba({red},{green},{blue},{opacity:.2f})" data-tip="{score:.2f}"'
+        words.append(f'<span class="tc-token" {looks}>{escape(token)}</span>')
+    seen = example.bracket(reach)
+    words[seen[0]] = f'<span class="tc-bracket">{words[seen[0]]}'
+    words[seen[-1]] += "</span>"
+    return f'<div class="tc-text">{" ".join(words)}</div>'
+
+
+def examples(setup: Setup, frame: Frame) -> None:
+    name, rows = label_namer(setup.job().data), ""
+    for example in frame.examples:
+        mark = "✔" if example.probability > 0.5 else "✘"
+        rows += (
+            f"<div>{mark} {escape(name(example.label))} {example.probability:.0%}</div>{_shaded(example, setup.reach)}"
+        )
+    st.html(f'<div class="tc-examples">{rows}</div>')
+    said = [t("Each text has its true label, and the probability that the network gives to it.")]
+    if frame.examples[0].signed:
+        said.append(t("Orange words push towards “positive”, blue ones towards “negative”."))
+    else:
+        said.append(t("The shading is the attention."))
+    if setup.reach is None:
+        said.append(t("The bracket shows that this network can see the whole text at once."))
+    else:
+        said.append(t("The bracket shows how many words the convolutions see together: {reach}.", reach=setup.reach))
+    st.caption(" ".join(said))

@@ -1,0 +1,71 @@
+"""The way in to a classroom server: its address, and the word that it may ask for."""
+
+import hashlib
+import os
+import secrets
+import socket
+import time
+import unicodedata
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from textcls_ui.shell import visitor
+from textcls_ui.shell.translations import t
+
+_SECONDS_AFTER_A_MISS = 1
+
+
+def _pass(word: str) -> str:
+    """What this visitor's browser keeps, to show that they knew the word."""
+    plain = unicodedata.normalize("NFKC", word).strip().casefold()
+    return hashlib.sha256(f"{visitor.owner()} {plain}".encode(errors="replace")).hexdigest()
+
+
+def ask_for_code() -> None:
+    """It ends the page here, unless no word is set or the visitor has given it."""
+    if not (visitor.in_classroom() and (code := os.environ.get("TEXTCLS_CODE"))):
+        return
+    shown = st.session_state.get("admitted") or st.context.cookies.get(visitor.PASS_COOKIE)
+    if secrets.compare_digest(str(shown).encode(errors="replace"), _pass(code).encode()):
+        return
+    st.title("TextCls Lab", anchor=False)
+    with st.form("door", width=420):
+        word = st.text_input(t("The word that your teacher gave you"), type="password", max_chars=200)
+        pressed = st.form_submit_button(t("Come in"), type="primary")
+    if pressed and secrets.compare_digest(_pass(word), _pass(code)):
+        st.session_state["admitted"] = _pass(code)
+        st.rerun()
+    if pressed:
+        time.sleep(_SECONDS_AFTER_A_MISS)
+        st.error(t("That is not the word."))
+    st.stop()
+
+
+def _on_the_network() -> str:
+    """This computer's address. Connecting a UDP socket sends nothing: it only picks the interface."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))  # reserved for documentation
+        return probe.getsockname()[0]
+    return socket.gethostname()
+
+
+def address() -> str:
+    """As this browser reached the app. If that was as localhost, as the others can."""
+    url = urlsplit(str(st.context.url or "http://localhost"))
+    if url.hostname in ("localhost", "127.0.0.1", "0.0.0.0", "::1"):
+        return f"http://{_on_the_network()}:{st.get_option('server.port')}"
+    return f"{url.scheme}://{url.netloc}"
+
+
+def show_address() -> None:
+    if st.button(t("Show the address"), icon=":material/qr_code:", type="tertiary"):
+
+        @st.dialog(t("Open this on your own device"))
+        def dialog() -> None:
+            st.image(segno.make_qr(address()).png_data_uri(scale=14), width="stretch")
+            st.code(address(), None)
+
+        dialog()

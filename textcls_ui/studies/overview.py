@@ -1,0 +1,107 @@
+"""Every claim in one picture, grouped by paper."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from textcls_core.experiments.studies.catalogue import STUDIES
+from textcls_core.experiments.studies.findings import FINDINGS, band, in_words
+from textcls_core.experiments.studies.results import Result, capitalised, declared
+from textcls_ui.charts import plots
+from textcls_ui.charts.palette import BLUE, GREY, INK, ORANGE
+from textcls_ui.shell import choices
+from textcls_ui.shell.translations import core, t
+
+_COLOURS = {"holds": BLUE, "reversed": "#c81e3c", "negligible": GREY, "open": ORANGE}
+_ROW_PIXELS = 34
+
+
+def _points(results: list[Result]) -> pd.DataFrame:
+    """A claim about time is drawn in tenths of the time, so that the band serves it too."""
+    rows = []
+    for result in results:
+        study = STUDIES[result["study"]]
+        for found, claim in zip(result["claims"], declared(result), strict=True):
+            unit, (low, high) = band(found["metric"]), found["interval"]
+            rows.append(
+                {
+                    "study": study.name,
+                    "claim": claim.text,
+                    "paper": core(study.paper),
+                    "sentence": capitalised(core(study.sentence(claim))),
+                    "finding": core(FINDINGS[found["finding"]]),
+                    "words": core(in_words(found)),
+                    "ours": found["measured"] / unit,
+                    "low": low / unit,
+                    "high": high / unit,
+                    "theirs": None if found["paper_figure"] is None else found["paper_figure"] / unit,
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def _chart(points: pd.DataFrame) -> Any:
+    """Each sentence stands above its interval, so that a narrow screen has room for both."""
+    papers = points.groupby("paper", sort=False).ngroup()
+    points = points.assign(row=points.index + 1.2 * (papers + 1), band_low=-1, band_high=1, zero=0)
+    headings = points.groupby("paper", sort=False, as_index=False)["row"].min()
+    bottom = points["row"].max() + 0.5
+    scale = alt.Scale(type="symlog", constant=1.5, padding=8, nice=False)
+    ticks = alt.Axis(values=[-10, -5, -2, -1, 0, 1, 2, 5, 10, 20], orient="top", grid=False)
+    title = t("Difference, in points")
+    row = alt.Y("row:Q", axis=None, scale=alt.Scale(domain=[bottom, -0.5], nice=False))
+
+    def across(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", scale=scale, axis=ticks, title=title)
+
+    names = [core(name) for name in FINDINGS.values()]
+    legend = alt.Legend(orient="top", title=None, columns=4, symbolOpacity=1)
+    colour = alt.Color("finding:N", scale=alt.Scale(domain=names, range=list(_COLOURS.values())), legend=legend)
+    titles = {"ours": t("Ours"), "low": t("from"), "high": t("to")}
+    tips = [alt.Tooltip("sentence", title=t("Claim")), alt.Tooltip("words", title=t("Finding"))]
+    tips += [alt.Tooltip(field, title=name, format="+.2f") for field, name in titles.items()]
+    base, once = alt.Chart(points).encode(row, tooltip=tips), alt.Chart(points.head(1))
+    words: dict[str, Any] = {"align": "left", "color": INK, "x": 0}
+    layers = [
+        once.mark_rect(color=GREY, opacity=0.15).encode(across("band_low"), alt.X2("band_high")),
+        once.mark_rule(color=GREY, opacity=0.6).encode(across("zero")),
+        alt.Chart(headings).mark_text(**words, dy=-42, fontSize=16, fontWeight="bold").encode(row, text="paper"),
+        base.mark_text(**words, dy=-13, fontSize=13, limit=alt.ExprRef("width")).encode(text="sentence"),
+        base.mark_rule(color=GREY, opacity=0.25, yOffset=10),
+        base.mark_rule(strokeWidth=4).encode(across("low"), alt.X2("high"), colour),
+        base.mark_circle(size=90, opacity=1).encode(across("ours"), colour),
+        base.mark_point(shape="diamond", size=90, color=INK, opacity=1).encode(across("theirs")),
+        base.mark_rule(strokeWidth=_ROW_PIXELS, yOffset=-7, opacity=0.001, cursor="pointer").add_params(
+            alt.selection_point("picked", fields=["study", "claim"])
+        ),
+    ]
+    return alt.layer(*layers, height=round(_ROW_PIXELS * (bottom + 0.5)))
+
+
+def _open(key: str) -> None:
+    if picked := plots.picked(st.session_state.get(key), "picked"):
+        choices.remember("study", picked[0]["study"])
+        choices.remember("claim", picked[0]["claim"])
+        choices.remember("result", "measured")
+
+
+def show(results: list[Result]) -> None:
+    claims = [claim for result in results for claim in result["claims"]]
+    counts = {finding: sum(claim["finding"] == finding for claim in claims) for finding in FINDINGS}
+    st.markdown(
+        t(
+            "Of {count} claims, **{holds}** hold, **{reversed}** are reversed, **{negligible}** are too small to "
+            "matter, and **{open}** are still open.",
+            count=len(claims),
+            **counts,
+        )
+    )
+    st.caption(
+        t(
+            "Each line is our 95% interval, and ◇ is the paper's own figure. Inside the shaded band a difference is "
+            "negligible. A claim about time is drawn in tenths of the time. Click a claim to open its runs."
+        )
+    )
+    plots.show(_chart(_points(results)), t("All the claims"), key="claims", on_select=lambda: _open("claims"))
