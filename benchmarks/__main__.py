@@ -18,6 +18,9 @@ MODULES = {
     **dict.fromkeys(("tuned", "few", "encoder", "lora"), "pretrained"),
     **dict.fromkeys(("faithfulness", "hops", "rollout"), "explanations"),
     **dict.fromkeys(("click", "classroom"), "serving"),
+    **dict.fromkeys(("play", "crowd"), "playground"),
+    **dict.fromkeys(("doubt", "key", "emotions", "emotions_bert", "http"), "labelling"),
+    "cluster": "cluster",
     **dict.fromkeys(("faults", "limits"), "faults"),
 }
 

@@ -1,11 +1,14 @@
 """A visitor without a browser: it speaks Streamlit's own protocol, as a browser does."""
 
 import secrets
+import time
 from typing import Any
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
+
+_FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
 
 
 class Client:
@@ -16,6 +19,7 @@ class Client:
             url, additional_headers=cookie, proxy=None, max_size=None, open_timeout=60, ping_interval=None
         )
         self.page, self.query, self.elements = page, query, list[Any]()
+        self.fragment, self.interval = "", 0.0  # that the page has asked to have run again, and how often
         self.send()
         self.receive()
 
@@ -24,14 +28,19 @@ class Client:
             getattr(one, kind).id for one in self.elements if one.HasField(kind) and getattr(one, kind).label == label
         )
 
-    def send(self, values: dict[str, str] | None = None, pressed: str | None = None) -> None:
+    def send(self, values: dict[str, str] | None = None, pressed: str | None = None, fragment: str = "") -> None:
         message = BackMsg()
+        message.rerun_script.fragment_id = fragment
         message.rerun_script.page_name, message.rerun_script.query_string = self.page, self.query
         for widget, value in (values or {}).items():
             message.rerun_script.widget_states.widgets.add(id=widget, string_value=value)
         if pressed:
             message.rerun_script.widget_states.widgets.add(id=pressed, trigger_value=True)
         self.socket.send(message.SerializeToString())
+
+    def poll(self) -> None:
+        time.sleep(self.interval)
+        self.send(fragment=self.fragment)
 
     def receive(self) -> str:
         """Waits for the page, and gives its HTML. An error on the page is raised."""
@@ -40,9 +49,11 @@ class Client:
             message = ForwardMsg.FromString(self.socket.recv(120, decode=False))
             if message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
+            if message.HasField("auto_rerun"):
+                self.fragment, self.interval = message.auto_rerun.fragment_id, message.auto_rerun.interval
             if message.delta.HasField("new_element"):
                 self.elements.append(message.delta.new_element)
-            if message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+            if message.HasField("script_finished") and message.script_finished in _FINISHED:
                 break
         for element in self.elements:
             if element.HasField("exception") or element.alert.format == element.alert.ERROR:

@@ -1,6 +1,7 @@
 """A real server and the system's Chromium, for the benchmarks and the browser tests."""
 
 import contextlib
+import json
 import os
 import shutil
 import socket
@@ -9,7 +10,9 @@ import sys
 import time
 import urllib.request
 from collections.abc import Callable, Iterator
+from http.client import HTTPConnection
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -33,12 +36,38 @@ def wait_for(condition: Callable[[], object], patience: float = 240) -> None:
         time.sleep(0.02)
 
 
-@contextlib.contextmanager
-def server(home: Path, classroom: bool = False) -> Iterator[tuple[subprocess.Popen, str]]:
-    """Yields the process and its address. Even as a classroom it listens on loopback alone."""
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+def ask(port: int, path: str, body: Any = None) -> tuple[int, Any]:
+    """Of a `model_server`: the status and the JSON. A dictionary is sent as JSON, and anything else as it is."""
+    content = json.dumps(body).encode() if isinstance(body, dict) else body
+    with contextlib.closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
+        connection.request("GET" if body is None else "POST", path, content, {"Content-Type": "application/json"})
+        response = connection.getresponse()
+        return response.status, json.load(response)
+
+
+@contextlib.contextmanager
+def model_server(checkpoint: str) -> Iterator[int]:
+    """Yields its port."""
+    port = free_port()
+    command = [sys.executable, "-m", "textcls_core", "serve", checkpoint, "--port", str(port)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stderr and "Serving" in (said := process.stderr.readline()), said
+            yield port
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
+def server(home: Path, classroom: bool = False, port: int = 0) -> Iterator[tuple[subprocess.Popen, str]]:
+    """Yields the process and its address. Even as a classroom it listens on loopback alone."""
+    port = port or free_port()
     command = [
         sys.executable,
         "-m",

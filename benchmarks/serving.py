@@ -40,7 +40,7 @@ def click(device: torch.device) -> None:
     texts = [text[:493] for text in load_corpus("zh-reviews").test.text if len(text) >= 493][:22]
     with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
         page, times = browser.new_page(viewport={"width": 1366, "height": 768}), []
-        page.goto(address)
+        page.goto(f"{address}/?task=zh-reviews")
         page.wait_for_selector(".tc-heatmap", timeout=120_000)
         for number, text in enumerate(texts):
             page.get_by_role("textbox", name="Text").fill(f"zq{number:04} {text}")
@@ -62,12 +62,12 @@ def classroom(device: torch.device) -> None:
         os.environ["TEXTCLS_HOME"] = home
         run = submit("train", Job(model="cgga", data="zh-reviews", preset="quick", options={"epochs": 200}))
         try:
-            Client(address)
+            Client(address, query="task=zh-reviews&model=cahan-sum")
             wait_for(lambda: run.status().losses)
             alone, together = psutil.Process(process.pid).memory_info().rss, threading.Barrier(VISITORS)
 
             def visit(who: int) -> list[float]:
-                client, pauses, waits = Client(address), random.Random(who), []
+                client, pauses, waits = Client(address, query="task=zh-reviews&model=cahan-sum"), random.Random(who), []
                 together.wait()  # the first click is everyone's at once; then each reads for 1 to 5 seconds
                 for text, answer in zip(texts[who], expected[who], strict=True):
                     started = time.perf_counter()

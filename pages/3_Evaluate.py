@@ -2,7 +2,17 @@ from textcls_ui.shell import frame, widgets
 from textcls_ui.shell.translations import t
 
 with frame.page("Evaluate"):
-    from textcls_ui.evaluate import card, confusion, faithfulness, label_errors, scores, slices, source, text_map
+    from textcls_ui.evaluate import (
+        card,
+        confusion,
+        faithfulness,
+        label_errors,
+        scores,
+        several_labels,
+        slices,
+        source,
+        text_map,
+    )
     from textcls_ui.parts import pickers
 
     (checkpoint,) = pickers.pick_models(most=1)
@@ -18,4 +28,8 @@ with frame.page("Evaluate"):
             "faithful": (t("Faithfulness"), faithfulness.show),
             "card": (t("Curves and card"), card.show),
         }
+        if evaluated.evaluation.multi_label:
+            idle = {name: (title, several_labels.no_meaning) for name, (title, _) in views.items()}
+            views = {"classes": (t("Classes"), several_labels.errors), "card": views["card"]}
+            views |= {name: view for name, view in idle.items() if name not in views}
         widgets.show_tab("detail", views, evaluated)

@@ -67,6 +67,14 @@ def planted(count=160, language="en", seed=0):
     return texts, labels
 
 
+def topics(count=240, seed=0):
+    """Texts, and for each the list of the topics whose words it has."""
+    draw, words = random.Random(seed), {"food": "soup", "noise": "loud", "price": "costly"}
+    labels = [[topic for topic in words if draw.random() < 0.4] for _ in range(count)]
+    texts = [draw.choices(FILLER["en"], k=7) + [words[topic] for topic in some] for some in labels]
+    return [" ".join(draw.sample(text, len(text))) for text in texts], labels
+
+
 def tiny_options(name, **changes):
     return {key: value for key, value in _TINY.items() if key in MODELS[name].offered} | changes
 

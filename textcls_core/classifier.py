@@ -20,6 +20,7 @@ from textcls_core import __version__
 from textcls_core.checkpoints import files
 from textcls_core.checkpoints.header import PREDICTIONS, Card, Header, Summary
 from textcls_core.checkpoints.listing import find
+from textcls_core.data.label_sets import each_of, pack
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.evaluation.labels import spelled_as
 from textcls_core.explain.explanation import Explanation
@@ -160,6 +161,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     ) -> Self:
         """Train on the texts `X` and their labels `y`.
 
+        If each text's label is a list, the model learns a yes or no for each label, and `predict` gives lists.
         Without `validation`, a tenth of the texts is held out to choose the epoch and to calibrate.
         With a `teacher`, a trained model or a checkpoint, it also learns that model's answers, to these texts and to
         the `unlabelled` ones. Without one, only a transductive graph reads `unlabelled`.
@@ -183,7 +185,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             seed=int(self.seed),
             dictionary=list(trained.featuriser.dictionary),
             changes={name: options[name] for name in self.options or {}},
-            **{name: getattr(trained, name) for name in ("language", "labels", "temperature", "history")},
+            **{name: getattr(trained, name) for name in ("language", "labels", "temperature", "thresholds", "history")},
         )
         card = Card(
             created=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -269,22 +271,33 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return self._probabilities(X, self._guesses)
 
     @_with_aliases
-    def predict(self, X: Iterable[Any]) -> np.ndarray:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+    def predict(self, X: Iterable[Any]) -> Any:
+        """An array of labels. If a text can have several, a list of lists."""
+        return self._decided(self.predict_proba(X))
+
+    def _decided(self, probabilities: np.ndarray) -> Any:
+        if thresholds := self._trained.thresholds:
+            return [self.classes_[reached].tolist() for reached in probabilities >= thresholds]
+        return self.classes_[probabilities.argmax(axis=1)]
 
     @_with_aliases
     def score(self, X: Iterable[Any], y: Iterable[Any], sample_weight: Any = None) -> float:
-        """The accuracy. A text that cannot be read gets the first class, with a warning."""
-        predicted = self._probabilities(X, guess=True).argmax(axis=1)
-        true = spelled_as(as_labels(y, len(predicted)), self._trained.labels)
-        known = np.array([str(label) for label in self._trained.labels])
-        return float(np.average(known[predicted] == true, weights=sample_weight))
+        """The share of texts with every label right. A text that cannot be read gets a guess, with a warning."""
+        predicted, known = self._decided(self._probabilities(X, guess=True)), self._trained.labels
+        true = as_labels(y, len(predicted))
+        if self._trained.thresholds:
+            right = [
+                pack(some) == pack(spelled_as(each_of(label), known))
+                for some, label in zip(predicted, true, strict=True)
+            ]
+        else:
+            right = [str(one) == label for one, label in zip(predicted, spelled_as(true, known), strict=True)]
+        return float(np.average(right, weights=sample_weight))
 
     @property
     def methods(self) -> list[str]:
         """The methods that `explain` offers for this model, its default first."""
-        return methods_for(model_spec(self.model))
+        return methods_for(model_spec(self.model), self.is_trained and bool(self.trained_.thresholds))
 
     def explain(
         self, text: str, method: str | None = None, label: Any = None, *, words: bool = False, report: Report = silent

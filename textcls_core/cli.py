@@ -16,6 +16,7 @@ from textcls_core.commands import (
     homework,
     listings,
     predict,
+    report,
     serve,
     study,
 )
@@ -32,7 +33,15 @@ app = typer.Typer(
 for command in (
     *(serve.app, listings.models, listings.checkpoints, listings.corpora, listings.inspect),
     *(experiments.train, predict.predict, evaluate.evaluate, explain.explain, compare.compare),
-    *(experiments.sweep, study.study, homework.mark, homework.assignment, download.download),
+    *(
+        experiments.sweep,
+        study.study,
+        report.report,
+        serve.serve,
+        homework.mark,
+        homework.assignment,
+        download.download,
+    ),
 ):
     app.command()(command)
 

@@ -48,7 +48,6 @@ def test_a_test_split_with_secret_labels_is_skipped_and_another_made(tmp_path, m
         (["好评", "差评", "(空)"], "has none: '(空)'"),
         (["good", "bad", "bad#delivery"], "several labels in one cell"),
         (["物流、价格", "价格、质量"], "several labels in one cell"),
-        (["['good']", "['good', 'cheap']"], "several labels in one cell"),
         (["good", "cheap", "good cheap"], "several labels in one cell"),
         (["-1", "0", "1"], None),
         (["-1", "+1"], None),

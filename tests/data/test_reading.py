@@ -182,8 +182,6 @@ def test_ambiguity_is_a_question_with_its_candidates(tmp_path):
         ("a.csv", "text,label\n", "no rows"),
         ("a.csv", "text\ngood, really\nbad\n", "no labels"),
         ("a.csv", 'text,label\nfine,1\n"open, and on,0\nmore,1\n', "line 3"),
-        ("a.txt", "__label__a __label__b both\n", "a text takes one label"),
-        ("a.jsonl", '{"text": "x", "label": ["a", "b"]}\n', "a text takes one label"),
         ("a.json", '[{"text": ', "not valid JSON"),
         ("a.xlsx", "PK\x03\x04cut", "not a whole xlsx"),
         ("a.parquet", "PAR1cut", "not a whole Parquet"),

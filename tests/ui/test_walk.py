@@ -12,10 +12,36 @@ from urllib.parse import urlsplit
 from driving import PATIENCE, box, query, settle
 
 STEPS, SEED = int(os.environ.get("TEXTCLS_WALK_STEPS", "60")), int(os.environ.get("TEXTCLS_WALK_SEED", "0"))
-PAGES = ["", "Attention", "Inside", "Evaluate", "Compare", "Data", "Train", "Runs", "Studies", "Lessons", "Homework"]
+PAGES = [
+    "",
+    "Attention",
+    "Inside",
+    "Evaluate",
+    "Compare",
+    "Data",
+    "Train",
+    "Runs",
+    "Studies",
+    "Lessons",
+    "Homework",
+    "Label",
+]
 TITLES = {
     "en": ["Classify", *PAGES[1:]],
-    "zh": ["分类", "注意力", "网络内部", "评估", "比较", "数据", "训练", "训练记录", "论文复现", "课程", "作业"],
+    "zh": [
+        "分类",
+        "注意力",
+        "网络内部",
+        "评估",
+        "比较",
+        "数据",
+        "训练",
+        "训练记录",
+        "论文复现",
+        "课程",
+        "作业",
+        "标注",
+    ],
 }
 WITH_MODELS = PAGES[:5]
 TASKS = ["zh-reviews", "en-reviews", "hotel-reviews", "thucnews-titles", "bilingual-reviews"]

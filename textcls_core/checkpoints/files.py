@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,7 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, message_of
 from textcls_core.system.storage import is_clutter, staged, write_json
 from textcls_core.text.vocabulary import Vocabulary
-from textcls_core.training.objectives import SingleLabel
+from textcls_core.training.objectives import MultiLabel, SingleLabel
 from textcls_core.training.seen import SeenTexts
 
 
@@ -142,13 +143,15 @@ def read(checkpoint: Checkpoint, device: torch.device) -> TrainedModel:
     if checkpoint.backbone:
         checkpoint.backbone.folder()  # a copy in memory must not hide that its files are gone or changed
     with _reading(checkpoint, names.WEIGHTS), torch.random.fork_rng([]):  # building a network draws random numbers
-        network = spec.build(featuriser.options, featuriser.sizes(len(header.labels)))
+        sizes = replace(featuriser.sizes(len(header.labels)), multi_label=bool(header.thresholds))
+        network = spec.build(featuriser.options, sizes)
         network.load_state_dict(weights)
     with running_on(device):
         network.to(device).eval()
-    labels, objective = list(header.labels), SingleLabel(len(header.labels))
+    objective = (MultiLabel if header.thresholds else SingleLabel)(len(header.labels))
+    fitted = header.temperature, header.history, header.thresholds
     return TrainedModel(
-        spec, featuriser, network, header.language, labels, objective.probabilities, header.temperature, header.history
+        spec, featuriser, network, header.language, list(header.labels), objective.probabilities, *fitted
     )
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.system import paths
@@ -37,8 +37,17 @@ class Header(BaseModel):
     language: Language
     labels: list[bool | int | float | str] = Field(min_length=2, max_length=1000)
     temperature: float = Field(1.0, gt=0, allow_inf_nan=False)
+    thresholds: list[Annotated[float, Field(ge=0, le=1)]] | None = (
+        None  # one for each label, if a text can have several
+    )
     dictionary: list[tuple[str, int]] = []  # the user's words for jieba, with their frequencies
     history: list[Epoch] = []
+
+    @model_validator(mode="after")
+    def _a_threshold_for_each_label(self) -> Self:
+        if self.thresholds is not None and len(self.thresholds) != len(self.labels):
+            raise ValueError("thresholds")
+        return self
 
 
 class Summary(BaseModel):
@@ -49,6 +58,14 @@ class Summary(BaseModel):
     macro_recall: float = Field(ge=0, le=1)
     macro_f1: float = Field(ge=0, le=1)
     texts: int = Field(gt=0)
+    micro_f1: float | None = Field(None, ge=0, le=1, exclude_if=lambda value: value is None)  # with several labels
+
+
+class CrossValidated(Summary):
+    """Of every text, each by a model that had not seen it."""
+
+    interval: tuple[float, float]
+    folds: list[float]
 
 
 class Card(BaseModel):
@@ -70,6 +87,8 @@ class Card(BaseModel):
     stopped: bool = False  # by the user, before its last epoch
     validation: Summary | None = None
     test: Summary | None = None
+    cross_validation: CrossValidated | None = None
+    refit: bool = False  # trained again on every row, after all these scores and its test answers were taken
     seen_in_test: int | None = None  # test texts that repeat one seen in training; None if not recorded
     texts_per_second: float | None = None  # classifying the test texts
 

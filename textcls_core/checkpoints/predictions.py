@@ -4,6 +4,7 @@ import pandas as pd
 
 from textcls_core.checkpoints.header import PREDICTIONS, Checkpoint, damaged, read_table
 from textcls_core.data.corpus import MAX_CLASSES
+from textcls_core.data.label_sets import unpack
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
@@ -20,11 +21,9 @@ def read_predictions(checkpoint: Checkpoint) -> pd.DataFrame:
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise damaged(checkpoint.name, PREDICTIONS) from error
     known = [str(label) for label in checkpoint.header.labels]
-    if (
-        rows.isna().any(axis=None)
-        or not rows["predicted"].isin([*known, ""]).all()
-        or rows.empty
-        or rows["label"].nunique() > 2 * MAX_CLASSES
-    ):
+    if rows.isna().any(axis=None) or rows.empty:
+        raise damaged(checkpoint.name, PREDICTIONS)
+    true, predicted = ({one for label in set(rows[name]) for one in unpack(label)} for name in ("label", "predicted"))
+    if not predicted <= set(known) or len(true) > 2 * MAX_CLASSES:
         raise damaged(checkpoint.name, PREDICTIONS)
     return rows

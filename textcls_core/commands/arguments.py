@@ -24,8 +24,11 @@ Jobs = Annotated[int, Option(min=1, help="Trials at the same time on this machin
 Scheduler = Annotated[str | None, Option(help="Send the trials to the Dask cluster at this address.")]
 
 TextColumn = Annotated[list[str] | None, Option(help="The column of texts. Repeat it to join several.")]
-# These three are lists so that `reading` can refuse a repeat. Typer would keep the last in silence.
-LabelColumn = Annotated[list[str] | None, Option(help="The column of labels.")]
+LabelColumn = Annotated[
+    list[str] | None, Option(help="The column of labels. Repeat it for yes/no columns, one for each label.")
+]
+LabelSeparator = Annotated[str | None, Option(help='What stands between several labels in one cell, such as ";".')]
+# These two are lists so that `reading` can refuse a repeat. Typer would keep the last in silence.
 SplitColumn = Annotated[list[str] | None, Option(help="The column that says train, dev or test.")]
 Sheet = Annotated[list[str] | None, Option(help="The sheet of a workbook.")]
 Encoding = Annotated[str | None, Option(help="Overrule the detected encoding, such as gb18030.")]
@@ -45,17 +48,17 @@ def reading(
     sheet: list[str] | None,
     encoding: str | None,
     header: bool | None,
+    label_separator: str | None = None,
 ) -> Reading:
     """What the flags say about a file."""
 
     return Reading(
         text_column=tuple(text_column or ()),
-        label_column=_once(label_column, "--label-column"),
         split_column=_once(split_column, "--split-column"),
         sheet=_once(sheet, "--sheet"),
         encoding=encoding,
         header=header,
-    )
+    ).labelled_by(label_column or [], label_separator)
 
 
 def assignments(given: list[str] | None, flag: str) -> dict[str, Any]:

@@ -51,6 +51,7 @@ def compare(
     device: given.Device = "auto",
     text_column: given.TextColumn = None,
     label_column: given.LabelColumn = None,
+    label_separator: given.LabelSeparator = None,
     split_column: given.SplitColumn = None,
     sheet: given.Sheet = None,
     encoding: given.Encoding = None,
@@ -62,7 +63,7 @@ def compare(
         check_table_name(out)
     if (sizes and not curve) or (curve and (data is None or split)):
         raise TextClsError("--sizes needs --curve, which needs --data and takes no --split.")
-    reading = given.reading(text_column, label_column, split_column, sheet, encoding, header)
+    reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
     if data is not None and curve:
         from textcls_core.experiments.learning_curves import learning_curve
 

@@ -20,6 +20,7 @@ def evaluate(
     ] = False,
     text_column: given.TextColumn = None,
     label_column: given.LabelColumn = None,
+    label_separator: given.LabelSeparator = None,
     split_column: given.SplitColumn = None,
     sheet: given.Sheet = None,
     encoding: given.Encoding = None,
@@ -31,7 +32,7 @@ def evaluate(
     from textcls_core.checkpoints.listing import find
     from textcls_core.data.corpus import open_corpus
     from textcls_core.evaluation.calibration import calibration_error
-    from textcls_core.evaluation.evaluation import Evaluation
+    from textcls_core.evaluation.evaluation import REFIT, Evaluation
     from textcls_core.evaluation.intervals import score_intervals
 
     found = find(checkpoint)
@@ -42,7 +43,7 @@ def evaluate(
         from textcls_core.experiments.evaluating import evaluate_on
 
         with progress() as report:
-            reading = given.reading(text_column, label_column, split_column, sheet, encoding, header)
+            reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
             corpus = open_corpus(data, reading, report)
             name_columns(corpus.read_as)
             warn(corpus.notes())
@@ -50,15 +51,17 @@ def evaluate(
     warn(result.notes())
     if found.transductive:
         warn(["This model is transductive: its test texts were in its graph."])
+    if found.card.refit and data is None:
+        warn([REFIT])
     scores, intervals = result.scores, score_intervals(result.scores)
     if as_json:
         details = {
             "labels": result.labels,
-            "confusion": scores.confusion.tolist(),
+            "confusion": None if result.multi_label else scores.confusion.tolist(),
             "unknown_labels": result.unknown_labels,
             "split": split,
             "intervals": intervals,
-            "calibration_error": calibration_error(result.answered),
+            "calibration_error": None if result.multi_label else calibration_error(result.answered),
             "seen": result.seen,
             "seen_left_out": result.seen_left_out,
             "classes": result.by_class().to_dict("records"),
@@ -66,12 +69,15 @@ def evaluate(
         return print(to_json(scores.summary() | details))
     say(f"{len(result.answered):,} texts ({split}), with 95% intervals")
     for name, (low, high) in intervals.items():
-        say(f"{name.replace('_', ' ')}: {scores.summary()[name]:.1%} ({low:.1%} to {high:.1%})")
+        title = "all labels right" if result.multi_label and name == "accuracy" else name.replace("_", " ")
+        say(f"{title}: {scores.summary()[name]:.1%} ({low:.1%} to {high:.1%})")
     say("")
-    rows = [[label, *map(percent, rest[:3]), rest[3]] for label, *rest in result.by_class().itertuples(index=False)]
-    table(["label", "precision", "recall", "F1", "texts"], rows)
-    say("")
-    _show_mistakes(result)
+    by_class = result.by_class().rename(columns={"f1": "F1", "false_alarms": "false alarms"})
+    rows = [[label, *map(percent, rest[:3]), *rest[3:]] for label, *rest in by_class.itertuples(index=False)]
+    table(by_class.columns, rows)
+    if not result.multi_label:
+        say("")
+        _show_mistakes(result)
 
 
 def _show_mistakes(result: "Evaluation") -> None:

@@ -23,11 +23,16 @@ def train(
     settings: given.Settings = None,
     seed: int = 0,
     device: given.Device = "auto",
-    folds: Annotated[int, Option(min=0, max=20, help="Also cross-validate, with this many folds.")] = 0,
+    folds: Annotated[
+        int | None,
+        Option(min=0, max=20, help="Also cross-validate, with this many folds. Default: 5 under 1,000 rows."),
+    ] = None,
+    refit: Annotated[bool, Option("--refit", help="Once the scores are taken, train again on every row.")] = False,
     teacher: Annotated[str, Option(help="Also learn this checkpoint's answers.", show_default=False)] = "",
     unlabelled: Annotated[str, Option(help="A file of more texts, for the teacher to label.", show_default=False)] = "",
     text_column: given.TextColumn = None,
     label_column: given.LabelColumn = None,
+    label_separator: given.LabelSeparator = None,
     split_column: given.SplitColumn = None,
     sheet: given.Sheet = None,
     encoding: given.Encoding = None,
@@ -35,32 +40,31 @@ def train(
     as_json: given.Json = False,
 ) -> None:
     """Train a model and score it on the test split. After an interruption, the same command goes on where it was."""
-    from textcls_core.experiments.cross_validation import CrossValidation
+    from textcls_core.experiments.finishing import train_and_save
     from textcls_core.experiments.job import Job
 
-    reading = given.reading(text_column, label_column, split_column, sheet, encoding, header)
+    reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
-    job.teacher, job.unlabelled = teacher, unlabelled
+    job.teacher, job.unlabelled, job.refit = teacher, unlabelled, refit
     with progress() as report:
         job.check()
         corpus = job.corpus(report)
         name_columns(corpus.read_as)
-        crossed = CrossValidation(job=job, folds=folds).run(report, corpus) if folds else None
-        card = job.run_into(out, corpus, report).card_
+        card = train_and_save(job, corpus, out, report, folds=folds).card_
     if as_json:
         test = card.test.model_dump() if card.test else {"accuracy": None, "macro_f1": None}
-        more = card.model_dump(include={"parameters", "seconds", "device", "validation"})
-        return print(to_json(test | more | {"checkpoint": str(out), "cross_validation": crossed}))
+        more = card.model_dump(include={"parameters", "seconds", "device", "validation", "cross_validation", "refit"})
+        return print(to_json(test | more | {"checkpoint": str(out)}))
+    if crossed := card.cross_validation:
+        interval = " to ".join(map(percent, crossed.interval))
+        say(f"Cross-validation: accuracy {crossed.accuracy:.1%} ({interval}), on {crossed.texts:,} texts")
     for name, scores in (("Validation", card.validation), ("Test", card.test)):
         if scores:
-            say(f"{name}: accuracy {scores.accuracy:.1%}, macro F1 {scores.macro_f1:.1%}, on {scores.texts:,} texts")
-    if crossed:
-        low, high = crossed["interval"]
-        say(
-            f"Cross-validation: accuracy {crossed['accuracy']:.1%} ({low:.1%} to {high:.1%}), on {crossed['texts']:,} "
-            "texts"
-        )
+            first = f"accuracy {scores.accuracy:.1%}" if scores.micro_f1 is None else f"micro F1 {scores.micro_f1:.1%}"
+            say(f"{name}: {first}, macro F1 {scores.macro_f1:.1%}, on {scores.texts:,} texts")
+    if card.refit:
+        say(f"After these scores were taken, it was trained again on all {card.train_texts:,} texts.")
     say(f"{card.parameters:,} parameters, {card.seconds:.0f} s on {card.device}. Saved in {out}.")
 
 
@@ -78,6 +82,7 @@ def sweep(
     device: given.Device = "auto",
     text_column: given.TextColumn = None,
     label_column: given.LabelColumn = None,
+    label_separator: given.LabelSeparator = None,
     split_column: given.SplitColumn = None,
     sheet: given.Sheet = None,
     encoding: given.Encoding = None,
@@ -88,7 +93,7 @@ def sweep(
     from textcls_core.experiments.job import Job
     from textcls_core.experiments.sweeps import Sweep
 
-    reading = given.reading(text_column, label_column, split_column, sheet, encoding, header)
+    reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
     axes = {
@@ -98,6 +103,7 @@ def sweep(
     with progress() as report:
         corpus = job.corpus(report)
         name_columns(corpus.read_as)
+        corpus.need_one_label()
         cost = plan.estimate(corpus, report)
         done = cost.trials - cost.to_do
         line = f"{cost.trials} trials, {done} done already; about {duration(cost.seconds)} on one worker."

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from textcls_core.commands import arguments as given
 from textcls_core.commands.output import progress, say, table, to_json, warn
 from textcls_core.explain.drawing import as_svg
-from textcls_core.explain.heatmap import number, page
+from textcls_core.explain.heatmap import Heatmap, number, page
 from textcls_core.system.storage import staged
 
 
@@ -56,7 +56,8 @@ def explain(
         if flip:
             result["flip"] = flipped.as_json() if flipped else None
         return print(to_json(result))
-    say(f"{found.label} ({found.probabilities[found.label]:.1%})", f"{found.method}: {found.meaning}", "")
+    say(Heatmap(found).headline(), f"{found.method}: {found.meaning}")
+    say(*([] if found.labels is None else [f"For the label {found.explained}:"]), "")
     strongest = sorted(found.tokens, key=lambda token: -abs(token.score))[:15]
     table(["score", "token"], [[number(token.score, found.signed), token.text] for token in strongest])
     if found.sentences:

@@ -17,6 +17,7 @@ def mark(
     out: Out = None,
     text_column: given.TextColumn = None,
     label_column: given.LabelColumn = None,
+    label_separator: given.LabelSeparator = None,
     split_column: given.SplitColumn = None,
     sheet: given.Sheet = None,
     encoding: given.Encoding = None,
@@ -35,11 +36,13 @@ def mark(
         check_writable(out)
     with progress() as report:
         corpus = open_corpus(
-            test, given.reading(text_column, label_column, split_column, sheet, encoding, header), report
+            test,
+            given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator),
+            report,
         )
         name_columns(corpus.read_as)
         warn(corpus.notes())
-        rows = corpus.test if "test" in corpus.given_splits else corpus.rows
+        rows = corpus.rows[corpus.rows["split"] == "test"] if "test" in corpus.given_splits else corpus.rows
         marks = mark_folder(folder, rows, device, [Path(test), *([out] if out else [])], report)
     warn(f"{one.name} has the same weights as {', '.join(one.same_as)}." for one in marks if one.same_as)
     warn(f"{one.name} was trained on {one.seen:,} of the texts." for one in marks if one.seen)
@@ -70,6 +73,7 @@ def assignment(
     out: Out = None,
     text_column: given.TextColumn = None,
     label_column: given.LabelColumn = None,
+    label_separator: given.LabelSeparator = None,
     split_column: given.SplitColumn = None,
     sheet: given.Sheet = None,
     encoding: given.Encoding = None,
@@ -94,7 +98,9 @@ def assignment(
     if data:
         with progress() as report:
             corpus = open_corpus(
-                data, given.reading(text_column, label_column, split_column, sheet, encoding, header), report
+                data,
+                given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator),
+                report,
             )
         name_columns(corpus.read_as)
         warn(corpus.notes())

@@ -96,6 +96,7 @@ def inspect(
     data: given.Data,
     text_column: given.TextColumn = None,
     label_column: given.LabelColumn = None,
+    label_separator: given.LabelSeparator = None,
     split_column: given.SplitColumn = None,
     sheet: given.Sheet = None,
     encoding: given.Encoding = None,
@@ -108,7 +109,7 @@ def inspect(
     from textcls_core.data.splits import SPLITS
 
     with progress() as report:
-        reading = given.reading(text_column, label_column, split_column, sheet, encoding, header)
+        reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
         corpus = open_corpus(data, reading, report)
         checks = Checks(corpus)
         summary = checks.summary()

@@ -3,21 +3,24 @@
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import IO, TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
+from textcls_core.commands import piped
 from textcls_core.commands.output import name_columns, percent, plain, progress, say, to_json, warn
 from textcls_core.data.reading.columns import choose, read_as
 from textcls_core.data.reading.formats import open_table
-from textcls_core.data.reading.table import Row, Table
+from textcls_core.data.reading.table import Reading, Row, Table
 from textcls_core.data.writing import write_rows
 from textcls_core.system.errors import TextClsError
 
 if TYPE_CHECKING:
+    from textcls_core.classifier import TextClassifier
     from textcls_core.models.answers import Answer
 
 
@@ -28,8 +31,7 @@ class _JsonList:
         self.stream, self.is_empty = stream, True
 
     def add(self, answer: "Answer") -> None:
-        fields = {name: getattr(answer, name) for name in ("label", "probabilities", "warnings", "reason")}
-        self.stream.write(("[" if self.is_empty else ",\n") + to_json(fields))
+        self.stream.write(f"{'[' if self.is_empty else ','}{to_json(answer.as_json())}\n")
         self.is_empty = False
 
     def end(self) -> None:
@@ -44,8 +46,36 @@ def _print_answers(answers: Iterable["Answer"], as_json: bool) -> None:
         return listed.end()
     for answer in answers:
         note = f"Not classified: {answer.reason}." if answer.reason else " ".join(answer.warnings)
-        label = "" if answer.reason else plain(answer.label)
-        print(f"{label}\t{percent(answer.confidence)}\t{note}".rstrip("\t"))
+        if answer.labels is None:
+            label, sure = "" if answer.reason else answer.label, percent(answer.confidence)
+        else:
+            label = "; ".join(map(str, answer.labels))
+            sure = "; ".join(percent(answer.probabilities[one]) for one in answer.labels)
+        print(f"{plain(label)}\t{sure}\t{note}".rstrip("\t"))
+
+
+class _Counts:
+    """Of the labels of the answers that pass through it."""
+
+    def __init__(self) -> None:
+        self.labels: Counter[Any] = Counter()
+        self.texts = 0
+
+    def add(self, answer: "Answer") -> "Answer":
+        if not answer.reason:
+            self.texts += 1
+            self.labels.update([answer.label] if answer.labels is None else answer.labels)
+        return answer
+
+    def show(self, stream: IO[str]) -> None:
+        for label, count in self.labels.most_common():
+            print(f"{plain(label)}: {count:,} ({count / self.texts:.1%})", file=stream)
+
+
+def _piped_answers(model: "TextClassifier", encoding: str | None) -> Iterator["Answer"]:
+    for lines in piped.batches(encoding):
+        yield from model.classify(lines)
+        sys.stdout.flush()
 
 
 def _write_answers(
@@ -66,10 +96,40 @@ def _write_answers(
         listed.end()
 
 
+def _predict_file(
+    model: "TextClassifier",
+    file: Path,
+    reading: Reading,
+    out: Path | None,
+    threshold: float,
+    counts: _Counts,
+    as_json: bool,
+) -> None:
+    from textcls_core.labelling.file import classify_rows
+
+    table = open_table(file, reading)
+    columns = choose(table, reading, labelled=False)
+    name_columns(read_as(table, columns, labelled=False))
+    warn([*table.notes, *columns.notes])
+    if out is None:
+        return _print_answers((counts.add(answer) for _, answer in classify_rows(model, table, columns)), as_json)
+    # The JSON waits on disk until `out` is whole, so that a failure prints no half of it.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as waiting:
+        with progress() as report:
+            answered = ((row, counts.add(answer)) for row, answer in classify_rows(model, table, columns, report))
+            _write_answers(out, table, answered, threshold, waiting if as_json else None)
+        waiting.seek(0)
+        shutil.copyfileobj(waiting, sys.stdout)
+    if not as_json:
+        say(f"Wrote {out}.")
+
+
 def predict(
     checkpoint: given.CheckpointName,
     texts: Annotated[list[str] | None, Argument(help="Texts to classify.", show_default=False)] = None,
-    file: Annotated[Path | None, Option(help="Classify every row of this file.")] = None,
+    file: Annotated[
+        Path | None, Option(help="Classify every row of this file; with -, each line of standard input.")
+    ] = None,
     out: Annotated[Path | None, Option(help="Write the file's rows and answers to this .csv or .xlsx.")] = None,
     threshold: Annotated[float, Option(min=0, max=1, help="In --out, a less sure answer needs review.")] = 0.8,
     text_column: given.TextColumn = None,
@@ -85,25 +145,19 @@ def predict(
     if out and (not file or out.resolve() == file.resolve()):
         raise TextClsError("--out needs --file, and must name another file.")
     from textcls_core.classifier import load
-    from textcls_core.labelling.file import classify_rows
 
     reading = given.reading(text_column, None, None, sheet, encoding, header)
-    model = load(checkpoint, device)
+    model, counts = load(checkpoint, device), _Counts()
     if file is None:
         answers = [one.checked(f"Text {number}") for number, one in enumerate(model.classify(texts or []), start=1)]
         return _print_answers(answers, as_json)
-    table = open_table(file, reading)
-    columns = choose(table, reading, labelled=False)
-    name_columns(read_as(table, columns, labelled=False))
-    warn([*table.notes, *columns.notes])
-    if out is None:
-        return _print_answers((answer for _, answer in classify_rows(model, table, columns)), as_json)
-    # The JSON waits on disk until `out` is whole, so that a failure prints no half of it.
-    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as waiting:
-        with progress() as report:
-            answered = classify_rows(model, table, columns, report)
-            _write_answers(out, table, answered, threshold, waiting if as_json else None)
-        waiting.seek(0)
-        shutil.copyfileobj(waiting, sys.stdout)
-    if not as_json:
-        say(f"Wrote {out}.")
+    if str(file) != "-":
+        _predict_file(model, file, reading, out, threshold, counts, as_json)
+    elif text_column or sheet or header is not None or out:  # a table, which can only be read once it is whole
+        with tempfile.TemporaryDirectory() as folder:
+            with Path(folder, "stdin.csv").open("wb") as copy:
+                shutil.copyfileobj(sys.stdin.buffer, copy)
+            _predict_file(model, Path(copy.name), reading, out, threshold, counts, as_json)
+    else:
+        _print_answers(map(counts.add, _piped_answers(model, encoding)), as_json)
+    counts.show(sys.stdout if out and not as_json else sys.stderr)

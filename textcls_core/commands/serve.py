@@ -1,4 +1,4 @@
-"""Starting the app."""
+"""Starting the app, or the HTTP service."""
 
 import os
 import socket
@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
+from textcls_core.commands import arguments as given
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 
@@ -49,3 +50,25 @@ def app(
     if os.name == "posix":  # become the server, so that a signal to this process reaches it
         os.execve(command[0], command, environment)
     sys.exit(subprocess.call(command, env=environment))
+
+
+def serve(
+    checkpoint: given.CheckpointName,
+    port: Annotated[int, Option(min=1, max=65535)] = 8000,
+    device: given.Device = "auto",
+) -> None:
+    """Answer POST /predict and /explain on localhost, for other programs."""
+    import uvicorn
+
+    from textcls_core.classifier import load
+    from textcls_core.commands.service import service
+
+    model = load(checkpoint, device)
+    model.classify(["好", "good"])  # so that the first request waits for no dictionary
+    try:
+        listening = socket.create_server(("127.0.0.1", port), backlog=1024)
+    except OSError as error:
+        raise TextClsError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from error
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    print(f"Serving {checkpoint} at http://localhost:{port}; its manual is at /docs.", file=sys.stderr, flush=True)
+    uvicorn.Server(uvicorn.Config(service(model), log_level="warning")).run([listening])

@@ -6,22 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from textcls_core.commands.output import plain
-from textcls_core.data.writing import write_rows
+from textcls_core.data.writing import as_latex, write_rows
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.storage import staged
 
 Cells = Sequence[Sequence[str]]  # the first row is the header
-
-_LATEX_ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after the end of a row, [ and * would be read as its options
-    "*": "{*}",
-}
 
 
 def _markdown(cells: Cells) -> str:
@@ -33,13 +22,7 @@ def _markdown(cells: Cells) -> str:
 
 
 def _latex(cells: Cells) -> str:
-    def line(row: Sequence[str]) -> str:
-        return " & ".join(plain(cell).translate(str.maketrans(_LATEX_ESCAPES)) for cell in row) + r" \\"
-
-    begin = r"\begin{tabular}{l" + "r" * (len(cells[0]) - 1) + "}"
-    return "\n".join(
-        [begin, r"\hline", line(cells[0]), r"\hline", *map(line, cells[1:]), r"\hline", r"\end{tabular}", ""]
-    )
+    return as_latex([[plain(cell) for cell in row] for row in cells], "l" + "r" * (len(cells[0]) - 1))
 
 
 _MARKUP = {".md": _markdown, ".tex": _latex}

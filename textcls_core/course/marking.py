@@ -8,9 +8,10 @@ from pathlib import Path
 import pandas as pd
 from pydantic import BaseModel
 
-from textcls_core.checkpoints.archive import unpack
+from textcls_core.checkpoints import archive
 from textcls_core.checkpoints.header import MODEL
 from textcls_core.classifier import TextClassifier, load
+from textcls_core.data.label_sets import pack, unpack
 from textcls_core.evaluation.intervals import wilson
 from textcls_core.evaluation.labels import spelled_as
 from textcls_core.system.errors import TextClsError
@@ -37,19 +38,25 @@ def _digest(model: TextClassifier) -> str:
 
 
 def mark_model(name: str, model: TextClassifier, rows: pd.DataFrame) -> Mark:
-    """A text that the model cannot read is a mistake, so that everyone is marked on the same texts."""
+    """A text that the model cannot read is a mistake, so that everyone is marked on the same texts.
+
+    Of several labels, all must be right.
+    """
     texts, labels = rows["text"].tolist(), model.trained_.labels
-    true = spelled_as(rows["label"].tolist(), labels)
-    if not set(true) & set(map(str, labels)):
+    true = [pack(spelled_as(unpack(label), labels)) for label in rows["label"]]
+    wanted = {one for label in true for one in unpack(label)}
+    if not wanted & set(map(str, labels)):
         raise TextClsError(
             Message(
                 "Its labels ({own}) are not those of the texts ({wanted}).",
                 own=", ".join(map(str, labels[:5])),
-                wanted=", ".join(sorted(set(true))[:5]),
+                wanted=", ".join(sorted(wanted)[:5]),
             )
         )
-    answers = zip(model.classify(texts), true, strict=True)
-    right = sum(not answer.reason and str(answer.label) == label for answer, label in answers)
+    given = [
+        "" if one.reason else pack([one.label] if one.labels is None else one.labels) for one in model.classify(texts)
+    ]
+    right = sum(answer == label for answer, label in zip(given, true, strict=True))
     return Mark(
         name=name,
         model=model.model,
@@ -82,7 +89,7 @@ def _open(hand_in: Path, scratch: Path, device: str) -> TextClassifier:
         hand_in = found[0]
     if hand_in.is_dir():
         return load(hand_in, device)
-    unpack(hand_in, scratch / "model")
+    archive.unpack(hand_in, scratch / "model")
     return load(scratch / "model", device)
 
 

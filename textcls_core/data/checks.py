@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from textcls_core.data.corpus import Corpus
+from textcls_core.data.label_sets import one_by_one, readable, strata
 from textcls_core.data.splits import SPLITS, repeat_key, shuffled_order, stratified_head
 from textcls_core.system.messages import Message
 from textcls_core.text.cache import cached_tokens
@@ -27,7 +28,7 @@ class Checks:
     @cached_property
     def balance(self) -> pd.DataFrame:
         """Texts by label and split, the largest class first."""
-        rows = self.corpus.rows
+        rows = one_by_one(self.corpus.rows)
         table = rows.groupby(["label", "split"]).size().unstack(fill_value=0).reindex(columns=SPLITS, fill_value=0)
         return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
 
@@ -44,7 +45,9 @@ class Checks:
         table = rows.groupby("key", sort=False).agg(
             text=("text", "first"), times=("text", "size"), labels=("label", "unique"), splits=("split", "unique")
         )
-        joined = {name: [", ".join(sorted(values)) for values in table[name]] for name in ("labels", "splits")}
+        joined = {
+            name: [", ".join(sorted(map(readable, values))) for values in table[name]] for name in ("labels", "splits")
+        }
         return table.assign(**joined).sort_values("times", ascending=False, kind="stable").reset_index(drop=True)
 
     @cached_property
@@ -67,9 +70,10 @@ class Checks:
     @cached_property
     def _sample(self) -> pd.DataFrame:
         """Of the training split, so that looking at it gives nothing of the test split away."""
-        rows = self.corpus.train if len(self.corpus.train) else self.corpus.rows
+        rows = self.corpus.rows[self.corpus.rows["split"] == "train"]
+        rows = rows if len(rows) else self.corpus.rows
         rows = rows.iloc[shuffled_order(rows["text"].tolist(), rows["label"].to_numpy())]
-        return rows.iloc[stratified_head(rows["label"].to_numpy(), SAMPLE)]
+        return rows.iloc[stratified_head(strata(rows["label"].to_numpy()), SAMPLE)]
 
     def lengths(self, unit: Unit = "auto") -> np.ndarray:
         return cached_tokens(self._sample["text"].tolist()[:1000], unit, LONGEST).lengths
@@ -83,13 +87,13 @@ class Checks:
         found = pd.DataFrame(
             {"text": tokens.text, "word": np.array(tokens.words, object)[tokens.form]}
         ).drop_duplicates()
-        labels = self._sample["label"].to_numpy()
-        everywhere = found["word"].value_counts()
+        labels = one_by_one(self._sample[["label"]].reset_index(drop=True))["label"]
+        everywhere, sizes = found["word"].value_counts(), labels.value_counts()
         telling: dict[str, list[str]] = {label: [] for label in self.balance.index}
-        for label, words in found["word"].groupby(labels[found["text"]]):
-            inside, size = words.value_counts(), (labels == label).sum()
+        for label, words in found.join(labels, on="text").groupby("label")["word"]:
+            inside, size, texts = words.value_counts(), sizes[label], len(self._sample)
             outside = everywhere[inside.index] - inside
-            a, b, c, d = (count + 0.5 for count in (inside, size - inside, outside, len(labels) - size - outside))
+            a, b, c, d = (count + 0.5 for count in (inside, size - inside, outside, texts - size - outside))
             z = np.log(a * d / (b * c)) / np.sqrt(1 / a + 1 / b + 1 / c + 1 / d)
             telling[label] = z[(z > 0) & (inside > 1)].sort_index().nlargest(12).index.tolist()
         return telling
@@ -121,7 +125,7 @@ class Checks:
                     labels=listed(rare),
                 )
             )
-        if sizes.iloc[0] > 5 * sizes.iloc[-1] and sizes.iloc[-1] >= RARE:
+        if not self.corpus.multi_label and sizes.iloc[0] > 5 * sizes.iloc[-1] and sizes.iloc[-1] >= RARE:
             notes.append(
                 Message(
                     "The classes are uneven: always answering {label!r} is right {share:.0%} of the "
@@ -155,7 +159,8 @@ class Checks:
             "skipped_reasons": {reason: len(places) for reason, places in corpus.skipped.items()},
             "damaged": corpus.damaged,
             "read_as": corpus.read_as,
-            "splits": self.balance.sum().to_dict(),
+            "splits": {name: int((corpus.rows["split"] == name).sum()) for name in SPLITS},
+            "multi_label": corpus.multi_label,
             "language": detect_language(self._sample["text"].tolist()),
             "tokens": {name: int(np.percentile(lengths, q)) for name, q in (("median", 50), ("p90", 90), ("max", 100))},
             "repeats": self.repeated_rows,

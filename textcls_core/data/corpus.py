@@ -15,6 +15,7 @@ import pandas as pd
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.doubts import doubts, is_blank_mark, spelling_doubts
 from textcls_core.data.fetch import fetch, is_here
+from textcls_core.data.label_sets import NEEDS_ONE_LABEL, is_packed, pack, readable, unpack
 from textcls_core.data.library import Library
 from textcls_core.data.reading.columns import Columns, choose, read_as
 from textcls_core.data.reading.decoding import is_damaged
@@ -35,7 +36,7 @@ MAX_CLASSES = 1000
 @dataclass(frozen=True)
 class Corpus:
     name: str
-    rows: pd.DataFrame = field(repr=False)  # text, label, split
+    rows: pd.DataFrame = field(repr=False)  # text, label, split; several labels are packed
     credit: str = ""
     skipped: dict[str, list[str]] = field(default_factory=dict)  # reason → the places of the rows
     damaged: list[str] = field(default_factory=list)  # places of texts with bytes that were not text
@@ -51,8 +52,23 @@ class Corpus:
             digest.update(json.dumps(row).encode())
         return digest.hexdigest()[:32]
 
+    @property
+    def multi_label(self) -> bool:
+        """Whether a text can have several labels, or none."""
+        return bool(len(self.rows)) and is_packed(self.rows["label"].iloc[0])
+
+    @property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(one for label in self.rows["label"].unique() for one in unpack(label)))
+
+    def need_one_label(self) -> None:
+        if self.multi_label:
+            raise TextClsError(NEEDS_ONE_LABEL)
+
     def split(self, name: str) -> pd.DataFrame:
-        return self.rows.loc[self.rows["split"] == name, ["text", "label"]].reset_index(drop=True)
+        """If `multi_label`, each `label` is a list."""
+        rows = self.rows.loc[self.rows["split"] == name, ["text", "label"]].reset_index(drop=True)
+        return rows.assign(label=rows["label"].map(unpack)) if self.multi_label else rows
 
     @property
     def train(self) -> pd.DataFrame:
@@ -77,7 +93,7 @@ class Corpus:
                     places=some_of(self.damaged),
                 )
             )
-        return [*notes, *spelling_doubts(self.rows["label"].unique().tolist()), *self.doubts]
+        return [*notes, *spelling_doubts(self.labels), *self.doubts]
 
 
 def _skip_notes(skipped: dict[str, list[str]]) -> list[str]:
@@ -113,16 +129,22 @@ def load_corpus(
     data: str | os.PathLike[str],
     *,
     text_column: str | Sequence[str] = (),
-    label_column: str | None = None,
+    label_column: str | Sequence[str] | None = None,
+    label_separator: str | None = None,
     split_column: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
     report: Report = silent,
 ) -> Corpus:
-    """The corpus with this name, or in this file or folder. What is not said about a file is guessed."""
-    columns = (text_column,) if isinstance(text_column, str) else tuple(text_column)
-    corpus = open_corpus(data, Reading(columns, label_column, split_column, sheet, encoding, header), report)
+    """The corpus with this name, or in this file or folder. What is not said about a file is guessed.
+
+    Several labels for a text come from a list in a cell, a `label_separator`, or a yes/no `label_column` for each.
+    """
+    texts = (text_column,) if isinstance(text_column, str) else tuple(text_column)
+    labels = [label_column] if isinstance(label_column, str) else label_column or []
+    reading = Reading(texts, None, split_column, sheet, encoding, header).labelled_by(labels, label_separator)
+    corpus = open_corpus(data, reading, report)
     for note in corpus.notes():
         warnings.warn(note, TextClsWarning, stacklevel=2)
     return corpus
@@ -150,13 +172,13 @@ def _example(table: Table, columns: Columns, row: Row) -> tuple[str, str, str] |
         return row.problem
     if row.withdrawn and table.columns[columns.label] in table.label_columns:
         return row.withdrawn
-    text, label = columns.text_of(row), label_of(table, row, columns.label)
+    text, label = columns.text_of(row), label_of(table, row, columns)
     split = "train" if columns.split is None else split_named(as_text(row.cells[columns.split]))
     if len(text) > MAX_CHARACTERS:
         return Message("a text past the limit of {limit:,} characters", limit=MAX_CHARACTERS)
     if not text:
         return Message("no text")
-    if not label or means_unlabelled(label):
+    if not label or (means_unlabelled(label) and not is_packed(label)):
         return Message("no label")
     if not split:
         return Message("a split other than train, dev or test")
@@ -170,7 +192,7 @@ def _has_hidden_labels(rows: pd.DataFrame) -> pd.Series:
     hidden = [
         split
         for split, some in labels.items()
-        if trained and len(some) == 1 and not some & trained and is_blank_mark(min(some))
+        if trained and len(some) == 1 and not some & trained and is_blank_mark(readable(min(some)) or "-")
     ]
     return rows["split"].isin(hidden)
 
@@ -205,16 +227,24 @@ def corpus_of(table: Table, columns: Columns, report: Report = silent) -> Corpus
         raise TextClsError(joined([cause, *_skip_notes(skipped)]))
 
     rows = pd.DataFrame(kept, columns=["text", "label", "split"])
-    hidden = _has_hidden_labels(rows)
+    packed = bool(columns.yes_no or columns.label_separator) or any(len(unpack(one)) > 1 for one in set(rows["label"]))
+    rows["label"] = rows["label"].map(
+        {one: pack(unpack(one)) if packed else readable(one) for one in set(rows["label"])}
+    )
+    blank = [] if packed else [label for label in set(rows["label"]) if not label or means_unlabelled(label)]
+    hidden = rows["label"].isin(blank)
+    hidden |= _has_hidden_labels(rows[~hidden]).reindex(rows.index, fill_value=False)
+    if hidden.all():
+        raise TextClsError(Message("No row of {name} has both a text and a label.", name=table.name))
     for index in rows.index[hidden]:
         skipped[Message("no label")].append(places[index])
     rows = rows[~hidden]
     damaged = [places[index] for index, text in rows["text"].items() if is_damaged(text)]
 
-    labels = _renamed(rows["label"], whole_numbers(set(rows["label"])))
-    names, name_doubts = class_names(table, set(labels))
+    labels = _renamed(rows["label"], whole_numbers(_distinct(rows["label"])))
+    names, name_doubts = class_names(table, _distinct(labels))
     rows = rows.assign(label=_renamed(labels, names)).reset_index(drop=True)
-    _check_class_count(table, table.columns[columns.label], rows["label"].nunique())
+    _check_class_count(table, table.columns[columns.label], len(_distinct(rows["label"])))
 
     return Corpus(
         name=Path(table.name).stem if Path(table.name).suffix[1:].isalpha() else table.name,
@@ -227,5 +257,12 @@ def corpus_of(table: Table, columns: Columns, report: Report = silent) -> Corpus
     )
 
 
+def _distinct(labels: pd.Series) -> set[str]:
+    return {one for label in set(labels) for one in unpack(label)}
+
+
 def _renamed(labels: pd.Series, names: dict[str, str]) -> pd.Series:
-    return labels.map(lambda label: names.get(label, label)) if names else labels
+    def renamed(label: str) -> str:
+        return pack(names.get(one, one) for one in unpack(label)) if is_packed(label) else names.get(label, label)
+
+    return labels.map(renamed) if names else labels

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
+from textcls_core.data.label_sets import is_packed, one_by_one, pack
 from textcls_core.data.reading.names import plain
 from textcls_core.data.reading.table import some_of
 from textcls_core.system.messages import Message
@@ -74,9 +75,20 @@ def spelling_doubts(labels: list[str]) -> list[str]:
 
 def doubts(rows: pd.DataFrame) -> list[str]:
     """About rows of text, label and split, as a file gave them."""
+    notes: list[str] = []
+    stand_ins = _stand_in_texts(rows)
+    if is_packed(rows["label"].iloc[0]):
+        if without := int((rows["label"] == pack([])).sum()):
+            notes.append(
+                Message(
+                    "Texts with none of the labels: {count:,}. They count as examples of that. If they are only not "
+                    "labelled yet, remove their rows.",
+                    count=without,
+                )
+            )
+        rows = one_by_one(rows)
     sizes = Counter(rows["label"].tolist())
     labels = list(sizes)
-    notes: list[str] = []
     if marks := _blank_marks(sizes):
         notes.append(
             Message(
@@ -88,14 +100,15 @@ def doubts(rows: pd.DataFrame) -> list[str]:
         notes.append(
             Message(
                 "These look like several labels in one cell, but each counts as a class of its own: {listed}. "
-                "A text takes one label.",
+                "To read them as several, name the label separator, such as {separator!r}.",
                 listed=_listed(several),
+                separator=next(iter(_BETWEEN_LABELS.findall(several[0])), " ").strip() or " ",
             )
         )
     tested = set(rows.loc[rows["split"] == "test", "label"])
     if tested and (untested := [label for label in labels if label not in tested]):
         notes.append(Message("No test text has these labels: {listed}. Are they classes?", listed=_listed(untested)))
-    if stand_ins := _stand_in_texts(rows):
+    if stand_ins:
         notes.append(
             Message(
                 "These texts recur, and may be marks for no answer: {listed}. If so, empty those cells.",

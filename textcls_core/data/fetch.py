@@ -7,10 +7,12 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from filelock import FileLock
 
 from textcls_core.data.catalogue import CATALOGUE, Download, Entry
+from textcls_core.data.label_sets import pack
 from textcls_core.data.sources import READERS, package_folder
 from textcls_core.data.splits import SPLITS, catalogue_split
 from textcls_core.data.toys import toy_rows
@@ -82,6 +84,8 @@ def read_rows(path: Path) -> pd.DataFrame:
                 names=", ".join(SPLITS),
             )
         )
+    if len(rows) and isinstance(rows["label"].iloc[0], np.ndarray):
+        rows["label"] = rows["label"].map(pack)
     return rows.astype(str)
 
 

@@ -1,14 +1,19 @@
 """The labels of the catalogue's corpora, as Messages, so that the app can show them in its own language."""
 
 from textcls_core.data.catalogue import CATALOGUE
-from textcls_core.system.messages import Message
+from textcls_core.data.label_sets import is_packed, unpack
+from textcls_core.system.messages import Message, joined
 
+NO_LABEL = Message("no label")
 _LABELS = (
     *(Message("negative"), Message("positive")),
     *(Message("1 star"), Message("2 stars"), Message("3 stars"), Message("4 stars"), Message("5 stars")),
     # thucnews-titles
     *(Message("education"), Message("entertainment"), Message("finance"), Message("game"), Message("politics")),
     *(Message("realty"), Message("science"), Message("society"), Message("sports"), Message("stocks")),
+    # emotions
+    *(Message("anger"), Message("disgust"), Message("fear"), Message("joy"), Message("neutral")),
+    *(Message("sadness"), Message("surprise")),
     # r8
     *(Message("acq"), Message("crude"), Message("earn"), Message("grain"), Message("interest"), Message("money-fx")),
     *(Message("ship"), Message("trade")),
@@ -25,4 +30,6 @@ _BY_TEXT = {str(label): label for label in _LABELS}
 
 def label_name(corpus: str | None, label: object) -> str:
     """The labels of a user's own corpus are their words, and stay as they are."""
+    if is_packed(label):
+        return joined([label_name(corpus, one) for one in unpack(str(label))] or [NO_LABEL], "; ")
     return _BY_TEXT.get(str(label), str(label)) if corpus in CATALOGUE else str(label)

@@ -13,13 +13,14 @@ from filelock import FileLock
 
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.fetch import read_rows
+from textcls_core.data.label_sets import unpack
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json, remove_folder, staged, write_json
 from textcls_core.text.normalise import Language, detect_language
 
-FORMAT = 1
+FORMAT = 2  # 1 has one label for each text
 LONGEST_NAME = 60
 _COLUMNS = ["text", "label", "split"]
 
@@ -112,7 +113,11 @@ class Library:
         if not 0 < len(name) <= LONGEST_NAME:
             raise TextClsError(Message("A corpus needs a name of 1 to {limit} characters.", limit=LONGEST_NAME))
         corpus = SavedCorpus(
-            name, len(table), table["label"].nunique(), detect_language(table["text"].tolist()), credit
+            name,
+            len(table),
+            len(set().union(*map(unpack, table["label"].unique()))),
+            detect_language(table["text"].tolist()),
+            credit,
         )
         self.root.mkdir(parents=True, exist_ok=True)
         with FileLock(self.root / ".lock"):

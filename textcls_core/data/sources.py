@@ -9,6 +9,8 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
+from textcls_core.data.label_sets import pack
+
 _SENTIMENTS = {"0": "negative", "1": "positive", "neg": "negative", "pos": "positive"}
 _SOGOU_CLASSES = {
     "C000008": "财经",
@@ -90,6 +92,15 @@ def yelp(files: Sequence[Path]) -> pd.DataFrame:
     return pd.DataFrame({"text": rows["text"], "label": rows["stars"].map(lambda n: f"{n} star{'s' * (n != '1')}")})
 
 
+def emotions(files: Sequence[Path]) -> pd.DataFrame:
+    names, rows = [name.strip() for name in _lines(files[0])], []
+    for path, split in zip(files[1:], ("train", "validation", "test"), strict=True):
+        for line in _lines(path):
+            text, numbers = line.split("\t")[:2]
+            rows.append((text, pack(names[int(number)] for number in numbers.split(",")), split))
+    return pd.DataFrame(rows, columns=_COLUMNS)
+
+
 def imdb(files: Sequence[Path]) -> pd.DataFrame:
     rows = []
     with tarfile.open(files[0]) as archive:
@@ -136,4 +147,5 @@ READERS = {
     "20newsgroups": newsgroups,
     "r8": r8,
     "mr": mr,
+    "emotions": emotions,
 }

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from textcls_core.data.label_sets import strata
+
 SPLITS = ("train", "validation", "test")
 
 
@@ -72,7 +74,7 @@ def complete_split(rows: pd.DataFrame) -> pd.DataFrame:
     for name, share in (("test", 0.2), ("validation", 0.1 if "test" in split else 0.125)):
         training = np.flatnonzero(split == "train")
         if name not in split and len(training):
-            texts, labels = rows["text"].iloc[training].tolist(), rows["label"].to_numpy()[training]
+            texts, labels = rows["text"].iloc[training].tolist(), strata(rows["label"].to_numpy()[training])
             split[training[hold_out(texts, labels, share)]] = name
     return rows.assign(split=split).astype(str)
 

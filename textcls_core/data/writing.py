@@ -65,17 +65,22 @@ def as_csv(rows: Iterable[Sequence[Any]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", "replace")
 
 
-def as_latex(rows: Sequence[Sequence[Any]]) -> str:
-    """A booktabs table. The first row is the header."""
+def as_latex(rows: Sequence[Sequence[Any]], columns: str = "") -> str:
+    """The first row is the header. Unless `columns` aligns them, numbers stand to the right."""
 
     def line(row: Sequence[Any]) -> str:
         cells = (" ".join(as_text(cell).split()).translate(_LATEX) for cell in row)
         return " & ".join(cells) + r" \\"
 
     header, *body = rows
-    columns = "".join("r" if isinstance(cell, int | float) else "l" for cell in (body or rows)[0])
-    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", line(header), r"\midrule", *map(line, body)]
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+    columns = columns or "".join("r" if isinstance(cell, int | float) else "l" for cell in (body or rows)[0])
+    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", line(header), r"\hline", *map(line, body)]
+    return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])
+
+
+def fits_xlsx(rows: Sequence[Sequence[Any]]) -> bool:
+    longest = max(len(as_text(cell)) for row in rows for cell in row)
+    return len(rows) <= XLSX_ROWS and len(rows[0]) <= XLSX_COLUMNS and longest <= XLSX_CHARACTERS
 
 
 def _past_xlsx(number: int) -> TextClsError:

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.data.label_sets import NEEDS_ONE_LABEL
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.evaluation.intervals import tango, wilson
 from textcls_core.system.errors import TextClsError
@@ -38,7 +39,8 @@ def leaderboard(checkpoints: Sequence[Checkpoint]) -> list[dict[str, Any]]:
         for one in checkpoints
         if (test := one.card.test)
     ]
-    return sorted(rows, key=lambda row: -row["accuracy"])
+    score = "macro_f1" if any(one.header.thresholds for one in checkpoints) else "accuracy"
+    return sorted(rows, key=lambda row: -row[score])
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Comparison:
 
     first: Evaluation
     second: Evaluation
+
+    def __post_init__(self) -> None:
+        if self.first.multi_label or self.second.multi_label:
+            raise TextClsError(NEEDS_ONE_LABEL)
 
     @cached_property
     def rows(self) -> pd.DataFrame:

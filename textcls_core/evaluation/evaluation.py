@@ -11,19 +11,21 @@ import pandas as pd
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.checkpoints.predictions import read_predictions
+from textcls_core.data.label_sets import NEEDS_ONE_LABEL, as_matrix, each_of, pack, unpack
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.intervals import score_intervals
 from textcls_core.evaluation.labels import spelled_as
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import Report, silent
-from textcls_core.training.metrics import Scores
+from textcls_core.training.metrics import LabelSetScores, Scores
 from textcls_core.training.seen import SeenTexts
 
 if TYPE_CHECKING:
     from textcls_core.models.trained import TrainedModel
 
 FLATTERED = Message("The model was trained on some of these texts, so the score flatters it.")
+REFIT = Message("These scores were taken before the model was trained again on every row, its test texts included.")
 MAX_MATRIX_LABELS = 30  # a larger confusion matrix is not printed: its cells grow as the square
 
 
@@ -36,6 +38,7 @@ class Evaluation:
     seen: int | None = None  # of the texts given, those it saw in training; None if the model holds no record
     seen_left_out: bool = False  # whether `rows` is without them
     warning: str = ""  # what can be said instead, where `seen` is None
+    multi_label = False
 
     @classmethod
     def of(
@@ -47,20 +50,28 @@ class Evaluation:
         if not tokens.lengths.any():
             raise TextClsError(Message("None of the texts has a token that this model reads."))
         probabilities = trained.probabilities(replace(trained.featuriser.encode(tokens), cache=True), report)
-        known = [str(label) for label in trained.labels]
+        known = np.array([str(label) for label in trained.labels], dtype=object)
+        if trained.thresholds:
+            true = [pack(spelled_as(each_of(label), trained.labels)) for label in labels]
+            predicted = np.array(
+                [pack(known[reached]) for reached in probabilities >= trained.thresholds], dtype=object
+            )
+        else:
+            true, predicted = spelled_as(one_each(labels), trained.labels), known[probabilities.argmax(1)]
         rows = {
             "text_hash": [text_hash(text) for text in texts],
-            "label": spelled_as(labels, trained.labels),
-            "predicted": np.where(tokens.lengths > 0, np.array(known, dtype=object)[probabilities.argmax(1)], ""),
+            "label": true,
+            "predicted": np.where(tokens.lengths > 0, predicted, ""),
             "confidence": probabilities.max(1).astype(np.float32),
         }
-        return cls(known, pd.DataFrame(rows))
+        return (LabelSetEvaluation if trained.thresholds else Evaluation)(known.tolist(), pd.DataFrame(rows))
 
     @classmethod
     def stored(cls, checkpoint: Checkpoint) -> "Evaluation":
         """On the test split of the corpus that it was trained on."""
         known = [str(label) for label in checkpoint.header.labels]
-        return cls(known, read_predictions(checkpoint), checkpoint.card.seen_in_test)
+        kind = LabelSetEvaluation if checkpoint.header.thresholds else Evaluation
+        return kind(known, read_predictions(checkpoint), checkpoint.card.seen_in_test)
 
     def counting_seen(self, record: SeenTexts, texts: Sequence[str], include: bool) -> "Evaluation":
         """Count the rows' texts that the model saw. Leave them out, unless told not to or nothing else is left."""
@@ -95,7 +106,7 @@ class Evaluation:
 
     @cached_property
     def unknown_labels(self) -> list[str]:
-        return sorted(set(self.rows["label"]) - set(self.known_labels))
+        return sorted({one for label in set(self.rows["label"]) for one in unpack(label)} - set(self.known_labels))
 
     @property
     def labels(self) -> list[str]:
@@ -166,7 +177,9 @@ class Evaluation:
             ),
             "By class": self.by_class(),
         }
-        if len(self.labels) <= MAX_MATRIX_LABELS:
+        if self.multi_label:
+            pass  # it has no confusion matrix
+        elif len(self.labels) <= MAX_MATRIX_LABELS:
             matrix = pd.DataFrame(self.scores.confusion, columns=self.labels)
             matrix.insert(0, "true", self.labels, allow_duplicates=True)
             tables["Confusion matrix: a column for each predicted label"] = matrix
@@ -176,6 +189,38 @@ class Evaluation:
         for title, table in tables.items():
             parts += [f"<p><b>{title}</b></p>", table.to_html(index=False, escape=True, float_format="{:.1%}".format)]
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+class LabelSetEvaluation(Evaluation):
+    """Where a text can have several labels. `label` and `predicted` are packed, and `right` means all of them."""
+
+    multi_label = True
+
+    @cached_property
+    def scores(self) -> LabelSetScores:  # type: ignore[override]
+        parts = (as_matrix(map(unpack, self.answered[name]), self.labels) for name in ("label", "predicted"))
+        return LabelSetScores(*parts)
+
+    def by_class(self) -> pd.DataFrame:
+        true, predicted = self.scores.true, self.scores.predicted
+        return super().by_class().assign(missed=(true & ~predicted).sum(0), false_alarms=(predicted & ~true).sum(0))
+
+    def spelled_like(self, other: Evaluation) -> Evaluation:
+        raise TextClsError(NEEDS_ONE_LABEL)
+
+
+def errors_of(rows: pd.DataFrame, label: str, missed: bool) -> pd.DataFrame:
+    """The rows of a `LabelSetEvaluation` that have the label and did not get it, or the reverse."""
+    has, got = (rows[name].map(lambda some: label in unpack(some)).astype(bool) for name in ("label", "predicted"))
+    return rows[has & ~got if missed else got & ~has]
+
+
+def one_each(labels: Iterable[Any]) -> list[Any]:
+    """For a model that gives one label. Lists of exactly one will do."""
+    some = [each_of(label) for label in labels]
+    if any(len(one) != 1 for one in some):
+        raise TextClsError(Message("These texts can have several labels, but the model gives exactly one to each."))
+    return [one for (one,) in some]
 
 
 def with_texts(rows: pd.DataFrame, texts: Iterable[str]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import optimize, sparse, stats
 
-from textcls_core.training.metrics import SCORES, Scores, from_counts
+from textcls_core.training.metrics import SCORES, LabelSetScores, Scores, from_counts
 
 RESAMPLES = 2000
 _RESAMPLES_AT_ONCE = 100
@@ -52,12 +52,26 @@ def _tango_low(wins: int, losses: int, total: int) -> float:
     return optimize.brentq(excess, -1, (wins - losses) / total)
 
 
-def score_intervals(scores: Scores) -> dict[str, list[float]]:
+def _label_set_intervals(scores: LabelSetScores) -> dict[str, list[float]]:
+    random, texts = np.random.default_rng(0), len(scores.true)
+    draws = (
+        random.multinomial(texts, np.full(texts, 1 / texts), _RESAMPLES_AT_ONCE)
+        for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE)
+    )
+    batches = [scores.weighted(times_drawn.astype(float)) for times_drawn in draws]
+    names = ("micro_f1", *SCORES[::-1])
+    intervals = {name: np.quantile([batch[name] for batch in batches], [0.025, 0.975]).tolist() for name in names}
+    return intervals | {"accuracy": wilson(round(scores.accuracy * texts), texts)}
+
+
+def score_intervals(scores: Scores | LabelSetScores) -> dict[str, list[float]]:
     """Wilson's for accuracy, and a bootstrap over texts for the macro scores.
 
     Each resample is drawn as counts of the confusion matrix's cells. SciPy's bootstrap draws every text, which takes
     about 40 times as long for 50,000 texts in ten classes.
     """
+    if isinstance(scores, LabelSetScores):
+        return _label_set_intervals(scores)
     confusion, total = scores.confusion, scores.confusion.sum()
     true, predicted = np.nonzero(confusion)  # of each cell that holds any text
     one_hot = sparse.eye_array(len(confusion), format="csr")

@@ -53,11 +53,13 @@ class Job(BaseModel):
     reading: Reading = Reading()
     teacher: str = ""  # a checkpoint whose answers it learns too
     unlabelled: str = ""  # a file of more texts for the teacher to label
+    refit: bool = False  # once the scores are taken, train again on every row
     fingerprint: str = ""  # what `data` must hold, if that is known: a name can come to mean another corpus
     owner: str = ""  # a classroom visitor, whose `data` can only be a name
 
     def _said_of_file(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self.reading).items() if value not in (None, ())}
+        said = {name: value for name, value in asdict(self.reading).items() if value not in (None, ())}
+        return {"label_column" if name == "yes_no_columns" else name: value for name, value in said.items()}
 
     def flags(self) -> list[str]:
         words = ["--preset", self.preset]
@@ -67,9 +69,12 @@ class Job(BaseModel):
             if name == "header":
                 words.append("--header" if value else "--no-header")
             else:
-                words += [f"--{name.replace('_', '-')}={one}" for one in (value if name == "text_column" else [value])]
+                words += [
+                    f"--{name.replace('_', '-')}={one}" for one in (value if isinstance(value, tuple) else [value])
+                ]
         words += ["--teacher", self.teacher] * bool(self.teacher)
         words += ["--unlabelled", self.unlabelled] * bool(self.unlabelled)
+        words += ["--refit"] * self.refit
         return words + ["--device", self.device] * (self.device != "auto")
 
     def command(self, out: str = "my-model") -> str:

@@ -36,6 +36,7 @@ def _sample(rows: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
 
 def with_labels(corpus: Corpus, size: int, seed: int) -> Corpus:
     """A sample has no validation split beside it: the labels that choose the epoch must come out of the same few."""
+    corpus.need_one_label()
     splits = {name: corpus.rows[corpus.rows["split"] == name] for name in ("train", "validation", "test")}
     if size == ALL:
         labelled = [splits["train"], _sample(splits["validation"], SCORED_TEXTS, 0)]

@@ -67,6 +67,7 @@ _OUTCOME: TypeAdapter[Outcome] = TypeAdapter(Outcome)
 
 
 def classes_of(corpus: Corpus) -> pd.Index:
+    corpus.need_one_label()
     return pd.Index(sorted(corpus.rows["label"].unique()))
 
 
@@ -152,6 +153,7 @@ def try_jobs(
     jobs: Sequence[Job], corpus: Corpus, report: Report = silent, workers: int = 1, scheduler: str | None = None
 ) -> list[Outcome]:
     """One outcome for each job. Each is stored as it ends, so an interrupted call loses only the trials under way."""
+    corpus.need_one_label()
     keys = [job.key(corpus) for job in jobs]
     ended: dict[str, Outcome] = {key: found for key in keys if isinstance(found := stored_outcome(key), Trial)}
     to_do = {key: job for key, job in zip(keys, jobs, strict=True) if key not in ended}

@@ -70,6 +70,7 @@ class Explanation:
     sentences: list[Sentence]  # empty for a flat model
     warnings: tuple[str, ...] = ()
     remark: str = ""  # what to know about these scores, beyond the method
+    labels: list[Any] | None = None  # if a text can have several: all that it has. `label` is then only the likeliest
 
     @property
     def signed(self) -> bool:
@@ -88,7 +89,8 @@ class Explanation:
         return sorted(sorted(self.sentences, key=lambda sentence: -sentence.score)[:count], key=lambda one: one.start)
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"signed": self.signed}
+        fields = {name: value for name, value in asdict(self).items() if name != "labels" or value is not None}
+        return fields | {"signed": self.signed}
 
     def _repr_html_(self) -> str:
         """Jupyter draws the heatmap."""

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from textcls_core.data.label_sets import NEEDS_ONE_LABEL
 from textcls_core.explain.attribution import LONG_TEXT, neighbour_groups
 from textcls_core.explain.heatmap import LabelName
 from textcls_core.explain.instance import Instance
+from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, Report, silent
 
@@ -86,6 +88,8 @@ def _delete_until_flipped(instance: Instance, report: Report) -> np.ndarray | No
 
 def find_flip(instance: Instance, report: Report = silent) -> Flip | None:
     """Greedy, so the set is small but perhaps not the smallest. No word in it can be spared."""
+    if instance.trained.thresholds:
+        raise TextClsError(NEEDS_ONE_LABEL)
     keep = _delete_until_flipped(instance, report)
     if keep is None:
         return None

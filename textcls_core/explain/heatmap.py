@@ -81,8 +81,10 @@ class Heatmap:
         return [self, *(replace(self, head=head) for head in heads)]
 
     def headline(self) -> str:
-        label = self.explanation.label
-        return f"{self.label_name(label)} ({self.explanation.probabilities[label]:.1%})"
+        found = self.explanation
+        labels = [found.label] if found.labels is None else found.labels
+        named = [f"{self.label_name(label)} ({found.probabilities[label]:.1%})" for label in labels]
+        return ", ".join(named) or self.translate(Message("no label"))
 
     def caption(self) -> str:
         """Which scores these are, where a model has several. Otherwise empty."""

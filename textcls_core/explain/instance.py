@@ -88,4 +88,6 @@ class Instance:
     def log_odds(self, logits_KC: Tensor, target: int) -> Tensor:
         """[K] ln(p / (1 − p)). Unlike p, it keeps moving when the model is already sure."""
         scaled = logits_KC / self.trained.temperature
+        if self.trained.thresholds:
+            return scaled[:, target]
         return scaled[:, target] - torch.cat([scaled[:, :target], scaled[:, target + 1 :]], dim=1).logsumexp(1)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from textcls_core.explain.attribution import ATTRIBUTIONS, grouping_remark
-from textcls_core.explain.explanation import Explanation, Sentence, Token
+from textcls_core.explain.explanation import UNSIGNED, Explanation, Sentence, Token
 from textcls_core.explain.instance import Instance
 from textcls_core.models.base.spec import ModelSpec
 from textcls_core.models.trained import TrainedModel
@@ -14,10 +14,11 @@ from textcls_core.system.messages import Message
 from textcls_core.system.progress import Report, silent
 
 
-def methods_for(spec: ModelSpec) -> list[str]:
-    """The methods that apply to a model, its default first."""
+def methods_for(spec: ModelSpec, multi_label: bool = False) -> list[str]:
+    """The methods that apply to a model, its default first. Attention cannot say which of several labels it serves."""
+    own = [spec.evidence] if spec.evidence and not (multi_label and spec.evidence in UNSIGNED) else []
     gradients = ["integrated-gradients"] if spec.can("gradients") else []
-    return [*([spec.evidence] if spec.evidence else []), "occlusion", *gradients, "shapley"]
+    return [*own, "occlusion", *gradients, "shapley"]
 
 
 def resolve_method(spec: ModelSpec, method: str | None) -> str:
@@ -42,6 +43,8 @@ def unit_scores(instance: Instance, method: str, target: int, report: Report = s
         return ATTRIBUTIONS[method](instance, target, report)
     if method == "contribution":
         to_each = instance.by_unit(instance.output.contributions_NC) / instance.trained.temperature
+        if instance.trained.thresholds:
+            return to_each[:, target]
         return to_each[:, target] - np.delete(to_each, target, axis=1).mean(axis=1)
     if instance.output.tokens_N is None:
         raise TextClsError(
@@ -56,7 +59,7 @@ def unit_scores(instance: Instance, method: str, target: int, report: Report = s
 def explain(
     trained: TrainedModel, text: str, method: str | None, label: Any, words: bool, report: Report
 ) -> Explanation:
-    method = resolve_method(trained.spec, method)
+    method = resolve_method(trained.spec, method or methods_for(trained.spec, bool(trained.thresholds))[0])
     instance = Instance(trained, text, words)
     target = instance.class_of(label)
     scores = unit_scores(instance, method, target, report)
@@ -65,6 +68,7 @@ def explain(
         *(text, answer.label, answer.probabilities, method, trained.labels[target]),
         *(_tokens(instance, scores, own), _sentences(instance, scores, own), answer.warnings),
         remark=_remark(instance, method, scores),
+        labels=answer.labels,
     )
 
 

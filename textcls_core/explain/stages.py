@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from torch import Tensor
 
@@ -12,6 +13,14 @@ from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import running_on
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
+
+_YES_OR_NO: dict[str, Any] = {
+    "equation": r"y_c = \sigma(z_c / \tau)",
+    "purpose": Message(
+        "Each label gets a probability of its own. The text has every label that reaches its threshold."
+    ),
+    "code": "y = (z / temperature).sigmoid()",
+}
 
 
 class Trace(ForwardPass):
@@ -35,6 +44,8 @@ class Trace(ForwardPass):
         self.trained, self.instance = trained, instance
         with running_on(trained.device):
             columns = family.stages(self)
+        if trained.thresholds:
+            columns[-1] = [replace(stage, **_YES_OR_NO) for stage in columns[-1]]
         self.columns: Columns = [[self._with_code(stage) for stage in column] for column in columns]
 
     def _with_code(self, stage: Stage) -> Stage:

@@ -1,5 +1,6 @@
 """Classifying a file: one row out for each row in, a part at a time."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -30,12 +31,20 @@ class Prediction(NamedTuple):
     second: Any
     notes: tuple[str, ...]
     unfamiliar: bool
+    labels: tuple[Any, ...] = ()  # each that it counts for
 
     @classmethod
     def of(cls, answer: Answer) -> "Prediction":
         if answer.confidence is None:
             return cls(None, None, None, (Message("Not classified: {reason}.", reason=answer.reason),), True)
-        return cls(answer.label, round(answer.confidence, 4), answer.ranked[1][0], answer.warnings, answer.unfamiliar)
+        if answer.labels is None:
+            confidence, second = round(answer.confidence, 4), answer.ranked[1][0]
+            return cls(answer.label, confidence, second, answer.warnings, answer.unfamiliar, (answer.label,))
+        # Of several labels, the confidence is that of the least sure yes or no.
+        sure = [chance if label in answer.labels else 1 - chance for label, chance in answer.probabilities.items()]
+        second = next((label for label, _ in answer.ranked if label not in answer.labels), None)
+        labels = "; ".join(map(str, answer.labels))
+        return cls(labels, round(min(sure), 4), second, answer.warnings, answer.unfamiliar, tuple(answer.labels))
 
     def needs_review(self, threshold: float) -> bool:
         return self.unfamiliar or UNSURE in self.notes or (self.confidence or 0) < threshold
@@ -43,7 +52,7 @@ class Prediction(NamedTuple):
 
 def _with_row_notes(answer: Answer, row: Row, text: str) -> Answer:
     if row.problem:
-        return Answer(None, {}, reason=Message("its row has {problem}", problem=row.problem))
+        return replace(answer, reason=Message("its row has {problem}", problem=row.problem))
     if is_damaged(text):
         return replace(answer, warnings=(*answer.warnings, Message("The text has NUL bytes or broken characters.")))
     return answer
@@ -62,19 +71,23 @@ def classify_rows(
         done += len(part)
 
 
+def own_cells(table: Table, row: Row) -> list[Any]:
+    """One for each column. Nothing is lost: any surplus joins the last."""
+    cells, width = list(row.cells), len(table.columns)
+    if len(cells) > width:
+        cells[width - 1 :] = [" | ".join(map(as_text, cells[width - 1 :]))]
+    return cells
+
+
 def output_rows(
     table: Table, answered: Iterable[tuple[Row, Prediction]], threshold: float, translate: Callable[[str], str] = str
 ) -> Iterator[list[Any]]:
     """The header, then each row's own cells followed by ADDED_COLUMNS."""
-    width = len(table.columns)
     yield distinct_names([*table.columns, *ADDED_COLUMNS])
     for row, prediction in answered:
-        cells = list(row.cells)
-        if len(cells) > width:  # nothing is lost: the surplus joins the last column
-            cells[width - 1 :] = [" | ".join(map(as_text, cells[width - 1 :]))]
         review = "yes" if prediction.needs_review(threshold) else "no"
         yield [
-            *cells,
+            *own_cells(table, row),
             prediction.label,
             prediction.confidence,
             prediction.second,
@@ -103,6 +116,10 @@ class ClassifiedFile:
     @property
     def unanswered(self) -> int:
         return sum(prediction.confidence is None for prediction in self.answers)
+
+    @property
+    def counts(self) -> Counter[Any]:
+        return Counter(label for prediction in self.answers for label in prediction.labels)
 
     @property
     def unsure(self) -> int:

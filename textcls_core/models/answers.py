@@ -1,6 +1,6 @@
 """A model's answer for one text, with what a user should know before trusting it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,7 @@ class Answer:
     warnings: tuple[str, ...] = ()
     reason: str | None = None
     unfamiliar: bool = False  # in another language, or mostly unknown: its confidence is then no guide
+    labels: list[Any] | None = None  # if a text can have several: all that it has. `label` is then only the likeliest
 
     @property
     def unsure(self) -> bool:
@@ -39,6 +40,10 @@ class Answer:
     @property
     def confidence(self) -> float | None:
         return self.probabilities.get(self.label)
+
+    def as_json(self) -> dict[str, Any]:
+        answer = {"label": self.label} if self.labels is None else {"labels": self.labels}
+        return answer | {"probabilities": self.probabilities, "warnings": self.warnings, "reason": self.reason}
 
     def checked(self, name: str = Message("The text")) -> "Answer":
         if self.reason:
@@ -61,12 +66,19 @@ def answers_for(
     answers, warnings = [], _warnings(trained, texts, tokens, batch)
     for index, (text, row) in enumerate(zip(texts, rows.tolist(), strict=True)):
         if not tokens.lengths[index]:
-            answers.append(Answer(None, {}, reason=_reason(text)))
+            answers.append(Answer(None, {}, reason=_reason(text), labels=[] if trained.thresholds else None))
             continue
         label, unfamiliar = trained.labels[row.index(max(row))], bool(len(warnings[index]) > tokens.cut_short[index])
         doubts = (UNSURE, *warnings[index]) if max(row) < trained.options.unsure_below else warnings[index]
-        answers.append(Answer(label, dict(zip(trained.labels, row, strict=True)), doubts, None, unfamiliar))
+        probabilities = dict(zip(trained.labels, row, strict=True))
+        labels = labels_reached(probabilities, trained.thresholds) if trained.thresholds else None
+        answers.append(Answer(label, probabilities, doubts, None, unfamiliar, labels))
     return answers
+
+
+def labels_reached(probabilities: Mapping[Any, float], thresholds: Sequence[float]) -> list[Any]:
+    pairs = zip(probabilities.items(), thresholds, strict=True)
+    return [label for (label, probability), threshold in pairs if probability >= threshold]
 
 
 def warnings_about(trained: TrainedModel, text: str) -> tuple[str, ...]:

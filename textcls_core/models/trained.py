@@ -46,6 +46,7 @@ class TrainedModel:
     to_probabilities: Callable[[torch.Tensor], torch.Tensor]  # from logits; given by the objective of its training
     temperature: float = 1.0  # divides the logits; fitted on the validation texts
     history: list[Epoch] = field(default_factory=list)
+    thresholds: list[float] | None = None  # if a text can have several labels: the probability at which it has each
 
     @property
     def options(self) -> Options:

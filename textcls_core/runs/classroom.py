@@ -24,7 +24,7 @@ def check_job(job: Job) -> None:
         raise TextClsError(_ONLY_FETCHED)
     if job.teacher or job.unlabelled:
         raise TextClsError(Message("A classroom server does not train taught models."))
-    others = set(job.options) - {*MAIN_OPTIONS, "backbone"}
+    others = job.refit or set(job.options) - {*MAIN_OPTIONS, "backbone"}
     if job.preset not in PRESETS or others or job.options.get("epochs", 0) > MAX_EPOCHS:
         raise TextClsError(
             Message("A classroom server trains only quick and tiny runs, of at most {limit} epochs.", limit=MAX_EPOCHS)
@@ -49,6 +49,11 @@ def check_room_for_run(owner: str) -> None:
         raise TextClsError(
             Message("On a classroom server you can keep {limit} runs. Delete one on the Runs page.", limit=MAX_RUNS)
         )
+
+
+def check_room_for_pool(owner: str, pools: int) -> None:
+    if owner and pools >= MAX_CORPORA:
+        raise TextClsError(Message("On a classroom server you can label {limit} files. Delete one.", limit=MAX_CORPORA))
 
 
 def save_corpus(owner: str, name: str, rows: pd.DataFrame, credit: str = "", earlier: pd.Series | None = None) -> str:

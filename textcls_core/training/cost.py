@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 import torch
 
+from textcls_core.data.label_sets import NEEDS_ONE_LABEL
 from textcls_core.models.base.network import TrainingSet
 from textcls_core.models.base.options import GradientOptions
 from textcls_core.system.devices import running_on
+from textcls_core.system.errors import TextClsError
 from textcls_core.training.loop import Optimisation, epoch_batches
 from textcls_core.training.trainer import Trainer
 
@@ -23,6 +25,8 @@ def _constant_vectors(ids: np.ndarray, shape: tuple[int, int], algorithm: str) -
 def estimate_seconds(trainer: Trainer, device: torch.device) -> float:
     """Rough. It leaves out segmentation and word2vec, which are done once for all jobs on a corpus."""
     options, selection = trainer.options, trainer.selection
+    if selection.multi_label:
+        raise TextClsError(NEEDS_ONE_LABEL)
     featuriser, texts = trainer.learn_vocabulary()
     texts = replace(texts, cache=False)
     readable = np.flatnonzero(texts.lengths)

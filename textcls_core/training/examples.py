@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from textcls_core.data.corpus import MAX_CLASSES
+from textcls_core.data.label_sets import as_matrix, each_of, is_packed, strata, unpack
 from textcls_core.data.splits import hold_out, repeat_key, shuffled_order, stratified_head
 from textcls_core.models.base.options import Options
 from textcls_core.system.errors import TextClsError, TextClsWarning
@@ -42,12 +43,20 @@ def _as_text(value: Any) -> str:
     return "" if pd.isna(value) else str(value)
 
 
+def _plain(label: Any) -> Any:
+    if is_packed(label):
+        return tuple(unpack(label))
+    if isinstance(label, list | tuple | set | frozenset | np.ndarray):
+        return tuple(one.item() if isinstance(one, np.generic) else one for one in label)
+    return label.item() if isinstance(label, np.generic) else label
+
+
 def as_labels(labels: Iterable[Any], texts: int) -> list[Any]:
-    """Plain Python values, one for each text."""
+    """Plain Python values, one for each text. If any text has a list of labels, each has a tuple."""
     labels = _column(labels)
     if not _is_one_column(labels):
         raise TextClsError(Message("Give a list or one column of labels, such as table['label']."))
-    plain = [label.item() if isinstance(label, np.generic) else label for label in labels]
+    plain = [_plain(label) for label in labels]
     if len(plain) != texts:
         raise TextClsError(
             Message(
@@ -57,28 +66,28 @@ def as_labels(labels: Iterable[Any], texts: int) -> list[Any]:
             )
         )
     for row, label in enumerate(plain):
-        if not isinstance(label, str | int | float) or pd.isna(label):
+        if any(not isinstance(one, str | int | float) or pd.isna(one) for one in each_of(label)):
             raise TextClsError(
                 Message(
                     "The label of text {row} is {label!r}. Give each text one string or number.", row=row, label=label
                 )
             )
-    return plain
+    return [each_of(label) for label in plain] if any(isinstance(label, tuple) for label in plain) else plain
 
 
 @dataclass(frozen=True)
 class Examples:
     texts: list[str]
-    labels: np.ndarray  # indices into the classes
+    labels: np.ndarray  # indices into the classes; with several labels a text, [texts, classes] of 0 and 1
 
     def take(self, rows: np.ndarray) -> "Examples":
         return Examples([self.texts[row] for row in rows], self.labels[rows])
 
     def shuffled(self) -> "Examples":
-        return self.take(shuffled_order(self.texts, self.labels))
+        return self.take(shuffled_order(self.texts, strata(self.labels)))
 
     def sample(self, size: int) -> "Examples":
-        return self.take(stratified_head(self.labels, size)) if size else self
+        return self.take(stratified_head(strata(self.labels), size)) if size else self
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,10 @@ class Selection:
     train: Examples
     validation: Examples
     unlabelled: list[str] = field(default_factory=list)  # for a teacher to label
+
+    @property
+    def multi_label(self) -> bool:
+        return self.train.labels.ndim == 2
 
     def with_unlabelled(self, texts: Iterable[Any]) -> "Selection":
         """Less the blank ones, and those that are here with their labels already."""
@@ -116,7 +129,7 @@ def select(
 ) -> Selection:
     """The training and validation examples, in an order that does not depend on the order given."""
     pairs = _pairs(texts, labels, Message("training"))
-    counts = Counter(label for _, label in pairs)
+    counts = Counter(one for _, label in pairs for one in set(each_of(label)))
     if len(counts) < 2:
         found = Message("only the class {label!r}", label=next(iter(counts))) if counts else Message("no text")
         raise TextClsError(Message("Training needs texts of at least two classes, but there is {found}.", found=found))
@@ -135,22 +148,27 @@ def select(
         )
         warnings.warn(message, TextClsWarning, stacklevel=2)
     index = {label: number for number, label in enumerate(classes)}
+    multi_label = isinstance(pairs[0][1], tuple)
 
     def examples(rows: list[tuple[str, Any]]) -> Examples:
-        return Examples([text for text, _ in rows], np.array([index[label] for _, label in rows], np.int64)).shuffled()
+        if multi_label:
+            numbers = as_matrix((each_of(label) for _, label in rows), classes).astype(np.float32)
+        else:
+            numbers = np.array([index[label] for _, label in rows], np.int64)
+        return Examples([text for text, _ in rows], numbers).shuffled()
 
     train = examples(pairs)
     if validation is None:
-        held = hold_out(train.texts, train.labels, 0.1)
+        held = hold_out(train.texts, strata(train.labels), 0.1)
         train, held_out = train.take(np.flatnonzero(~held)), train.take(np.flatnonzero(held))
     else:
         given = _pairs(*validation, Message("validation"))
-        if unseen := sorted({repr(label) for _, label in given if label not in index}):
+        if not multi_label and (unseen := sorted({repr(label) for _, label in given if label not in index})):
             message = Message(
                 "Skipped the validation texts labelled {names}: no training text is.", names=", ".join(unseen[:10])
             )
             warnings.warn(message, TextClsWarning, stacklevel=2)
-        held_out = examples([pair for pair in given if pair[1] in index])
+        held_out = examples([pair for pair in given if multi_label or pair[1] in index])
     if not held_out.texts:
         raise TextClsError(Message("No text is left to validate on. Give at least two different texts of each class."))
     return Selection(classes, train.sample(_sample_size(train, options)), held_out.sample(options.validation_size))

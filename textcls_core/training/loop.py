@@ -19,7 +19,7 @@ from textcls_core.system.devices import has_bfloat16
 from textcls_core.system.progress import TRAINING, Epoch, Progress, Report, Stopped
 from textcls_core.training.adversarial import backward_twice
 from textcls_core.training.divergence import ANY_EPOCH, KEPT_EPOCH, check_loss
-from textcls_core.training.objectives import SingleLabel
+from textcls_core.training.objectives import MultiLabel, Objective
 from textcls_core.training.resuming import ResumeFile, TrainingState
 
 _BATCHES_PER_POOL = 50
@@ -64,7 +64,7 @@ class Optimisation:
         self,
         network: Network,
         options: GradientOptions,
-        objective: SingleLabel,
+        objective: Objective,
         class_weights: np.ndarray | None = None,
     ) -> None:
         self.network, self.objective = network, objective
@@ -101,9 +101,8 @@ class Optimisation:
         return loss.detach()
 
 
-def best_epoch(history: list[Epoch], options: GradientOptions) -> Epoch:
-    """By accuracy; with balanced classes, by macro F1."""
-    score = "validation_macro_f1" if options.class_weights == "balanced" else "validation_accuracy"
+def best_epoch(history: list[Epoch], by_macro_f1: bool) -> Epoch:
+    score = "validation_macro_f1" if by_macro_f1 else "validation_accuracy"
     return max(history, key=lambda epoch: (getattr(epoch, score), -epoch.validation_loss))
 
 
@@ -113,7 +112,7 @@ class TrainingLoop:
 
     network: Network
     options: GradientOptions
-    objective: SingleLabel
+    objective: Objective
     train: EncodedExamples
     validation: EncodedExamples
     class_weights: np.ndarray
@@ -125,6 +124,7 @@ class TrainingLoop:
     earlier_seconds: float = 0  # of the work done before it was resumed
 
     def __post_init__(self) -> None:
+        self.by_macro_f1 = self.options.class_weights == "balanced" or isinstance(self.objective, MultiLabel)
         self.size = self.options.texts_per_step(len(self.train.texts))
         self.steps_per_epoch = math.ceil(len(self.train.texts) / self.size)
         self.steps = self.steps_per_epoch * self.options.epochs
@@ -141,7 +141,7 @@ class TrainingLoop:
             self.report_step()
             while not self.done():
                 state.end_epoch(self.epoch(len(state.history) + 1))
-                if best_epoch(state.history, self.options) is state.history[-1]:
+                if best_epoch(state.history, self.by_macro_f1) is state.history[-1]:
                     state.best = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
                 self.save()
                 if self.after_epoch:
@@ -153,14 +153,14 @@ class TrainingLoop:
             if not state.history:
                 raise
             self.stopped = not self.done()
-        kept = best_epoch(state.history, self.options)
+        kept = best_epoch(state.history, self.by_macro_f1)
         check_loss(kept.train_loss, KEPT_EPOCH * self.objective.loss_of_guessing, kept.epoch, self.options)
         self.network.load_state_dict(state.best)
         return state.history
 
     def done(self) -> bool:
         history, patience = self.state.history, self.options.patience
-        stale = bool(patience and history) and len(history) - best_epoch(history, self.options).epoch >= patience
+        stale = bool(patience and history) and len(history) - best_epoch(history, self.by_macro_f1).epoch >= patience
         return stale or len(history) >= self.options.epochs
 
     def save(self) -> None:

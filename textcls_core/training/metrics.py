@@ -1,4 +1,4 @@
-"""Scores from a confusion matrix."""
+"""Scores from a confusion matrix or, where a text can have several labels, from a yes or no for each."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,3 +54,39 @@ class Scores:
 
     def summary(self) -> dict[str, Any]:
         return {name: float(self.values[name]) for name in SCORES} | {"texts": int(self.confusion.sum())}
+
+
+@dataclass(frozen=True)
+class LabelSetScores:
+    """Both are [texts, labels], of yes or no. `accuracy` is the share of texts with every label right."""
+
+    true: np.ndarray
+    predicted: np.ndarray
+
+    @property
+    def support(self) -> np.ndarray:
+        return self.true.sum(axis=0)
+
+    def weighted(self, weights_RT: np.ndarray) -> dict[str, np.ndarray]:
+        """Every score, with each text counted so many times. Any leading axes are kept."""
+        right, true, predicted = (weights_RT @ part for part in (self.true & self.predicted, self.true, self.predicted))
+        whole = weights_RT @ (self.true == self.predicted).all(axis=1) / weights_RT.sum(-1)
+        micro = _ratio(2 * right.sum(-1, keepdims=True), (true + predicted).sum(-1, keepdims=True))[..., 0]
+        with np.errstate(invalid="ignore"):  # there may be no label at all
+            scores = {name: np.nan_to_num(value) for name, value in from_counts(right, true, predicted).items()}
+        return scores | {"accuracy": whole, "micro_f1": micro}
+
+    @cached_property
+    def values(self) -> dict[str, np.ndarray]:
+        return self.weighted(np.ones(len(self.true)))
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.values["accuracy"])
+
+    @property
+    def macro_f1(self) -> float:
+        return float(self.values["macro_f1"])
+
+    def summary(self) -> dict[str, Any]:
+        return {name: float(self.values[name]) for name in (*SCORES, "micro_f1")} | {"texts": len(self.true)}

@@ -1,6 +1,7 @@
 """What a network is trained towards: its loss, and the step from its logits to probabilities."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn import functional
 
-from textcls_core.training.metrics import Scores
+from textcls_core.training.metrics import LabelSetScores, Scores
 
 
 @dataclass(frozen=True)
@@ -43,4 +44,49 @@ class SingleLabel:
             scaled_BC = logits_BC.double() / math.exp(log_temperature)
             return functional.cross_entropy(scaled_BC, targets, label_smoothing=softening).item()
 
-        return math.exp(minimize_scalar(loss, bounds=(-4, 4), method="bounded").x)
+        return _best_temperature(loss)
+
+    def fit_thresholds(self, probabilities_BC: np.ndarray, labels: np.ndarray) -> list[float] | None:
+        """None: the likeliest label is the answer."""
+        return None
+
+
+def _best_temperature(loss_of_its_logarithm: Callable[[float], float]) -> float:
+    return math.exp(minimize_scalar(loss_of_its_logarithm, bounds=(-4, 4), method="bounded").x)
+
+
+@dataclass(frozen=True)
+class MultiLabel:
+    """Each label is a yes or no of its own. Labels are [B, C], of 0 and 1."""
+
+    classes: int
+    loss_of_guessing = math.log(2)
+
+    def loss(self, logits_BC: Tensor, targets: Tensor, class_weights_C: Tensor | None = None) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(logits_BC, targets.to(logits_BC.dtype), class_weights_C)
+
+    def probabilities(self, logits_BC: Tensor) -> Tensor:
+        return logits_BC.sigmoid()
+
+    def scores(self, logits_BC: Tensor, labels_BC: np.ndarray) -> LabelSetScores:
+        """With the thresholds that suit these very texts, so only for the validation texts."""
+        probabilities = self.probabilities(logits_BC.double()).numpy()
+        return LabelSetScores(labels_BC > 0, probabilities >= self.fit_thresholds(probabilities, labels_BC))
+
+    def fit_temperature(self, logits_BC: Tensor, labels_BC: np.ndarray) -> float:
+        targets = (torch.from_numpy(labels_BC).double() * len(labels_BC) + 1) / (len(labels_BC) + 2)
+        return _best_temperature(lambda power: self.loss(logits_BC.double() / math.exp(power), targets).item())
+
+    def fit_thresholds(self, probabilities_BC: np.ndarray, labels_BC: np.ndarray) -> list[float]:
+        """For each label, the one with the best F1: halfway between the last text that is taken and the next."""
+        thresholds = []
+        for probabilities, true in zip(probabilities_BC.T, labels_BC.T, strict=True):
+            order = np.argsort(-probabilities)
+            falling = np.append(probabilities[order], 0)
+            f1 = 2 * true[order].cumsum() / (np.arange(1, len(true) + 1) + true.sum())
+            last = int(np.where(falling[:-1] > falling[1:], f1, -1).argmax())  # equal texts cannot be parted
+            thresholds.append(float(falling[last : last + 2].mean()) if true.any() else 0.5)
+        return thresholds
+
+
+Objective = SingleLabel | MultiLabel

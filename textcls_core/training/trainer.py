@@ -13,7 +13,7 @@ import torch
 
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.featuriser import Featuriser
-from textcls_core.models.base.network import Network, TrainingSet, WordVectors
+from textcls_core.models.base.network import Network, Sizes, TrainingSet, WordVectors
 from textcls_core.models.base.options import GradientOptions, Options, SequenceOptions
 from textcls_core.models.base.spec import ModelSpec
 from textcls_core.models.trained import TrainedModel, logits_of
@@ -26,8 +26,8 @@ from textcls_core.text.word2vec import DEVIATION, Algorithm, word_vectors
 from textcls_core.training.divergence import diverged
 from textcls_core.training.examples import Selection
 from textcls_core.training.loop import EncodedExamples, TrainingLoop
-from textcls_core.training.metrics import Scores
-from textcls_core.training.objectives import SingleLabel
+from textcls_core.training.metrics import LabelSetScores, Scores
+from textcls_core.training.objectives import MultiLabel, Objective, SingleLabel
 from textcls_core.training.resuming import ResumeFile
 from textcls_core.training.teacher import Teacher
 from textcls_core.training.user_files import read_dictionary, read_vectors
@@ -36,7 +36,7 @@ from textcls_core.training.user_files import read_dictionary, read_vectors
 @dataclass(frozen=True)
 class TrainingResult:
     trained: TrainedModel
-    validation: Scores
+    validation: Scores | LabelSetScores
     stopped: bool = False
     earlier_seconds: float = 0
 
@@ -58,6 +58,8 @@ class Trainer:
 
     def under(self, teacher: Teacher, unlabelled: Iterable[Any]) -> Self:
         """The same training with a teacher. What cannot work is refused now, before the teacher has read anything."""
+        if self.selection.multi_label or teacher.trained.thresholds:
+            raise TextClsError(Message("A teacher and its student must give one label to each text."))
         teacher.columns_of(self.selection.classes)
         taught = replace(self.with_unlabelled(unlabelled), teacher=teacher)
         if getattr(self.options, "transductive", False):
@@ -77,8 +79,11 @@ class Trainer:
         return self.spec.family.featuriser(self.options, self.language, read_dictionary(self.options.user_dictionary))
 
     @property
-    def objective(self) -> SingleLabel:
-        return SingleLabel(len(self.selection.classes))
+    def objective(self) -> Objective:
+        return (MultiLabel if self.selection.multi_label else SingleLabel)(len(self.selection.classes))
+
+    def sizes(self, featuriser: Featuriser) -> Sizes:
+        return replace(featuriser.sizes(len(self.selection.classes)), multi_label=self.selection.multi_label)
 
     def encode(self, featuriser: Featuriser, texts: Sequence[str]) -> Batch:
         return replace(featuriser.encode(featuriser.read(texts, self.report, cache=True)), cache=True)
@@ -90,7 +95,7 @@ class Trainer:
         return featuriser, replace(featuriser.encode(featuriser.split_unknown(tokens)), cache=True)
 
     def count_parameters(self) -> int:
-        return self.spec.count_parameters(self.options, self.learn_vocabulary()[0].sizes(len(self.selection.classes)))
+        return self.spec.count_parameters(self.options, self.sizes(self.learn_vocabulary()[0]))
 
     def word_vectors(self, featuriser: Featuriser, texts: Batch) -> WordVectors:
         def vectors(ids: np.ndarray, shape: tuple[int, int], algorithm: Algorithm) -> np.ndarray:
@@ -129,7 +134,8 @@ class Trainer:
         return _readable(EncodedExamples(encoded, labels, taught), Message("training"))
 
     def class_weights(self, labels: np.ndarray) -> np.ndarray:
-        counts = np.bincount(labels, minlength=len(self.selection.classes))
+        classes = len(self.selection.classes)
+        counts = labels.sum(axis=0) if self.selection.multi_label else np.bincount(labels, minlength=classes)
         if not counts.all():
             raise TextClsError(
                 Message(
@@ -162,7 +168,7 @@ class Trainer:
 
         with torch.random.fork_rng([device] if device.type == "cuda" else []), running_on(device):
             torch.manual_seed(seed)
-            network = self.spec.build(options, featuriser.sizes(objective.classes)).to(device)
+            network = self.spec.build(options, self.sizes(featuriser)).to(device)
             self.report(Progress(Message("Preparing the model")))
             vectors = self.word_vectors(featuriser, train.texts)
             network.prepare(TrainingSet(train.texts, train.labels, seed, vectors, weights, without_labels, self.report))
@@ -184,6 +190,7 @@ class Trainer:
             raise diverged(Message("the weights grew too large to store"), options)
         temperature = objective.fit_temperature(logits, validation.labels)
         trained = replace(model, temperature=temperature, history=history)
+        trained.thresholds = objective.fit_thresholds(trained.calibrated(logits), validation.labels)
         return TrainingResult(trained, objective.scores(logits, validation.labels), stopped, earlier_seconds)
 
 

@@ -25,10 +25,8 @@ def pick_grouping(checkpoints: Sequence[Checkpoint]) -> bool:
     return by_character and widgets.toggle(t("Group characters into words"), "words")
 
 
-def pick_label(checkpoint: Checkpoint) -> str | None:
-    """None for the label that the model predicts."""
+def pick_label(checkpoint: Checkpoint, choice: str = "label") -> str | None:
+    """None for the likeliest label."""
     name = label_namer(checkpoint.card.corpus)
     titles = {str(label): name(label) for label in checkpoint.header.labels}
-    return widgets.select_or_none(
-        t("Explain the label"), "label", titles, placeholder=t("The predicted one"), width=260
-    )
+    return widgets.select_or_none(t("Explain the label"), choice, titles, placeholder=t("The likeliest one"), width=260)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.text.normalise import language_of
+from textcls_ui.attention.settings import pick_label
 from textcls_ui.parts import html, pickers, results
 from textcls_ui.shell import choices, navigation, resources
 from textcls_ui.shell.progress_bar import progress_bar
@@ -31,9 +32,10 @@ def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
 
 def _answer(checkpoint: Checkpoint, text: str, wide: bool) -> None:
     model = resources.model(checkpoint)
+    label = pick_label(checkpoint, f"label:{checkpoint.name}") if checkpoint.header.thresholds else None
     with progress_bar() as report:
         started = time.perf_counter()
-        found = model.explain(text, report=report)
+        found = model.explain(text, label=label, report=report)
         milliseconds = 1000 * (time.perf_counter() - started)
     left, right = st.columns([1, 2], gap="large") if wide else (st.container(), st.container())
     with left:

@@ -12,10 +12,11 @@ from textcls_core.data.reading.table import as_text
 from textcls_core.evaluation.calibration import above
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.labelling.file import THRESHOLD, ClassifiedFile
+from textcls_ui.charts import plots
 from textcls_ui.parts import exports, files, html, pickers, uploads
 from textcls_ui.shell import navigation, resources, widgets
 from textcls_ui.shell.progress_bar import progress_bar
-from textcls_ui.shell.translations import m, t, translator
+from textcls_ui.shell.translations import label_namer, m, t, translator
 
 _PREVIEW_ROWS = 200
 
@@ -44,6 +45,14 @@ def show(checkpoint: Checkpoint) -> None:
     for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
         column.metric(name, f"{count:,}")
 
+    named, answered = label_namer(checkpoint.card.corpus), len(result.answers) - result.unanswered
+    counted = [(named(label), count, count / answered) for label, count in result.counts.most_common()]
+    titles = [t("Label"), t("Rows"), t("Counted")]
+    exports.table(
+        pd.DataFrame(counted, columns=titles), "counts", column_config=plots.percent_columns({titles[2]: titles[2]})
+    )
+    navigation.link("Report", t("These are raw counts. Report corrects them for the model's mistakes"))
+
     rows = partial(result.rows, threshold, translator())
     with st.container(horizontal=True, vertical_alignment="center"):
         files.download_rows(f"{Path(upload.table.name).stem}-labelled", rows, result.fits_xlsx, type="primary")
@@ -58,7 +67,7 @@ def show(checkpoint: Checkpoint) -> None:
 def _pick_threshold(checkpoint: Checkpoint) -> float:
     label = t("Flag for review when the confidence is below")
     threshold = widgets.slider(label, "threshold", 0, 100, round(100 * THRESHOLD), format="%d%%") / 100
-    if checkpoint.card.test:
+    if checkpoint.card.test and not checkpoint.header.thresholds:
         share, accuracy = above(Evaluation.stored(checkpoint).answered, threshold)
         if share:
             st.caption(

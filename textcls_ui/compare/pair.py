@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.data.label_sets import NEEDS_ONE_LABEL
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation, with_texts
 from textcls_ui.charts import matrices, plots
@@ -17,6 +18,9 @@ from textcls_ui.shell.translations import core, inert, label_namer, m, t
 def show(models: dict[str, Checkpoint]) -> None:
     if len(models) < 2:
         st.info(t("This task has one model. Train another to compare it with."))
+        return
+    if any(one.header.thresholds for one in models.values()):
+        st.info(core(NEEDS_ONE_LABEL))
         return
     titles = pickers.model_titles(models)
     left, right = st.columns(2, gap="large")

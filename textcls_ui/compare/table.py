@@ -13,6 +13,7 @@ from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
 from textcls_ui.charts import plots
 from textcls_ui.parts import exports, html, live_run, pickers
+from textcls_ui.parts.measures import test_title
 from textcls_ui.shell import notices, resources, visitor
 from textcls_ui.shell.translations import m, t
 
@@ -31,7 +32,7 @@ def show(models: dict[str, Checkpoint]) -> None:
     number = st.column_config.NumberColumn
     columns = {
         "name": t("Model"),
-        **plots.percent_columns({"accuracy": t("Test accuracy")}),
+        **plots.percent_columns({"accuracy": test_title(checkpoints[0])}),
         "interval": t("95% interval"),
         **plots.percent_columns({"macro_f1": t("Macro F1")}),
         "parameters": number(t("Parameters"), format="localized"),

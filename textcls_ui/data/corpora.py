@@ -22,7 +22,7 @@ def upload() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         suggested = library.free_name(corpus.name, corpus.rows)
         name = widgets.text(t("Name"), f"name:{file.files.digest}", suggested, max_chars=LONGEST_NAME, width=320)
-        pressed = st.button(t("Save and go to Train"), type="primary", disabled=corpus.rows["label"].nunique() < 2)
+        pressed = st.button(t("Save and go to Train"), type="primary", disabled=len(corpus.labels) < 2)
     if pressed:
         with notices.guarded():
             navigation.go("Train", {"task": [classroom.save_corpus(library.owner, name, corpus.rows)]})

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.data.corpus import Corpus
+from textcls_core.data.label_sets import is_packed, unpack
 from textcls_core.data.writing import XLSX_CHARACTERS, XLSX_ROWS
 from textcls_core.evaluation.mistakes import containing
 from textcls_ui.parts import files
@@ -23,15 +24,17 @@ def split_titles() -> dict[str, str]:
 
 def search(corpus: Corpus, identity: Hashable) -> None:
     rows, name = corpus.rows, label_namer(corpus.name)
-    labels = {label: name(label) for label in sorted(rows["label"].unique())}
+    labels = {label: name(label) for label in sorted(corpus.labels)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         phrase = widgets.text(t("Search for a phrase"), "search", max_chars=200)
         split = widgets.select_or_none(t("Split"), "split", split_titles(), placeholder=t("All"), width=160)
         label = widgets.select_or_none(t("Label"), f"only:{corpus.name}", labels, placeholder=t("All"), width=240)
     if phrase:
         rows = rows[resources.cached(("search", identity, phrase), lambda _: containing(corpus.rows, phrase))]
-    for column, wanted in (("split", split), ("label", label)):
-        rows = rows if wanted is None else rows[rows[column] == wanted]
+    if split:
+        rows = rows[rows["split"] == split]
+    if label:
+        rows = rows[rows["label"].isin([some for some in set(rows["label"]) if label in unpack(some)])]
     st.caption(
         t(
             "Rows that match: {count:,} of {total:,}. The downloads hold all the rows.",
@@ -63,7 +66,8 @@ def _table(corpus: Corpus, rows: pd.DataFrame) -> None:
 def _downloads(stem: str, rows: pd.DataFrame) -> None:
     def with_header() -> Iterator[Any]:
         yield list(rows.columns)
-        yield from rows.itertuples(index=False)
+        listed = rows["label"].map(lambda label: unpack(label) if is_packed(label) else label)
+        yield from rows.assign(label=listed).itertuples(index=False)
 
     fits_xlsx = len(rows) < XLSX_ROWS and rows["text"].str.len().max() <= XLSX_CHARACTERS
     with st.container(horizontal=True):

@@ -3,11 +3,13 @@
 import pandas as pd
 import streamlit as st
 
+from textcls_core.evaluation.evaluation import REFIT
 from textcls_core.models.registry import MODELS
 from textcls_core.system.progress import duration
 from textcls_ui.charts import plots
 from textcls_ui.evaluate.source import Evaluated
-from textcls_ui.parts import pickers
+from textcls_ui.parts import exports, pickers
+from textcls_ui.parts.measures import test_title, validation_title
 from textcls_ui.shell.translations import core, t
 
 
@@ -28,8 +30,10 @@ def show(evaluated: Evaluated) -> None:
         t("Seed"): header.seed,
         t("Training texts"): f"{card.train_texts:,}",
         t("Texts labelled by the teacher"): f"{card.unlabelled_texts:,}" if card.unlabelled_texts else None,
-        t("Validation accuracy"): card.validation and f"{card.validation.accuracy:.1%}",
-        t("Test accuracy"): card.test and f"{card.test.accuracy:.1%}",
+        validation_title(checkpoint): card.validation and f"{card.validation.accuracy:.1%}",
+        test_title(checkpoint): card.test and f"{card.test.accuracy:.1%}",
+        t("Cross-validated accuracy"): card.cross_validation and f"{card.cross_validation.accuracy:.1%}",
+        t("Refit"): core(REFIT) if card.refit else None,
         t("Parameters"): f"{card.parameters:,}",
         t("Size"): f"{checkpoint.bytes / 1e6:.1f} MB",
         t("Training time"): f"{core(duration(card.seconds))}, {card.device}",
@@ -39,6 +43,7 @@ def show(evaluated: Evaluated) -> None:
     options = {name: stored.get(name) for name in (spec.offered if spec else stored)}
     for column, title, values in zip(st.columns([3, 2]), (t("Card"), t("Options")), (facts, options), strict=True):
         rows = [(name, str(value)) for name, value in values.items() if value not in (None, "")]
-        column.dataframe(pd.DataFrame(rows, columns=[title, " "]), hide_index=True, height=460)
+        with column:
+            exports.table(pd.DataFrame(rows, columns=[title, " "]), "card", height=460)
     if card.command:
         st.code(card.command, "bash", wrap_lines=True)

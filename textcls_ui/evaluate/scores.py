@@ -24,7 +24,11 @@ def headline(evaluated: Evaluated) -> None:
     notices.warn(evaluated.evaluation.notes())
     columns = st.columns(5)
     about = t("Below it is a 95% interval: where the score could lie on other texts of the same kind.")
-    for column, (key, name) in zip(columns, score_titles().items(), strict=False):
+    titles = score_titles()
+    if evaluated.evaluation.multi_label:
+        del titles["accuracy"]
+        titles = {"micro_f1": t("Micro F1")} | dict(reversed(titles.items()))
+    for column, (key, name) in zip(columns, titles.items(), strict=False):
         span = "{:.1%} – {:.1%}".format(*intervals[key])
         column.metric(name, f"{values[key]:.1%}", span, "off", delta_arrow="off", help=about)
     columns[4].metric(t("Texts"), f"{values['texts']:,}")
@@ -35,6 +39,7 @@ def by_class(evaluated: Evaluated) -> None:
     macro = {name: summary[f"macro_{name}"] for name in ("precision", "recall", "f1")}
     last = pd.DataFrame([{"label": t("(macro average)"), **macro, "texts": summary["texts"]}])
     names = plots.percent_columns({"precision": t("Precision"), "recall": t("Recall"), "f1": "F1"})
+    names |= {"missed": t("Missed"), "false_alarms": t("False alarms")}
     table = evaluated.evaluation.by_class()
     table = pd.concat([table.assign(label=table["label"].map(evaluated.label_name)), last])
     height = "content" if len(table) < 30 else "auto"

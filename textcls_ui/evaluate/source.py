@@ -8,11 +8,11 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import Corpus
-from textcls_core.evaluation.evaluation import Evaluation, with_texts
+from textcls_core.evaluation.evaluation import REFIT, Evaluation, with_texts
 from textcls_core.experiments.evaluating import evaluate_on
-from textcls_ui.parts import html, pickers, uploads
+from textcls_ui.parts import html, outcomes, pickers, uploads
 from textcls_ui.shell import notices, resources, widgets
-from textcls_ui.shell.translations import label_namer, t
+from textcls_ui.shell.translations import core, label_namer, t
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,11 @@ def _on_test_split(checkpoint: Checkpoint) -> Evaluated:
     identity = resources.identity(checkpoint)
     evaluation = resources.cached(("stored", identity), lambda _: Evaluation.stored(checkpoint), resources.TABLES)
     html.made_by(checkpoint, t("scored on its test split"))
+    if checkpoint.card.refit:
+        st.info(core(REFIT))
+    if crossed := checkpoint.card.cross_validation:
+        outcomes.cross_validation(crossed.model_dump())
+        st.caption(t("Below is its own test split, which is small."))
     return Evaluated(checkpoint, evaluation, checkpoint.name, identity)
 
 

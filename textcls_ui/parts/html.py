@@ -6,9 +6,10 @@ from typing import Any
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.data.label_names import NO_LABEL
 from textcls_core.explain.explanation import Explanation
 from textcls_core.explain.heatmap import Heatmap, escape
-from textcls_core.models.answers import UNSURE
+from textcls_core.models.answers import UNSURE, labels_reached
 from textcls_ui.parts import pickers
 from textcls_ui.shell.translations import core, inert, label_namer, t, translator
 
@@ -38,14 +39,16 @@ def answer(
     """The label and the likeliest bars. With `before`, in its order and with each bar's change."""
     name = label_namer(checkpoint.card.corpus)
     best = max(probabilities, key=probabilities.__getitem__)
-    order = before or probabilities
-    labels = dict.fromkeys([*sorted(order, key=lambda label: -order[label])[:_BARS], best] if bars else [])
+    thresholds, order = checkpoint.header.thresholds, before or probabilities
+    given = labels_reached(probabilities, thresholds) if thresholds else [best]
+    labels = dict.fromkeys([*sorted(order, key=lambda label: -order[label])[:_BARS], *given] if bars else [])
     rows = ""
     for label in labels:
         change = f" ({100 * (probabilities[label] - before[label]):+.1f})" if before else ""
         bar = f'<div class="tc-bar"><div style="width:{probabilities[label]:.1%}"></div></div>'
         rows += f"<span>{escape(name(label))}</span>{bar}<span>{probabilities[label]:.1%}{change}</span>"
-    headline = f'<div class="tc-answer">{escape(name(best))} <small>{probabilities[best]:.1%}</small></div>'
+    said = ", ".join(f"{escape(name(label))} <small>{probabilities[label]:.1%}</small>" for label in given)
+    headline = f'<div class="tc-answer">{said or core(NO_LABEL)}</div>'
     unsure = probabilities[best] < checkpoint.unsure_below
     if unsure:
         word, lean = t("Unsure"), t("leans {label}, {share:.1%}", label=name(best), share=probabilities[best])

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.explanation import METHOD_TITLES
 from textcls_ui.shell.translations import core, t
 
@@ -13,6 +14,14 @@ def score_titles() -> dict[str, str]:
         "macro_recall": t("Macro recall"),
         "macro_f1": t("Macro F1"),
     }
+
+
+def validation_title(checkpoint: Checkpoint) -> str:
+    return t("Validation texts with all labels right") if checkpoint.header.thresholds else t("Validation accuracy")
+
+
+def test_title(checkpoint: Checkpoint) -> str:
+    return t("Test texts with all labels right") if checkpoint.header.thresholds else t("Test accuracy")
 
 
 def method_title(method: str) -> str:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
+from textcls_core.evaluation.evaluation import REFIT
 from textcls_core.experiments.learning_curves import LearningCurve
 from textcls_core.experiments.sweeps import Sweep
 from textcls_core.runs.status import Status
@@ -14,6 +15,7 @@ from textcls_core.runs.summary import RunSummary
 from textcls_core.system.messages import from_stored
 from textcls_ui.charts import matrices, plots
 from textcls_ui.parts import exports, html, live_run, pickers
+from textcls_ui.parts.measures import test_title, validation_title
 from textcls_ui.shell import navigation, resources, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 
@@ -47,7 +49,7 @@ def show(summary: RunSummary, curves: bool) -> None:
         elif kind == "learning-curve":
             _learning_curve(summary)
         elif kind == "cross-validation" and (result := run.result):
-            _cross_validation(result)
+            cross_validation(result)
         elif not status.active and (checkpoint := RunSummary.of(run).checkpoint):
             _model(checkpoint, run.number)
         elif status.history:
@@ -59,12 +61,17 @@ def show(summary: RunSummary, curves: bool) -> None:
 
 
 def _model(checkpoint: Checkpoint, number: int) -> None:
-    card, columns = checkpoint.card, st.columns(3)
+    card = checkpoint.card
+    if card.cross_validation:
+        cross_validation(card.cross_validation.model_dump())
+    columns = st.columns(3)
     if card.validation:
-        columns[0].metric(t("Validation accuracy"), f"{card.validation.accuracy:.1%}")
+        columns[0].metric(validation_title(checkpoint), f"{card.validation.accuracy:.1%}")
         columns[1].metric(t("Validation macro F1"), f"{card.validation.macro_f1:.1%}")
     if card.test and test_asked(str(number)):
-        columns[2].metric(t("Test accuracy"), f"{card.test.accuracy:.1%}")
+        columns[2].metric(test_title(checkpoint), f"{card.test.accuracy:.1%}")
+    if card.refit:
+        st.caption(core(REFIT))
     if not (listed := pickers.as_listed(checkpoint)):
         return
     st.caption(m("It is in every model picker, as {name}.", name=pickers.model_title(listed)))
@@ -76,10 +83,10 @@ def _model(checkpoint: Checkpoint, number: int) -> None:
             navigation.button(t("Compare it"), "Compare", chosen | {"against": []}, key=f"compare:{number}")
 
 
-def _cross_validation(result: dict[str, Any]) -> None:
+def cross_validation(result: dict[str, Any]) -> None:
     left, right = st.columns(2)
     interval = "{:.1%} – {:.1%}".format(*result["interval"])
-    left.metric(t("Accuracy"), f"{result['accuracy']:.1%}", interval, "off", delta_arrow="off")
+    left.metric(t("Cross-validated accuracy"), f"{result['accuracy']:.1%}", interval, "off", delta_arrow="off")
     right.metric(t("Macro F1"), f"{result['macro_f1']:.1%}")
     st.caption(
         t(

@@ -11,7 +11,7 @@ from textcls_core.explain.explanation import Explanation
 from textcls_core.models.answers import warnings_about
 from textcls_ui.parts import html, pickers, text_box
 from textcls_ui.shell import navigation, notices, resources, widgets
-from textcls_ui.shell.translations import inert, label_namer, t
+from textcls_ui.shell.translations import inert, label_namer, m, t
 
 _PER_PAGE = 6
 
@@ -46,6 +46,11 @@ def explained(
 
 def verdict(checkpoint: Checkpoint, row: Any) -> None:
     name = label_namer(checkpoint.card.corpus)
+    if checkpoint.header.thresholds:
+        st.caption(
+            m("Labelled {label}; the model says {predicted}", label=name(row.label), predicted=name(row.predicted))
+        )
+        return
     said = t(
         "Labelled {label}; the model says {predicted} ({confidence:.0%})",
         label=name(row.label),
@@ -56,7 +61,11 @@ def verdict(checkpoint: Checkpoint, row: Any) -> None:
 
 
 def texts(
-    rows: pd.DataFrame, checkpoints: Sequence[Checkpoint], key: str, beside: Callable[[Any], None] | None = None
+    rows: pd.DataFrame,
+    checkpoints: Sequence[Checkpoint],
+    key: str,
+    beside: Callable[[Any], None] | None = None,
+    label: str | None = None,
 ) -> None:
     """Rows with `text`, each one click from its heatmap. `beside` draws what there is to say of a row."""
     place = st.container()
@@ -70,5 +79,6 @@ def texts(
                 else:
                     verdict(checkpoints[0], row)
                 chosen = pickers.choices_of(*checkpoints) | text_box.quoting(row.text) | {"view": ["heatmap"]}
+                chosen |= {"label": [label]} if label else {}
                 button_key = f"heatmap:{key}:{number}:{row.text_hash}"
                 navigation.button(t("Heatmap"), "Attention", chosen, key=button_key, icon=":material/highlight:")

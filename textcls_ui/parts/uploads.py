@@ -66,7 +66,12 @@ def read(box: str, labelled: bool) -> Upload | None:
     of_table = f"{of_file}:{text_hash(repr(found.table and found.table.columns))}"  # another sheet has other columns
     reading = replace(reading, text_column=tuple(choices.get(f"{of_table}:text")))
     if labelled:
-        reading = replace(reading, label_column=_one(f"{of_table}:label"), split_column=_one(f"{of_table}:split"))
+        reading = replace(reading, split_column=_one(f"{of_table}:split"))
+        several = choices.get(f"{of_table}:yes-no")
+        reading = reading.labelled_by(several if len(several) > 1 else choices.get(f"{of_table}:label"))
+        reading = (
+            reading if len(several) > 1 else replace(reading, label_separator=_one(f"{of_table}:separator") or None)
+        )
     found = _preview(uploaded, reading, labelled)
 
     _table_boxes(of_file, found)
@@ -74,6 +79,8 @@ def read(box: str, labelled: bool) -> Upload | None:
         exports.table(pd.DataFrame(found.rows, columns=found.table.columns), "first-rows", alt=t("The first rows"))
         with st.container(horizontal=True):
             _column_boxes(of_table, found.table.columns, found.reading, labelled)
+        if labelled:
+            _several_labels(of_table, found.table.columns)
     if found.question:
         names = ", ".join(found.question.candidates)
         advice = t("Choose from: {names}.", names=names) if names else ""
@@ -107,3 +114,11 @@ def _column_boxes(of_table: str, columns: list[str], guess: Reading, labelled: b
         widgets.select_or_none(t("Label column"), f"{of_table}:label", names, label, placeholder=t("Choose"))
         splits = {"": t("None: split it for me")} | names
         widgets.select(t("Split column"), f"{of_table}:split", splits, guess.split_column or "")
+
+
+def _several_labels(of_table: str, columns: list[str]) -> None:
+    with st.expander(t("A text can have several labels")), st.container(horizontal=True):
+        about = t("What stands between the labels in one cell, such as a semicolon. A list needs none.")
+        widgets.text(t("Label separator"), f"{of_table}:separator", max_chars=5, help=about)
+        about = t("Two or more, each of which says yes or no to the label that is its name.")
+        widgets.multiselect(t("Yes/no columns"), f"{of_table}:yes-no", {name: name for name in columns}, [], help=about)

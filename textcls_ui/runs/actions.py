@@ -71,6 +71,7 @@ def _again(run: Run) -> None:
         "preset": [job.preset],
         "seed": [str(job.seed)],
         "mode": ["run"],
+        "refit": [str(job.refit)],
         "teacher": [job.teacher] if job.teacher else [],
         "unlabelled": [job.unlabelled] if job.unlabelled else [],
     }

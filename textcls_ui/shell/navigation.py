@@ -26,6 +26,8 @@ class Page:
     purpose: Message
 
 
+TO_LABEL = Message("Label{as_a_verb}", as_a_verb="")  # which Chinese tells from the noun
+
 PAGES = {
     "Classify": Page(
         "app.py",
@@ -101,10 +103,22 @@ PAGES = {
             "Train on your teacher's corpus and hand in a run. It is marked on texts that nobody in the class sees."
         ),
     ),
+    "Label": Page(
+        "pages/12_Label.py",
+        "label",
+        TO_LABEL,
+        Message("Label a few hundred of your texts, while a model learns to label the rest."),
+    ),
+    "Report": Page(
+        "pages/13_Report.py",
+        "summarize",
+        Message("Report"),
+        Message("What share of a file's texts is in each class, and how sure is that figure?"),
+    ),
 }
 MENU = {
     Message("Learn"): ("Classify", "Attention", "Inside", "Playground", "Lessons", "Homework"),
-    Message("My data"): ("Data", "Train", "Runs"),
+    Message("My data"): ("Label", "Data", "Train", "Runs", "Report"),
     Message("Research"): ("Evaluate", "Compare", "Studies"),
 }
 

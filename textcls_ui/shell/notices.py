@@ -14,10 +14,15 @@ from textcls_ui.shell.translations import core, inert, m
 
 def reserve_place() -> None:
     """Under the page's title, for what was noticed before the page was drawn, or is noticed deep in a column."""
-    place = st.session_state["notices"] = st.container()
     st.session_state["offers"] = 0
+    st.session_state["notices"] = st.container()
+    with st.session_state["notices"]:
+        show_pending()
+
+
+def show_pending() -> None:
     for kind, message in st.session_state.pop("pending_notices", []):
-        getattr(place, kind)(inert(core(message)))
+        getattr(st, kind)(inert(core(message)))
 
 
 def later(message: str, kind: str = "warning") -> None:

@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.cross_validation import SMALL_CORPUS, CrossValidation
+from textcls_core.experiments.finishing import is_cross_validated
 from textcls_core.experiments.job import Job
 from textcls_core.models.base.spec import PRESETS, ModelSpec
 from textcls_core.models.registry import MODELS
@@ -32,12 +33,16 @@ def show() -> None:
     if mode == "run" and not visitor.in_classroom():
         with main:
             job.teacher, job.unlabelled = teaching.pick(name)
+            about = t("Once the scores are taken, it trains again on the validation and test texts too.")
+            job.refit = widgets.toggle(t("Then train again on every row"), "refit", help=about)
     with action, notices.guarded():  # a value that cannot be used leaves its message in place of the button
         job.check()
         classroom.check_job(job)
         if corpus := pickers.corpus_if_here(name):
             job.fingerprint = corpus.fingerprint
             job.check_backbone(corpus)
+            if mode == "sweep":
+                corpus.need_one_label()
             (_one_run if mode == "run" else sweep.show)(job, corpus)
     _all_models()
 
@@ -89,7 +94,9 @@ def _one_run(job: Job, corpus: Corpus) -> None:
         size = st.empty()
     if pressed:
         progress.open_run(queue.start_training(job))
-    if len(corpus.rows) < SMALL_CORPUS and not job.owner and not job.teacher:
+    if is_cross_validated(job, corpus):
+        st.caption(t("The corpus is small, so the run also cross-validates, and leads with that score."))
+    elif len(corpus.rows) < SMALL_CORPUS and not (job.owner or job.teacher or corpus.multi_label):
         st.info(
             t(
                 "This corpus has only {count:,} test texts, so one score is noisy. Cross-validation tests on every "

@@ -25,6 +25,8 @@ class Columns:
     label: int | None
     split: int | None
     notes: tuple[str, ...] = ()  # doubts about this choice
+    label_separator: str | None = None
+    yes_no: tuple[int, ...] = ()  # `label` is then the first of them
 
     def text_of(self, row: Row) -> str:
         return unicodedata.normalize("NFC", "\n".join(filled([row.cells[place] for place in self.text])))
@@ -117,7 +119,7 @@ def _question(table: Table, cause: str, setting: Setting, candidates: Sequence[s
     return (SeveralFit if fit else ReadingError)(cause, setting, candidates)
 
 
-def _place_of(table: Table, name: str, setting: Setting) -> int:
+def place_of(table: Table, name: str, setting: Setting) -> int:
     for same in (str, plain):
         if same(name) in (names := [same(column) for column in table.columns]):
             return names.index(same(name))
@@ -203,13 +205,15 @@ def choose(table: Table, reading: Reading, labelled: bool) -> Columns:
     if not rows and next(table.rows(), None) is None:
         cause = Message("{name} has no rows below its header.", name=table.name)
         raise ReadingError(cause, "header") if table.header_place else TextClsError(cause)
-    text = tuple(_place_of(table, name, "text_column") for name in reading.text_column)
-    label = _place_of(table, reading.label_column, "label_column") if reading.label_column else None
-    split = _place_of(table, reading.split_column, "split_column") if reading.split_column else None
+    text = tuple(place_of(table, name, "text_column") for name in reading.text_column)
+    label = place_of(table, reading.label_column, "label_column") if reading.label_column else None
+    yes_no = tuple(dict.fromkeys(place_of(table, name, "label_column") for name in reading.yes_no_columns))
+    label = yes_no[0] if yes_no else label
+    split = place_of(table, reading.split_column, "split_column") if reading.split_column else None
     columns = columns_of(table.columns, rows)
 
     def free() -> list[Column]:
-        return [column for column in columns if column.place not in (*text, label, split)]
+        return [column for column in columns if column.place not in (*text, *yes_no, label, split)]
 
     if label in text:
         cause = Message("The column {column!r} cannot be both the text and the label.", column=table.columns[label])
@@ -222,7 +226,7 @@ def choose(table: Table, reading: Reading, labelled: bool) -> Columns:
         label = _label_column(table, free(), labelled)
         if labelled and label is not None:
             notes += _other_labels_note(columns[label], free())
-    return Columns(text, label, split, (*notes, *_cut_text_note(rows, text, free())))
+    return Columns(text, label, split, (*notes, *_cut_text_note(rows, text, free())), reading.label_separator, yes_no)
 
 
 def read_as(table: Table, columns: Columns, labelled: bool = True) -> dict[str, str]:
@@ -239,7 +243,8 @@ def read_as(table: Table, columns: Columns, labelled: bool = True) -> dict[str, 
         Message("header"): table.header_place if table.has_header else Message("none"),
         Message("rows skipped above the header"): titles if table.titles else None,
         Message("text column"): named(*columns.text),
-        Message("label column"): named(columns.label) if labelled else None,
+        Message("label column"): named(*columns.yes_no or [columns.label]) if labelled else None,
+        Message("label separator"): repr(columns.label_separator) if labelled and columns.label_separator else None,
         Message("split column"): named(columns.split) if labelled else None,
     }
     return {name: choice for name, choice in choices.items() if choice}

@@ -5,7 +5,7 @@ from typing import Literal
 
 from textcls_core.system.errors import TextClsError
 
-Setting = Literal["text_column", "label_column", "split_column", "sheet", "encoding", "header"]
+Setting = Literal["text_column", "label_column", "split_column", "sheet", "encoding", "header", "by"]
 
 
 class ReadingError(TextClsError):

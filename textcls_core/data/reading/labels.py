@@ -1,20 +1,63 @@
 """From the cells of a label column to classes."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
 
+from textcls_core.data.label_sets import pack
+from textcls_core.data.reading.columns import Columns
 from textcls_core.data.reading.table import Row, Table, as_text
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
 _UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")  # colour codes, NULs and marks of no width
+_ITEM = re.compile(r"""'[^']*'|"[^"]*"|\d++""")
+_LIST = re.compile(rf"\[(?:\s*(?:{_ITEM.pattern}),?)*\s*\]")
+_YES = ("1", "1.0", "yes", "y", "true", "x", "✓", "√", "是")
+_NO = ("0", "0.0", "no", "n", "false", "", "否")
+_FULL_WIDTH = str.maketrans(";,|/", "；，｜／")  # as a Chinese keyboard types them
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 
 
-def label_of(table: Table, row: Row, place: int) -> str:
-    """A row's one label, or nothing."""
-    cell = row.cells[place]
+def _clean(cell: Any) -> str:
+    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", as_text(cell))).split())
+
+
+def _written_list(cell: Any) -> Any:
+    """A list that was saved as text, by JSON or by pandas, is that list."""
+    if not (isinstance(cell, str) and _LIST.fullmatch(cell.strip())):
+        return cell
+    with suppress(ValueError):
+        return json.loads(cell)
+    return [item[1:-1] if item[0] in "'\"" else item for item in _ITEM.findall(cell)]
+
+
+def _ticked(table: Table, row: Row, places: tuple[int, ...]) -> list[str]:
+    answers = {table.columns[place]: _clean(row.cells[place]).casefold() for place in places}
+    for column, answer in answers.items():
+        if answer not in (*_YES, *_NO):
+            raise TextClsError(
+                Message(
+                    "In {name}, {place} has {value!r} in the column {column!r}. Where each label has a column of its "
+                    "own, a cell must say yes or no, 1 or 0, or x or nothing.",
+                    name=table.name,
+                    place=row.place,
+                    value=answer[:40],
+                    column=column,
+                )
+            )
+    return [column for column, answer in answers.items() if answer in _YES]
+
+
+def label_of(table: Table, row: Row, columns: Columns) -> str:
+    """A row's label, or nothing. Where a row gives a list of labels, even of one or none, they are packed."""
+    assert columns.label is not None
+    if columns.yes_no:
+        return pack(_ticked(table, row, columns.yes_no))
+    cell = _written_list(row.cells[columns.label])
     labels = cell if isinstance(cell, list) else [cell]
     if any(isinstance(label, list | dict) for label in labels):
         raise TextClsError(
@@ -25,17 +68,10 @@ def label_of(table: Table, row: Row, place: int) -> str:
                 place=row.place,
             )
         )
-    if len(labels) > 1:
-        raise TextClsError(
-            Message(
-                "In {name}, {place} has {count} labels, but a text takes one label. Keep one for each text.",
-                name=table.name,
-                place=row.place,
-                count=len(labels),
-            )
-        )
-    label = as_text(labels[0]) if labels else ""
-    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", label)).split())
+    if separator := columns.label_separator:
+        either_width = "|".join(map(re.escape, {separator, separator.translate(_FULL_WIDTH)}))
+        return pack(filter(None, (_clean(part) for label in labels for part in re.split(either_width, as_text(label)))))
+    return pack(filter(None, map(_clean, labels))) if isinstance(cell, list) else _clean(cell)
 
 
 def whole_numbers(labels: Collection[str]) -> dict[str, str]:

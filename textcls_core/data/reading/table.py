@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from textcls_core.system.errors import TextClsError
@@ -22,6 +22,17 @@ class Reading:
     sheet: str | None = None
     encoding: str | None = None
     header: bool | None = None
+    label_separator: str | None = None  # between several labels in one cell
+    yes_no_columns: tuple[str, ...] = ()  # in place of `label_column`: one for each label, which is its name
+
+    def labelled_by(self, columns: Sequence[str], separator: str | None = None) -> "Reading":
+        """One column holds the labels. Of several, each says yes or no to a label."""
+        columns = tuple(dict.fromkeys(columns))
+        if len(columns) > 1 and separator:
+            raise TextClsError(Message("Give either several label columns or a label separator, and not both."))
+        if len(columns) > 1:
+            return replace(self, label_column=None, yes_no_columns=columns)
+        return replace(self, label_column=next(iter(columns), None), label_separator=separator or None)
 
 
 class EmptyTable(TextClsError):

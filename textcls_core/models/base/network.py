@@ -1,5 +1,6 @@
 """The one interface that every model has."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -24,6 +25,12 @@ class Sizes:
     words: int
     pairs: int
     classes: int
+    multi_label: bool = False  # each class is a yes or no of its own
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether one line parts the classes."""
+        return self.classes == 2 and not self.multi_label
 
     @property
     def terms(self) -> int:
@@ -55,12 +62,20 @@ class TrainingSet:
     """What a network may learn from before gradient descent."""
 
     texts: Batch
-    labels: np.ndarray
+    labels: np.ndarray  # [B] indices, or [B, C] of 0 and 1 if a text can have several
     seed: int
     word_vectors: WordVectors
     class_weights: np.ndarray  # [C]
     unlabelled: Batch | None = None  # for the transductive graph alone
     report: Report = silent
+
+    def yes_or_no(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each class: whether each text has it, and how much each text counts."""
+        for number, weight in enumerate(self.class_weights):
+            if self.labels.ndim == 2:
+                yield self.labels[:, number] > 0, np.where(self.labels[:, number], weight, 1.0)
+            else:
+                yield self.labels == number, self.class_weights[self.labels]
 
 
 class Network(nn.Module):

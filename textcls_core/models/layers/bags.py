@@ -49,8 +49,10 @@ class Bags:
 
         Each term is given `_EVEN_TEXTS` more texts, spread as the labels are, so that a rare one counts for little.
         """
-        counts_VC = np.bincount(self.term * classes + labels[self.text], minlength=self.shape[1] * classes)
-        counts_VC = counts_VC.reshape(-1, classes)
+        has_BC = labels if labels.ndim == 2 else sparse.eye_array(classes, format="csr")[labels]
+        counts_VC = (
+            self.matrix(torch.ones(len(self.term), device="cpu")).T @ sparse.csr_array(has_BC, dtype=float)
+        ).toarray()
         shares_C = (counts_VC.sum(axis=0) + 1) / (counts_VC.sum() + classes)
         ratios_VC = np.log(counts_VC / shares_C + _EVEN_TEXTS)
         return ratios_VC - ratios_VC.mean(axis=1, keepdims=True)

@@ -4,6 +4,7 @@ The terms are 1- and 2-grams: of characters for Chinese, of words for English.
 The shapes' letters are explained in base/batch.py; M counts the distinct terms of all the texts.
 """
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,10 @@ from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes, TrainingSet
 from textcls_core.models.families.classic.options import LinearOptions, NeighbourOptions, TermOptions
 from textcls_core.models.kernels.groups import group_sum
+from textcls_core.models.kernels.linear_fit import ALWAYS, fit_lines
 from textcls_core.models.layers.bags import Bags, ngram_bags
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
 
 SURFACE_COUNTS = 4  # negations, punctuation, capitals, length
 SURFACE_SCALE = 0.1  # brings ln(1 + count) to the size of a TF-IDF value
@@ -46,7 +50,7 @@ class LinearModel(TermModel):
 
     def __init__(self, options: LinearOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
-        columns = 1 if sizes.classes == 2 else sizes.classes  # two classes need one line between them
+        columns = 1 if sizes.is_binary else sizes.classes  # two classes need one line between them
         self.weight = nn.Parameter(torch.zeros(self.terms + SURFACE_COUNTS * options.surface, columns))
         self.bias = nn.Parameter(torch.zeros(columns))
 
@@ -65,22 +69,22 @@ class LinearModel(TermModel):
         from sklearn.linear_model import LogisticRegression
         from sklearn.svm import LinearSVC
 
-        options, texts, labels = self.options, training.texts, training.labels
+        options, texts = self.options, training.texts
         bags = self.bags(texts)
         self.idf.copy_(bags.idf())
         features = bags.matrix(self.values(texts, bags)).astype(np.float64)
         if options.surface:
             features = sparse.hstack([features, self.surface_counts(texts)], format="csr")
-        counts = training.class_weights[labels]  # how much each text counts
-        svm = LinearSVC(C=options.c, random_state=training.seed, max_iter=5000)
+        c = options.c / 5 if self.sizes.multi_label else options.c  # a rare label is easily overfitted
+        svm = LinearSVC(C=c, random_state=training.seed, max_iter=5000)
         if options.method == "nb-svm":
-            classes = [1] if self.sizes.classes == 2 else range(self.sizes.classes)
-            weights, biases = zip(*(_nb_svm(svm, features, labels == label, counts) for label in classes), strict=True)
+            questions = islice(training.yes_or_no(), 1 if self.sizes.is_binary else 0, None)
+            lines = np.array([np.append(*_nb_svm(svm, features, *question)) for question in questions])
         else:
-            model = svm if options.method == "svm" else LogisticRegression(C=options.c, max_iter=1000)
-            weights, biases = model.fit(features, labels, counts).coef_, model.intercept_
-        self.weight.data.copy_(torch.from_numpy(np.array(weights).T))
-        self.bias.data.copy_(torch.from_numpy(np.array(biases)))
+            model = svm if options.method == "svm" else LogisticRegression(C=c, max_iter=1000)
+            lines = fit_lines(model, features, training)
+        self.weight.data.copy_(torch.from_numpy(lines[:, :-1].T))
+        self.bias.data.copy_(torch.from_numpy(lines[:, -1]))
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         # Stage: ngrams
@@ -106,11 +110,13 @@ class LinearModel(TermModel):
         return output
 
     def logits(self, margins: Tensor) -> Tensor:
-        return torch.cat([-margins, margins], dim=1) / 2 if self.sizes.classes == 2 else margins
+        return torch.cat([-margins, margins], dim=1) / 2 if self.sizes.is_binary else margins
 
 
 def _nb_svm(svm: Any, present: sparse.csr_matrix, wanted: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, float]:
     """Wang and Manning's SVM on features scaled by r = ln((p / |p|) / (q / |q|)), with r folded into the weights."""
+    if wanted.all():
+        return np.zeros(present.shape[1]), ALWAYS
     p, q = (1 + np.asarray(present[rows].sum(axis=0)).ravel() for rows in (wanted, ~wanted))
     r = np.log((p / p.sum()) / (q / q.sum()))
     svm.fit(present @ sparse.diags(r), wanted, counts)
@@ -129,6 +135,8 @@ class NearestNeighbours(TermModel):
 
     def __init__(self, options: NeighbourOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
+        if sizes.multi_label:
+            raise TextClsError(Message("knn gives one label to each text. For several, choose svm or tfidf-lr."))
         for name in ("term_starts", "texts", "labels"):
             self.register_buffer(name, torch.zeros(0, dtype=torch.int32))
         self.register_buffer("values", torch.zeros(0))

@@ -21,7 +21,12 @@ class TermOptions(Options):
 
 class LinearOptions(TermOptions):
     c: float = Field(
-        1.0, gt=0, le=10_000, description=Message("How closely to fit the training texts: the inverse of the penalty.")
+        1.0,
+        gt=0,
+        le=10_000,
+        description=Message(
+            "How closely to fit the training texts: the inverse of the penalty. With several labels, a fifth of it."
+        ),
     )
     # What tells the models of this family apart:
     method: Literal["svm", "logistic", "nb-svm"] = "svm"

@@ -17,6 +17,7 @@ from textcls_core.models.families.pretrained.featuriser import SpelledBatch
 from textcls_core.models.families.pretrained.network import BackboneNetwork
 from textcls_core.models.families.pretrained.options import FrozenOptions
 from textcls_core.models.kernels.groups import group_sum
+from textcls_core.models.kernels.linear_fit import fit_lines
 from textcls_core.models.layers.bags import ngram_bags
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import Progress, Report, silent
@@ -61,7 +62,7 @@ class FrozenEncoder(BackboneNetwork):
     def prepare(self, training: TrainingSet) -> None:
         from sklearn.svm import LinearSVC
 
-        texts, labels = training.texts, training.labels
+        texts = training.texts
         vectors_BD = self.vectors(replace(texts, device=self.centre.device), training.report)
         self.centre.copy_(vectors_BD.mean(0))
         vectors = functional.normalize(vectors_BD - self.centre).cpu().numpy()
@@ -71,9 +72,8 @@ class FrozenEncoder(BackboneNetwork):
 
         training.report(Progress(Message("Preparing the model")))
         svm = LinearSVC(C=self.options.c, random_state=training.seed, max_iter=5000)
-        svm.fit(features, labels, training.class_weights[labels])
-        weights = torch.from_numpy(np.column_stack([svm.coef_, svm.intercept_]))
-        if self.sizes.classes == 2:  # one line between them, of which each class gets its side
+        weights = torch.from_numpy(fit_lines(svm, features, training))
+        if self.sizes.is_binary:  # one line between them, of which each class gets its side
             weights = torch.cat([-weights, weights]) / 2
         self.output.weight.data.copy_(weights[:, : self.encoder.width])
         self.term_weights.data.copy_(weights[:, self.encoder.width : -1].T)

@@ -1,0 +1,66 @@
+"""The playground: one try, and a whole class pressing Play together."""
+
+import statistics
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import torch
+
+from benchmarks.client import Client
+from benchmarks.live import server
+from benchmarks.measuring import against, show
+from textcls_core.course import player
+from textcls_core.course.playground import NETWORKS, Setup
+
+VISITORS = 30
+
+
+def _times(setup: Setup) -> tuple[float, float]:
+    """Seconds to its first picture, and to its last."""
+    started, frames = time.perf_counter(), []
+    player.play(setup, lambda frame: frames.append(time.perf_counter() - started))
+    return frames[0], frames[-1]
+
+
+def play(device: torch.device) -> None:
+    """Each network, warm, at its least and at its most: the median of three."""
+    _times(Setup(task="toy-order"))
+    for model, (_, most) in NETWORKS.items():
+        for layers, kernel_size in ((1, 3), (most, 7)):
+            setup = Setup(task="toy-order", model=model, layers=layers, kernel_size=kernel_size)
+            first, last = map(statistics.median, zip(*(_times(setup) for _ in range(3)), strict=True))
+            against(f"{model}, {layers} layers; first picture at {first:.2f} s", last, 3, at_most=True, unit=" s")
+
+
+def crowd(device: torch.device) -> None:
+    """30 visitors press Play together, while another classifies."""
+    with tempfile.TemporaryDirectory() as home, server(Path(home), classroom=True) as (_, address):
+        reader, visitors = Client(address), [Client(address, "Playground", "kernel_size=3") for _ in range(VISITORS)]
+        together = threading.Barrier(VISITORS)
+
+        def visit(client: Client) -> tuple[float, bool]:
+            together.wait()
+            started, queued = time.perf_counter(), False
+            client.send(pressed=client.widget("button", "Play"))
+            while True:
+                client.receive()
+                queued |= any("in the queue" in one.alert.body for one in client.elements)
+                if any("epoch 10, accuracy 100%" in one.markdown.body for one in client.elements):
+                    return time.perf_counter() - started, queued
+                client.poll()
+
+        with ThreadPoolExecutor(VISITORS) as threads:
+            playing, waits = [threads.submit(visit, client) for client in visitors], []
+            while not all(one.done() for one in playing):
+                time.sleep(1)
+                started = time.perf_counter()
+                reader.send({reader.widget("text_area", "Text"): f"A lovely film, seen {len(waits)} times."})
+                assert "positive" in reader.receive()
+                waits.append(time.perf_counter() - started)
+        ends, queued = zip(*(one.result() for one in playing), strict=True)
+    against(f"the last ends; {sum(queued)} saw their place", max(ends), 90, at_most=True, unit=" s")
+    show("Classify meanwhile, median", f"{statistics.median(waits):.2f} s")
+    against("Classify meanwhile, slowest", max(waits), 2, at_most=True, unit=" s")

@@ -1,0 +1,129 @@
+"""A pool of texts to label, and the model that learns from it."""
+
+import datetime
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from samples import planted
+
+from textcls_core import TextClsError
+from textcls_core.data.reading.columns import choose
+from textcls_core.data.reading.formats import open_table
+from textcls_core.data.reading.table import Reading
+from textcls_core.data.writing import write_rows
+from textcls_core.labelling import store
+from textcls_core.labelling.exporting import corpus_rows, for_report, labelled_rows
+from textcls_core.labelling.learner import Learner, trend
+from textcls_core.labelling.pool import Pool, pool_names
+from textcls_core.labelling.report import findings
+
+TEXTS, LABELS = planted(300)
+TRUTH = dict(zip(TEXTS, LABELS, strict=True))
+
+
+def pool_of(path, rows):
+    write_rows(path, rows)
+    table = open_table(path, Reading())
+    return Pool(store.create(table, choose(table, Reading(), labelled=False)))
+
+
+@pytest.fixture
+def pool(home, tmp_path):
+    rows = [(number, text, datetime.date(2025, 1 + number % 2, 3)) for number, text in enumerate(TEXTS + TEXTS[:30])]
+    made = pool_of(tmp_path / "comments.xlsx", [("id", "comment", "day"), *rows, (999, "", None)])
+    made.add_class("good")
+    made.add_class("bad")
+    return made
+
+
+def label(pool, count, doubtful=()):
+    numbers = {name: number for number, name in pool.labels().classes.items()}
+    for _ in range(count):
+        text = pool.next_text(doubtful)
+        pool.answer(text, numbers[TRUTH[pool.texts[text]]])
+
+
+def test_every_third_text_checks_and_is_never_trained_on(pool):
+    label(pool, 90)
+    labels = pool.labels()
+    assert len(labels.training) == 60 and len(dict(labels.checked)) == 30 and len(pool.texts) == 300
+    assert not set(labels.training) & set(pool.checks)
+    learned = Learner(pool, "svm").learn(labels)
+    assert not set(learned.doubtful) & {*pool.checks, *labels.everything} and len(learned.doubtful) > 100
+    assert pool.next_text(learned.doubtful) == next(iter(learned.doubtful))
+    curve = learned.curve(labels)
+    assert [point.labels for point in curve] == [10, 20, 40, 60] and "From 20 training labels to 60" in trend(curve)
+    assert curve[-1].interval[0] < curve[-1].accuracy > 0.9
+
+
+def test_undo_skip_rename_and_merge_only_add_to_the_log(pool):
+    pool.add_class("awful")
+    pool.answer(0, 3)
+    pool.answer(0, 3)  # a double click
+    pool.answer(1)
+    pool.answer(200, 1)
+    pool.answer(200, 2)
+    assert pool.undo() == 200
+    pool.merge(3, 2)
+    pool.rename(2, "poor")
+    labels = Pool(pool.path).labels()
+    assert (labels.everything, labels.classes) == ({0: "poor", 1: None, 200: "good"}, {1: "good", 2: "poor"})
+    assert (labels.checked, labels.checks_skipped, labels.version) == ([(0, "poor")], 1, 10)
+    assert [pool.undo() for _ in range(5)] == [None, 200, 1, 0, None]
+    assert pool.labels().everything == {} and pool.labels().classes[3] == "awful"
+    with pytest.raises(TextClsError, match="already a class"):
+        pool.add_class(" GOOD")
+
+
+def test_two_tabs_and_a_kill_lose_no_label(pool):
+    def tab(first):
+        own = Pool(pool.path)
+        for text in range(first, 40, 2):
+            own.answer(text, 1)
+
+    with ThreadPoolExecutor(2) as tabs:
+        list(tabs.map(tab, (0, 1)))
+    code = "import os, sys, pathlib; from textcls_core.labelling.pool import Pool; "
+    subprocess.run(
+        [sys.executable, "-c", code + "Pool(pathlib.Path(sys.argv[1])).answer(40, 2); os._exit(9)", pool.path]
+    )
+    assert pool.labels().everything == dict.fromkeys(range(40), "good") | {40: "bad"}
+
+
+def test_labels_in_the_file_train_but_cannot_bias_the_check_sample(home, tmp_path):
+    rows = [("text", "label"), *((text, label if label == "good" else "") for text, label in TRUTH.items())]
+    pool = pool_of(tmp_path / "some.csv", rows)
+    labels = pool.labels()
+    assert len(labels.everything) == 150 and len(labels.training) > 100 and len(labels.checked) < 8
+    assert pool_of(tmp_path / "again.csv", rows).path == pool.path and list(pool_names().values()) == ["some.csv"]
+
+
+def test_what_comes_out(pool):
+    label(pool, 120)
+    learner, labels = Learner(pool, "svm"), pool.labels()
+    header, *rows, blank = labelled_rows(learner)
+    assert header == ["id", "comment", "day", "label", "label_source", "check_sample"]
+    assert rows[1][:3] == [1, TEXTS[1], datetime.date(2025, 2, 3)] and blank[3:] == [None, None, "no"]
+    assert len({row[1] for row in rows if row[4] == "given"}) == 120 and {row[4] for row in rows} == {
+        "given",
+        "predicted",
+    }
+    assert sum(row[3] == TRUTH[row[1]] for row in rows) > 0.95 * 330
+    corpus = corpus_rows(pool, labels)
+    assert set(corpus.text[corpus.split == "test"]) == {pool.texts[text] for text, _ in labels.checked}
+    found = findings(*for_report(learner, labels, "day"))
+    low, high = found.whole.shares["good"].interval
+    assert found.whole.rows == 330 and low < 0.5 < high and list(found.groups) == ["2025-01", "2025-02"]
+
+
+def test_a_pool_of_format_1_opens(home):
+    fixture = Path(__file__).parents[1] / "formats" / "others"
+    (home / "pools").mkdir(parents=True)
+    pool = Pool(Path(shutil.copy(fixture / "pool-1.sqlite", home / "pools")))
+    expected = json.loads((fixture / "pool-1.json").read_text(encoding="utf-8"))
+    assert [[*map(str, cells), pool.labels().everything.get(text)] for cells, text in pool.rows()] == expected

@@ -1,0 +1,136 @@
+"""Texts with several labels, or none: from a file to an answer."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from samples import tiny, topics, write_csv
+from sklearn.metrics import f1_score
+
+from textcls_core import TextClassifier, TextClsError, load, load_corpus
+from textcls_core.data.label_sets import as_matrix
+from textcls_core.data.library import Library
+from textcls_core.training.objectives import MultiLabel
+
+pytestmark = pytest.mark.filterwarnings("ignore:Texts with none of the labels")
+TEXTS, LABELS = topics()
+NAMES = ["food", "noise", "price"]
+
+
+def test_every_way_of_saving_them_gives_the_same_corpus(tmp_path, home):
+    def cells(write):
+        return [("text", "label"), *zip(TEXTS, map(write, LABELS), strict=True)]
+
+    lines = (json.dumps({"text": text, "labels": labels}) for text, labels in zip(TEXTS, LABELS, strict=True))
+    (tmp_path / "a.jsonl").write_text("\n".join(lines))
+    ticks = [
+        ("text", *NAMES),
+        *(
+            (
+                text,
+                *(
+                    mark if name in labels else blank
+                    for name, mark, blank in zip(NAMES, ("Yes", 1, "x"), ("no", 0, ""), strict=True)
+                ),
+            )
+            for text, labels in zip(TEXTS, LABELS, strict=True)
+        ),
+    ]
+    first, *others = [
+        load_corpus(tmp_path / "a.jsonl"),
+        load_corpus(write_csv(tmp_path / "pandas.csv", cells(repr))),
+        load_corpus(write_csv(tmp_path / "joined.csv", cells("; ".join)), label_separator=";"),
+        load_corpus(write_csv(tmp_path / "wide.csv", cells("；".join)), label_separator=";"),
+        load_corpus(write_csv(tmp_path / "ticks.csv", ticks), label_column=NAMES),
+    ]
+    assert all(other.rows.equals(first.rows) for other in others)
+    assert (
+        dict(zip(first.test.text, first.test.label, strict=True)).items()
+        <= dict(zip(TEXTS, LABELS, strict=True)).items()
+    )
+    assert Library().save("mine", first.rows).classes == 3 and load_corpus("mine").train.equals(first.train)
+    with pytest.warns(UserWarning, match="name the label separator, such as ';'"):
+        assert not load_corpus(tmp_path / "joined.csv").multi_label
+    with pytest.raises(TextClsError, match="row 2 has 'maybe' in the column 'food'"):
+        load_corpus(
+            write_csv(tmp_path / "odd.csv", [ticks[0], ("a text", "maybe", 1, ""), *ticks[1:]]), label_column=NAMES
+        )
+
+
+def test_a_rare_label_is_on_every_side(tmp_path):
+    rows = [
+        (text, ";".join(labels + ["rare"] * (number % 80 == 0)))
+        for number, (text, labels) in enumerate(zip(TEXTS, LABELS, strict=True))
+    ]
+    corpus = load_corpus(write_csv(tmp_path / "a.csv", [("text", "label"), *rows]), label_separator=";")
+    assert all(
+        any("rare" in labels for labels in split.label) for split in (corpus.train, corpus.validation, corpus.test)
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["svm", "tfidf-lr", "nb-svm", "cgga", "wca-dcnn", "cahan-sum", "gcn-attention", "transformer"]
+)
+def test_a_model_learns_each_label_and_explains_it(name, tmp_path):
+    changes = {"epochs": 8} if "svm" not in name and name != "tfidf-lr" else {}
+    tiny(name, **changes).fit(*topics(600)).save(tmp_path / "model")
+    model, (texts, labels) = load(tmp_path / "model"), topics(60, seed=1)
+    predicted = model.predict(texts)
+    assert type(predicted) is list and [] in predicted and predicted == [one.labels for one in model.classify(texts)]
+    scores = model.evaluate(texts, labels).scores.summary()
+    for kind in ("micro", "macro"):
+        expected = f1_score(as_matrix(labels, NAMES), as_matrix(predicted, NAMES), average=kind)
+        assert scores[f"{kind}_f1"] == pytest.approx(expected) and expected > 0.85
+    for label, word in (("food", "soup"), ("price", "costly")):
+        tokens = model.explain("the soup was near our costly room", label=label).tokens
+        assert max(tokens, key=lambda token: token.score).text == word
+
+
+@pytest.mark.parametrize("name", ["frozen-encoder", "bert"])
+def test_two_labels_are_two_questions_for_a_pretrained_model(name, tiny_backbones, home, tmp_path):
+    labels = [[NAMES.index(one) for one in some if one != "price"] for some in LABELS]
+    options = {"epochs": 1} if name == "bert" else {}
+    TextClassifier(name, "quick", options).fit(TEXTS, labels).save(tmp_path / "model")
+    model = load(tmp_path / "model")
+    assert len(model.header_.thresholds) == 2 and np.ptp(model.predict_proba(TEXTS).sum(axis=1)) > 0
+    assert name == "bert" or model.predict(["the soup and the loud room"]) == [[0, 1]]
+
+
+def test_a_threshold_has_the_best_f1():
+    probabilities, true = np.array([[0.9, 0.3, 0.2, 0.2, 0.1]]).T, np.array([[1, 1, 1, 0, 0]]).T
+    assert MultiLabel(1).fit_thresholds(probabilities, true) == pytest.approx([0.15])
+
+
+def test_the_command_line(textcls, tmp_path, home):
+    data = write_csv(tmp_path / "a.csv", [("text", "label"), *zip(TEXTS, map(";".join, LABELS), strict=True)])
+    model, flag = tmp_path / "model", ("--label-separator", ";")
+    assert textcls("inspect", data, *flag, "--json").json["labels"] == {
+        name: sum(name in some for some in LABELS) for name in NAMES
+    }
+    trained = textcls("train", "tfidf-lr", data, *flag, "--out", model, "--refit", "--json").json
+    scores = textcls("evaluate", model, "--json").json
+    assert (scores["micro_f1"], scores["macro_f1"]) == (trained["micro_f1"], trained["macro_f1"])
+    assert {"precision", "recall", "missed", "false_alarms"} < set(scores["classes"][0])
+    assert "micro f1: 100" in textcls("evaluate", model, data, *flag).out
+    assert textcls("predict", model, "the costly soup", "--json").json[0]["labels"] == ["food", "price"]
+    assert "food: " in textcls("predict", model, "--file", data, "--out", tmp_path / "out.csv").out
+    assert textcls("report", model, data, "--json").json["shares"]["food"]["counted"] == pytest.approx(
+        np.mean(["food" in some for some in LABELS])
+    )
+    for command in (
+        ("sweep", "svm", data, *flag, "--grid", "c=1,2"),
+        ("train", "svm", data, *flag, "--out", model, "--folds", 3),
+        ("compare", model, model),
+        ("compare", "svm", "--data", data, *flag, "--curve"),
+        ("explain", model, "the soup", "--flip"),
+    ):
+        assert "needs one label for each text" in textcls(*command).refusal
+    assert "choose svm" in textcls("train", "knn", data, *flag, "--out", model).refusal
+    assert "gives exactly one" in textcls("evaluate", "en-reviews/svm", data, *flag).refusal
+
+
+def test_a_stored_model_of_several_labels_answers_as_it_did():
+    fixture = Path(__file__).parent / "formats" / "others"
+    expected = json.loads((fixture / "several-labels-2.json").read_text())
+    assert load(fixture / "several-labels-2").predict(list(expected)) == list(expected.values())

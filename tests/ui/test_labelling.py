@@ -1,0 +1,104 @@
+"""From a spreadsheet with no labels to a report; and the pages with several labels a text."""
+
+import io
+import re
+
+import pandas as pd
+from driving import alerts, answer, download, expect, fill, go, new_page, pick, press, settle, tab, upload
+from samples import planted, tiny_options, topics, write_csv
+from visiting import finished, shown, visit
+
+from benchmarks.live import free_port, server
+from textcls_core.experiments.job import Job
+
+
+def label_by_keyboard(page, truth, first, last):
+    for count in range(first, last):
+        expect(page.get_by_text(f"Labelled: {count} of")).to_be_visible()
+        page.keyboard.press({"good": "1", "bad": "2"}[truth[page.locator(".tc-quote").inner_text()]])
+    expect(page.get_by_text(f"Labelled: {last} of")).to_be_visible()
+
+
+def test_upload_label_restart_label_on_and_report(browser, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    truth, port, page = dict(zip(*planted(200), strict=True)), free_port(), new_page(browser)
+    rows = [(f"2025-0{1 + number % 2}-15", text) for number, text in enumerate(truth)]
+    with server(tmp_path / "home", port=port) as (_, address):
+        page.goto(address)
+        settle(page)
+        go(page, "Label")
+        upload(page, write_csv(tmp_path / "comments.csv", [("day", "comment"), *rows]))
+        press(page, "Start labelling")
+        page.get_by_role("textbox", name="Name the classes").fill("praise, complaint")
+        press(page, "Add")
+        label_by_keyboard(page, truth, 0, 5)
+        text = page.locator(".tc-quote").inner_text()
+        page.keyboard.press("s")
+        expect(page.locator(".tc-quote")).not_to_have_text(text)
+        page.keyboard.press("u")
+        expect(page.locator(".tc-quote")).to_have_text(text)
+        label_by_keyboard(page, truth, 5, 18)
+    with server(tmp_path / "home", port=port):  # the first was killed
+        page.reload()
+        settle(page)
+        label_by_keyboard(page, truth, 18, 45)
+        expect(page.get_by_test_id("stMetric")).to_contain_text(re.compile(r"accuracy\d+%\d+% – \d+%"))
+        tab(page, "Classes")
+        page.get_by_role("textbox", name=re.compile("^praise: ")).fill("=thanks")
+        page.keyboard.press("Tab")
+        settle(page)
+        tab(page, "Report")
+        pick(page, "Also by", "day")
+        expect(page.locator(".tc-report")).to_contain_text("2025-02")
+        name, report = download(page, "Download the report")
+        assert name == "comments-report.html" and b"by 15 checked texts" in report and b"=thanks" in report
+        tab(page, "Export")
+        table = pd.read_excel(io.BytesIO(download(page, "Download xlsx")[1]))
+        given = table[table.label_source == "given"]
+        assert table.comment.tolist() == list(truth) and len(given) == 45
+        assert given.label.tolist() == [{"good": "=thanks", "bad": "complaint"}[truth[text]] for text in given.comment]
+
+        press(page, "Save and go to Train")
+        pick(page, "Model", "svm")
+        page.get_by_role("button", name="Start training").click()
+        expect(page.get_by_test_id("stMetric").first).to_contain_text("Cross-validated accuracy")
+        go(page, "Report")
+        upload(page, tmp_path / "comments.csv")
+        press(page, "Make the report")
+        expect(page.locator(".tc-report")).to_contain_text("These are raw counts")
+    page.context.close()
+
+
+def test_several_labels_from_upload_to_heatmap(page, tmp_path):
+    texts, labels = topics()
+    labels[:20] = [["noise"]] * 20  # so that there are errors
+    go(page, "Data")
+    upload(
+        page, write_csv(tmp_path / "topics.csv", [("text", "label"), *zip(texts, map(";".join, labels), strict=True)])
+    )
+    expect(alerts(page).filter(has_text="name the label separator")).to_be_visible()
+    page.get_by_text("A text can have several labels").click()
+    fill(page, "Label separator", ";", role="textbox")
+    press(page, "Save and go to Train")
+    for name in ("svm", "cgga"):
+        finished(Job(model=name, data="topics", preset="quick", options=tiny_options(name)))
+    for name, asked in [
+        ("Compare", {}),
+        ("Inside", {"stage": "output"}),
+        ("Inside", {"model": "svm-run1", "stage": "sum"}),
+        *(("Attention", {"view": view}) for view in ("methods", "faithful", "what-if")),
+        *(("Data", {"data": "browse", "check": check}) for check in ("words", "texts")),
+        *(("Evaluate", {"detail": detail}) for detail in ("card", "matrix")),
+    ]:
+        app = visit(name, task="topics", **asked)
+        assert not app.error and "\x1f" not in shown(app), (name, asked)
+        assert ("has no meaning" in shown(app)) == (name == "Compare" or "matrix" in asked.values())
+    go(page, "Evaluate")
+    pick(page, "Model", "svm")
+    expect(page.get_by_test_id("stMetric").first).to_contain_text("Micro F1")
+    pick(page, "The errors of the label", "noise")
+    press(page, "Heatmap")
+    expect(page.locator(".tc-legend")).to_contain_text("for “noise”")
+    settle(page)
+    fill(page, "Text", "the costly soup", role="textbox")
+    expect(answer(page)).to_have_text(re.compile(r"food [\d.]+%, price [\d.]+%"))

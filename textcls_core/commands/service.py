@@ -1,0 +1,97 @@
+"""One model behind HTTP, for other programs on this computer."""
+
+import threading
+from typing import Annotated, Any
+
+from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from textcls_core import __version__
+from textcls_core.classifier import TextClassifier
+from textcls_core.commands.output import to_json
+from textcls_core.system.errors import TextClsError
+from textcls_core.text.tokens import MAX_CHARACTERS
+
+MOST_BYTES, MOST_TEXTS, LONGEST_EXPLAINED = 10_000_000, 10_000, 20_000
+
+
+class Texts(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    texts: list[Annotated[str, Field(max_length=MAX_CHARACTERS)]] = Field(max_length=MOST_TEXTS)
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    text: str = Field(max_length=LONGEST_EXPLAINED)
+    method: str | None = Field(None, max_length=100)
+    label: str | int | None = None
+    words: bool = False
+
+
+def _json(value: Any, status: int = 200) -> Response:
+    return Response(to_json(value).encode(errors="replace"), status, media_type="application/json")
+
+
+class _SizeLimit:
+    """Refuses a long body by its stated length or, if it states none, as soon as it has grown too long."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        stated, received = int(dict(scope.get("headers", [])).get(b"content-length", 0)), 0
+
+        async def counting() -> Any:
+            nonlocal received
+            if stated <= MOST_BYTES:
+                message = await receive()
+                received += len(message.get("body", b""))
+                if received <= MOST_BYTES:
+                    return message
+            raise HTTPException(413, f"The request is past the limit of {MOST_BYTES:,} bytes.")
+
+        await self.app(scope, counting, send)
+
+
+def service(model: TextClassifier) -> FastAPI:
+    api = FastAPI(title="TextCls Lab", version=__version__)
+    api.add_middleware(_SizeLimit)
+    api.add_middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "127.0.0.1"])  # not a web page's own name
+    in_turn = threading.Lock()  # threads that share the cores would only slow each other
+
+    @api.exception_handler(TextClsError)
+    def refused(request: Request, error: TextClsError) -> Response:
+        return _json({"detail": str(error)}, 422)
+
+    @api.exception_handler(RequestValidationError)
+    def invalid(request: Request, error: RequestValidationError) -> Response:
+        """FastAPI's own answer would repeat the whole input."""
+        first = error.errors()[0]
+        cause = f"{'.'.join(str(part)[:40] for part in first['loc'])}: {first['msg']}."
+        if "json" not in request.headers.get("content-type", ""):
+            cause += " Send JSON, with the header Content-Type: application/json."
+        return _json({"detail": cause}, 422)
+
+    @api.get("/health")
+    async def health() -> Response:
+        """The model's name and labels."""
+        return _json({"status": "ok", "model": model.model, "labels": model.trained_.labels})
+
+    @api.post("/predict")
+    def predict(body: Texts) -> Response:
+        """An answer for each text, as `textcls predict --json` gives. One that cannot be classified has a `reason`."""
+        with in_turn:
+            return _json([answer.as_json() for answer in model.classify(body.texts)])
+
+    @api.post("/explain")
+    def explain(body: Question) -> Response:
+        """What `textcls explain --json` gives."""
+        with in_turn:
+            return _json(model.explain(body.text, body.method, body.label, words=body.words).as_json())
+
+    return api

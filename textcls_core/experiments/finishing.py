@@ -1,0 +1,82 @@
+"""A job from start to end: training and saving; then cross-validation, if the corpus is small; then any refit."""
+
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+from textcls_core.checkpoints.header import CrossValidated
+from textcls_core.classifier import TextClassifier
+from textcls_core.data.corpus import Corpus
+from textcls_core.experiments.cross_validation import CrossValidation
+from textcls_core.experiments.job import Job
+from textcls_core.system.errors import TextClsError, TextClsWarning
+from textcls_core.system.messages import Message, message_of
+from textcls_core.system.progress import Progress, Report, Stopped
+from textcls_core.training.loop import best_epoch
+
+FEW_ROWS = 1000  # below this, a test split is too small to lead with
+
+
+def is_cross_validated(job: Job, corpus: Corpus) -> bool:
+    """Unasked. A classroom server has no time for it, and a teacher may have seen every fold."""
+    return len(corpus.rows) < FEW_ROWS and not (job.owner or job.teacher or corpus.multi_label)
+
+
+def _cross_validate(job: Job, corpus: Corpus, report: Report, folds: int = 5) -> CrossValidated:
+    plan = CrossValidation(job=job.model_copy(update={"refit": False}), folds=folds)
+    return CrossValidated(**plan.run(report, corpus))
+
+
+def refitted(scored: TextClassifier, job: Job, corpus: Corpus, report: Report) -> TextClassifier:
+    """The same model on every row. None is left to validate on, so it keeps what validation chose for `scored`."""
+    trained, changes = scored.trained_, {"train_size": 0, "train_tokens": 0}
+    if trained.history:
+        by_macro_f1 = trained.options.class_weights == "balanced" or corpus.multi_label
+        changes["epochs"] = best_epoch(trained.history, by_macro_f1).epoch
+    model = job.classifier().set_params(options=job.options | changes, language=trained.language)
+    rows, held_out = corpus.rows, corpus.validation if len(corpus.validation) else corpus.rows
+
+    def report_refit(progress: Progress) -> None:
+        report(Progress(Message("Training again on every row"), progress.done, progress.total))
+
+    model.fit(rows["text"], rows["label"], (held_out["text"], held_out["label"]), report=report_refit)
+    if model.card_.stopped:
+        raise Stopped
+    thresholds = dict(zip(trained.labels, trained.thresholds or [], strict=False))
+    chosen = {
+        "temperature": trained.temperature,
+        "history": trained.history,
+        "thresholds": [thresholds.get(label, 0.5) for label in model.trained_.labels] if thresholds else None,
+    }
+    model.trained_ = replace(model.trained_, **chosen)  # type: ignore[arg-type]
+    model.header_ = model.header_.model_copy(update=chosen | {"changes": scored.header_.changes})
+    own = model.card_.model_dump(include={"created", "parameters", "train_texts"})
+    model.card_ = scored.card_.model_copy(
+        update=own | {"refit": True, "seconds": round(scored.card_.seconds + model.card_.seconds, 1)}
+    )
+    model.test_ = scored.test_
+    return model
+
+
+def train_and_save(
+    job: Job, corpus: Corpus, folder: Path, report: Report, resume: Path | None = None, folds: int | None = None
+) -> TextClassifier:
+    """`folds` of None: five if the corpus is small."""
+    if job.refit and job.teacher:
+        raise TextClsError(Message("A taught model cannot be refitted."))
+    crossed = _cross_validate(job, corpus, report, folds) if folds else None
+    model = job.run_into(folder, corpus, report, resume)
+    if model.card_.stopped:
+        return model
+    if folds is None and is_cross_validated(job, corpus):
+        try:
+            crossed = _cross_validate(job, corpus, report)
+        except TextClsError as error:
+            said = Message("It could not be cross-validated. {cause}", cause=message_of(error))
+            warnings.warn(said, TextClsWarning, stacklevel=2)
+    model.card_.cross_validation = crossed
+    if job.refit:
+        model = refitted(model, job, corpus, report)
+    if crossed or job.refit:
+        model.save(folder)
+    return model

@@ -1,0 +1,52 @@
+"""Sorting a table's rows into groups by one column. A column of dates gives months."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from textcls_core.data.reading.table import as_text
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
+
+MOST_GROUPS = 200
+BLANK = Message("(blank)")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年]|(?=\d{4}$))(0?[1-9]|1[0-2])(?:[-/.月].*|$|(?<=^\d{6})[0-3]\d$)")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?:[ T,].*)?")
+
+
+def _months(values: set[str], column: str) -> dict[str, str]:
+    """Of each value that is a date."""
+    year_first = (_YEAR_FIRST.fullmatch(value) for value in values)
+    months = {date[0]: f"{date[1]}-{int(date[2]):02}" for date in year_first if date}
+    dates = [date for value in values if (date := _YEAR_LAST.fullmatch(value))]
+    could_be_months = [part for part in (1, 2) if all(1 <= int(date[part]) <= 12 for date in dates)]
+    if len(could_be_months) == 2 and (unclear := [date[0] for date in dates if int(date[1]) != int(date[2])]):
+        raise TextClsError(
+            Message(
+                "In the column {column!r}, {date} could have the day or the month first. Save dates as 2024-03-31.",
+                column=column,
+                date=min(unclear),
+            )
+        )
+    for date in dates if could_be_months else []:
+        months[date[0]] = f"{date[3] if len(date[3]) == 4 else '20' + date[3]}-{int(date[could_be_months[0]]):02}"
+    return months
+
+
+def groups_of(cells: Sequence[Any], column: str) -> list[str]:
+    """Each row's group."""
+    values = [" ".join(as_text(cell).split()) for cell in cells]
+    distinct = set(values) - {""}
+    months = _months(distinct, column)
+    names = months if len(months) >= 0.8 * len(distinct) else {}
+    groups = [names.get(value, value) or BLANK for value in values]
+    if len(set(groups)) > MOST_GROUPS:
+        raise TextClsError(
+            Message(
+                "The column {column!r} has {count:,} different values, and a report has {limit} groups at most.",
+                column=column,
+                count=len(set(groups)),
+                limit=MOST_GROUPS,
+            )
+        )
+    return groups

@@ -1,0 +1,149 @@
+"""A pool on disk: one SQLite file with the uploaded table, kept whole, and the log of its labels."""
+
+import datetime
+import hashlib
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from textcls_core.data.label_sets import unpack
+from textcls_core.data.reading.columns import Columns
+from textcls_core.data.reading.labels import label_of
+from textcls_core.data.reading.names import means_unlabelled
+from textcls_core.data.reading.table import Row, Table
+from textcls_core.data.splits import repeat_key
+from textcls_core.labelling.file import own_cells
+from textcls_core.system import paths
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
+from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.storage import staged
+from textcls_core.text.tokens import MAX_CHARACTERS
+
+FORMAT = 1
+MOST_ROWS, MOST_CLASSES = 500_000, 50
+CHECK_SHARE, MOST_CHECKED = 0.2, 1000  # of the rows
+_SCHEMA = """
+CREATE TABLE about (name TEXT, columns TEXT, created REAL);
+CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT);  -- distinct, and numbered from 0 in a random order
+CREATE TABLE rows (number INTEGER PRIMARY KEY, cells TEXT, text INTEGER);  -- a row with no text has NULL
+CREATE TABLE checks (turn INTEGER PRIMARY KEY, text INTEGER);  -- a random sample of the rows, so a text may recur
+CREATE TABLE log (number INTEGER PRIMARY KEY, kind TEXT, subject INTEGER, target INTEGER, name TEXT, time REAL);
+"""
+_TIMES = {kind.__name__: kind for kind in (datetime.datetime, datetime.date, datetime.time)}
+
+
+def folder_of(owner: str) -> Path:
+    return paths.home() / "visitors" / owner / "pools" if owner else paths.home() / "pools"
+
+
+@contextmanager
+def connected(path: Path) -> Iterator[sqlite3.Connection]:
+    """One transaction. It never makes the file, which another tab may have deleted."""
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=30, uri=True)) as database, database:
+            if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+                raise TextClsError(Message("This file's labels were saved by a newer TextCls Lab. Update to open it."))
+            yield database
+    except sqlite3.Error as error:
+        raise TextClsError(Message("The labels could not be read or saved: {cause}.", cause=error)) from error
+
+
+def created(path: Path) -> float:
+    """It tells a pool from an earlier one of the same table that was deleted."""
+    with connected(path) as database:
+        return database.execute("SELECT created FROM about").fetchone()[0]
+
+
+def _stored_cell(cell: Any) -> Any:
+    kind = next((name for name, kind in _TIMES.items() if isinstance(cell, kind)), None)
+    return {"$time": [kind, cell.isoformat()]} if kind else str(cell)
+
+
+def read_cells(stored: str) -> list[Any]:
+    def revived(fields: dict[str, Any]) -> Any:
+        match fields:
+            case {"$time": [str(kind), str(value)]} if kind in _TIMES:
+                return _TIMES[kind].fromisoformat(value)
+        return fields
+
+    return json.loads(stored, object_hook=revived)
+
+
+def _given_label(table: Table, row: Row, columns: Columns) -> str:
+    labels = [] if columns.label is None or row.withdrawn else unpack(label_of(table, row, columns))
+    if len(labels) > 1:
+        raise TextClsError(
+            Message(
+                "In {name}, {place} has several labels, but here a text gets one.", name=table.name, place=row.place
+            )
+        )
+    return "" if not labels or means_unlabelled(labels[0]) else labels[0].encode(errors="replace").decode()
+
+
+def _read(table: Table, columns: Columns, report: Report) -> list[tuple[str, str, str]]:
+    """Each row's cells, text and label. A row that cannot be labelled has no text."""
+    rows: list[tuple[str, str, str]] = []
+    for row in table.rows():
+        if len(rows) % 5000 == 0:
+            report(Progress(Message("Reading {name}", name=table.name)))
+        if len(rows) == MOST_ROWS:
+            raise TextClsError(
+                Message("{name} is past the limit of {limit:,} rows to label.", name=table.name, limit=MOST_ROWS)
+            )
+        text = "" if row.problem else columns.text_of(row).encode(errors="replace").decode()
+        text = text if len(text) <= MAX_CHARACTERS else ""
+        cells = json.dumps(own_cells(table, row), default=_stored_cell)
+        rows.append((cells, text, _given_label(table, row, columns) if text else ""))
+    if not any(text for _, text, _ in rows):
+        raise TextClsError(Message("No row of {name} has a text.", name=table.name))
+    if (count := len({label for _, _, label in rows} - {""})) > MOST_CLASSES:
+        raise TextClsError(
+            Message(
+                "The label column has {count:,} different values, and the limit here is {limit}.",
+                count=count,
+                limit=MOST_CLASSES,
+            )
+        )
+    return rows
+
+
+def create(table: Table, columns: Columns, owner: str = "", report: Report = silent) -> Path:
+    """The same table, read in the same way, is the same pool: uploading it again goes on with its labels."""
+    rows = _read(table, columns, report)
+    digest = hashlib.sha256(json.dumps([table.columns, rows]).encode()).hexdigest()
+    path = folder_of(owner) / f"{digest[:16]}.sqlite"
+    if path.is_file():
+        return path
+    order = [row for row in np.random.default_rng(int(digest, 16)).permutation(len(rows)).tolist() if rows[row][1]]
+    ids: dict[str, int] = {}
+    texts: list[str] = []
+    text_of = {}
+    for row in order:
+        text_of[row] = ids.setdefault(repeat_key(rows[row][1]), len(ids))
+        if len(texts) < len(ids):
+            texts.append(rows[row][1])
+    checks = [(text_of[row],) for row in order[: min(MOST_CHECKED, int(CHECK_SHARE * len(order)))]]
+    classes = {name: number for number, name in enumerate(sorted({row[2] for row in rows} - {""}), start=1)}
+    log = [("class", 0, 0, name) for name in classes]
+    log += [("given", text_of[row], classes[rows[row][2]], "") for row in order if rows[row][2]]
+    with staged(path) as draft:
+        draft.touch()
+        with connected(draft) as database:
+            database.executescript(f"{_SCHEMA} PRAGMA user_version = {FORMAT};")
+            name = table.name.encode(errors="replace").decode()
+            database.execute("INSERT INTO about VALUES (?, ?, ?)", (name, json.dumps(table.columns), time.time()))
+            database.executemany("INSERT INTO texts VALUES (?, ?)", enumerate(texts))
+            database.executemany(
+                "INSERT INTO rows VALUES (?, ?, ?)",
+                ((number, row[0], text_of.get(number)) for number, row in enumerate(rows)),
+            )
+            database.executemany("INSERT INTO checks (text) VALUES (?)", checks)
+            database.executemany("INSERT INTO log (kind, subject, target, name) VALUES (?, ?, ?, ?)", log)
+    return path

@@ -1,0 +1,68 @@
+"""Choosing the file to label, or uploading a new one."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from textcls_core.labelling import store
+from textcls_core.labelling.learner import Learner
+from textcls_core.labelling.pool import Pool, pool_names
+from textcls_core.runs import classroom
+from textcls_ui.label import classes, labelling, outcome
+from textcls_ui.parts import deleting, files, uploads
+from textcls_ui.shell import choices, navigation, resources, visitor, widgets
+from textcls_ui.shell.progress_bar import progress_bar
+from textcls_ui.shell.translations import core, t
+
+_NEW = "new"
+_OPEN = resources.Cache(12)
+
+
+def show() -> None:
+    names = pool_names(visitor.owner())
+    paths = {path.stem: path for path in names}
+    titles = {path.stem: core(name) for path, name in names.items()} | {_NEW: t("A new file…")}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = widgets.select(t("File"), "pool", titles, width=300) if paths else _NEW
+        if chosen != _NEW:
+            steps = {
+                "label": core(navigation.TO_LABEL),
+                "classes": t("Classes"),
+                "report": t("Report"),
+                "export": t("Export"),
+            }
+            step = widgets.tabs("step", steps)
+            deleting.button(titles[chosen], t("Its labels go with it. Export them first."), _delete, paths[chosen])
+    if chosen == _NEW:
+        return _upload(len(paths))
+    path = paths[chosen]
+    learner = _OPEN.get((path, store.created(path)), lambda: Learner(Pool(path)))
+    if step == "classes" or len(learner.pool.labels().classes) < 2:
+        classes.show(learner.pool)
+    else:
+        {"label": labelling.show, "report": outcome.report, "export": outcome.export}[step](learner)
+
+
+def _delete(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    choices.forget("pool")
+
+
+def _upload(pools: int) -> None:
+    if not (upload := uploads.read("label", labelled=False)):
+        return
+    table, columns = upload.table, upload.columns
+    others = {"": t("None")} | {name: name for place, name in enumerate(table.columns) if place not in columns.text}
+    guess = "" if columns.label is None else table.columns[columns.label]
+    label = widgets.select(
+        t("A column with labels for some rows"), f"given:{upload.files.digest}", others, guess, width=300
+    )
+    if st.button(t("Start labelling"), type="primary"):
+        classroom.check_room_for_pool(visitor.owner(), pools)
+        columns = replace(columns, label=table.columns.index(label) if label else None)
+        with progress_bar() as report:
+            choices.remember("pool", store.create(table, columns, visitor.owner(), report).stem)
+        choices.forget("step")
+        files.held().pop("label", None)
+        st.rerun()

@@ -1,0 +1,31 @@
+"""A report on the page, with its downloads."""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from textcls_core.labelling import report_page
+from textcls_core.labelling.report import Findings
+from textcls_ui.parts import exports, files
+from textcls_ui.shell import widgets
+from textcls_ui.shell.translations import label_namer, t, translator
+
+
+def pick_column(name: str, columns: list[str]) -> str | None:
+    titles, about = {column: column for column in columns}, t("Dates are grouped by month.")
+    return widgets.select_or_none(t("Also by"), name, titles, placeholder=t("No column"), help=about, width=260)
+
+
+def show(found: Findings, corpus: str | None = None) -> None:
+    wording = translator(), label_namer(corpus)
+    rows: list[list[object]] = [[t("Group"), t("Label"), t("Counted"), t("Share"), t("from"), t("to")]]
+    for group, part in [(t("All"), found.whole), *found.groups.items()]:
+        for label, one in part.shares.items():
+            figures = [one.counted, *([one.share, *one.interval] if one.interval else [])]
+            rows.append([group, label, *(round(figure, 4) for figure in figures), *[None] * (4 - len(figures))])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        name = f"{Path(found.file).stem}-report.html"
+        files.download(t("Download the report"), partial(report_page.page, found, *wording), name, type="primary")
+        exports.buttons(rows, "shares", scores=True)
+    st.html(f"<style>{report_page.STYLE}</style>{report_page.body(found, *wording)}")

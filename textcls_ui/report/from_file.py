@@ -1,0 +1,40 @@
+"""A report on an uploaded file, by a trained model."""
+
+import streamlit as st
+
+from textcls_core.labelling.report import Findings, checked_by, classify_file, findings
+from textcls_core.system.progress import Report
+from textcls_ui.parts import findings as shown
+from textcls_ui.parts import html, pickers, uploads
+from textcls_ui.shell import navigation, notices, resources
+from textcls_ui.shell.translations import t
+
+
+def show() -> None:
+    (checkpoint,) = pickers.pick_models(most=1)
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown(t("**The texts**"))
+        upload = uploads.read("report", labelled=False)
+    with right:
+        st.markdown(t("**A random sample of them, labelled by a person.** Without it, you get raw counts."))
+        sample = uploads.read("checked", labelled=True)
+    if not upload:
+        navigation.link("Label", t("No model for your texts yet? Label some of them"))
+        return
+    by = shown.pick_column(f"by:{upload.files.digest}", upload.table.columns)
+    key = ("report", resources.identity(checkpoint), upload.identity, sample and sample.identity, by)
+    if st.session_state.get("reported") != key and not st.button(t("Make the report"), type="primary"):
+        return
+
+    def made(report: Report) -> Findings:
+        model = resources.model(checkpoint)
+        checked = checked_by(model, sample.corpus()) if sample else None
+        found = classify_file(model, pickers.model_title(checkpoint), upload.table, upload.columns, by, report)
+        return findings(found, checked)
+
+    found = resources.cached(key, made)
+    st.session_state["reported"] = key
+    html.made_by(checkpoint, upload.table.name)
+    notices.warn(sample.corpus().notes() if sample else [])
+    shown.show(found, checkpoint.card.corpus)
