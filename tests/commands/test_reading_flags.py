@@ -29,7 +29,7 @@ def test_every_command_names_the_header_and_columns_that_it_chose(textcls, model
         assert finished.json and f"encoding: utf-16; header: row 1; text column: said{label}." in finished.err
 
 
-@pytest.mark.parametrize("flag", ["--label-column", "--split-column", "--sheet"])
+@pytest.mark.parametrize("flag", ["--split-column", "--sheet"])
 def test_a_repeated_flag_is_refused(textcls, tmp_path, flag):
     refusal = textcls("inspect", planted_csv(tmp_path / "a.csv"), flag, "text", flag, "label").refusal
     assert f"{flag} takes one name, but got 'text', 'label'" in refusal

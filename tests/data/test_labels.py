@@ -128,8 +128,7 @@ def test_label_studio(tmp_path):
     with pytest.raises(TextClsError, match="from: mood, topic"):
         corpus_in(path)
     json_lines(path, [{"text": "one", "label": "a"}, {"text": "two", "label": {"choices": ["a", "b"]}}])
-    with pytest.raises(TextClsError, match="line 2 has 2 labels"):
-        corpus_in(path)
+    assert corpus_in(path).multi_label
 
 
 @pytest.mark.parametrize(

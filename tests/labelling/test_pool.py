@@ -18,6 +18,7 @@ from textcls_core.data.reading.table import Reading
 from textcls_core.data.writing import write_rows
 from textcls_core.labelling import store
 from textcls_core.labelling.exporting import corpus_rows, for_report, labelled_rows
+from textcls_core.labelling.guessing import offered_models
 from textcls_core.labelling.learner import Learner, trend
 from textcls_core.labelling.pool import Pool, pool_names
 from textcls_core.labelling.report import findings
@@ -59,6 +60,14 @@ def test_every_third_text_checks_and_is_never_trained_on(pool):
     curve = learned.curve(labels)
     assert [point.labels for point in curve] == [10, 20, 40, 60] and "From 20 training labels to 60" in trend(curve)
     assert curve[-1].interval[0] < curve[-1].accuracy > 0.9
+
+
+def test_an_encoder_is_the_default_only_for_as_much_text_as_it_reads_quickly(tiny_backbones, pool):
+    assert offered_models("zh", ["好" * 30] * 4000) == ["frozen-encoder", "svm"]
+    assert offered_models("zh", ["好" * 130] * 4000) == ["svm", "frozen-encoder"]
+    label(pool, 45)
+    learner = Learner(pool)
+    assert learner.model == "frozen-encoder" and learner.learn(pool.labels()).curve(pool.labels())
 
 
 def test_undo_skip_rename_and_merge_only_add_to_the_log(pool):

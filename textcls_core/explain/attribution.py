@@ -11,7 +11,7 @@ from textcls_core.system.devices import running_on
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, Report
 
-GRADIENT_STEPS = 48
+GRADIENT_STEPS = 64
 SHAPLEY_ORDERS = 16
 # Deleting each word in turn costs the square of a text's length. So in a long text, neighbours are deleted together.
 SHAPLEY_PLAYERS = 64

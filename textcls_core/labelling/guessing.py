@@ -15,13 +15,18 @@ from textcls_core.system.progress import Progress, Report, silent
 from textcls_core.text.normalise import Language
 
 RANDOM_START = 20  # labels, before doubt decides the order
-_TEXTS_AT_ONCE = 2000
+# A report reads every text. These are the characters that each language's encoder reads in a few minutes.
+_ENCODER_READS = {"zh": 150_000, "en": 2_000_000, "mixed": 800_000}
+_TEXTS_AT_ONCE = {"svm": 2000, "frozen-encoder": 50}
 _FOLDS = 5
 
 
-def best_model(language: Language) -> str:
-    """Nothing is downloaded for it."""
-    return "frozen-encoder" if DEFAULTS[language].is_here else "svm"
+def offered_models(language: Language, texts: Sequence[str]) -> list[str]:
+    """Those that need no download. The one that suits so much text is first."""
+    if not DEFAULTS[language].is_here:
+        return ["svm"]
+    quick_enough = sum(map(len, texts)) <= _ENCODER_READS[language]
+    return ["frozen-encoder", "svm"] if quick_enough else ["svm", "frozen-encoder"]
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,10 @@ class Guesser:
     def logits(self, texts: Sequence[str], report: Report = silent) -> np.ndarray:
         """An encoder's vectors are cached, so it reads each text once."""
         trained, parts = self.model.trained_, [np.zeros((0, len(self.classes)))]
-        for first in range(0, len(texts), _TEXTS_AT_ONCE):
+        at_once = _TEXTS_AT_ONCE[self.model.model]
+        for first in range(0, len(texts), at_once):
             report(Progress(Message("Classifying"), first, len(texts)))
-            batch = trained.featuriser.encode(trained.read(texts[first : first + _TEXTS_AT_ONCE]))
+            batch = trained.featuriser.encode(trained.read(texts[first : first + at_once]))
             parts.append(trained.logits(replace(batch, cache=True)).numpy() / trained.temperature)
         return np.concatenate(parts)
 

@@ -1,11 +1,11 @@
 """Learning from a pool in the background, so that the next text never waits for it."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count, islice, takewhile
 
 from textcls_core.evaluation.intervals import wilson
-from textcls_core.labelling.guessing import RANDOM_START, Guesser, best_model
+from textcls_core.labelling.guessing import RANDOM_START, Guesser, offered_models
 from textcls_core.labelling.pool import Labels, Pool
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, message_of
@@ -65,7 +65,8 @@ def trend(curve: list[Point]) -> str:
 class Learner:
     def __init__(self, pool: Pool, model: str | None = None) -> None:
         self.pool, self.language = pool, detect_language(pool.texts[:500])
-        self.model = model or best_model(self.language)
+        self.offered = offered_models(self.language, pool.texts)
+        self.model = model or self.offered[0]
         self.learned = Learned()
         self._busy = threading.Lock()
         self._early: dict[tuple[tuple[int, str], ...], Guesser | None] = {}  # the curve's earlier points
@@ -85,7 +86,7 @@ class Learner:
 
     def _work(self, labels: Labels) -> None:
         try:
-            self.learned = self.learn(labels)
+            self.learn(labels)
         except TextClsError as error:
             self.learned = Learned(tuple(labels.training.items()), error=message_of(error))
         finally:
@@ -95,19 +96,29 @@ class Learner:
         return Guesser.of(self.model, self.language, {self.pool.texts[text]: label for text, label in training})
 
     def learn(self, labels: Labels) -> Learned:
-        pool, training = self.pool, tuple(labels.training.items())
-        if not (guesser := self.guesser(training)):
-            return Learned(training)
-        unlabelled = (text for text in range(pool.first_free, len(pool.texts)) if text not in labels.everything)
-        candidates = list(islice(unlabelled, CANDIDATES[self.model] if len(training) >= RANDOM_START else 0))
-        doubtful = {
-            candidates[place]: guess for place, guess in guesser.by_doubt([pool.texts[text] for text in candidates])
-        }
+        """The curve is published first, since an encoder takes far longer over the candidates."""
+        training = tuple(labels.training.items())
+        if guesser := self.guesser(training):
+            self.learned = Learned(training, self.learned.doubtful, self._check_guesses(guesser, labels))
+            self.learned = replace(self.learned, doubtful=self._doubtful(guesser, labels))
+        else:
+            self.learned = Learned(training)
+        return self.learned
 
+    def _check_guesses(self, guesser: Guesser, labels: Labels) -> dict[int, list[str]]:
+        pool, training = self.pool, tuple(labels.training.items())
         sizes = takewhile(lambda size: size < len(training), (10 * 2**doublings for doublings in count()))
         starts = [training[:size] for size in sizes]
         self._early = {start: self._early.get(start) or self.guesser(start) for start in starts}
         reached = max((text for text, _ in labels.checked), default=0)
         checks = pool.texts[: min(pool.first_free, reached + 30)]  # some more than are answered, for until next time
         guessers = {len(start): one for start, one in self._early.items() if one} | {len(training): guesser}
-        return Learned(training, doubtful, {size: one.guesses(checks) for size, one in guessers.items()})
+        return {size: one.guesses(checks) for size, one in guessers.items()}
+
+    def _doubtful(self, guesser: Guesser, labels: Labels) -> dict[int, str]:
+        if len(labels.training) < RANDOM_START:
+            return {}
+        texts = self.pool.texts
+        unlabelled = (text for text in range(self.pool.first_free, len(texts)) if text not in labels.everything)
+        candidates = list(islice(unlabelled, CANDIDATES[self.model]))
+        return {candidates[place]: guess for place, guess in guesser.by_doubt([texts[text] for text in candidates])}

@@ -76,6 +76,8 @@ def _progress(learner: Learner) -> None:
             st.metric(t("The model's accuracy"), f"{curve[-1].accuracy:.0%}", interval, "off", delta_arrow="off")
             plots.show(_chart(curve), t("Accuracy"))
             st.markdown(core(trend(curve)))
+        elif len(labels.checked) >= FEWEST_CHECKED and learner.is_busy:
+            st.info(t("The model is reading the texts. You can go on labelling."), icon=":material/hourglass_top:")
         else:
             st.info(t("The model's accuracy shows here once {count} check texts are labelled.", count=FEWEST_CHECKED))
         notices.warn(filter(None, [learned.error]))
@@ -90,7 +92,7 @@ def _progress(learner: Learner) -> None:
                 skipped=labels.checks_skipped,
             )
         )
-        if learner.model == "svm":
+        if learner.offered == ["svm"]:
             st.caption(
                 t("A pretrained encoder needs far fewer labels. Choose frozen-encoder on Train to download one.")
             )

@@ -26,6 +26,7 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = widgets.select(t("File"), "pool", titles, width=300) if paths else _NEW
         if chosen != _NEW:
+            learner = _learner(paths[chosen])
             steps = {
                 "label": core(navigation.TO_LABEL),
                 "classes": t("Classes"),
@@ -36,12 +37,21 @@ def show() -> None:
             deleting.button(titles[chosen], t("Its labels go with it. Export them first."), _delete, paths[chosen])
     if chosen == _NEW:
         return _upload(len(paths))
-    path = paths[chosen]
-    learner = _OPEN.get((path, store.created(path)), lambda: Learner(Pool(path)))
     if step == "classes" or len(learner.pool.labels().classes) < 2:
         classes.show(learner.pool)
     else:
         {"label": labelling.show, "report": outcome.report, "export": outcome.export}[step](learner)
+
+
+def _learner(path: Path) -> Learner:
+    key = (path, store.created(path))
+    usual = _OPEN.get(key, lambda: Learner(Pool(path)))
+    if len(usual.offered) == 1:
+        return usual
+    about = t("frozen-encoder needs fewer labels. svm is far quicker on many or long texts. Your labels serve both.")
+    titles = {name: name for name in usual.offered}
+    model = widgets.select(t("Model"), f"learner:{path.stem}", titles, help=about, width=180)
+    return usual if model == usual.model else _OPEN.get((*key, model), lambda: Learner(usual.pool, model))
 
 
 def _delete(path: Path) -> None:
