@@ -10,6 +10,7 @@ from benchmarks.references import load_weights
 from textcls_core.models.base.batch import Batch, row_ranges
 from textcls_core.models.base.network import Network
 from textcls_core.models.families.cahan.reference import Cahan
+from textcls_core.models.families.cgga.options import NORM_EPSILON
 from textcls_core.models.families.cgga.reference import Cgga
 
 
@@ -39,7 +40,10 @@ class TextbookCgga(nn.Module):
             recurrent = layers.gru(inputs)[0]
         states = torch.cat([(signal.relu() * gate.tanh()).transpose(1, 2), recurrent], dim=2) * mask[..., None]
         pooled = states.sum(1) / mask.sum(1, keepdim=True)
-        parts = (layers.query(pooled)[:, None], layers.key(states), layers.value(states))
+        if layers.options.equal_lengths:
+            states = functional.rms_norm(states, states.shape[2:], eps=NORM_EPSILON)
+        keys = layers.key(states[..., : layers.key.in_features])
+        parts = (layers.query(pooled)[:, None], keys, layers.value(states))
         query, key, value = (part.unflatten(2, (layers.options.heads, -1)).transpose(1, 2) for part in parts)
         attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
         return layers.output(self.dropout(layers.merge(attended.flatten(1))))

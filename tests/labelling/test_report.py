@@ -8,6 +8,7 @@ from scipy.special import expit
 from textcls_core import TextClassifier, TextClsError, load
 from textcls_core.evaluation.intervals import wilson
 from textcls_core.labelling.groups import groups_of
+from textcls_core.labelling.report import Checked, Classified, findings
 from textcls_core.labelling.shares import corrected_share
 
 
@@ -34,6 +35,16 @@ def test_the_interval_covers_the_truth_and_is_narrower_than_the_samples(share, s
         widths.append((high - low, np.ptp(wilson(y[sample].sum(), size))))
     ours, alone = np.mean(widths, axis=0)
     assert np.mean(covered) >= 0.93 and ours <= most_width * alone
+
+
+def test_a_group_with_few_checked_texts_is_corrected_like_the_rest():
+    texts, labels = planted(400)
+    p = np.array([[0.6, 0.4] if label == "bad" else [0.9, 0.1] for label in labels])  # it never answers "bad"
+    found = Classified("f", "m", ["good", "bad"], texts, p, p > 0.5, "shop", ["a"] * 300 + ["b"] * 100)
+    groups = findings(found, Checked(texts[:40], [[label] for label in labels[:40]], p[:40])).groups
+    share = groups["b"].shares["bad"]
+    assert (share.counted, share.interval) == (0, None) and groups["a"].shares["bad"].interval
+    assert share.share == pytest.approx(labels[300:].count("bad") / 100)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Sizes, TrainingSet
+from textcls_core.models.families.cgga.options import NORM_EPSILON
 from textcls_core.models.former import former_changes
 from textcls_core.models.kernels.cooccurrence import positive_pmi
 from textcls_core.models.kernels.sequences import Sequences
@@ -103,16 +104,22 @@ def test_ccnn_and_its_gates(activation):
     assert agrees(network(batch_of(text)).logits_BC[0], linear(w, "output", states.mean(0)))
 
 
-@pytest.mark.parametrize(("kernel_size", "add_mean"), [(1, False), (4, True), (7, False)])
-def test_cgga(kernel_size, add_mean):
+@pytest.mark.parametrize(
+    ("kernel_size", "add_mean", "equal_lengths", "local_keys"),
+    [(1, False, True, False), (4, True, False, False), (7, False, True, True)],
+)
+def test_cgga(kernel_size, add_mean, equal_lengths, local_keys):
     sizes = {"layers": 2, "embedding_size": 4, "hidden_size": 6, "heads": 2, "bigrams": 0}
+    sizes |= {"equal_lengths": equal_lengths, "local_keys": local_keys}
     network = build("cgga", kernel_size=kernel_size, add_mean=add_mean, **sizes)
     w, text = weights_of(network), [3, 1, 4, 1, 5]
     F = convolve(w, "shared.0", w["embedding.weight"][text])
     F = F + relu(convolve(w, "shared.1", F))
     H = np.hstack([GATES["gtru"](*np.split(convolve(w, "gates.0.convolution", F), 2, axis=1)), bigru(w, "grus.0", F)])
     p = H.mean(0)
-    q, K, V = linear(w, "attention.query", p), linear(w, "attention.key", H), linear(w, "attention.value", H)
+    H = H / np.sqrt((H**2).mean(1, keepdims=True) + NORM_EPSILON) if equal_lengths else H
+    K = linear(w, "attention.key", H[:, :6] if local_keys else H)
+    q, V = linear(w, "attention.query", p), linear(w, "attention.value", H)
     heads = [softmax(K[:, part] @ q[part] / math.sqrt(3)) for part in (slice(0, 3), slice(3, 6))]
     v = add_mean * p + linear(w, "attention.merge", np.concatenate([heads[0] @ V[:, :3], heads[1] @ V[:, 3:]]))
     output = network(batch_of(text), explain=True)

@@ -7,6 +7,8 @@ from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
 from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.data.writing import check_writable, write_rows
+from textcls_core.system.errors import TextClsError
 
 Out = Annotated[Path | None, Option(help="Also write the marks to this .xlsx or .csv file.")]
 
@@ -28,7 +30,6 @@ def mark(
     """Score every hand-in on your own texts: all of them, or their test split if they name one."""
     from textcls_core.course.marking import mark_folder, mark_rows
     from textcls_core.data.corpus import open_corpus
-    from textcls_core.data.writing import check_writable, write_rows
     from textcls_core.system.devices import resolve_device
 
     resolve_device(device)
@@ -83,8 +84,6 @@ def assignment(
     """Set an assignment for a classroom server, show its board, or close it."""
     from textcls_core.course.assignments import Assignment, assignments, set_assignment
     from textcls_core.data.corpus import open_corpus
-    from textcls_core.data.writing import write_rows
-    from textcls_core.system.errors import TextClsError
 
     if name is None:
         if data or close or out:

@@ -7,6 +7,8 @@ from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
 from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.data.reading.columns import choose, read_as
+from textcls_core.data.reading.formats import open_table
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.storage import staged
 
@@ -28,8 +30,6 @@ def report(
 ) -> None:
     """Say what share of a file's texts is in each class. The label flags are for --checked; the others, for FILE."""
     from textcls_core.classifier import load
-    from textcls_core.data.reading.columns import choose, read_as
-    from textcls_core.data.reading.formats import open_table
     from textcls_core.labelling.report import checked_by, classify_file, findings, read_checked
     from textcls_core.labelling.report_page import page
 

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
 from textcls_core.commands.output import progress, say, table, to_json
+from textcls_core.data import writing
 from textcls_core.experiments.studies.catalogue import STUDIES, study_named
 from textcls_core.experiments.studies.results import Result, find_result, shipped_result
 from textcls_core.experiments.studies.tables import main_rows
@@ -71,8 +72,6 @@ def _json_rows(result: Result, alone: bool) -> list[dict[str, Any]]:
 
 
 def _export(result: Result, as_csv: bool) -> None:
-    from textcls_core.data import writing
-
     rows = main_rows(result)
     print(writing.as_csv(rows).decode("utf-8-sig").replace("\r\n", "\n") if as_csv else writing.as_latex(rows), end="")
 

@@ -19,6 +19,8 @@ RANDOM_START = 20  # labels, before doubt decides the order
 _ENCODER_READS = {"zh": 150_000, "en": 2_000_000, "mixed": 800_000}
 _TEXTS_AT_ONCE = {"svm": 2000, "frozen-encoder": 50}
 _FOLDS = 5
+# Unbalanced, an SVM of few labels gives nearly every text to the commonest class.
+_OPTIONS = {"min_count": 1, "max_length": 1000, "class_weights": "balanced"}
 
 
 def offered_models(language: Language, texts: Sequence[str]) -> list[str]:
@@ -39,7 +41,7 @@ class Guesser:
         if len(set(labelled.values())) < 2:
             return None
         texts, labels = list(labelled), list(labelled.values())
-        model = TextClassifier(name, options={"min_count": 1, "max_length": 1000}, device="cpu", language=language)
+        model = TextClassifier(name, options=_OPTIONS, device="cpu", language=language)
         with warnings.catch_warnings(action="ignore", category=TextClsWarning):  # a class of one text is usual here
             return cls(model.fit(texts, labels, (texts, labels)))
 

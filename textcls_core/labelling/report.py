@@ -21,13 +21,13 @@ from textcls_core.data.splits import repeat_key
 from textcls_core.evaluation.labels import spelled_as
 from textcls_core.labelling.file import classify_rows
 from textcls_core.labelling.groups import groups_of
-from textcls_core.labelling.shares import corrected_share
+from textcls_core.labelling.shares import borrowed_share, corrected_share
 from textcls_core.models.answers import Answer
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Report, silent
 
-FEWEST_IN_A_GROUP = 10  # checked texts, for a group to get a corrected share
+FEWEST_IN_A_GROUP = 10  # checked texts, for a group to be corrected by its own, with an interval
 _TYPICAL = 3
 RAW_COUNTS = Message(
     "These are raw counts of the model's answers. Its mistakes do not cancel out, so the true shares may be far from "
@@ -66,7 +66,7 @@ class Checked:
 class Share:
     counted: float
     share: float
-    interval: list[float] | None  # None: `share` is only `counted`
+    interval: list[float] | None  # None: these rows have too few checked texts, or none
 
 
 @dataclass(frozen=True)
@@ -162,15 +162,17 @@ def checked_by(model: TextClassifier, sample: Corpus) -> Checked:
     return Checked(rows["text"].tolist(), labels, probabilities, notes=tuple(notes))
 
 
-def _part(found: Classified, rows: np.ndarray, p_checked: np.ndarray, y_checked: np.ndarray) -> Part:
+def _part(found: Classified, rows: np.ndarray, p_checked: np.ndarray, y_checked: np.ndarray, own: np.ndarray) -> Part:
+    """`own` are the checked texts that correct these rows. With none, the whole file's correction is borrowed."""
     shares = {}
     for column, name in enumerate(found.classes):
         counted = float(found.chosen[rows, column].mean())
-        shares[name] = Share(counted, counted, None)
-        if len(y_checked):
-            p_all = found.probabilities[rows, column]
-            shares[name] = Share(counted, *corrected_share(p_all, p_checked[:, column], y_checked[:, column]))
-    return Part(len(rows), len(y_checked), shares)
+        p_all, p, y = found.probabilities[:, column], p_checked[:, column], y_checked[:, column]
+        if len(own):
+            shares[name] = Share(counted, *corrected_share(p_all[rows], p[own], y[own]))
+        else:
+            shares[name] = Share(counted, borrowed_share(p_all[rows], p_all, p, y) if len(y) else counted, None)
+    return Part(len(rows), len(own), shares)
 
 
 def _with_classes(found: Classified, checked: Checked) -> tuple[Classified, Checked]:
@@ -246,8 +248,8 @@ def findings(found: Classified, checked: Checked | None = None) -> Findings:
         for name in sorted(set(group_of)):
             inside = np.flatnonzero((places >= 0) & (group_of[places] == name))
             inside = inside if len(inside) >= FEWEST_IN_A_GROUP else inside[:0]
-            groups[name] = _part(found, np.flatnonzero(group_of == name), p_checked[inside], y_checked[inside])
-    whole = _part(found, np.arange(len(found.texts)), p_checked, y_checked)
+            groups[name] = _part(found, np.flatnonzero(group_of == name), p_checked, y_checked, inside)
+    whole = _part(found, np.arange(len(found.texts)), p_checked, y_checked, np.arange(len(y_checked)))
     typical = {name: _typical(found, column) for column, name in enumerate(found.classes)}
     notes = _notes(found, checked, int((places < 0).sum()))
     return Findings(found.file, found.model, whole, found.by, groups, typical, _telling(found), notes)

@@ -9,6 +9,12 @@ from textcls_core.system.messages import Message
 Translate = Callable[[str], str]
 
 _LONGEST_QUOTE = 300
+_RAW = Message("* A raw count.")
+_BORROWED = Message(
+    "* Rough: the group has fewer than {count} checked texts, so it is corrected as the whole file is. Groups may "
+    "differ more than this shows.",
+    count=FEWEST_IN_A_GROUP,
+)
 STYLE = """
 .tc-report table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .tc-report th, .tc-report td { padding: 0.35rem 0.7rem; border-bottom: 1px solid #8884; text-align: left; }
@@ -72,8 +78,7 @@ def body(found: Findings, translate: Translate = str, label_name: LabelName = st
         title = Message("By {column}", column=found.by)
         parts += [f"<h2>{say(title)}</h2>", _table([escape(found.by), say(Message("Texts")), *names.values()], rows)]
         if not all(part.checked for part in found.groups.values()):
-            raw = Message("* A raw count: the group has fewer than {count} checked texts.", count=FEWEST_IN_A_GROUP)
-            parts.append(f"<p>{say(raw)}</p>")
+            parts.append(f"<p>{say(_BORROWED if found.whole.checked else _RAW)}</p>")
     title = Message("What the model puts in each class")
     parts.append(f"<h2>{say(title)}</h2>")
     for label in (label for label in shares if found.typical[label]):

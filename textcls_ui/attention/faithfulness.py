@@ -10,7 +10,7 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.faithfulness import SHARES, Faithfulness
 from textcls_ui.attention.settings import OWN, pick_grouping, pick_method
 from textcls_ui.charts import plots
-from textcls_ui.parts import results
+from textcls_ui.parts import exports, results
 from textcls_ui.parts.measures import explain_faithfulness, faithfulness_titles, method_title
 from textcls_ui.shell import resources
 from textcls_ui.shell.translations import core, inert, label_namer, m, t
@@ -56,9 +56,11 @@ def _one_text(result: Faithfulness, method: str, name: Callable[[Any], str], wid
             plots.show(plots.lines(pd.DataFrame(rows, columns=["x", "y", "line"]), title, t("Probability")), title)
     scores, agreement = two_places()
     table = [(method_title(one), result.comprehensiveness(one), result.sufficiency(one)) for one in result.deleted]
-    scores.dataframe(
-        pd.DataFrame(table, columns=[t("Method"), *faithfulness_titles().values()]).round(3), hide_index=True
-    )
+    with scores:
+        titles = [t("Method"), *faithfulness_titles().values()]
+        exports.table(pd.DataFrame(table, columns=titles).round(3), "faithfulness", scores=True)
     pairs = [(" · ".join(map(method_title, pair)), value) for pair, value in result.agreement.items()]
-    agreement.dataframe(pd.DataFrame(pairs, columns=[t("Methods"), t("Rank agreement")]).round(2), hide_index=True)
+    with agreement:
+        titles = [t("Methods"), t("Rank agreement")]
+        exports.table(pd.DataFrame(pairs, columns=titles).round(2), "agreement", scores=True)
     explain_faithfulness()
