@@ -14,7 +14,7 @@ MODULES = {
     **dict.fromkeys(("quick", "pasted", "precision"), "waiting"),
     "scaling": "scaling",
     "everyday": "everyday",
-    **dict.fromkeys(("rivals", "small", "defaults"), "accuracy"),
+    **dict.fromkeys(("rivals", "small", "defaults", "taught"), "accuracy"),
     **dict.fromkeys(("tuned", "few", "encoder", "lora"), "pretrained"),
     **dict.fromkeys(("faithfulness", "hops", "rollout"), "explanations"),
     **dict.fromkeys(("click", "classroom"), "serving"),

@@ -12,6 +12,7 @@ from benchmarks.measuring import against, show, timed
 from benchmarks.waiting import HEADLINE
 from textcls_core import TextClassifier, load_corpus
 from textcls_core.checkpoints.listing import shipped
+from textcls_core.commands.shipping import job_of
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.writing import write_rows
 from textcls_core.experiments.job import Job
@@ -99,3 +100,12 @@ def defaults(device: torch.device) -> None:
                 -1,
                 unit=" points",
             )
+
+
+def taught(device: torch.device) -> None:
+    """The shipped recipe of CGGA on thucnews-titles, with the shipped bert as its teacher."""
+    teaching = {"teacher": "thucnews-titles/bert", "device": device.type}
+    card = job_of("thucnews-titles/cgga").model_copy(update=teaching).run().card_
+    assert card.test and card.validation
+    show("validation, and seconds", f"{card.validation.accuracy:.2%}, {card.seconds:.0f}")
+    against("test accuracy", 100 * card.test.accuracy, 92.5, unit="%")

@@ -17,7 +17,7 @@ PAPER = {
     "scale_by_labels": False,
     # Ours. From a random start, hardly any signal reaches the last hop.
     "hop_start": 4,
-    "learning_rate": 0.04,
+    "learning_rate": 0.02,
     "token_dropout": 0.4,
     "dropout": 0.3,
 }
