@@ -103,9 +103,11 @@ def defaults(device: torch.device) -> None:
 
 
 def taught(device: torch.device) -> None:
-    """The shipped recipe of CGGA on thucnews-titles, with the shipped bert as its teacher."""
-    teaching = {"teacher": "thucnews-titles/bert", "device": device.type}
-    card = job_of("thucnews-titles/cgga").model_copy(update=teaching).run().card_
+    """The shipped recipe of CGGA on thucnews-titles, with vectors drawn from the shipped bert."""
+    job = job_of("thucnews-titles/cgga")
+    options = job.options | {"teacher_weight": 0}  # bert was trained on these titles, so it would repeat their labels
+    teaching = {"teacher": "thucnews-titles/bert", "options": options, "device": device.type}
+    card = job.model_copy(update=teaching).run().card_
     assert card.test and card.validation
     show("validation, and seconds", f"{card.validation.accuracy:.2%}, {card.seconds:.0f}")
     against("test accuracy", 100 * card.test.accuracy, 92.5, unit="%")

@@ -53,7 +53,8 @@ def crowd(device: torch.device) -> None:
                 client.poll()
 
         with ThreadPoolExecutor(VISITORS) as threads:
-            playing, waits = [threads.submit(visit, client) for client in visitors], []
+            playing = [threads.submit(visit, client) for client in visitors]
+            waits: list[float] = []
             while not all(one.done() for one in playing):
                 time.sleep(1)
                 started = time.perf_counter()

@@ -91,7 +91,7 @@ def test_a_visitor_has_their_own_things_and_one_quick_run(home, tmp_path, monkey
     assert "../mine" in Library("ann") and "../mine" not in Library("bo") and Library().saved() == []
     mine = Job(model="svm", data="../mine", preset="quick", owner="ann")
     for change in ({"preset": "full"}, {"options": {"max_length": 9}}, {"model": "han", "options": {"epochs": 99}}):
-        with pytest.raises(TextClsError, match="only quick runs"):
+        with pytest.raises(TextClsError, match="only quick and tiny runs"):
             queue.start_training(mine.model_copy(update=change))
     with pytest.raises(TextClsError, match="no longer saved"):
         mine.model_copy(update={"data": str(path)}).corpus()

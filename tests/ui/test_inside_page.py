@@ -27,5 +27,5 @@ def test_look_inside_from_the_svm_stays_with_the_svm(page):
     page.get_by_role("link", name="Look inside").click()
     expect(page.locator("h1")).to_have_text("Inside")
     settle(page)
-    expect(box(page, "Model")).to_have_value("svm")
+    expect(box(page, "Model")).to_have_value("Word counter › svm")
     expect(sources(page)).to_have_text("svm, trained on zh-reviews")

@@ -97,7 +97,7 @@ def test_a_link_repeats_the_example_the_label_and_the_grouping(page, browser):
         (
             "Classify",
             {"task": "gone"},
-            "Task: “gone” is not here. “zh-reviews · Chinese reviews of hotels, books and computers” is shown",
+            "Task: “gone” is not here. “en-reviews · English film reviews” is shown",
         ),
         ("Classify", {"model": ["han", "gone"]}, "Models: “gone” is not here."),
         ("Classify", {"lang": "fr"}, "Language: “fr” is not here. “English” is shown"),
@@ -108,7 +108,7 @@ def test_a_link_repeats_the_example_the_label_and_the_grouping(page, browser):
         ),
         ("Attention", {"example": "gone"}, "Examples: “gone” is not here."),
         ("Inside", {"stage": "gone"}, "Stage: “gone” is not here."),
-        ("Compare", {"against": "gone"}, "Second model: “gone” is not here. “svm” is shown"),
+        ("Compare", {"against": "gone"}, "Second model: “gone” is not here. “Word counter › svm” is shown"),
         ("Data", {"data": "browse", "task": "gone"}, "Corpus: “gone” is not here."),
         ("Train", {"run": "7", "task": "r8"}, "Run: “7” is not here."),
         ("Runs", {"runs": "7"}, "Runs to look at: “7” is not here."),

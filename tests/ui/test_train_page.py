@@ -47,7 +47,7 @@ def test_a_sweep_and_a_cross_validation_in_the_app(own_model):
     labelled(app.number_input, "seed").set_value(7)
     assert "9 trials, of which 0" in shown(rerun(app))
     click(app, "Start the sweep")
-    click(visit("Train", task="mine", train="svm"), "Cross-validate in five folds")
+    click(visit("Train", task="mine", train="svm"), "Start training")  # so small a corpus is cross-validated
     wait_for(lambda: runs.runs()[-1].status().state == "finished")
     assert {trial["seed"] for trial in runs.Run(2).result} == {7, 8, 9}
     assert "Best on validation" in shown(visit("Train", task="mine", run="2"))

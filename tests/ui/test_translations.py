@@ -67,7 +67,7 @@ def test_no_widget_is_given_untranslated_words():
         if isinstance(call, ast.Call) and ast.unparse(call.func).startswith(("st.", "widgets.")) and call.args
         if isinstance(call.args[0], ast.Constant) and " " in str(call.args[0].value)
     ]
-    assert literal == ["TextCls Lab"]
+    assert set(literal) == {"TextCls Lab"}
 
 
 def test_a_language_tag_is_read_by_its_first_part():

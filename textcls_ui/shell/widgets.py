@@ -14,6 +14,8 @@ from textcls_ui.shell.translations import t
 
 Number = TypeVar("Number", int, float)
 Titles = Mapping[str, str]
+# Typing keeps the options' order. The fuzzy default ranks a description that mentions "svm" above the SVM.
+_TYPING: dict[str, Any] = {"filter_mode": "contains"}
 
 
 def chosen(label: str, name: str, titles: Titles, default: Sequence[str], most: int = 1) -> list[str]:
@@ -41,7 +43,7 @@ def _key(name: str, value: object, looks: object = None) -> str:
 
 def _selectbox(label: str, name: str, titles: Titles, value: str | None, **settings: Any) -> None:
     index = None if value is None else list(titles).index(value)
-    st.selectbox(label, list(titles), index, titles.__getitem__, _key(name, value, titles), **settings)
+    st.selectbox(label, list(titles), index, titles.__getitem__, _key(name, value, titles), **settings | _TYPING)
 
 
 def select(label: str, name: str, titles: Titles, default: str | None = None, **settings: Any) -> str:
@@ -95,7 +97,7 @@ def multiselect(
     key = choices.widget_key(name, in_box, lambda picked: choices.remember(name, *picked), (titles, most))
     placeholder = ", ".join(titles[value] for value in values) or t("Choose")
     settings |= {"max_selections": most, "placeholder": placeholder, "select_all": False}
-    st.multiselect(label, list(titles), in_box, titles.__getitem__, key, **settings)
+    st.multiselect(label, list(titles), in_box, titles.__getitem__, key, **settings | _TYPING)
     return values
 
 
