@@ -16,6 +16,7 @@ from textcls_core import TextClsError, load_corpus
 from textcls_core.data import sources
 from textcls_core.data.catalogue import CATALOGUE, Download
 from textcls_core.data.corpus import is_available
+from textcls_core.data.label_sets import unpack
 
 HOTELS = ("label,review\n" + "".join(f"{n % 2},第{n}条评论\n" for n in range(50)) + "1,第0条评论\n0,\n").encode()
 
@@ -101,6 +102,14 @@ def test_archives(publish, monkeypatch):
         load_corpus("sogou-news")
     monkeypatch.setattr(sources, "SOGOU_FILES", 1)
     assert load_corpus("sogou-news").rows[["text", "label"]].values.tolist() == [["主队获胜", "体育"]]
+
+
+def test_the_emotions_files_are_quoted_tables(tmp_path):
+    (names := tmp_path / "labels.txt").write_text("anger\njoy\n")
+    (table := tmp_path / "rows.tsv").write_text('"She said ""no"". "\t1,0\tid1\nNA\t1\tid2\n')
+    rows = sources.emotions([names, table, table, table])
+    assert rows.text.tolist() == ['She said "no".', "NA"] * 3
+    assert [set(unpack(label)) for label in rows.label[:2]] == [{"anger", "joy"}, {"joy"}]
 
 
 def test_the_mirror_comes_first_and_a_bad_one_is_named(tmp_path, monkeypatch):

@@ -95,9 +95,9 @@ def yelp(files: Sequence[Path]) -> pd.DataFrame:
 def emotions(files: Sequence[Path]) -> pd.DataFrame:
     names, rows = [name.strip() for name in _lines(files[0])], []
     for path, split in zip(files[1:], ("train", "validation", "test"), strict=True):
-        for line in _lines(path):
-            text, numbers = line.split("\t")[:2]
-            rows.append((text, pack(names[int(number)] for number in numbers.split(",")), split))
+        table = pd.read_csv(path, sep="\t", header=None, usecols=[0, 1], dtype=str, keep_default_na=False)
+        for text, numbers in table.to_numpy():
+            rows.append((text.strip(), pack(names[int(number)] for number in numbers.split(",")), split))
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 

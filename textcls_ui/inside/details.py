@@ -197,7 +197,7 @@ def _terms(checkpoint: Checkpoint, trace: Trace) -> None:
     columns: dict[str, Any] = {"term": t("Term"), "count": t("Count")}
     columns |= {name: st.column_config.NumberColumn(title, format="%.3f") for name, title in titles.items()}
     largest_first = table.sort_values("product", key=abs, ascending=False)[list(columns)]
-    exports.table(largest_first, "terms", column_config=columns, height=320, placeholder="")
+    exports.table(largest_first, "terms", column_config=columns, height=320)
 
 
 DETAILS: dict[str, Callable[[Checkpoint, Trace], None]] = {

@@ -24,7 +24,7 @@ def buttons(rows: Sequence[Sequence[Any]], name: str, scores: bool = False) -> N
 def table(frame: pd.DataFrame, name: str, scores: bool = False, **settings: Any) -> Any:
     """`st.dataframe`, with its downloads under it."""
     with st.container(gap=None):
-        shown = st.dataframe(frame, hide_index=True, **settings)
+        shown = st.dataframe(frame, hide_index=True, placeholder="", **settings)
         buttons(_rows(frame, settings.get("column_config", {})), name, scores)
     return shown
 

@@ -139,7 +139,7 @@ def _sweep(summary: RunSummary, status: Status) -> None:
     table = pd.DataFrame([one.options | {key: getattr(one, key) for key in columns} for one in found.settings])
     if len(scored := table.dropna(subset="mean")):
         plots.show(_sweep_chart(scored, names), t("Validation accuracy"))
-    exports.table(table, "sweep", scores=True, column_config=columns, placeholder="")
+    exports.table(table, "sweep", scores=True, column_config=columns)
     for one in found.settings:
         if one.error:
             st.warning(inert(f"{one.name}: {core(one.error)}"))

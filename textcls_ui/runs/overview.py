@@ -68,7 +68,7 @@ def _table(found: Sequence[RunSummary], with_owners: bool) -> None:
         state=table["state"].map(_state_titles()),
         preset=[core(pickers.PRESET_TITLES.get(preset, preset)) for preset in table["preset"]],
     )
-    exports.table(table[list(columns)], "runs", scores=True, column_config=columns, placeholder="")
+    exports.table(table[list(columns)], "runs", scores=True, column_config=columns)
 
 
 def _together(chosen: Sequence[RunSummary]) -> None:
