@@ -20,7 +20,6 @@ from textcls_core.labelling.learner import CANDIDATES
 from textcls_core.text.normalise import detect_language
 
 SIZES, DRAWS, STEP = (100, 200, 400), 5, 20
-BERT = {"epochs": 1, "lora_rank": 16, "learning_rate": 0.002}  # one pass, with no search
 
 _TIME_A_KEY = """() => { window.took = new Promise(resolve => {
   const text = () => document.querySelector(".st-key-to-label")?.textContent;
@@ -87,8 +86,8 @@ def key(device: torch.device) -> None:
     show("nine in ten within", f"{np.quantile(times, 0.9):.0f} ms")
 
 
-def _on_emotions(model: str, options: dict[str, float], target: int, device: torch.device) -> None:
-    card = Job(model=model, data="emotions", options=options, device=device.type).run().card_
+def _on_emotions(model: str, target: int, device: torch.device) -> None:
+    card = Job(model=model, data="emotions", device=device.type).run().card_
     assert card.test and card.validation
     show(f"{model}: validation, and seconds", f"{card.validation.macro_f1:.1%}, {card.seconds:.0f}")
     against(f"{model}: test macro F1", 100 * card.test.macro_f1, target, unit="%")
@@ -96,12 +95,12 @@ def _on_emotions(model: str, options: dict[str, float], target: int, device: tor
 
 def emotions(device: torch.device) -> None:
     """Logistic regression with several labels a text."""
-    _on_emotions("tfidf-lr", {}, 58, device)
+    _on_emotions("tfidf-lr", 58, device)
 
 
 def emotions_bert(device: torch.device) -> None:
-    """bert with several labels a text."""
-    _on_emotions("bert", BERT, 61, device)
+    """bert with several labels a text, and its default settings. It takes about an hour on one core."""
+    _on_emotions("bert", 61, device)
 
 
 def http(device: torch.device) -> None:

@@ -58,6 +58,12 @@ def test_every_way_of_saving_them_gives_the_same_corpus(tmp_path, home):
         )
 
 
+def test_a_network_starts_at_the_odds_of_each_label():
+    labels = [["usual"] * (number % 4 > 0) + ["rare"] * (number % 10 == 0) for number in range(len(TEXTS))]
+    model = tiny("lstm", epochs=1, learning_rate=1e-5).fit(TEXTS, labels)
+    assert model.trained_.network.output.bias.sigmoid().tolist() == pytest.approx([0.1, 0.75], abs=0.02)
+
+
 def test_a_rare_label_is_on_every_side(tmp_path):
     rows = [
         (text, ";".join(labels + ["rare"] * (number % 80 == 0)))

@@ -177,6 +177,8 @@ class Trainer:
             )
             history, stopped, earlier_seconds = [], False, 0.0
             if isinstance(options, GradientOptions):
+                if selection.multi_label:
+                    _start_at_the_labels_odds(network, train.labels)
                 file = self.resume_file(resume, seed, train, validation) if resume else None
                 loop = TrainingLoop(network, options, objective, train, validation, weights, seed, self.report, file)
                 if watch := self.watch:
@@ -192,6 +194,15 @@ class Trainer:
         trained = replace(model, temperature=temperature, history=history)
         trained.thresholds = objective.fit_thresholds(trained.calibrated(logits), validation.labels)
         return TrainingResult(trained, objective.scores(logits, validation.labels), stopped, earlier_seconds)
+
+
+@torch.no_grad()
+def _start_at_the_labels_odds(network: Network, labels_BC: np.ndarray) -> None:
+    """Most labels are mostly absent. Left to learn that, an encoder gives every text one vector, and stays so."""
+    output = getattr(network, "output", None)
+    if isinstance(output, torch.nn.Linear) and output.bias is not None:
+        shares_C = (labels_BC.sum(axis=0) + 1) / (len(labels_BC) + 2)
+        output.bias.copy_(torch.from_numpy(shares_C).logit())
 
 
 def _is_finite(network: Network) -> bool:
