@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -71,8 +72,12 @@ def _command_line() -> Any:
     return group
 
 
-def _show_warning(message: Warning | str, category: type[Warning], *where: Any) -> None:
-    print(f"{'Warning' if issubclass(category, TextClsWarning) else category.__name__}: {message}", file=sys.stderr)
+def _show_warning(shown: set[str], message: Warning | str, category: type[Warning], *where: Any) -> None:
+    """Each one once, though every trial of a study may raise it."""
+    line = f"{'Warning' if issubclass(category, TextClsWarning) else category.__name__}: {message}"
+    if line not in shown:
+        shown.add(line)
+        print(line, file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -80,7 +85,7 @@ def main(arguments: list[str] | None = None) -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
     with warnings.catch_warnings():
-        warnings.showwarning = _show_warning  # type: ignore[assignment]
+        warnings.showwarning = partial(_show_warning, set())  # type: ignore[assignment]
         try:
             # On Windows, typer would otherwise take *, ? and ~ in a text for a file pattern.
             code = _command_line()(arguments, prog_name="textcls", standalone_mode=False, windows_expand_args=False)

@@ -161,3 +161,13 @@ def test_only_a_classroom_listens_beyond_localhost_and_it_says_so(textcls, monke
     ] * 3
     settings = tomllib.loads((paths.APP_ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
     assert (settings["server"]["address"], settings["browser"]["gatherUsageStats"]) == ("localhost", False)
+
+
+@pytest.mark.filterwarnings("always")
+def test_a_warning_of_every_trial_is_shown_once(textcls, home, tmp_path):
+    texts, labels = planted()
+    rows = [(text, label, "train") for text, label in zip(texts, labels, strict=True)]
+    rows += [(text, label, "test") for text, label, _ in rows[:20]]
+    data = write_csv(tmp_path / "data.csv", [("text", "label", "split"), *rows])
+    shown = textcls("sweep", "svm", data, "--grid", "c=1,2", "--seeds", 1)
+    assert shown.err.count("so the score flatters it") == 1
