@@ -19,6 +19,7 @@ class Client:
             url, additional_headers=cookie, proxy=None, max_size=None, open_timeout=60, ping_interval=None
         )
         self.page, self.query, self.elements = page, query, list[Any]()
+        self.page_hash = ""  # without it, a rerun from a fragment would open the first page
         self.fragment, self.interval = "", 0.0  # that the page has asked to have run again, and how often
         self.send()
         self.receive()
@@ -30,7 +31,7 @@ class Client:
 
     def send(self, values: dict[str, str] | None = None, pressed: str | None = None, fragment: str = "") -> None:
         message = BackMsg()
-        message.rerun_script.fragment_id = fragment
+        message.rerun_script.fragment_id, message.rerun_script.page_script_hash = fragment, self.page_hash
         message.rerun_script.page_name, message.rerun_script.query_string = self.page, self.query
         for widget, value in (values or {}).items():
             message.rerun_script.widget_states.widgets.add(id=widget, string_value=value)
@@ -49,6 +50,8 @@ class Client:
             message = ForwardMsg.FromString(self.socket.recv(120, decode=False))
             if message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
+            if message.HasField("navigation"):
+                self.page_hash = message.navigation.page_script_hash
             if message.HasField("auto_rerun"):
                 self.fragment, self.interval = message.auto_rerun.fragment_id, message.auto_rerun.interval
             if message.delta.HasField("new_element"):
