@@ -85,7 +85,7 @@ def main(arguments: list[str] | None = None) -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
     with warnings.catch_warnings():
-        warnings.showwarning = partial(_show_warning, set())  # type: ignore[assignment]
+        warnings.showwarning = partial(_show_warning, set())
         try:
             # On Windows, typer would otherwise take *, ? and ~ in a text for a file pattern.
             code = _command_line()(arguments, prog_name="textcls", standalone_mode=False, windows_expand_args=False)
