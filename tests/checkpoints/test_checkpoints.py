@@ -72,10 +72,9 @@ def test_a_shipped_checkpoint_still_gives_its_stored_answers(name, shipped, corp
         request.getfixturevalue("users_backbones")
         test = test[:10] if backbone.is_here else pytest.skip(f"run: textcls download {name}")
     model = shipped(name)
-    again = model.evaluate(test.text, test.label).rows.merge(
-        model.test_.rows.drop_duplicates("text_hash"), on="text_hash"
-    )
-    assert len(again) == len(test)
+    evaluation = model.evaluate(test.text, test.label)
+    again = evaluation.rows.merge(model.test_.rows.drop_duplicates("text_hash"), on="text_hash")
+    assert len(again) == len(test) - evaluation.seen
     np.testing.assert_allclose(again.confidence_x, again.confidence_y, atol=1e-3)
 
 
