@@ -74,7 +74,7 @@ def test_a_shipped_checkpoint_still_gives_its_stored_answers(name, shipped, corp
     model = shipped(name)
     evaluation = model.evaluate(test.text, test.label)
     again = evaluation.rows.merge(model.test_.rows.drop_duplicates("text_hash"), on="text_hash")
-    assert len(again) == len(test) - evaluation.seen
+    assert len(again) == len(test) - (evaluation.seen or 0)
     np.testing.assert_allclose(again.confidence_x, again.confidence_y, atol=1e-3)
 
 
