@@ -25,7 +25,7 @@ from textcls_core.models.registry import MODELS
 
 SHIPPED = [name for name in STUDIES if find_result(name)]
 # Their results are of format 1's networks, and say so wherever they show.
-OUTDATED = ("part-of-speech", "context", "graph")
+OUTDATED = ("context", "graph")
 
 
 @pytest.fixture
