@@ -123,6 +123,6 @@ def test_the_mirror_comes_first_and_a_bad_one_is_named(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_the_catalogue_describes_the_real_corpora(mirror, name):
-    corpus = load_corpus(name)
-    labels = corpus.rows.label.map(unpack).explode() if corpus.multi_label else corpus.rows.label
-    assert (len(corpus.rows), labels.nunique()) == (CATALOGUE[name].texts, CATALOGUE[name].classes)
+    rows = load_corpus(name).rows
+    labels = rows.label.map(unpack).explode()
+    assert (len(rows), labels.nunique()) == (CATALOGUE[name].texts, CATALOGUE[name].classes)

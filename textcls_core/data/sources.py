@@ -6,6 +6,7 @@ import tarfile
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import pandas as pd
 
@@ -38,8 +39,8 @@ def _lines(path: Path, encoding: str = "utf-8") -> list[str]:
     return path.read_bytes().decode(encoding).rstrip("\n").split("\n")
 
 
-def _csv(source: Path | io.BytesIO) -> pd.DataFrame:
-    return pd.read_csv(source, dtype=str, keep_default_na=False, encoding="utf-8")
+def _csv(source: Path | io.BytesIO, **layout: Any) -> pd.DataFrame:
+    return pd.read_csv(source, dtype=str, keep_default_na=False, encoding="utf-8", **layout)
 
 
 def zh_reviews(files: Sequence[Path]) -> pd.DataFrame:
@@ -95,8 +96,7 @@ def yelp(files: Sequence[Path]) -> pd.DataFrame:
 def emotions(files: Sequence[Path]) -> pd.DataFrame:
     names, rows = [name.strip() for name in _lines(files[0])], []
     for path, split in zip(files[1:], ("train", "validation", "test"), strict=True):
-        table = pd.read_csv(path, sep="\t", header=None, usecols=[0, 1], dtype=str, keep_default_na=False)
-        for text, numbers in table.to_numpy():
+        for text, numbers in _csv(path, sep="\t", header=None, usecols=[0, 1]).to_numpy():
             rows.append((text.strip(), pack(names[int(number)] for number in numbers.split(",")), split))
     return pd.DataFrame(rows, columns=_COLUMNS)
 
