@@ -65,7 +65,7 @@ def test_the_search_takes_the_best_rate_and_trains_until_it_stops_improving():
         return {0.1: 0.5, 0.2: 0.7, 0.3: 0.6}[job.options["learning_rate"]] + min(job.options["epochs"], 8) / 100
 
     def run(jobs):
-        return [SimpleNamespace(validation=SimpleNamespace(accuracy=score(job))) for job in jobs]
+        return [SimpleNamespace(validation=SimpleNamespace(accuracy=score(job)), seconds=1) for job in jobs]
 
     found = search({"A": Job(model="ccnn", data="", options={"epochs": 4})}, (0.1, 0.2, 0.3), run)["A"]
     assert found["options"] == {"learning_rate": 0.2, "epochs": 8}

@@ -127,7 +127,9 @@ class StudyPlan(BaseModel):
         trials, measured = bench.measure(pilot)
         seconds = {name: round(float(np.median([one.seconds for one in some])), 1) for name, some in trials.items()}
         lucks = [(claim, luck_of(claim, measured, self.folds)) for claim in self.study.claims]
-        seeds, claims = plan_seeds(lucks, seconds, self.folds)
+        searched = sum(one["seconds"] for arm in found.values() for one in arm["tried"])
+        piloted = sum(one.seconds for some in trials.values() for one in some[1:])  # the search trained the first
+        seeds, claims = plan_seeds(lucks, seconds, self.folds, searched + piloted)
         plan = {"seeds": seeds, "claims": claims, "arms": found}
         counts = {name: len(some) for name, some in self.jobs(plan).items()}
         return plan | {"trials": sum(counts.values()), "seconds": round(sum(seconds[n] * counts[n] for n in counts))}

@@ -27,7 +27,7 @@ def _candidates(job: Job, rates: Sequence[float]) -> list[dict[str, Any]]:
 
 
 def search(jobs: Mapping[str, Job], rates: Sequence[float], run: RunTrials) -> dict[str, dict[str, Any]]:
-    """By arm: the `options` chosen, and all that was `tried`, each with its validation accuracy."""
+    """By arm: the `options` chosen, and all that was `tried`, each with its validation accuracy and seconds."""
     found: dict[str, dict[str, Any]] = {name: {"tried": []} for name in jobs}
     best = dict.fromkeys(jobs, -1.0)
 
@@ -35,7 +35,8 @@ def search(jobs: Mapping[str, Job], rates: Sequence[float], run: RunTrials) -> d
         """The arms that improved."""
         improved, trials = [], run([changed(jobs[name], options) for name, options in candidates])
         for (name, options), trial in zip(candidates, trials, strict=True):
-            found[name]["tried"].append(options | {"validation": round(trial.validation.accuracy, 4)})
+            outcome = {"validation": round(trial.validation.accuracy, 4), "seconds": trial.seconds}
+            found[name]["tried"].append(options | outcome)
             if trial.validation.accuracy > best[name] + gain:
                 best[name], found[name]["options"] = trial.validation.accuracy, options
                 improved.append(name)
