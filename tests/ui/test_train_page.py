@@ -54,6 +54,13 @@ def test_a_sweep_and_a_cross_validation_in_the_app(own_model):
     assert "Each of the 160 texts" in shown(visit("Train", task="mine", run="3"))
 
 
+def test_a_corpus_with_a_noisy_test_score_offers_cross_validation():
+    save_planted("mine", count=1200)
+    click(visit("Train", task="mine", train="svm"), "Cross-validate in five folds")
+    wait_for(lambda: runs.runs()[-1].status().state == "finished")
+    assert "Each of the 1,200 texts" in shown(visit("Train", task="mine", run="1"))
+
+
 def test_a_value_out_of_range_is_never_trained_as_another(page):
     save_planted("mine")
     open_at(page, "/Train?task=mine&train=cgga")

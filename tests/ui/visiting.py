@@ -47,9 +47,9 @@ def finished(job):
     return run
 
 
-def save_planted(name, seed=0, owner="", label=str):
+def save_planted(name, seed=0, owner="", label=str, count=160):
     """A saved corpus. One label in nine is wrong, so that a model has mistakes to show."""
-    texts, labels = planted(seed=seed)
+    texts, labels = planted(count, seed=seed)
     labels = [label("odd" if number % 9 == 0 else one) for number, one in enumerate(labels)]
     rows = complete_split(pd.DataFrame({"text": texts, "label": labels, "split": "train"}))
     Library(owner).save(name, rows)

@@ -64,12 +64,12 @@ def _model(checkpoint: Checkpoint, number: int) -> None:
     card = checkpoint.card
     if card.cross_validation:
         cross_validation(card.cross_validation.model_dump())
-    columns = st.columns(3)
+    scores = st.container(horizontal=True, gap="large")
     if card.validation:
-        columns[0].metric(validation_title(checkpoint), f"{card.validation.accuracy:.1%}")
-        columns[1].metric(t("Validation macro F1"), f"{card.validation.macro_f1:.1%}")
+        scores.metric(validation_title(checkpoint), f"{card.validation.accuracy:.1%}", width="content")
+        scores.metric(t("Validation macro F1"), f"{card.validation.macro_f1:.1%}", width="content")
     if card.test and test_asked(str(number)):
-        columns[2].metric(test_title(checkpoint), f"{card.test.accuracy:.1%}")
+        scores.metric(test_title(checkpoint), f"{card.test.accuracy:.1%}", width="content")
     if card.refit:
         st.caption(core(REFIT))
     if not (listed := pickers.as_listed(checkpoint)):
