@@ -115,7 +115,7 @@ def test_the_plan_asks_for_the_fewest_seeds_that_suffice_within_its_budget():
     seeds = seeds_needed(luck, 0.005)
     assert luck.margin(seeds) <= 0.005 < luck.margin(seeds - 1)
     assert seeds_needed(Luck(0.01**2, 0.001**2), 0.005) == 3  # the texts are the limit, so seeds are no use
-    assert plan_seeds([(claim_of(), luck)], {"A": 1, "B": 1})[0] == seeds
-    assert plan_seeds([(claim_of(), luck)], {"A": 900, "B": 900})[0] == 4
-    assert plan_seeds([(claim_of(), luck)], {"A": 450, "B": 450}, spent=2700)[0] == 5
-    assert plan_seeds([(claim_of(), luck)], {"A": 1, "B": 1}, folds=5)[0] == 10
+    assert plan_seeds([(claim_of(), luck)], {"A": 1, "B": 1}, 7200)[0] == seeds
+    assert plan_seeds([(claim_of(), luck)], {"A": 900, "B": 900}, 7200)[0] == 4
+    assert plan_seeds([(claim_of(), luck)], {"A": 900, "B": 900}, -60)[0] == 3  # the search took it all
+    assert plan_seeds([(claim_of(), luck)], {"A": 1, "B": 1}, 7200, folds=5)[0] == 10

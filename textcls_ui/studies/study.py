@@ -129,7 +129,8 @@ def _result(result: Result) -> None:
     html.source(result["corpus"], more=study.name)
     _say_if_outdated([result])
     # A result holds its sentence in English alone. The study has the same one as a Message.
-    differs = core(next((one.differs for one in study.scales.values() if one.differs == result["differs"]), ""))
+    differs = study.scales_on(result["corpus"])[result["scale"]].differs
+    differs = core(differs) if differs == result["differs"] else result["differs"]
     if result["claims"]:
         _runs_of_a_claim(result)
         _claims(result)
@@ -143,7 +144,7 @@ def _result(result: Result) -> None:
         header, *rows = arm_rows(result, core)
         st.table(pd.DataFrame(rows, columns=header).astype(str), hide_index=True)
     exports.buttons(main_rows(result, core), study.name, scores=True)
-    st.info(inert(differs or result["differs"]))
+    st.info(inert(differs))
     figures.draw(result)
     st.code(result["command"], "bash")
     versions = result["versions"] | {t("models"): result.get("models", t("format 1"))}

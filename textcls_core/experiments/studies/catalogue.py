@@ -36,29 +36,29 @@ def _over(first: str, second: str, metric: Metric, paper: str = "", swapped: boo
     return replace(claim, paper=paper or claim.paper)
 
 
+_NARROW_CGGA = {"hidden_size": 64, "word2vec_window": 5, "token_dropout": 0.05, "embedding_dropout": 0.1}
+_HEADLINES = Scale(
+    "paper",
+    _NARROW_CGGA
+    | {"train_size": 20_000, "validation_size": 4000, "epochs": 3, "batch_size": 64, "word2vec_passes": 15},
+    Message(
+        "The paper classifies full articles; thucnews-titles has headlines only. We train on at most "
+        "20,000 texts, with 64 filters, and validate on 4,000."
+    ),
+)
+_ARTICLES = Scale(
+    "paper",
+    _NARROW_CGGA
+    | {"train_size": 3000, "validation_size": 1000, "epochs": 4, "batch_size": 32, "word2vec_passes": 5}
+    | {"max_length": 400},
+    Message("We train on 3,000 articles, read the first 400 characters of each, and use 64 filters."),
+    core_minutes=75,  # what the headlines leave of a study's two hours
+)
+
+
 def _gated(name: str, question: str, arms: dict[str, Arm], *claims: Claim) -> Study:
-    shipped = Scale(
-        "paper",
-        {
-            "train_size": 20_000,
-            "validation_size": 4000,
-            "hidden_size": 64,
-            "epochs": 3,
-            "batch_size": 64,
-            "word2vec_passes": 15,
-            "word2vec_window": 5,
-            "token_dropout": 0.05,
-            "embedding_dropout": 0.1,
-        },
-        Message(
-            "The paper classifies full articles; thucnews-titles has headlines only. We train on at most "
-            "20,000 texts, with 64 filters, and validate on 4,000."
-        ),
-    )
-    corpora = ("thucnews-titles", "sogou-news")
-    return Study(
-        name, question, "CGGA", Message("THUCNews full text, SogouCS"), corpora, arms, claims, _scales(shipped, 3)
-    )
+    theirs, ours = Message("THUCNews full text, SogouCS"), ("thucnews-titles", "sogou-news")
+    return Study(name, question, "CGGA", theirs, ours, arms, claims, _scales(_HEADLINES, 3), {"sogou-news": _ARTICLES})
 
 
 _GATED_TITLES = {

@@ -53,6 +53,7 @@ class Scale:
     differs: str  # from the paper, in words
     test_size: int = 0  # a sample of the test split; 0 for all of it
     seeds: int | None = None  # at most so many, with no search and no pilot
+    core_minutes: int = 120  # for the search, the pilot and the real trials
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,13 @@ class Study:
     arms: Mapping[str, Arm]
     claims: tuple[Claim, ...]
     scales: Mapping[str, Scale]
+    shipped_on: Mapping[str, Scale] = field(default_factory=dict)  # by corpus, in place of the shipped scale
     only_labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by corpus
     rates: tuple[float, ...] = (0.002, 0.005, 0.0125)  # the learning rates that every network tries
     folds: int = 0  # of repeated cross-validation, where the test splits are too small; 0: use the test split
+
+    def scales_on(self, corpus: str) -> dict[str, Scale]:
+        return {**self.scales, "shipped": self.shipped_on.get(corpus, self.scales["shipped"])}
 
     def title(self, arm: str) -> str:
         return (self.arms[arm].title if arm in self.arms else "") or arm

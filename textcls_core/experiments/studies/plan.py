@@ -52,7 +52,7 @@ class StudyPlan(BaseModel):
             raise TextClsError(
                 Message("There is no scale {scale!r}. Choose from: {names}.", scale=self.scale, names=", ".join(SCALES))
             )
-        return self.study.scales[self.scale]
+        return self.study.scales_on(self.data)[self.scale]
 
     @property
     def data(self) -> str:
@@ -129,7 +129,7 @@ class StudyPlan(BaseModel):
         lucks = [(claim, luck_of(claim, measured, self.folds)) for claim in self.study.claims]
         searched = sum(one["seconds"] for arm in found.values() for one in arm["tried"])
         piloted = sum(one.seconds for some in trials.values() for one in some[1:])  # the search trained the first
-        seeds, claims = plan_seeds(lucks, seconds, self.folds, searched + piloted)
+        seeds, claims = plan_seeds(lucks, seconds, 60 * self.budget.core_minutes - searched - piloted, self.folds)
         plan = {"seeds": seeds, "claims": claims, "arms": found}
         counts = {name: len(some) for name, some in self.jobs(plan).items()}
         return plan | {"trials": sum(counts.values()), "seconds": round(sum(seconds[n] * counts[n] for n in counts))}
@@ -175,7 +175,8 @@ class StudyPlan(BaseModel):
 
 def is_current(result: Mapping[str, Any]) -> bool:
     """Whether a result is of the models that running it again would train."""
-    return result.get("models") == StudyPlan(name=result["study"], scale=result["scale"]).version()
+    again = StudyPlan(name=result["study"], corpus=result["corpus"], scale=result["scale"])
+    return result.get("models") == again.version()
 
 
 def _seeded(job: Job, seeds: Iterable[int]) -> list[Job]:

@@ -8,7 +8,6 @@ from textcls_core.experiments.studies.findings import band
 from textcls_core.experiments.studies.verdicts import Luck
 
 FEWEST_SEEDS, MOST_SEEDS = 3, 40
-BUDGET = 2 * 3600  # seconds of one core, for a study's search, pilot and real trials
 _NEAR_THE_LIMIT = 1.15
 
 
@@ -20,15 +19,12 @@ def seeds_needed(luck: Luck, margin: float) -> int:
 
 
 def plan_seeds(
-    claims: Sequence[tuple[Claim, Luck]], seconds: Mapping[str, float], folds: int = 0, spent: float = 0
+    claims: Sequence[tuple[Claim, Luck]], seconds: Mapping[str, float], seconds_left: float, folds: int = 0
 ) -> tuple[int, list[dict[str, Any]]]:
-    """The study's seeds, and what each claim needs and can expect.
-
-    `seconds` are those of one trial of each arm, and `spent` those that the search and the pilot took.
-    """
+    """The study's seeds, and what each claim needs and can expect. `seconds` are those of one trial of each arm."""
     needs = [seeds_needed(luck, band(claim.metric) / 2) for claim, luck in claims]
     per_seed = sum(seconds[arm] for arm in {arm for claim, _ in claims for arm in claim.arms})
-    affordable = int((BUDGET - spent) / max(per_seed, 1))
+    affordable = int(seconds_left / max(per_seed, 1))
     seeds = max(FEWEST_SEEDS, min(max(needs), affordable))
     if folds:  # whole rounds
         seeds = folds * max(1, min(-(-seeds // folds), affordable // folds))
