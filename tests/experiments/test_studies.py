@@ -50,6 +50,7 @@ def test_a_pilot_fixes_the_seeds_before_the_real_trials(textcls, data, fits, mon
     )
     plan = textcls("study", "gates", "--plan", "--corpus", data, "--json").json
     assert {job.seed for job in fits} == set(PILOT_SEEDS) and len(plan["arms"]["B"]["tried"]) == 3
+    assert {job.seed for job in fits if job.model == "nb-svm"} == {PILOT_SEEDS[0]}  # no claim needs its spread
     fits.clear()
     assert textcls("study", "gates", "--run", "--corpus", data, "--out", tmp_path).code == 0
     assert len(fits) == plan["trials"] == 2 * plan["seeds"] + 1
@@ -67,9 +68,11 @@ def test_the_search_takes_the_best_rate_and_trains_until_it_stops_improving():
     def run(jobs):
         return [SimpleNamespace(validation=SimpleNamespace(accuracy=score(job)), seconds=1) for job in jobs]
 
-    found = search({"A": Job(model="ccnn", data="", options={"epochs": 4})}, (0.1, 0.2, 0.3), run)["A"]
+    arms, rates = {"A": Job(model="ccnn", data="", options={"epochs": 4})}, (0.1, 0.2, 0.3)
+    found = search(arms, rates, run)["A"]
     assert found["options"] == {"learning_rate": 0.2, "epochs": 8}
     assert [one["epochs"] for one in found["tried"]] == [4, 4, 4, 8, 16]
+    assert [one["epochs"] for one in search(arms, rates, run, doublings=1)["A"]["tried"]] == [4, 4, 4, 8]
 
 
 def test_each_round_of_folds_tests_every_text_once_and_deals_them_anew(data):

@@ -54,6 +54,7 @@ class Scale:
     test_size: int = 0  # a sample of the test split; 0 for all of it
     seeds: int | None = None  # at most so many, with no search and no pilot
     core_minutes: int = 120  # for the search, the pilot and the real trials
+    doublings: int = 3  # of an arm's epochs in the search, at most; fewer where `core_minutes` cannot pay for them
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,11 @@ class Study:
     only_labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by corpus
     rates: tuple[float, ...] = (0.002, 0.005, 0.0125)  # the learning rates that every network tries
     folds: int = 0  # of repeated cross-validation, where the test splits are too small; 0: use the test split
+
+    @property
+    def compared(self) -> set[str]:
+        """The arms that are in a claim."""
+        return {arm for claim in self.claims for arm in claim.arms}
 
     def scales_on(self, corpus: str) -> dict[str, Scale]:
         return {**self.scales, "shipped": self.shipped_on.get(corpus, self.scales["shipped"])}

@@ -78,7 +78,7 @@ class StudyPlan(BaseModel):
 
     def jobs(self, plan: Plan | None = None) -> dict[str, list[Job]]:
         """The real trials: as planned or, at a scale with fixed seeds, as declared."""
-        compared, jobs = {arm for claim in self.study.claims for arm in claim.arms}, {}
+        compared, jobs = self.study.compared, {}
         for name, job in self.arms().items():
             seeds = min(self.study.arms[name].seeds, self.budget.seeds or MOST_SEEDS)
             if plan:
@@ -121,15 +121,22 @@ class StudyPlan(BaseModel):
         shipped = find_result(self.name, self.data)
         if shipped and (shipped["scale"], shipped.get("models")) == (self.scale, self.version()):
             return shipped["plan"]
-        bench, arms = self._bench(report, workers, scheduler), self.arms()
-        found = search({name: _seeded(job, PILOT_SEEDS)[0] for name, job in arms.items()}, self.study.rates, bench.run)
-        pilot = {name: _seeded(changed(job, found[name]["options"]), PILOT_SEEDS) for name, job in arms.items()}
+        return self._new_plan(self._bench(report, workers, scheduler))
+
+    def _new_plan(self, bench: Bench) -> Plan:
+        arms, compared = self.arms(), self.study.compared
+        first = {name: _seeded(job, PILOT_SEEDS)[0] for name, job in arms.items()}
+        found = search(first, self.study.rates, bench.run, self.budget.doublings)
+        chosen = {name: changed(job, found[name]["options"]) for name, job in first.items()}
+        pilot = {name: _seeded(job, PILOT_SEEDS) if name in compared else [job] for name, job in chosen.items()}
         trials, measured = bench.measure(pilot)
         seconds = {name: round(float(np.median([one.seconds for one in some])), 1) for name, some in trials.items()}
         lucks = [(claim, luck_of(claim, measured, self.folds)) for claim in self.study.claims]
         searched = sum(one["seconds"] for arm in found.values() for one in arm["tried"])
         piloted = sum(one.seconds for some in trials.values() for one in some[1:])  # the search trained the first
-        seeds, claims = plan_seeds(lucks, seconds, 60 * self.budget.core_minutes - searched - piloted, self.folds)
+        beside = sum(seconds[name] * arm.seeds for name, arm in self.study.arms.items() if name not in compared)
+        seconds_left = 60 * self.budget.core_minutes - searched - piloted - beside
+        seeds, claims = plan_seeds(lucks, seconds, seconds_left, self.folds)
         plan = {"seeds": seeds, "claims": claims, "arms": found}
         counts = {name: len(some) for name, some in self.jobs(plan).items()}
         return plan | {"trials": sum(counts.values()), "seconds": round(sum(seconds[n] * counts[n] for n in counts))}

@@ -10,7 +10,6 @@ from textcls_core.models.registry import model_spec
 RunTrials = Callable[[Sequence[Job]], list[Trial]]
 
 GAIN = 0.005  # of validation accuracy, for which twice the epochs are worth it
-MOST_DOUBLINGS = 3
 
 
 def changed(job: Job, options: Mapping[str, Any]) -> Job:
@@ -26,7 +25,9 @@ def _candidates(job: Job, rates: Sequence[float]) -> list[dict[str, Any]]:
     return [{"neighbours": count} for count in (10, 25, 60)]
 
 
-def search(jobs: Mapping[str, Job], rates: Sequence[float], run: RunTrials) -> dict[str, dict[str, Any]]:
+def search(
+    jobs: Mapping[str, Job], rates: Sequence[float], run: RunTrials, doublings: int = 3
+) -> dict[str, dict[str, Any]]:
     """By arm: the `options` chosen, and all that was `tried`, each with its validation accuracy and seconds."""
     found: dict[str, dict[str, Any]] = {name: {"tried": []} for name in jobs}
     best = dict.fromkeys(jobs, -1.0)
@@ -44,7 +45,7 @@ def search(jobs: Mapping[str, Job], rates: Sequence[float], run: RunTrials) -> d
 
     attempt([(name, options) for name, job in jobs.items() for options in _candidates(job, rates)], 0)
     improving = [name for name in jobs if "epochs" in found[name]["options"]]
-    for _ in range(MOST_DOUBLINGS):
+    for _ in range(doublings):
         chosen = {name: found[name]["options"] for name in improving}
         improving = attempt([(name, one | {"epochs": 2 * one["epochs"]}) for name, one in chosen.items()], GAIN)
     return found
