@@ -23,9 +23,7 @@ from textcls_core.experiments.studies.search import search
 from textcls_core.models import versions
 from textcls_core.models.registry import MODELS
 
-SHIPPED = [name for name in STUDIES if find_result(name)]
-# Their results are of format 1's networks, and say so wherever they show.
-OUTDATED = ("context", "graph")
+SHIPPED = [(name, corpus) for name, study in STUDIES.items() for corpus in study.corpora if find_result(name, corpus)]
 
 
 @pytest.fixture
@@ -82,15 +80,19 @@ def test_each_round_of_folds_tests_every_text_once_and_deals_them_anew(data):
     assert not any(fold in rounds[0] for fold in rounds[1])
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=pytest.mark.xfail(name in OUTDATED, reason="", strict=True)) for name in SHIPPED]
-)
-def test_a_shipped_result_is_of_todays_networks(name):
-    result = shipped_result(name)
-    assert is_current(result), f"run: textcls study {name} --run --out textcls_core/experiments/studies/measured"
+@pytest.mark.parametrize(("name", "corpus"), SHIPPED)
+def test_a_shipped_result_is_of_todays_networks(name, corpus):
+    result, study = shipped_result(name, corpus), StudyPlan(name=name, corpus=corpus)
+    assert is_current(result), f"run it again, with --out the folder that holds it: {study.command()}"
     assert {arm: (found["options"], len(found["accuracy"])) for arm, found in result["arms"].items()} == {
-        arm: (jobs[0].options, len(jobs)) for arm, jobs in StudyPlan(name=name).jobs(result["plan"]).items()
+        arm: (jobs[0].options, len(jobs)) for arm, jobs in study.jobs(result["plan"]).items()
     }
+
+
+def test_articles_are_read_at_a_scale_of_their_own():
+    headlines, articles = StudyPlan(name="gates"), StudyPlan(name="gates", corpus="sogou-news")
+    assert [study.arms()["GTRU"].options["train_size"] for study in (headlines, articles)] == [20_000, 3000]
+    assert "headlines" in headlines.budget.differs and "headlines" not in articles.budget.differs
 
 
 def test_a_version_changes_with_a_setting_or_an_equation(monkeypatch):

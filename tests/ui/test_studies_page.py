@@ -16,7 +16,7 @@ from driving import (
 from visiting import shown, visit
 
 from textcls_core.experiments.studies.catalogue import STUDIES
-from textcls_core.experiments.studies.plan import StudyPlan, is_current
+from textcls_core.experiments.studies.plan import StudyPlan
 from textcls_core.experiments.studies.results import find_result, shipped_result
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
@@ -27,10 +27,17 @@ from textcls_core.system.storage import write_json
 def test_each_study_has_its_findings_and_figure(name):
     app, study = visit("Studies", study=name), STUDIES[name]
     assert len(app.table[0].value) == len(study.claims or study.arms) and app.get("vega_lite_chart")
-    assert ("earlier versions" in shown(app)) != is_current(shipped_result(name))
+    assert "earlier versions" not in shown(app)
     column = 1 if study.claims else 0
     chinese = visit("Studies", study=name, lang="zh").table[0].value
     assert not set(chinese.iloc[:, column]) & set(app.table[0].value.iloc[:, column])
+
+
+def test_a_result_of_other_models_says_so():
+    run = runs.create("study", StudyPlan(name="gates", scale="small").model_dump(mode="json"))
+    write_json(run.result_file, shipped_result("gates") | {"models": "00000000"})
+    run.write_status(Status(state="finished"))
+    assert "earlier versions" in shown(visit("Studies", study="gates", result="small"))
 
 
 def test_a_claim_in_the_picture_opens_its_runs_and_the_study_exports(page):

@@ -204,6 +204,7 @@ _CONTEXT = Study(
                 "characters), AdamW, and stop words kept."
             ),
             test_size=10_000,
+            doublings=2,
         ),
         epochs=3,
     ),
@@ -279,8 +280,10 @@ _GRAPH = Study(
             {"hidden_size": 48, "epochs": 8, "max_length": 600},
             Message(
                 "The paper's graph holds the test texts; ours classifies texts that it never saw, except "
-                "in the one transductive arm. It has 20,000 words, reads 600 tokens of each post, and is 48 wide."
+                "in the one transductive arm. It has 20,000 words, reads 600 tokens of each post, and is 48 wide. "
+                "The search stops at 16 epochs, when the networks of two or more hops are still gaining."
             ),
+            doublings=1,
         ),
         epochs=6,
     ),
