@@ -9,6 +9,7 @@ from textcls_core.system.messages import Message
 Metric = Literal["accuracy", "macro_precision", "macro_recall", "macro_f1", "seconds_to_converge"]
 TIME: Metric = "seconds_to_converge"
 SCALES = ("small", "shipped", "paper")
+MOST_DOUBLINGS = 3
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Scale:
     test_size: int = 0  # a sample of the test split; 0 for all of it
     seeds: int | None = None  # at most so many, with no search and no pilot
     core_minutes: int = 120  # for the search, the pilot and the real trials
-    doublings: int = 3  # of an arm's epochs in the search, at most; fewer where `core_minutes` cannot pay for them
+    doublings: int = MOST_DOUBLINGS  # of an arm's epochs in the search; fewer where `core_minutes` cannot pay for them
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from textcls_core.experiments.job import Job
+from textcls_core.experiments.studies.design import MOST_DOUBLINGS
 from textcls_core.experiments.trials import Trial
 from textcls_core.models.registry import model_spec
 
@@ -26,7 +27,7 @@ def _candidates(job: Job, rates: Sequence[float]) -> list[dict[str, Any]]:
 
 
 def search(
-    jobs: Mapping[str, Job], rates: Sequence[float], run: RunTrials, doublings: int = 3
+    jobs: Mapping[str, Job], rates: Sequence[float], run: RunTrials, doublings: int = MOST_DOUBLINGS
 ) -> dict[str, dict[str, Any]]:
     """By arm: the `options` chosen, and all that was `tried`, each with its validation accuracy and seconds."""
     found: dict[str, dict[str, Any]] = {name: {"tried": []} for name in jobs}
