@@ -94,10 +94,10 @@ def test_merging_classes_makes_a_new_corpus(own_model):
     assert set(load_corpus("merged").rows.label) == {"bad", "good"} and "odd" in set(load_corpus("mine").rows.label)
 
 
-def test_a_cell_can_be_clicked_again(page):
+def test_a_cell_can_be_clicked_again_or_twice(page):
     open_at(page, "/Evaluate?model=svm")
-    for _ in range(2):
-        page.locator("g.mark-rect path").first.click(position={"x": 9, "y": 9})
+    for clicks in (1, 1, 2):
+        page.locator("g.mark-rect path").first.click(position={"x": 9, "y": 9}, click_count=clicks)
         expect(page.get_by_text("Labelled negative; the model says negative").first).to_be_visible()
         pick(page, "True label", "positive")
         expect(page.get_by_text("Labelled positive; the model says negative").first).to_be_visible()

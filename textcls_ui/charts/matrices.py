@@ -65,7 +65,7 @@ def grid(
             alt.Tooltip("value", title=titles[2], format=shown),
         ],
     )
-    cell = alt.selection_point("cell", fields=["i", "j"], empty=False)
+    cell = alt.selection_point("cell", fields=["i", "j"], empty=False, clear=False)  # a double click picks too
     boxes = base.mark_rect(cursor="pointer", strokeWidth=3).encode(
         fill=alt.condition(alt.datum.value < 0, alt.value(ORANGE), alt.value(BLUE)),
         fillOpacity=alt.FillOpacity("shade:Q", scale=None),
