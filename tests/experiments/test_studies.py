@@ -116,6 +116,14 @@ def test_every_claim_ships_with_a_verdict_and_a_finding(textcls):
     assert (figures["GTRU > ReLU"], figures["wca-dcnn > wc-dcnn"], figures["GTRU > GLU"]) == (0.0124, 0.011, None)
 
 
+def test_the_cgga_claims_ship_on_articles_too_beside_the_papers_figure_for_them(textcls):
+    claims = textcls("study", "--corpus", "sogou-news", "--json").json
+    cgga = [claim.text for study in STUDIES.values() if study.paper == "CGGA" for claim in study.claims]
+    assert [(claim["claim"], claim["corpus"]) for claim in claims] == [(text, "sogou-news") for text in cgga]
+    assert claims[cgga.index("GTRU > ReLU")]["paper_figure"] == 0.0628
+    assert "textcls study gates --corpus sogou-news" in textcls("study", "gates").out
+
+
 @pytest.mark.parametrize("scale", SCALES)
 def test_every_arm_has_valid_options(scale):
     for name in STUDIES:

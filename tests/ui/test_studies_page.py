@@ -12,6 +12,7 @@ from driving import (
     pick,
     settle,
     sources,
+    tab,
 )
 from visiting import shown, visit
 
@@ -43,7 +44,7 @@ def test_a_result_of_other_models_says_so():
 def test_a_claim_in_the_picture_opens_its_runs_and_the_study_exports(page):
     go(page, "Studies")
     expect(page.get_by_text("Of 46 claims")).to_be_visible()
-    page.locator("svg text", has_text="The CNN with GLU beats the CNN with ReLU.").click(force=True)
+    page.locator("svg text", has_text="The CNN with GLU beats the CNN with ReLU.").first.click(force=True)
     expect(box(page, "The runs of a claim")).to_have_value("The CNN with GLU beats the CNN with ReLU.")
     settle(page)
     header, *rows = download(page, "CSV")[1].decode("utf-8-sig").splitlines()
@@ -73,3 +74,17 @@ def test_on_a_phone_the_verdict_is_on_the_screen(page):
     ):
         place = cell.bounding_box()
         assert 0 <= place["x"] < place["x"] + place["width"] <= 375
+
+
+def test_a_claim_tested_on_articles_opens_that_corpus_and_the_address_keeps_it(page):
+    go(page, "Studies")
+    expect(page.get_by_text("We tested 12 of them again on sogou-news")).to_be_visible()
+    page.locator("svg text", has_text="The CNN with GLU beats the CNN with ReLU.").last.dblclick(force=True)
+    expect(sources(page)).to_contain_text("sogou-news")
+    expect(page).to_have_url(re.compile("corpus=sogou-news"))
+    page.reload()
+    settle(page)
+    expect(sources(page)).to_contain_text("sogou-news")
+    assert download(page, "LaTeX", nth=1)[0] == "gates-sogou-news.tex"
+    tab(page, "thucnews-titles")
+    expect(sources(page)).to_contain_text("thucnews-titles")

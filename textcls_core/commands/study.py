@@ -9,7 +9,7 @@ from textcls_core.commands import arguments as given
 from textcls_core.commands.output import progress, say, table, to_json
 from textcls_core.data import writing
 from textcls_core.experiments.studies.catalogue import STUDIES, study_named
-from textcls_core.experiments.studies.results import Result, find_result, shipped_result
+from textcls_core.experiments.studies.results import Result, find_result, measured_corpora, shipped_result
 from textcls_core.experiments.studies.tables import main_rows
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import duration
@@ -68,7 +68,7 @@ def _kept(result: Result, folder: Path | None) -> Result:
 def _json_rows(result: Result, alone: bool) -> list[dict[str, Any]]:
     """Its claims. A study that has none, asked for by name, gives its arms."""
     rows = result["claims"] or [{"arm": name, **arm} for name, arm in result["arms"].items() if alone]
-    return [row | {"study": result["study"], "models": result.get("models")} for row in rows]
+    return [row | {key: result.get(key) for key in ("study", "corpus", "models")} for row in rows]
 
 
 def _export(result: Result, as_csv: bool) -> None:
@@ -81,6 +81,9 @@ def _show(result: Result) -> None:
     say(f"{result['study']}, on {result['corpus']}, with the models of {models}.", result["differs"])
     header, *rows = main_rows(result)
     table(header, rows)
+    for corpus in measured_corpora(result["study"]):
+        if corpus != result["corpus"]:
+            say(f"Also measured on {corpus}: textcls study {result['study']} --corpus {corpus}")
     say("")
 
 

@@ -1,5 +1,6 @@
-"""Every claim in one picture, grouped by paper."""
+"""Every claim in one picture, grouped by paper and corpus."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
@@ -8,7 +9,7 @@ import streamlit as st
 
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.findings import FINDINGS, band, in_words
-from textcls_core.experiments.studies.results import Result, capitalised, declared
+from textcls_core.experiments.studies.results import Result, capitalised, declared, on_first_corpus
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import BLUE, GREY, INK, ORANGE
 from textcls_ui.shell import choices
@@ -29,7 +30,8 @@ def _points(results: list[Result]) -> pd.DataFrame:
                 {
                     "study": study.name,
                     "claim": claim.text,
-                    "paper": core(study.paper),
+                    "corpus": result["corpus"],
+                    "heading": f"{core(study.paper)} · {result['corpus']}",
                     "sentence": capitalised(core(study.sentence(claim))),
                     "finding": core(FINDINGS[found["finding"]]),
                     "words": core(in_words(found)),
@@ -44,9 +46,10 @@ def _points(results: list[Result]) -> pd.DataFrame:
 
 def _chart(points: pd.DataFrame) -> Any:
     """Each sentence stands above its interval, so that a narrow screen has room for both."""
-    papers = points.groupby("paper", sort=False).ngroup()
-    points = points.assign(row=points.index + 1.2 * (papers + 1), band_low=-1, band_high=1, zero=0)
-    headings = points.groupby("paper", sort=False, as_index=False)["row"].min()
+    points = points.assign(group=points.groupby("heading", sort=False).ngroup())
+    points = points.sort_values("group", kind="stable", ignore_index=True)
+    points = points.assign(row=points.index + 1.2 * (points["group"] + 1), band_low=-1, band_high=1, zero=0)
+    headings = points.groupby("heading", sort=False, as_index=False)["row"].min()
     bottom = points["row"].max() + 0.5
     scale = alt.Scale(type="symlog", constant=1.5, padding=8, nice=False)
     ticks = alt.Axis(values=[-10, -5, -2, -1, 0, 1, 2, 5, 10, 20], orient="top", grid=False)
@@ -67,14 +70,14 @@ def _chart(points: pd.DataFrame) -> Any:
     layers = [
         once.mark_rect(color=GREY, opacity=0.15).encode(across("band_low"), alt.X2("band_high")),
         once.mark_rule(color=GREY, opacity=0.6).encode(across("zero")),
-        alt.Chart(headings).mark_text(**words, dy=-42, fontSize=16, fontWeight="bold").encode(row, text="paper"),
+        alt.Chart(headings).mark_text(**words, dy=-42, fontSize=16, fontWeight="bold").encode(row, text="heading"),
         base.mark_text(**words, dy=-13, fontSize=13, limit=alt.ExprRef("width")).encode(text="sentence"),
         base.mark_rule(color=GREY, opacity=0.25, yOffset=10),
         base.mark_rule(strokeWidth=4).encode(across("low"), alt.X2("high"), colour),
         base.mark_circle(size=90, opacity=1).encode(across("ours"), colour),
         base.mark_point(shape="diamond", size=90, color=INK, opacity=1).encode(across("theirs")),
         base.mark_rule(strokeWidth=_ROW_PIXELS, yOffset=-7, opacity=0.001, cursor="pointer").add_params(
-            alt.selection_point("picked", fields=["study", "claim"])
+            alt.selection_point("picked", fields=["study", "corpus", "claim"], clear=False)  # a double click opens too
         ),
     ]
     return alt.layer(*layers, height=round(_ROW_PIXELS * (bottom + 0.5)))
@@ -82,22 +85,33 @@ def _chart(points: pd.DataFrame) -> Any:
 
 def _open(key: str) -> None:
     if picked := plots.picked(st.session_state.get(key), "picked"):
-        choices.remember("study", picked[0]["study"])
-        choices.remember("claim", picked[0]["claim"])
+        for name in ("study", "corpus", "claim"):
+            choices.remember(name, picked[0][name])
         choices.remember("result", "measured")
 
 
+def _counts(results: Iterable[Result]) -> dict[str, int]:
+    found = [claim["finding"] for result in results for claim in result["claims"]]
+    return {"count": len(found)} | {finding: found.count(finding) for finding in FINDINGS}
+
+
 def show(results: list[Result]) -> None:
-    claims = [claim for result in results for claim in result["claims"]]
-    counts = {finding: sum(claim["finding"] == finding for claim in claims) for finding in FINDINGS}
     st.markdown(
         t(
             "Of {count} claims, **{holds}** hold, **{reversed}** are reversed, **{negligible}** are too small to "
             "matter, and **{open}** are still open.",
-            count=len(claims),
-            **counts,
+            **_counts(filter(on_first_corpus, results)),
         )
     )
+    if again := [result for result in results if not on_first_corpus(result)]:
+        st.markdown(
+            t(
+                "We tested {count} of them again on {corpora}. Hold: **{holds}**. Reversed: **{reversed}**. "
+                "Too small to matter: **{negligible}**. Open: **{open}**.",
+                corpora=", ".join(dict.fromkeys(result["corpus"] for result in again)),
+                **_counts(again),
+            )
+        )
     st.caption(
         t(
             "Each line is our 95% interval, and ◇ is the paper's own figure. Inside the shaded band a difference is "

@@ -1,6 +1,7 @@
 """A study's findings and figures."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import pandas as pd
 import streamlit as st
@@ -14,7 +15,8 @@ from textcls_core.experiments.studies.results import (
     capitalised,
     completed,
     declared,
-    find_result,
+    measured_corpora,
+    on_first_corpus,
     shipped_result,
 )
 from textcls_core.experiments.studies.tables import MEASURES, arm_rows, claim_rows, main_rows
@@ -34,7 +36,7 @@ def show() -> None:
     titles = {name: f"{name} · {core(study.question)}" for name, study in STUDIES.items()}
     name = widgets.select(t("Study"), "study", {_ALL: t("All the claims")} | titles)
     if name == _ALL:
-        results = [result for name in STUDIES if (result := find_result(name))]
+        results = [shipped_result(name, corpus) for name in STUDIES for corpus in measured_corpora(name)]
         _say_if_outdated(results)
         return overview.show(results)
     views: dict[str, tuple[str, Callable[..., None]]] = {
@@ -78,13 +80,15 @@ def _start(name: str, choice: str) -> None:
 
 
 def _measured(name: str) -> None:
-    corpora = {corpus: corpus for corpus in STUDIES[name].corpora if find_result(name, corpus)}
-    corpus = widgets.segments(t("Corpus"), f"measured:{name}", corpora) if len(corpora) > 1 else None
-    _result(shipped_result(name, corpus))
+    corpora = {corpus: corpus for corpus in measured_corpora(name)}
+    if len(corpora) > 1:
+        return _result(shipped_result(name, widgets.segments(t("Corpus"), "corpus", corpora)))
+    choices.forget("corpus")  # the next study with a choice of corpora may not have this one
+    _result(shipped_result(name))
 
 
 def _say_if_outdated(results: list[Result]) -> None:
-    if names := [result["study"] for result in results if not is_current(result)]:
+    if names := dict.fromkeys(result["study"] for result in results if not is_current(result)):
         st.warning(
             m("Measured on earlier versions of the models, so a new run will differ: {names}.", names=", ".join(names))
         )
@@ -143,7 +147,8 @@ def _result(result: Result) -> None:
     else:
         header, *rows = arm_rows(result, core)
         st.table(pd.DataFrame(rows, columns=header).astype(str), hide_index=True)
-    exports.buttons(main_rows(result, core), study.name, scores=True)
+    file_name = study.name if on_first_corpus(result) else f"{study.name}-{Path(result['corpus']).stem}"
+    exports.buttons(main_rows(result, core), file_name, scores=True)
     st.info(inert(differs))
     figures.draw(result)
     st.code(result["command"], "bash")

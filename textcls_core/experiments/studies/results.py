@@ -20,12 +20,24 @@ _MEASURED = Path(__file__).with_name("measured")
 Result = dict[str, Any]
 
 
-def find_result(name: str, corpus: str | None = None) -> Result | None:
+def _files(name: str) -> dict[str, Path]:
     first, *others = study_named(name).corpora
-    folders = {None: _MEASURED, first: _MEASURED} | {other: _MEASURED / other for other in others}
-    if corpus not in folders or not (path := folders[corpus] / f"{name}.json").is_file():
-        return None
-    return completed(read_json(path))
+    return {first: _MEASURED / f"{name}.json"} | {other: _MEASURED / other / f"{name}.json" for other in others}
+
+
+def measured_corpora(name: str) -> list[str]:
+    """Those for which a result of this study ships."""
+    return [corpus for corpus, path in _files(name).items() if path.is_file()]
+
+
+def find_result(name: str, corpus: str | None = None) -> Result | None:
+    path = _files(name).get(corpus or study_named(name).corpora[0])
+    return completed(read_json(path)) if path and path.is_file() else None
+
+
+def on_first_corpus(result: Result) -> bool:
+    """If not, it tests the same claims again, and they are counted apart."""
+    return bool(result["corpus"] == study_named(result["study"]).corpora[0])
 
 
 def shipped_result(name: str, corpus: str | None = None) -> Result:
