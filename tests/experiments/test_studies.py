@@ -18,12 +18,12 @@ from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.design import SCALES, Arm, Claim, Scale
 from textcls_core.experiments.studies.findings import FINDINGS
 from textcls_core.experiments.studies.plan import PILOT_SEEDS, StudyPlan, is_current
-from textcls_core.experiments.studies.results import completed, find_result, shipped_result
+from textcls_core.experiments.studies.results import completed, measured_corpora, shipped_result
 from textcls_core.experiments.studies.search import search
 from textcls_core.models import versions
 from textcls_core.models.registry import MODELS
 
-SHIPPED = [(name, corpus) for name, study in STUDIES.items() for corpus in study.corpora if find_result(name, corpus)]
+SHIPPED = [(name, corpus) for name in STUDIES for corpus in measured_corpora(name)]
 
 
 @pytest.fixture

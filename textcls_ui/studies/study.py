@@ -1,7 +1,6 @@
 """A study's findings and figures."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
@@ -147,7 +146,7 @@ def _result(result: Result) -> None:
     else:
         header, *rows = arm_rows(result, core)
         st.table(pd.DataFrame(rows, columns=header).astype(str), hide_index=True)
-    file_name = study.name if on_first_corpus(result) else f"{study.name}-{Path(result['corpus']).stem}"
+    file_name = study.name if on_first_corpus(result) else f"{study.name}-{result['corpus']}"
     exports.buttons(main_rows(result, core), file_name, scores=True)
     st.info(inert(differs))
     figures.draw(result)
