@@ -15,6 +15,7 @@ from textcls_core.checkpoints.listing import shipped
 from textcls_core.commands.shipping import job_of
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.writing import write_rows
+from textcls_core.experiments.finishing import train_and_save
 from textcls_core.experiments.job import Job
 from textcls_core.models.registry import MODELS
 from textcls_core.text.tokens import tokenise
@@ -59,7 +60,7 @@ def rivals(device: torch.device) -> None:
         corpus = load_corpus(name)
         with tempfile.TemporaryDirectory() as folder:
             _fasttext(corpus, Path(folder))
-            card = Job(model="svm", data=name, device=device.type).run_into(Path(folder, "svm"), corpus).card_
+            card = train_and_save(Job(model="svm", data=name, device=device.type), corpus, Path(folder, "svm")).card_
             found = [("svm", card, sum(file.stat().st_size for file in Path(folder, "svm").iterdir()))]
         found += [
             (one.header.model, one.card, one.bytes)

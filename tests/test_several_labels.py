@@ -140,3 +140,18 @@ def test_a_stored_model_of_several_labels_answers_as_it_did():
     fixture = Path(__file__).parent / "formats" / "others"
     expected = json.loads((fixture / "several-labels-2.json").read_text())
     assert load(fixture / "several-labels-2").predict(list(expected)) == list(expected.values())
+
+
+@pytest.mark.parametrize("separator", [";", " | ", "#", None])
+def test_a_models_own_labels_say_how_to_read_a_file(textcls, tmp_path, separator):
+    """None: a yes/no column for each label."""
+    TextClassifier("svm").fit(*topics()).save(tmp_path / "model")
+    texts, labels = topics(120, seed=1)
+    names = ["food", "noise", "price"]
+    cells = [[separator.join(some)] if separator else [int(name in some) for name in names] for some in labels]
+    rows = [(text, *more) for text, more in zip(texts, cells, strict=True)]
+    file = write_csv(tmp_path / "new.csv", [("text", *(["label"] if separator else names)), *rows])
+    scored = textcls("evaluate", tmp_path / "model", file, "--json").json
+    assert scored["texts"] == 120 and scored["macro_f1"] > 0.95
+    share = textcls("report", tmp_path / "model", file, "--checked", file, "--json").json["shares"]["food"]["share"]
+    assert share == pytest.approx(sum("food" in some for some in labels) / 120)

@@ -33,7 +33,7 @@ from textcls_core.models.backbones.download import fetch
 from textcls_core.models.registry import model_spec
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import resolve_device
-from textcls_core.system.errors import TextClsError, TextClsWarning
+from textcls_core.system.errors import TextClsError, TextClsNote, TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, Report, silent
 from textcls_core.text.normalise import LANGUAGE_NAMES, Language, detect_language
@@ -244,11 +244,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         """Roughly how long `fit` would take here, from timing a few steps."""
         return estimate_seconds(self._trainer(texts, labels, validation, silent), resolve_device(self.device))
 
-    def classify(self, texts: Iterable[Any]) -> list[Answer]:
+    def classify(self, texts: Iterable[Any], *, report: Report = silent) -> list[Answer]:
         """One answer for each text, with its warnings. A text that cannot be classified gets a reason, not an error."""
         trained, strings = self._trained, as_texts(texts)
         parts = (strings[first : first + _TEXTS_AT_ONCE] for first in range(0, len(strings), _TEXTS_AT_ONCE))
-        return [one for part in parts for one in answer(trained, part)]
+        return [one for part in parts for one in answer(trained, part, report)]
 
     def _probabilities(self, texts: Iterable[Any], guess: bool) -> np.ndarray:
         answers = self.classify(texts)
@@ -335,14 +335,16 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     ) -> Evaluation:
         """Scores on the texts that the model did not see in training, or on all of them if it saw them all.
 
-        The result's `seen` counts those that it saw. With `warn`, each of its `notes()` is also a warning.
+        The result's `seen` counts those that it saw. With `warn`, that count and its `notes()` are warnings.
         """
         strings = as_texts(texts)
         result = Evaluation.of(self._trained, strings, as_labels(labels, len(strings)), report)
         if self.seen_ is not None:
-            result = result.counting_seen(self.seen_, strings, include_seen)
+            result = result.leaving_out(self.seen_.among(strings), include_seen)
         elif self.test_ is not None:
             result = result.suspecting_seen(self.test_)
+        if warn and result.left_out:
+            warnings.warn(result.left_out, TextClsNote, stacklevel=2)
         for note in result.notes() if warn else []:
             warnings.warn(note, TextClsWarning, stacklevel=2)
         return result

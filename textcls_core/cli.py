@@ -22,7 +22,7 @@ from textcls_core.commands import (
     study,
 )
 from textcls_core.models.plugins import use_plugins
-from textcls_core.system.errors import OUT_OF_MEMORY, TextClsError, TextClsWarning
+from textcls_core.system.errors import OUT_OF_MEMORY, TextClsError, TextClsNote, TextClsWarning
 
 app = typer.Typer(
     help="Classify Chinese and English text, see why, and train the model again.",
@@ -74,7 +74,8 @@ def _command_line() -> Any:
 
 def _show_warning(shown: set[str], message: Warning | str, category: type[Warning], *where: Any) -> None:
     """Each one once, though every trial of a study may raise it."""
-    line = f"{'Warning' if issubclass(category, TextClsWarning) else category.__name__}: {message}"
+    kind = "Warning" if issubclass(category, TextClsWarning) else category.__name__
+    line = str(message) if category is TextClsNote else f"{kind}: {message}"
     if line not in shown:
         shown.add(line)
         print(line, file=sys.stderr)

@@ -57,6 +57,7 @@ def test_a_shipped_checkpoint_is_what_its_recipe_and_card_say(name):
     found, job = listing.find(name), job_of(name)
     spec, floor = MODELS[job.model], FLOORS.get(job.data, {}).get(name.split("/")[1], 0) / 100
     recipe = spec.resolve(job.preset, job.options)
+    assert set(found.header.digests) == set(header.LEARNED) and not found.may_score_seen_texts
     assert found.backbone == recipe.backbone_for(found.header.language)
     stored, recipe = spec.stored_options(found.header.options), recipe.on_backbone(found.backbone)
     assert stored.model_dump(include=set(spec.offered)) == recipe.model_dump(include=set(spec.offered))
@@ -74,7 +75,7 @@ def test_a_shipped_checkpoint_still_gives_its_stored_answers(name, shipped, corp
     model = shipped(name)
     evaluation = model.evaluate(test.text, test.label)
     again = evaluation.rows.merge(model.test_.rows.drop_duplicates("text_hash"), on="text_hash")
-    assert len(again) == len(test) - (evaluation.seen or 0)
+    assert len(again) == len(test)
     np.testing.assert_allclose(again.confidence_x, again.confidence_y, atol=1e-3)
 
 
@@ -101,6 +102,22 @@ def test_a_missing_cut_or_foreign_file_is_one_line(saved, textcls, file, content
     if content:
         (saved / file).write_bytes(whole[: len(whole) // 2] if content == "half" else content)
     assert "checkpoint" in textcls("predict", saved, "text").refusal
+
+
+@pytest.mark.parametrize("name", ["en-reviews/svm", "zh-reviews/han", None])
+def test_weights_with_a_zeroed_block_are_refused(name, saved, textcls):
+    if name:
+        shutil.copytree(paths.SHIPPED / name, saved, dirs_exist_ok=True)
+    whole = (saved / header.WEIGHTS).read_bytes()
+    (saved / header.WEIGHTS).write_bytes(whole[:-512] + bytes(512))
+    assert "weights.safetensors cannot be read" in textcls("predict", saved, "text").refusal
+
+
+def test_a_checkpoint_that_was_deleted_gives_no_zip(saved):
+    found = listing.find(saved)
+    shutil.rmtree(saved)
+    with pytest.raises(TextClsError, match="was deleted"):
+        as_zip(found)
 
 
 def change(folder, **fields):
@@ -152,6 +169,7 @@ def test_a_bad_zip_is_refused_before_use(home, tmp_path, fault):
         name, value = {"index": ("texts", 10**9), "nan": ("output.bias", float("nan"))}[fault]
         weights[name][0] = value
         safetensors.torch.save_file(weights, folder / header.WEIGHTS)
+        change(folder, digests={})  # as a forger would
     elif fault == "huge":
         change(folder, options=load(folder).header_.options | {"hidden_size": 1024, "layers": 6, "kernel_size": 15})
     else:

@@ -40,7 +40,7 @@ def test_train_then_use(textcls, tmp_path):
     for more in ([], [data]):
         scored = textcls("evaluate", out, *more, "--json").json
         assert (scored["accuracy"], scored["labels"], scored["texts"]) == (result["accuracy"], ["bad", "good"], 32)
-    assert "flatters" in textcls("evaluate", out, data, "--split", "all").err
+    assert "saw 128 of the 160" in textcls("evaluate", out, data, "--split", "all").err
     assert [one["label"] for one in textcls("predict", out, "Lovely.", "Filthy.", "--json").json] == ["good", "bad"]
     files = ["--html", tmp_path / "a.html", "--svg", tmp_path / "a.svg"]
     found = textcls("explain", out, "Lovely room. We stayed.", "--faithfulness", "--flip", *files, "--json").json
@@ -143,7 +143,9 @@ def test_compare(textcls):
     assert "zh-reviews/svm" in [row["name"] for row in table]
     assert all(row["interval"][0] < row["accuracy"] < row["interval"][1] for row in table)
     pair = textcls("compare", table[0]["name"], table[-1]["name"], "--json").json
-    assert pair["difference"] == pytest.approx(table[0]["accuracy"] - table[-1]["accuracy"])
+    assert pair["difference"] == pytest.approx(
+        table[0]["accuracy"] - table[-1]["accuracy"], abs=1e-4
+    )  # one of them saw a test text
     assert "textcls train svm sogou-news" in textcls("compare", "sogou-news").err
 
 
@@ -159,6 +161,9 @@ def test_only_a_classroom_listens_beyond_localhost_and_it_says_so(textcls, monke
     assert ["--server.address=0.0.0.0" in command, bool(environment["TEXTCLS_CLASSROOM"]), "every network" in said] == [
         classroom
     ] * 3
+    assert not classroom or (
+        f"The code is: {environment['TEXTCLS_CODE']}\n" in said and len(environment["TEXTCLS_CODE"]) == 8
+    )
     settings = tomllib.loads((paths.APP_ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
     assert (settings["server"]["address"], settings["browser"]["gatherUsageStats"]) == ("localhost", False)
 
@@ -167,7 +172,7 @@ def test_only_a_classroom_listens_beyond_localhost_and_it_says_so(textcls, monke
 def test_a_warning_of_every_trial_is_shown_once(textcls, home, tmp_path):
     texts, labels = planted()
     rows = [(text, label, "train") for text, label in zip(texts, labels, strict=True)]
-    rows += [(text, label, "test") for text, label, _ in rows[:20]]
+    rows += [("A lovely day", "good", "test"), ("A plain day", "odd", "test")]
     data = write_csv(tmp_path / "data.csv", [("text", "label", "split"), *rows])
     shown = textcls("sweep", "svm", data, "--grid", "c=1,2", "--seeds", 1)
-    assert shown.err.count("so the score flatters it") == 1
+    assert shown.err.count("does not know these labels") == 1

@@ -28,6 +28,29 @@ def test_a_broken_download_from_a_mirror_is_never_used_and_can_be_repeated(hub, 
     assert "tiny/gone could not be downloaded" in command("download", "tiny/gone").stderr
 
 
+def test_a_damaged_backbone_is_refused_until_it_is_fetched_again(hub, tmp_path):
+    assert command("download", "tiny/bert").returncode == 0
+    (weights,) = tmp_path.glob("hub/*/snapshots/*/model.safetensors")
+    weights.write_bytes(weights.read_bytes()[:-4096] + bytes(4096))
+    train = ("train", "frozen-encoder", planted_csv(tmp_path / "a.csv"), "--set", "backbone=tiny/bert", "--folds", 0)
+    assert "download --again" in command(*train, "--out", tmp_path / "model").stderr
+    assert command("download", "tiny/bert", "--again").returncode == 0
+    assert command(*train, "--out", tmp_path / "model").returncode == 0
+
+
+def test_an_unusable_kind_is_refused_before_its_size_is_offered_and_xet_is_off(hub, monkeypatch):
+    hub.files["config.json"] = b'{"model_type": "gpt2"}'
+    monkeypatch.delenv("HF_HUB_DISABLE_XET", raising=False)
+    code = (
+        "from textcls_core.models.backbones.download import *\n"
+        "from huggingface_hub.utils._runtime import is_xet_available\n"
+        "try: download_bytes(Backbone('tiny/bert'))\n"
+        "finally: print(is_xet_available())"
+    )
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "is a model of the kind gpt2" in ended.stderr and ended.stdout == "False\n"
+
+
 def test_offline_the_message_names_what_is_missing(hub):
     hub.shutdown()
     hub.server_close()

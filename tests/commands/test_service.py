@@ -1,13 +1,21 @@
 """A model in another program: over HTTP, and through a pipe."""
 
 import json
+import signal
 import subprocess
 import sys
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from types import SimpleNamespace
 
 import pytest
+import uvicorn
 
-from benchmarks.live import ask, model_server
+from benchmarks.live import ask, free_port, model_server, wait_for
+from textcls_core.commands.service import service
+from textcls_core.system.progress import Progress
 
 MODEL = "en-reviews/svm"
 
@@ -70,3 +78,47 @@ def test_a_piped_line_is_answered_before_the_next_is_sent():
     assert b"positive" in first
     assert [one["label"] for one in json.loads(first + rest)] == ["positive", None, "negative", "negative"]
     assert counts.decode().splitlines() == ["negative: 2 (66.7%)", "positive: 1 (33.3%)"]
+
+
+def test_an_abandoned_explanation_ends_and_holds_up_no_prediction():
+    """The explanation never ends by itself."""
+    started, ended = threading.Semaphore(0), threading.Semaphore(0)
+
+    def explain(*arguments, report, **settings):
+        started.release()
+        try:
+            while True:
+                report(Progress("Working"))
+                time.sleep(0.01)
+        finally:
+            ended.release()
+
+    model, port = SimpleNamespace(explain=explain, classify=lambda texts, report: []), free_port()
+    api = service(model, is_closing=lambda: server.should_exit)
+    server = uvicorn.Server(uvicorn.Config(api, port=port, log_level="warning"))
+    (running := threading.Thread(target=server.run, daemon=True)).start()
+    wait_for(lambda: server.started)
+    for ending in ("the client leaves", "the server closes"):
+        client = HTTPConnection("127.0.0.1", port)
+        client.request("POST", "/explain", '{"text": "a"}', {"Content-Type": "application/json"})
+        assert started.acquire(timeout=60) and ask(port, "/predict", {"texts": []}) == (200, [])
+        if ending == "the client leaves":
+            client.close()
+        else:
+            server.should_exit = True
+            assert client.getresponse().status == 503
+        assert ended.acquire(timeout=60)
+    running.join(60)
+    assert not running.is_alive()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGINT")
+def test_ctrl_c_ends_a_pipe_quietly():
+    command = [sys.executable, "-m", "textcls_core", "predict", MODEL, "--file", "-"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+        process.stdin.write(b"A wonderful film.\n")
+        process.stdin.flush()
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(60), process.stderr.read().strip()) == (130, b"")

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 from samples import planted, planted_csv, tiny, write_csv
 
@@ -12,6 +13,7 @@ from textcls_core import TextClassifier, TextClsError, load_corpus
 from textcls_core.checkpoints.archive import as_zip
 from textcls_core.checkpoints.listing import find
 from textcls_core.course.assignments import Assignment, assignments, set_assignment
+from textcls_core.course.marking import mark_model
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +37,7 @@ def test_every_hand_in_gets_a_mark_or_a_reason(textcls, tmp_path, models):
     header = folder / "plugin" / "model.json"
     header.write_text(header.read_text().replace('"svm"', '"mine"', 1))
     texts, labels = planted(40)
-    tiny("svm").fit(texts, [label.upper() for label in labels]).save(folder / "other labels")
+    tiny("svm").fit(texts, [label.replace("bad", "poor") for label in labels]).save(folder / "other labels")
     test = write_csv(folder / "test.csv", [("text", "label"), *zip(texts, labels, strict=True)])
 
     marks = {
@@ -91,3 +93,32 @@ def test_an_assignment_of_format_1_opens(home):
     (assignment,) = assignments().values()
     assert assignment.board() == json.loads((assignment.folder / "expected.json").read_text())
     assert len(assignment.public_rows()) and assignment.about.closed
+
+
+def test_capitals_and_spacing_of_a_label_change_no_mark():
+    texts, labels = planted(seed=5)
+    rows = pd.DataFrame(zip(*planted(40), strict=True), columns=["text", "label"]).replace({"bad": "very bad"})
+    for name in ("very bad", "Very Bad", " verybad"):
+        model = TextClassifier("svm").fit(texts, [label.replace("bad", name) for label in labels])
+        assert mark_model("ada", model, rows).accuracy == 1
+
+
+def test_a_mark_is_for_the_texts_that_the_model_did_not_see(models):
+    seen = pd.DataFrame(zip(*planted(30, seed=5), strict=True), columns=["text", "label"])
+    new = pd.DataFrame({"text": ["A lovely day", "A filthy day"], "label": "good"})
+    mark = mark_model("ada", models["right"], pd.concat([seen, new]))
+    assert (mark.accuracy, mark.seen) == (0.5, 30)
+    with pytest.raises(TextClsError, match="none is left"):
+        mark_model("ada", models["right"], seen)
+
+
+def test_only_the_teacher_sees_equal_weights_and_a_damaged_entry_stops_nothing(textcls, home, tmp_path, models):
+    assignment = set_assignment("week 1", load_corpus(planted_csv(tmp_path / "data.csv")))
+    for owner in ("ada", "bo", "cy"):
+        assignment.hand_in(owner, owner, models["right"])
+    (assignment.folder / "entries" / "cy.json").write_text("{")
+    assignment.hand_in("di", "di", models["wrong"])
+    closed = textcls("assignment", "week 1", "--close")
+    assert "visitor cy is damaged" in closed.err and "no proof of copying" in closed.err
+    assert [row[-1] for row in assignment.board_rows(for_teacher=True)] == ["Same weights as", "bo", "ada", ""]
+    assert [row[-1] for row in assignment.board_rows()][:2] == ["to", 100]

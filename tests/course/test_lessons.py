@@ -145,11 +145,11 @@ def test_6_luck(language):
 @both_languages
 @pytest.mark.filterwarnings("ignore:In the test split")
 def test_7_leakage(language, corpus):
-    (link,) = links(7, 1, language)
+    (link,) = links(7, 2, language)
     test = corpus(link["task"]).test
     for model in (trained(link, seed) for seed in SEEDS):
-        assert 0.68 < model.card_.validation.accuracy < 0.8
-        assert guesses([model.evaluate(test.text, test.label, warn=False).scores.accuracy])
+        assert guesses([model.card_.validation.accuracy, model.card_.test.accuracy])
+        assert 0.68 < model.evaluate(test.text, test.label, include_seen=True, warn=False).scores.accuracy < 0.8
 
 
 @both_languages

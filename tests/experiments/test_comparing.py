@@ -12,6 +12,7 @@ from textcls_core.checkpoints.archive import as_zip
 from textcls_core.checkpoints.run_folder import RunFolder
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.intervals import wilson
+from textcls_core.experiments.finishing import train_and_save
 from textcls_core.experiments.job import Job
 from textcls_core.runs.run import create
 
@@ -67,7 +68,7 @@ def test_what_one_model_has_seen_is_left_out_for_all(new):
     peeker = tiny("svm").fit(texts + NEW[0][:10], labels + NEW[1][:10])
     with pytest.warns(TextClsWarning) as warned:
         table = compare({"honest": trained("svm"), "peeker": peeker}, new)
-    assert table.texts.tolist() == [50, 50] and str(warned[0].message).startswith("peeker: The model was trained on")
+    assert table.texts.tolist() == [50, 50] and str(warned[0].message).endswith("could not read them: 10.")
 
 
 @pytest.mark.parametrize(
@@ -122,7 +123,7 @@ def test_a_table_file_keeps_a_name_as_text(textcls, tmp_path, new, monkeypatch):
 def test_a_corpus_name_that_was_used_twice_mixes_no_test_sets(textcls, home, tmp_path):
     for count in (100, 160):
         job = Job(model="svm", data=str(planted_csv(tmp_path / "mine.csv", count)))
-        job.run_into(tmp_path / "model", job.corpus())
+        train_and_save(job, job.corpus(), tmp_path / "model", folds=0)
         create("import", {}, model=tmp_path / "model")
     first = textcls("compare", "mine", "--json")
     assert [row["name"] for row in first.json] == [listing.of_run(RunFolder(1)).name]

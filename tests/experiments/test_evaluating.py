@@ -2,12 +2,15 @@
 
 import random
 
+import pandas as pd
 import pytest
 from samples import FILLER, planted, planted_csv, tiny, trained, write_csv
 
-from textcls_core import TextClsWarning, load
-from textcls_core.checkpoints.header import SEEN
+from textcls_core import TextClsWarning, load, load_corpus
+from textcls_core.checkpoints.header import CARD, PREDICTIONS, SEEN
+from textcls_core.data.library import Library
 from textcls_core.evaluation.labels import spelled_as
+from textcls_core.system.storage import read_json, write_json
 
 TEXTS, LABELS = planted()
 
@@ -40,8 +43,7 @@ def test_a_checkpoint_with_no_record_is_scored_as_it_is_with_a_warning(textcls, 
     result = textcls("evaluate", model, after, "--json")
     assert (result.json["seen"], result.json["texts"]) == (None, 110)
     assert "probably trained on" in result.err and f"{test_texts} of them are from its test split" in result.err
-    own = textcls("evaluate", model, tmp_path / "before.csv", "--split", "all").err
-    assert f"{100 - test_texts} of these 100 texts are in the training or validation split" in own
+    assert textcls("evaluate", model, tmp_path / "before.csv", "--split", "all", "--json").json["texts"] == test_texts
     assert "Warning" not in textcls("evaluate", model, tmp_path / "before.csv").err
 
 
@@ -58,13 +60,47 @@ def test_only_the_sample_that_was_trained_on_is_seen():
     assert model.evaluate(TEXTS, LABELS, warn=False).seen == 36
 
 
-def test_a_test_split_that_repeats_training_texts_says_so(textcls, tmp_path):
+@pytest.fixture
+def leaky(tmp_path):
+    """Its test split has eight training texts, and two new ones, of which a model gets one right."""
     rows = [(text, label, "train") for text, label in zip(TEXTS, LABELS, strict=True)]
-    rows += [(text, label, "test") for text, label, _ in rows[:3]] + [("A lovely day", "good", "test")]
+    rows += [(text.upper(), label, "test") for text, label, _ in rows[:8]]
+    rows += [("A lovely day", "good", "test"), ("A filthy day", "good", "test")]
+    return write_csv(tmp_path / "data.csv", [("text", "label", "split"), *rows])
+
+
+def test_every_score_is_of_the_test_texts_that_are_new(textcls, home, tmp_path, leaky):
+    model = tmp_path / "model"
+    for command in (("train", "svm", leaky, "--out", model), ("evaluate", model), ("evaluate", model, leaky)):
+        result = textcls(*command, "--json")
+        assert (result.json["accuracy"], result.json["texts"]) == (0.5, 2)
+        assert [line for line in result.err.splitlines() if "saw" in line or "Warning" in line] == [
+            "The model saw 8 of the 10 texts in training, so the scores leave those out."
+        ]
+    assert textcls("compare", model, model, "--json").json["accuracy"] == [0.5, 0.5]
+    assert [row["accuracy"] for row in textcls("compare", "svm", model, "--data", leaky, "--json").json] == [0.5, 0.5]
+    assert textcls("sweep", "svm", leaky, "--grid", "c=1", "--seeds", 1, "--json").json[0]["accuracy"] == 0.5
+
+
+def test_a_card_that_scored_seen_texts_is_scored_again(textcls, home, leaky):
+    Library().save("leaky", load_corpus(leaky).rows)
+    model = home / "runs" / "1" / "model"
+    textcls("train", "svm", "leaky", "--out", model)
+    write_json(model.with_name("job.json"), {"kind": "import", "job": {}})
+    card = read_json(model / CARD)
+    del card["seen_left_out"]
+    write_json(model / CARD, card | {"test": card["test"] | {"accuracy": 0.9, "texts": 10}})
+    pd.read_parquet(model / PREDICTIONS).drop(columns="seen").to_parquet(model / PREDICTIONS)
+    assert textcls("evaluate", model, "--json").json["accuracy"] == 0.5
+    assert textcls("compare", "leaky", "--json").json[0]["accuracy"] == 0.5
+    assert textcls("checkpoints", "--json").json[-1]["accuracy"] == 0.5
+
+
+def test_splits_that_only_repeat_the_training_texts_give_no_score(textcls, tmp_path):
+    rows = [(*row, split) for row in zip(TEXTS, LABELS, strict=True) for split in ("train", "dev", "test")]
     data = write_csv(tmp_path / "data.csv", [("text", "label", "split"), *rows])
-    assert "saw 3 of the 4" in textcls("train", "svm", data, "--out", tmp_path / "model").err
-    assert "saw 3 of the 4" in textcls("evaluate", tmp_path / "model").err
-    assert textcls("evaluate", tmp_path / "model", data, "--json").json["texts"] == 1
+    result = textcls("train", "svm", data, "--out", tmp_path / "model", "--folds", 0, "--json")
+    assert result.json["accuracy"] is None and result.json["validation"]["texts"] == 16
 
 
 @pytest.mark.parametrize(
@@ -75,6 +111,7 @@ def test_a_test_split_that_repeats_training_texts_says_so(textcls, tmp_path):
         (["1", 0], ["0.0", "1.0"], ["1.0", "0.0"]),
         ([1, "True", "0"], [False, True], ["True", "True", "False"]),
         (["1", "1.0"], ["1", "1.0"], ["1", "1.0"]),
+        (["GOOD", "very bad", "Bad"], ["good", "VeryBad", "bad", "Bad"], ["good", "VeryBad", "Bad"]),
         (["01", "1.10"], ["1", "1.1"], ["01", "1.10"]),
     ],
 )

@@ -169,3 +169,9 @@ def test_a_sweep_on_a_cluster_that_shares_no_folder(textcls, tmp_path, home, mon
 def test_cross_validation_tests_every_text_once(textcls, data, tmp_path):
     result = textcls("train", "svm", data, "--out", tmp_path / "m", "--folds", 4, "--json").json["cross_validation"]
     assert (result["texts"], len(result["folds"])) == (160, 4) and result["interval"][0] > 0.9
+
+
+def test_a_sweep_of_sizes_names_only_sizes_that_were_trained_on(textcls, home, tmp_path):
+    data = planted_csv(tmp_path / "data.csv", 400)
+    rows = textcls("sweep", "svm", data, "--grid", "train_size=250,1000,4000", "--seeds", 1, "--json").json
+    assert [(row["options"]["train_size"], row["train_texts"]) for row in rows] == [(250, 250), (280, 280)]

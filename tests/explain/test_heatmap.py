@@ -153,3 +153,11 @@ def test_text_has_enough_contrast_at_every_shade(ink, paper):
 def test_on_screen_a_long_unread_tail_is_shortened():
     found = tiny("svm", max_length=8).fit(*planted()).explain(TEXT + " More" * 400)
     assert Heatmap(found).unread() == ("", found.text[found.tokens[-1].end :][:120] + "…")
+
+
+def test_an_export_is_unsure_where_the_page_is(textcls, tmp_path):
+    files = tmp_path / "a.html", tmp_path / "a.svg"
+    said = textcls(
+        "explain", "en-reviews/cahan-taught", "The film is in French.", "--html", files[0], "--svg", files[1]
+    )
+    assert all("Unsure (leans " in text for text in (said.out, *(file.read_text("utf-8") for file in files)))

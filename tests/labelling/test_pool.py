@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 from samples import planted
@@ -136,3 +136,68 @@ def test_a_pool_of_format_1_opens(home):
     pool = Pool(Path(shutil.copy(fixture / "pool-1.sqlite", home / "pools")))
     expected = json.loads((fixture / "pool-1.json").read_text(encoding="utf-8"))
     assert [[*map(str, cells), pool.labels().everything.get(text)] for cells, text in pool.rows()] == expected
+
+
+@pytest.mark.parametrize("labelled", [40, 36])
+def test_known_labels_count_as_known(home, tmp_path, labelled):
+    texts = [text for text in TEXTS if TRUTH[text] == "bad"][:27] + [text for text in TEXTS if TRUTH[text] == "good"][
+        :13
+    ]
+    pool = pool_of(tmp_path / "forty.csv", [("text",), *zip(texts)])
+    pool.add_class("good")
+    pool.add_class("bad")
+    label(pool, labelled)
+    bad = findings(*for_report(Learner(pool, "svm"), pool.labels(), None)).whole.shares["bad"]
+    known = list(pool.labels().everything.values()).count("bad")
+    assert known / 40 <= bad.interval[0] <= 0.675 <= bad.interval[1] <= (known + 40 - labelled) / 40
+    assert labelled < 40 or bad.share == bad.counted == 0.675
+
+
+def test_each_row_keeps_the_label_that_it_came_with(home, tmp_path):
+    rows = [(text, "good", label) for text, label in list(TRUTH.items())[:20]]
+    rows += [("fine", "bad", "good"), ("fine", "good", "bad"), ("Fine", "good", "bad"), ("fine", "bad", "")]
+    write_rows(tmp_path / "some.csv", [("text", "mood", "label"), *rows])
+    table = open_table(tmp_path / "some.csv", Reading())
+    pool = Pool(store.create(table, choose(table, Reading(label_column="label"), labelled=False)))
+    pool.rename(1, "poor")
+    *given, blank = list(labelled_rows(Learner(pool, "svm")))[1:]
+    assert [row[3:5] for row in given] == [[row[2].replace("bad", "poor"), "given"] for row in rows[:-1]]
+    assert blank[4] == "predicted"
+
+
+@pytest.mark.parametrize("damage", ["cut by 2000", "cut by 1", "cut by 4096", "zeroed"])
+def test_a_damaged_pool_is_refused(pool, damage):
+    label(pool, 219)
+    whole = pool.path.read_bytes()
+    pool.path.write_bytes(whole[:-2000] + bytes(2000) if damage == "zeroed" else whole[: -int(damage.split()[-1])])
+    with pytest.raises(TextClsError, match=r"is damaged|malformed"):
+        Pool(pool.path)
+
+
+def test_undo_takes_back_only_the_label_that_was_shown(pool):
+    label(pool, 1)
+    shown = pool.labels().last
+    label(Pool(pool.path), 1)
+    with pytest.raises(TextClsError, match="another tab"):
+        pool.undo(shown.entry)
+    assert len(pool.labels().everything) == 2 and shown.label == TRUTH[pool.texts[shown.text]]
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        (PureWindowsPath(r"\\server\share\a b.sqlite"), "file:////server/share/a%20b.sqlite"),
+        (PureWindowsPath(r"C:\me\a.sqlite"), "file:///C:/me/a.sqlite"),
+        (PurePosixPath("/me/50%?#.sqlite"), "file:///me/50%25%3F%23.sqlite"),
+    ],
+)
+def test_a_pools_address_names_no_host(path, address):
+    assert store.address_of(path) == f"{address}?mode=rw"
+
+
+def test_deleting_a_pool_empties_the_cache_of_its_texts(pool, home):
+    label(pool, 30)
+    Learner(pool, "svm").learn(pool.labels())
+    assert list((home / "cache").iterdir())
+    store.delete(pool.path)
+    assert not list((home / "cache").iterdir()) and pool_names() == {}

@@ -7,9 +7,24 @@ from scipy.special import expit
 
 from textcls_core import TextClassifier, TextClsError, load
 from textcls_core.evaluation.intervals import wilson
+from textcls_core.labelling.checked import Checked, _is_plainly_not_random
 from textcls_core.labelling.groups import groups_of
-from textcls_core.labelling.report import Checked, Classified, findings
-from textcls_core.labelling.shares import corrected_share
+from textcls_core.labelling.report import Classified, findings
+from textcls_core.labelling.shares import Rows, corrected_share
+
+
+def rows_of(p, y, sample, text=None, seen=None, picked=()):
+    """Of one class. `sample` and `picked` are the numbers of rows."""
+    text = np.arange(len(y)) if text is None else text
+    sampled, picked = np.isin(text, text[sample]), np.isin(np.arange(len(y)), picked)
+    known = np.where(sampled | picked, y, np.nan)
+    return Rows.of(text, np.zeros(len(y)) if seen is None else seen, p[:, None], known[:, None], sampled, picked)
+
+
+def simulated(draw, truth, draws=300):
+    """The coverage, and the bias of the mean estimate."""
+    found = [corrected_share(draw(), 0) for _ in range(draws)]
+    return np.mean([low <= truth <= high for _, (low, high) in found]), np.mean([share for share, _ in found]) - truth
 
 
 @pytest.mark.parametrize(
@@ -30,18 +45,98 @@ def test_the_interval_covers_the_truth_and_is_narrower_than_the_samples(share, s
     covered, widths = [], []
     for _ in range(500):
         sample = random.choice(len(y), size, replace=False)
-        low, high = corrected_share(p, p[sample], y[sample])[1]
+        low, high = corrected_share(rows_of(p, y, sample), 0)[1]
         covered.append(low <= y.mean() <= high)
         widths.append((high - low, np.ptp(wilson(y[sample].sum(), size))))
     ours, alone = np.mean(widths, axis=0)
     assert np.mean(covered) >= 0.93 and ours <= most_width * alone
 
 
+@pytest.mark.parametrize("copies", [1, 400])
+def test_the_interval_holds_for_a_model_trained_on_rows_of_the_file(copies):
+    """It saw half of the rare class. With `copies`, one of those texts recurs."""
+    random = np.random.default_rng(0)
+    text = np.r_[np.zeros(copies - 1, int), np.arange(3000)]
+    y, seen = text < 300, (text < 150) | (text >= 2850)
+    p = np.where(seen, 0.02 + 0.96 * y, expit(y + random.normal(-0.5, 1, 3000)[text]))
+    coverage, bias = simulated(lambda: rows_of(p, y, random.choice(len(y), 300, replace=False), text, seen), y.mean())
+    assert coverage >= 0.93 and abs(bias) < 0.003
+
+
+def test_the_interval_holds_when_many_texts_repeat():
+    random = np.random.default_rng(0)
+    text = random.zipf(1.3, 3000) % 2000
+    y = (random.random(2000) < 0.3)[text]
+    p = expit(2 * y - 1 + random.normal(0, 1, 2000)[text])
+    coverage, bias = simulated(lambda: rows_of(p, y, random.choice(len(y), 200, replace=False), text), y.mean())
+    assert coverage >= 0.93 and abs(bias) < 0.005
+
+
+def test_the_interval_holds_when_the_hard_texts_outside_the_sample_are_labelled():
+    random = np.random.default_rng(0)
+    y = random.random(3000) < 0.1
+    p = expit(y + random.normal(-2, 1, 3000))
+    doubt = y + random.normal(0, 0.7, 3000)
+
+    def draw():
+        order = random.permutation(3000)
+        return rows_of(p, y, order[:500], picked=sorted(order[600:], key=lambda row: -doubt[row])[:1000])
+
+    coverage, _ = simulated(draw, y.mean())
+    assert coverage >= 0.93
+
+
+def test_a_random_sample_of_a_sorted_file_is_not_refused():
+    random = np.random.default_rng(0)
+    y, lengths = np.arange(3000) < 150, random.integers(5, 200, 3000)
+    p = expit(4 * y + random.normal(-4, 1, 3000))
+    samples = (random.choice(3000, size, replace=False) for size in (10, 30, 300) * 100)
+    assert not any(_is_plainly_not_random(rows_of(p, y, sample), lengths) for sample in samples)
+
+
+@pytest.fixture
+def report(textcls, tmp_path):
+    """On a file of 120 bad texts and then 480 good ones, with a checked sample of the given rows."""
+    texts, labels = planted(960, seed=2)
+    rows = sorted(zip(texts, labels, strict=True), key=lambda row: row[1])[360:]
+    file = write_csv(tmp_path / "all.csv", [("text",), *((text,) for text, _ in rows)])
+    TextClassifier("svm").fit(*zip(*rows[:60], *rows[-60:], strict=True)).save(tmp_path / "model")
+
+    def run(sample):
+        checked = write_csv(tmp_path / "checked.csv", [("text", "label"), *sample])
+        return textcls("report", tmp_path / "model", file, "--checked", checked, "--json")
+
+    return run, rows, [rows[row] for row in np.random.default_rng(0).choice(600, 150, replace=False)]
+
+
+def test_seen_texts_count_and_pasted_copies_and_capitals_change_nothing(report):
+    run, rows, sample = report
+    found = run(sample).json
+    low, high = found["shares"]["bad"]["interval"]
+    assert (
+        found["checked"] == 150 and low < 0.2 < high and found["shares"]["bad"]["share"] == pytest.approx(0.2, abs=0.01)
+    )
+    assert run([*sample, *sample[:70], *sample]).json["shares"] == found["shares"]
+    assert run([(text, label.upper()) for text, label in sample]).json["shares"] == found["shares"]
+    assert run(rows).json["shares"]["bad"]["interval"] == [0.2, 0.2]
+
+
+def test_a_sample_that_cannot_correct_the_share_is_refused(report):
+    run, rows, sample = report
+    assert "100 of the 100 checked texts are not in the file" in run(zip(*planted(100, seed=9), strict=True)).refusal
+    assert "does not know: 'awful'" in run([*sample, (rows[70][0], "awful")]).refusal
+    assert "trained on the checked texts" in run(rows[:60] + rows[-60:]).refusal
+    for chosen in (rows[:200], rows[300:400], rows[60:540:12] + rows[60:120]):
+        assert "not a random sample" in run(chosen).refusal
+
+
 def test_a_group_with_few_checked_texts_is_corrected_like_the_rest():
     texts, labels = planted(400)
     p = np.array([[0.6, 0.4] if label == "bad" else [0.9, 0.1] for label in labels])  # it never answers "bad"
     found = Classified("f", "m", ["good", "bad"], texts, p, p > 0.5, "shop", ["a"] * 300 + ["b"] * 100)
-    groups = findings(found, Checked(texts[:40], [[label] for label in labels[:40]], p[:40])).groups
+    sampled, y = np.arange(400) < 40, np.array([[label == "good", label == "bad"] for label in labels])
+    rows = Rows.of(np.arange(400), np.zeros(400), p, np.where(sampled[:, None], y, np.nan), sampled, sampled & False)
+    groups = findings(found, Checked(rows)).groups
     share = groups["b"].shares["bad"]
     assert (share.counted, share.interval) == (0, None) and groups["a"].shares["bad"].interval
     assert share.share == pytest.approx(labels[300:].count("bad") / 100)
@@ -90,8 +185,6 @@ def test_a_checked_sample_corrects_a_biased_count(textcls, tmp_path):
     page = out.read_text(encoding="utf-8")
     assert f"{low:.1%}" in page and "&lt;script&gt;" in page
     assert not any(mark in page for mark in ("<script", "<a>", "<shop>", "http", "src="))
-    seen = write_csv(tmp_path / "seen.csv", [("text", "label"), *zip(taught, wrong, strict=True)])
-    assert "trained on the checked texts" in textcls("report", tmp_path / "model", file, "--checked", seen).refusal
     assert "--by" in textcls("report", tmp_path / "model", file, "--by", "day").refusal
 
 

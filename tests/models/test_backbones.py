@@ -21,6 +21,7 @@ from textcls_core.explain.instance import Instance
 from textcls_core.explain.stages import Trace
 from textcls_core.models.backbones.backbone import MissingBackbone
 from textcls_core.models.backbones.encoder import Encoder
+from textcls_core.models.backbones.word_pieces import WordPieces
 from textcls_core.runs import classroom
 from textcls_core.runs.importing import import_zip
 
@@ -194,3 +195,15 @@ def test_bert_trains_in_bfloat16_where_the_processor_has_it(monkeypatch):
     single, mixed = losses(False, "bert"), losses(True, "bert")
     assert mixed != single == losses(True, "bert", mixed_precision=False) and mixed == pytest.approx(single, abs=0.1)
     assert losses(True, "lstm") == losses(False, "lstm")
+
+
+def test_a_one_letter_word_keeps_its_piece_in_roberta():
+    from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+    pieces = ["<s>", "</s>", "<unk>", "I", "Ġa", "Ġfan", "Ġam"]
+    tokenizer = Tokenizer(models.WordLevel({piece: number for number, piece in enumerate(pieces)}, "<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 1), ("<s>", 0), add_prefix_space=False)
+    found = WordPieces(tokenizer, 2, 0, 20).pieces([["I", " am", " a", " fan"]], 20)
+    assert found.names(0) == ["<s>", "I", "am", "a", "fan", "</s>"]
+    assert found.owners.toarray()[1:-1].tolist() == np.eye(4).tolist()

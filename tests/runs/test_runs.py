@@ -1,6 +1,7 @@
 """Background runs, with real worker processes."""
 
 import subprocess
+import sys
 from unittest.mock import Mock
 
 import numpy as np
@@ -75,7 +76,9 @@ def test_runs_queue_and_stop_keeps_the_best_epoch(job):
     wait_for(lambda: second.status().state == "failed")
     assert "no corpus" in second.status().error
     assert (first.status().state, third.status().state) == ("stopped", "stopped") and not third.has_model
-    assert listing.of_run(first).card.stopped
+    stopped = listing.of_run(first)
+    assert stopped.unfinished == f"stopped after {len(stopped.header.history)} of 500 epochs"
+    assert "epochs" not in stopped.changes and "epochs" not in RunSummary.of(first).changes
 
     first.rename("  long ../one ")
     assert listing.checkpoints()[-1].title == "long ../one"
@@ -171,3 +174,75 @@ def test_on_windows_a_worker_has_a_console_of_its_own(home, monkeypatch):
     monkeypatch.setattr(subprocess, "Popen", lambda _, **settings: started.update(settings) or Mock())
     runs.create("train", {}).start()
     assert started["creationflags"] == 0x8000200
+
+
+KILLED_IN = """
+import os, sys, pathlib
+from textcls_core.runs import worker
+report = worker.Reporter.__call__
+def killing(reporter, progress):
+    report(reporter, progress)
+    if progress.stage == sys.argv[2]:
+        os._exit(9)
+worker.Reporter.__call__ = killing
+worker.main(pathlib.Path(sys.argv[1]))
+"""
+STAGES = [
+    "Starting",
+    "Reading the texts",
+    "Preparing the model",
+    "Training",
+    "Classifying",
+    "Trials",
+    "Training again on every row",
+]
+
+
+@pytest.mark.parametrize(("model", "stages"), [("cgga", STAGES), ("svm", STAGES[-2:-1])])
+def test_a_kill_in_any_stage_shows_as_interrupted_and_resumes(job, model, stages):
+    options = tiny_options(model) | ({"epochs": 2} if model == "cgga" else {})
+    job = job.model_copy(update={"model": model, "options": options, "refit": True})
+    run = runs.create("train", job.model_dump(mode="json"))
+    for stage in stages:
+        assert subprocess.run([sys.executable, "-c", KILLED_IN, run.folder, stage]).returncode == 9, stage
+        assert run.status().state == "interrupted" and (not run.has_model or listing.of_run(run).unfinished)
+    queue.resume(run)
+    wait_for(lambda: run.status().state == "finished")
+    card = listing.of_run(run).card
+    assert card.refit and card.cross_validation and not card.stopped and not run.resume_file.exists()
+
+
+def test_a_worker_keeps_the_meaning_of_a_relative_path(job, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TEXTCLS_CORPORA", "mirror")
+    (tmp_path / "mirror").mkdir()
+    (tmp_path / "random.py").write_text("raise SystemExit")
+    load_corpus(job.data).rows.to_parquet(tmp_path / "mirror" / "en-reviews.parquet")
+    run = runs.submit("train", Job(model="svm", data="en-reviews", owner="ann"))
+    wait_for(lambda: not run.status().active)
+    assert listing.of_run(run).header.labels == ["bad", "good"]
+
+
+def test_a_teacher_is_kept_until_its_student_has_finished(no_worker):
+    teacher, student = runs.create("train", {}), runs.create("train", {"teacher": "mine/svm-run1"})
+    teacher.write_status(Status(state="finished"))
+    student.write_status(Status(state="stopped"))
+    with pytest.raises(TextClsError, match="Run 2 learns from run 1"):
+        teacher.delete()
+    student.write_status(Status(state="finished"))
+    teacher.delete()
+    assert runs.runs() == [student]
+
+
+def test_a_deleted_corpus_leaves_nothing_in_the_cache(no_worker, home, tmp_path, tiny_backbones):
+    library = Library()
+    library.save("mine", load_corpus(planted_csv(tmp_path / "data.csv")).rows)
+    for model in ("textcnn", "frozen-encoder"):
+        Job(model=model, data="mine", preset="quick", options=tiny_options(model)).run()
+    assert {path.suffix for path in (home / "cache").iterdir()} == {".safetensors", ".sqlite"}
+    run = queue.start_training(Job(model="svm", data="mine"))
+    with pytest.raises(TextClsError, match="still going"):
+        queue.delete_corpus(library, "mine", library.stamp("mine"))
+    run.write_status(Status(state="stopped"))
+    queue.delete_corpus(library, "mine", library.stamp("mine"))
+    assert list((home / "cache").iterdir()) == [] and "mine" not in library

@@ -122,3 +122,20 @@ def test_language_detection():
 
 def test_an_accent_typed_either_way_is_one_word():
     assert set(tokenise(["Caf\xe9 cafe\u0301"], "word", 9).words) == {"caf\xe9"}
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        *(
+            (f"{first} Terrible acting.", 2)
+            for first in ("Not for me.", "No.", "It is OK.", "So do I.", "I didn't.", "Pure art.", "Guns, cars etc.")
+        ),
+        *(
+            (text, 1)
+            for text in ("It is no. 5 on my list.", "Dr. Smith and Mr. Bean act.", "Cars, guns etc. are in it.")
+        ),
+    ],
+)
+def test_an_everyday_word_is_no_abbreviation(text, sentences):
+    assert len(set(tokenise([text], "word", 100).sentence)) == sentences

@@ -11,6 +11,7 @@ from safetensors import safe_open
 from samples import flags, planted, planted_csv, tiny, tiny_options, trained
 
 from textcls_core import TextClsError, TextClsWarning, load
+from textcls_core.experiments.finishing import train_and_save
 from textcls_core.experiments.job import Job
 from textcls_core.system.progress import TRAINING, Stopped
 
@@ -132,10 +133,10 @@ def test_training_goes_on_when_its_state_cannot_be_kept(tmp_path):
 def test_a_stopped_job_can_be_used_and_then_resumed_to_the_same_end(tmp_path):
     job = Job(model="lstm", data=str(planted_csv(tmp_path / "data.csv")), preset="quick", options=tiny_options("lstm"))
     corpus, resume, seen = job.corpus(), tmp_path / "state", []
-    job.run_into(tmp_path / "unbroken", corpus)
-    job.run_into(tmp_path / "model", corpus, stop_at(2), resume)
+    train_and_save(job, corpus, tmp_path / "unbroken", folds=0)
+    train_and_save(job, corpus, tmp_path / "model", stop_at(2), resume, folds=0)
     assert load(tmp_path / "model").card_.stopped
-    job.run_into(tmp_path / "model", corpus, seen.append, resume)
+    train_and_save(job, corpus, tmp_path / "model", seen.append, resume, folds=0)
     assert min(len(one.history) for one in seen if one.stage == TRAINING) == 2 and not resume.exists()
     assert contents(tmp_path / "model")["weights.safetensors"] == contents(tmp_path / "unbroken")["weights.safetensors"]
 
@@ -160,3 +161,10 @@ def test_training_resumes_within_an_epoch_to_the_same_weights(
     assert next(one.done for one in seen if one.stage == TRAINING) == step
     whole = trained(name).trained_.network.state_dict()
     assert all(weight.equal(whole[key]) for key, weight in resumed.trained_.network.state_dict().items())
+
+
+@pytest.mark.parametrize("name", ["svm", "lstm"])
+def test_training_needs_no_home_that_it_can_write_to(textcls, tmp_path, monkeypatch, name):
+    data = planted_csv(tmp_path / "data.csv")
+    monkeypatch.setenv("TEXTCLS_HOME", str(data / "home"))
+    assert textcls("train", name, data, *flags(name), "--out", tmp_path / "model", "--json").json["cross_validation"]

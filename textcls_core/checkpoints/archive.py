@@ -7,7 +7,7 @@ import tempfile
 import zipfile
 from pathlib import Path, PurePosixPath
 
-from textcls_core.checkpoints.header import FILES, MODEL, Checkpoint
+from textcls_core.checkpoints.header import FILES, MODEL, OPTIONAL, Checkpoint
 from textcls_core.data.reading.formats import open_zip
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -21,6 +21,8 @@ def as_zip(checkpoint: Checkpoint) -> bytes:
         for name in FILES:
             if (checkpoint.folder / name).is_file():
                 archive.write(checkpoint.folder / name, name)
+        if not checkpoint.folder.is_dir() or set(FILES) - {*archive.namelist(), *OPTIONAL}:
+            raise TextClsError(Message("{name} was deleted, or has lost some of its files.", name=checkpoint.name))
     return packed.getvalue()
 
 

@@ -21,7 +21,7 @@ from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import running_on
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, message_of
-from textcls_core.system.storage import is_clutter, staged, write_json
+from textcls_core.system.storage import file_digest, is_clutter, staged, write_json
 from textcls_core.text.vocabulary import Vocabulary
 from textcls_core.training.objectives import MultiLabel, SingleLabel
 from textcls_core.training.seen import SeenTexts
@@ -85,11 +85,12 @@ def write(
     try:
         with staged(folder.resolve()) as draft:
             draft.mkdir()
-            write_json(draft / names.MODEL, header.model_dump())
             write_json(draft / names.CARD, card.model_dump())
             (draft / names.WEIGHTS).write_bytes(save(weights))
             _write_table(draft / names.WORDS, pd.DataFrame({"word": vocabulary.words}, dtype=str))
             _write_sorted_numbers(draft / names.PAIRS, "key", vocabulary.pairs)
+            digests = {name: file_digest(draft / name) for name in names.LEARNED}
+            write_json(draft / names.MODEL, header.model_dump() | {"digests": digests})
             if predictions is not None:
                 _write_table(draft / names.PREDICTIONS, predictions)
             if seen is not None and len(seen.hashes) <= MAX_ROWS:
@@ -125,6 +126,10 @@ def _read_parts(checkpoint: Checkpoint) -> tuple[ModelSpec, Featuriser, dict[str
         options = spec.stored_options(header.options)
         if options.backbone_for(header.language) != checkpoint.backbone:
             raise ValueError("the backbone has no revision")
+    for name in names.LEARNED:
+        with _reading(checkpoint, name):
+            if name in header.digests and header.digests[name] != file_digest(folder / name):
+                raise ValueError("it is not as it was saved")
     with _reading(checkpoint, Message("its vocabulary")):
         words = [str(word) for word in read_table(folder / names.WORDS, ["word"])["word"]]
         pairs = read_table(folder / names.PAIRS, ["key"])["key"].to_numpy(np.int64)
@@ -141,7 +146,7 @@ def read(checkpoint: Checkpoint, device: torch.device) -> TrainedModel:
     header = checkpoint.header
     spec, featuriser, weights = _read_parts(checkpoint)
     if checkpoint.backbone:
-        checkpoint.backbone.folder()  # a copy in memory must not hide that its files are gone or changed
+        checkpoint.backbone.sound_folder()  # a copy in memory must not hide that its files are gone or changed
     with _reading(checkpoint, names.WEIGHTS), torch.random.fork_rng([]):  # building a network draws random numbers
         sizes = replace(featuriser.sizes(len(header.labels)), multi_label=bool(header.thresholds))
         network = spec.build(featuriser.options, sizes)

@@ -1,5 +1,6 @@
 """What a checkpoint says about itself, in model.json and card.json. Reading it needs no PyTorch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
@@ -22,7 +23,9 @@ MAX_ROWS, _MOST_BYTES = 5_000_000, 2**28  # of one table
 MODEL, CARD, WEIGHTS = "model.json", "card.json", "weights.safetensors"
 WORDS, PAIRS, PREDICTIONS = "vocabulary.parquet", "pairs.parquet", "predictions.parquet"
 SEEN = "seen.parquet"
-FILES = (MODEL, CARD, WEIGHTS, WORDS, PAIRS, PREDICTIONS, SEEN)  # the last two may be absent
+LEARNED = (WEIGHTS, WORDS, PAIRS)
+OPTIONAL = (PREDICTIONS, SEEN)
+FILES = (MODEL, CARD, *LEARNED, *OPTIONAL)
 
 
 class Header(BaseModel):
@@ -42,6 +45,12 @@ class Header(BaseModel):
     )
     dictionary: list[tuple[str, int]] = []  # the user's words for jieba, with their frequencies
     history: list[Epoch] = []
+    digests: dict[str, str] = {}  # the SHA-256 of each LEARNED file; older checkpoints have none
+
+    @property
+    def label_set(self) -> tuple[str, ...]:
+        """The labels of a multi-label model. Empty for any other."""
+        return tuple(map(str, self.labels)) if self.thresholds else ()
 
     @model_validator(mode="after")
     def _a_threshold_for_each_label(self) -> Self:
@@ -84,12 +93,13 @@ class Card(BaseModel):
     train_texts: int = 0
     unlabelled_texts: int = 0  # that the teacher labelled for it
     seconds: float = 0  # of training, from raw text
-    stopped: bool = False  # by the user, before its last epoch
+    stopped: bool = False  # before its last epoch, or before its cross-validation or refit
     validation: Summary | None = None
     test: Summary | None = None
     cross_validation: CrossValidated | None = None
     refit: bool = False  # trained again on every row, after all these scores and its test answers were taken
     seen_in_test: int | None = None  # test texts that repeat one seen in training; None if not recorded
+    seen_left_out: bool = False  # of `test`. An older card's score includes them
     texts_per_second: float | None = None  # classifying the test texts
 
 
@@ -141,6 +151,29 @@ class Checkpoint:
         return self.header.options.get("unsure_below", 0)
 
     @property
+    def may_score_seen_texts(self) -> bool:
+        """Whether `card.test` may include texts that the model saw in training."""
+        return bool(self.card.test) and not self.card.seen_left_out and self.card.seen_in_test != 0
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The options that the user set, less what training never reached."""
+        changes = dict(self.header.changes)
+        if self.card.stopped:
+            changes.pop("epochs", None)
+        if changes.get("train_size") and self.card.train_texts:
+            changes["train_size"] = min(changes["train_size"], self.card.train_texts)
+        return changes
+
+    @property
+    def unfinished(self) -> str:
+        """How far it came. Empty if it finished."""
+        done, planned = len(self.header.history), self.header.options.get("epochs", 0)
+        if self.card.stopped and 0 < done < planned:
+            return Message("stopped after {done} of {planned} epochs", done=done, planned=planned)
+        return Message("stopped before its end") if self.card.stopped else ""
+
+    @property
     def is_shipped(self) -> bool:
         return self.folder.is_relative_to(paths.SHIPPED)
 
@@ -149,7 +182,7 @@ class Checkpoint:
         return bool(self.header.options.get("transductive"))
 
 
-def read_table(path: Path, columns: list[str]) -> "pd.DataFrame":
+def read_table(path: Path, columns: list[str], optional: Sequence[str] = ()) -> "pd.DataFrame":
     """One of a checkpoint's Parquet files. A small file can claim to be a huge table, so its size is checked first."""
     from pyarrow.parquet import ParquetFile
 
@@ -157,6 +190,7 @@ def read_table(path: Path, columns: list[str]) -> "pd.DataFrame":
         groups = (file.metadata.row_group(index) for index in range(file.num_row_groups))
         if file.metadata.num_rows > MAX_ROWS or sum(group.total_byte_size for group in groups) > _MOST_BYTES:
             raise ValueError(path.name)
+        columns = columns + [name for name in optional if name in file.schema_arrow.names]
         return file.read(columns).to_pandas(ignore_metadata=True)[columns]
 
 

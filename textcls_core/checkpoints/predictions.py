@@ -17,11 +17,12 @@ def read_predictions(checkpoint: Checkpoint) -> pd.DataFrame:
             Message("{name} was saved without test predictions. Give it labelled texts to score.", name=checkpoint.name)
         )
     try:
-        rows = read_table(checkpoint.folder / PREDICTIONS, list(COLUMNS)).astype(COLUMNS)
+        rows = read_table(checkpoint.folder / PREDICTIONS, list(COLUMNS), ["seen"]).astype(COLUMNS)
+        rows["seen"] = rows["seen"].astype(bool) if "seen" in rows else False
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise damaged(checkpoint.name, PREDICTIONS) from error
     known = [str(label) for label in checkpoint.header.labels]
-    if rows.isna().any(axis=None) or rows.empty:
+    if rows.isna().any(axis=None) or rows["seen"].all():
         raise damaged(checkpoint.name, PREDICTIONS)
     true, predicted = ({one for label in set(rows[name]) for one in unpack(label)} for name in ("label", "predicted"))
     if not predicted <= set(known) or len(true) > 2 * MAX_CLASSES:

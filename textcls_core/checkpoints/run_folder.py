@@ -13,6 +13,7 @@ from textcls_core.system.storage import read_json
 
 FORMAT = 2  # the job of a format 1 run means the presets of format 1, and has no teacher
 MANIFEST, MODEL_FOLDER = "job.json", "model"
+TAG_LENGTH = 6  # a visitor is named by the start of their `owner`
 
 
 class Manifest(BaseModel):

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
-from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
-from textcls_core.commands.table_files import Cells, check_table_name, write_table
+from textcls_core.commands.destinations import COMPARISON, check_output
+from textcls_core.commands.output import checkpoint_title, name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.commands.table_files import Cells, write_table
 from textcls_core.data.reading.table import Reading
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import Report
@@ -59,8 +60,7 @@ def compare(
     as_json: given.Json = False,
 ) -> None:
     """Tabulate a corpus's models, or test whether models really differ."""
-    if out:
-        check_table_name(out)
+    check_output(out, COMPARISON, [data])
     if (sizes and not curve) or (curve and (data is None or split)):
         raise TextClsError("--sizes needs --curve, which needs --data and takes no --split.")
     reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
@@ -180,7 +180,7 @@ def _of_corpus(name: str) -> _Result:
         records.append({key: value for key, value in row.items() if key != "interval"} | {"low": low, "high": high})
         cells.append(
             [
-                row["name"] + (" (transductive)" if row["transductive"] else ""),
+                checkpoint_title(row["name"], row["transductive"], row["unfinished"]),
                 percent(row["accuracy"]),
                 f"{low:.1%} to {high:.1%}",
                 f"{row['parameters']:,}",

@@ -42,6 +42,7 @@ def _fetch(name: str, again: bool, report: Report) -> dict[str, Any]:
 
         return {"name": name, "revision": None, "credit": named_corpus(name, report=report).credit}
     backbone = fetch(_backbone(name), report, again)
+    backbone.sound_folder()
     return {"name": backbone.name, "revision": backbone.revision, "credit": backbone.credit()}
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
-from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
 
 if TYPE_CHECKING:
     from textcls_core.evaluation.evaluation import Evaluation
@@ -44,10 +44,11 @@ def evaluate(
 
         with progress() as report:
             reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
-            corpus = open_corpus(data, reading, report)
+            corpus = open_corpus(data, reading, report, found.header.label_set)
             name_columns(corpus.read_as)
             warn(corpus.notes())
             result, split = evaluate_on(load(checkpoint, device), corpus, split, report, include_seen)
+    mention(result.left_out)
     warn(result.notes())
     if found.transductive:
         warn(["This model is transductive: its test texts were in its graph."])

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from textcls_core.commands import arguments as given
-from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.commands.destinations import check_not_an_input
+from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
 from textcls_core.system.messages import from_stored
 from textcls_core.system.progress import duration
 
@@ -40,6 +41,8 @@ def train(
     as_json: given.Json = False,
 ) -> None:
     """Train a model and score it on the test split. After an interruption, the same command goes on where it was."""
+    from textcls_core.checkpoints.listing import find
+    from textcls_core.evaluation.evaluation import left_out_line
     from textcls_core.experiments.finishing import train_and_save
     from textcls_core.experiments.job import Job
 
@@ -49,12 +52,17 @@ def train(
     job.teacher, job.unlabelled, job.refit = teacher, unlabelled, refit
     with progress() as report:
         job.check()
+        check_not_an_input(out, [data, unlabelled, teacher and find(teacher).folder])
         corpus = job.corpus(report)
         name_columns(corpus.read_as)
         card = train_and_save(job, corpus, out, report, folds=folds).card_
+    if card.test and card.seen_in_test:
+        mention(left_out_line(card.seen_in_test, len(corpus.test)))
     if as_json:
         test = card.test.model_dump() if card.test else {"accuracy": None, "macro_f1": None}
-        more = card.model_dump(include={"parameters", "seconds", "device", "validation", "cross_validation", "refit"})
+        more = card.model_dump(
+            include={"parameters", "seconds", "device", "validation", "cross_validation", "refit", "seen_in_test"}
+        )
         return print(to_json(test | more | {"checkpoint": str(out)}))
     if crossed := card.cross_validation:
         interval = " to ".join(map(percent, crossed.interval))
@@ -104,6 +112,7 @@ def sweep(
         corpus = job.corpus(report)
         name_columns(corpus.read_as)
         corpus.need_one_label()
+        plan = plan.on(corpus)
         cost = plan.estimate(corpus, report)
         done = cost.trials - cost.to_do
         line = f"{cost.trials} trials, {done} done already; about {duration(cost.seconds)} on one worker."

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
+from textcls_core.commands.destinations import HEATMAP_PAGE, HEATMAP_PICTURE, check_output
 from textcls_core.commands.output import progress, say, table, to_json, warn
 from textcls_core.explain.drawing import as_svg
 from textcls_core.explain.heatmap import Heatmap, number, page
@@ -39,6 +40,8 @@ def explain(
     from textcls_core.classifier import load
     from textcls_core.explain.flipping import NO_FLIP
 
+    check_output(html, HEATMAP_PAGE)
+    check_output(svg, HEATMAP_PICTURE)
     model = load(checkpoint, device)
     with progress() as report:
         found = model.explain(text, method, label, words=words, report=report)

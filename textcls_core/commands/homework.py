@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
-from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
-from textcls_core.data.writing import check_writable, write_rows
+from textcls_core.commands.destinations import MARKS, check_output
+from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.data.writing import write_rows
 from textcls_core.system.errors import TextClsError
 
 Out = Annotated[Path | None, Option(help="Also write the marks to this .xlsx or .csv file.")]
@@ -28,13 +29,13 @@ def mark(
     as_json: given.Json = False,
 ) -> None:
     """Score every hand-in on your own texts: all of them, or their test split if they name one."""
-    from textcls_core.course.marking import mark_folder, mark_rows
+    from textcls_core.course.marking import SAME_WEIGHTS, mark_folder, mark_rows
     from textcls_core.data.corpus import open_corpus
+    from textcls_core.evaluation.evaluation import left_out_line
     from textcls_core.system.devices import resolve_device
 
     resolve_device(device)
-    if out:
-        check_writable(out)
+    check_output(out, MARKS, [test])
     with progress() as report:
         corpus = open_corpus(
             test,
@@ -45,8 +46,13 @@ def mark(
         warn(corpus.notes())
         rows = corpus.rows[corpus.rows["split"] == "test"] if "test" in corpus.given_splits else corpus.rows
         marks = mark_folder(folder, rows, device, [Path(test), *([out] if out else [])], report)
-    warn(f"{one.name} has the same weights as {', '.join(one.same_as)}." for one in marks if one.same_as)
-    warn(f"{one.name} was trained on {one.seen:,} of the texts." for one in marks if one.seen)
+    for one in marks:
+        if one.same_as:
+            mention(f"{one.name} has the same weights as {', '.join(one.same_as)}.")
+        if one.seen:
+            mention(f"{one.name}: {left_out_line(one.seen, len(rows))}")
+    if any(one.same_as for one in marks):
+        mention(SAME_WEIGHTS)
     if out:
         write_rows(out, mark_rows(marks))
     if as_json:
@@ -83,6 +89,7 @@ def assignment(
 ) -> None:
     """Set an assignment for a classroom server, show its board, or close it."""
     from textcls_core.course.assignments import Assignment, assignments, set_assignment
+    from textcls_core.course.marking import SAME_WEIGHTS
     from textcls_core.data.corpus import open_corpus
 
     if name is None:
@@ -94,6 +101,7 @@ def assignment(
             if as_json
             else table(["name", "hidden texts", "closed"], [list(one.values()) for one in found])
         )
+    check_output(out, MARKS, [data])
     if data:
         with progress() as report:
             corpus = open_corpus(
@@ -107,11 +115,15 @@ def assignment(
     chosen = Assignment.named(name)
     if close:
         chosen.close()
+    warn(chosen.notes())
+    if any(row["same_as"] for row in chosen.board()):
+        mention(SAME_WEIGHTS)
+    board = chosen.board_rows(for_teacher=True)
     if out:
-        write_rows(out, chosen.board_rows())
+        write_rows(out, board)
     if as_json:
         return print(to_json(chosen.board()))
     about = chosen.about
     say(f"{about.name} is {'closed' if about.closed else 'open'}, with {about.hidden_texts:,} hidden texts.")
-    titles, *rows = chosen.board_rows()
+    titles, *rows = board
     table(titles, rows)

@@ -1,12 +1,15 @@
 """Commands that describe: models, checkpoints, corpora, and one corpus in detail."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
 from textcls_core.commands import arguments as given
-from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.commands.output import checkpoint_title, name_columns, percent, progress, say, table, to_json, warn
 from textcls_core.data.catalogue import CATALOGUE
+
+if TYPE_CHECKING:
+    from textcls_core.checkpoints.header import Checkpoint
 
 
 def models(
@@ -40,27 +43,41 @@ def models(
         table(["model", "paper", ""], [[spec.name, spec.family.paper.split(":")[0], spec.summary] for spec in specs])
 
 
+def _test_accuracy(checkpoint: "Checkpoint") -> float | None:
+    test = checkpoint.card.test
+    if checkpoint.may_score_seen_texts:
+        from textcls_core.evaluation.evaluation import stored_scores
+
+        test = stored_scores(checkpoint)
+    return test.accuracy if test else None
+
+
 def checkpoints(as_json: given.Json = False) -> None:
     """List the trained models: those that ship, and your runs."""
     from textcls_core.checkpoints import listing
 
-    found = [
+    found: list[dict[str, Any]] = [
         {
             "name": one.name,
             "model": one.header.model,
             "corpus": one.card.corpus,
             "language": one.header.language,
-            "accuracy": one.card.test.accuracy if one.card.test else None,
+            "accuracy": _test_accuracy(one),
             "parameters": one.card.parameters,
             "bytes": one.bytes,
             "transductive": one.transductive,
+            "unfinished": one.unfinished,
         }
         for one in listing.checkpoints()
     ]
     if as_json:
         return print(to_json(found))
     rows = [
-        [f"{one['name']}{' (transductive)' * one['transductive']}", percent(one["accuracy"]), f"{one['parameters']:,}"]  # type: ignore[arg-type, operator]
+        [
+            checkpoint_title(one["name"], one["transductive"], one["unfinished"]),
+            percent(one["accuracy"]),
+            f"{one['parameters']:,}",
+        ]
         for one in found
     ]
     table(["checkpoint", "test accuracy", "parameters"], rows)

@@ -36,6 +36,16 @@ def warn(notes: Iterable[str]) -> None:
         print(f"Warning: {plain(note)}", file=sys.stderr)
 
 
+def mention(line: str) -> None:
+    """What is worth knowing, and no cause for doubt."""
+    if line:
+        print(plain(line), file=sys.stderr)
+
+
+def checkpoint_title(name: str, transductive: bool, unfinished: str) -> str:
+    return name + " (transductive)" * transductive + f" ({unfinished})" * bool(unfinished)
+
+
 def name_columns(read_as: dict[str, str]) -> None:
     """Say how a file was read. A corpus that came by name has nothing to say."""
 

@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
 from textcls_core.commands import piped
+from textcls_core.commands.destinations import CLASSIFIED, check_output
 from textcls_core.commands.output import name_columns, percent, plain, progress, say, to_json, warn
 from textcls_core.data.reading.columns import choose, read_as
 from textcls_core.data.reading.formats import open_table
@@ -142,8 +143,9 @@ def predict(
     """Classify texts, or a file of them."""
     if bool(texts) == bool(file):
         raise TextClsError("Give either some texts or --file.")
-    if out and (not file or out.resolve() == file.resolve()):
-        raise TextClsError("--out needs --file, and must name another file.")
+    if out and not file:
+        raise TextClsError("--out needs --file.")
+    check_output(out, CLASSIFIED, [file])
     from textcls_core.classifier import load
 
     reading = given.reading(text_column, None, None, sheet, encoding, header)

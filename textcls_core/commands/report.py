@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
+from textcls_core.commands.destinations import REPORT, check_output
 from textcls_core.commands.output import name_columns, percent, progress, say, table, to_json, warn
 from textcls_core.data.reading.columns import choose, read_as
 from textcls_core.data.reading.formats import open_table
-from textcls_core.system.errors import TextClsError
 from textcls_core.system.storage import staged
 
 
@@ -30,11 +30,11 @@ def report(
 ) -> None:
     """Say what share of a file's texts is in each class. The label flags are for --checked; the others, for FILE."""
     from textcls_core.classifier import load
-    from textcls_core.labelling.report import checked_by, classify_file, findings, read_checked
+    from textcls_core.labelling.checked import checked_by, read_checked
+    from textcls_core.labelling.report import classify_file, findings
     from textcls_core.labelling.report_page import page
 
-    if out and out.resolve() in [path.resolve() for path in (file, checked) if path]:
-        raise TextClsError("--out must name another file.")
+    check_output(out, REPORT, [file, checked])
     reading = given.reading(text_column, None, None, sheet, encoding, header)
     texts = open_table(file, reading)
     columns = choose(texts, reading, labelled=False)
@@ -43,12 +43,16 @@ def report(
     model, sample = load(checkpoint, device), None
     if checked:
         labels = given.reading(None, label_column, None, None, None, None, label_separator)
-        corpus = read_checked(checked, labels, [texts.columns[place] for place in columns.text])
-        name_columns(corpus.read_as)
-        warn(corpus.notes())
-        sample = checked_by(model, corpus)
+        sample = read_checked(
+            checked, labels, [texts.columns[place] for place in columns.text], model.header_.label_set
+        )
+        name_columns(sample.read_as)
+        warn(sample.notes())
     with progress() as show_progress:
-        found = findings(classify_file(model, Path(checkpoint).name, texts, columns, by, show_progress), sample)
+        classified = classify_file(model, Path(checkpoint).name, texts, columns, by, show_progress)
+    found = findings(
+        classified, checked_by(model, sample, classified.texts, classified.probabilities) if sample else None
+    )
     if out:
         with staged(out) as draft:
             draft.write_text(page(found), encoding="utf-8", errors="replace")

@@ -1,6 +1,7 @@
 """Starting the app, or the HTTP service."""
 
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -12,11 +13,13 @@ from textcls_core.commands import arguments as given
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 
+_CODE_LETTERS, _CODE_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 8  # none that looks like another on a projector
+
 
 def app(
     port: Annotated[int | None, Option(min=1, max=65535, help="Default: 8501, or the next free one.")] = None,
     classroom: Annotated[bool, Option("--classroom", help="Let other computers on the network use the app.")] = False,
-    code: Annotated[str | None, Option(help="With --classroom: a word to ask for before any page shows.")] = None,
+    code: Annotated[str | None, Option(help="With --classroom: what visitors must type. Default: a new code.")] = None,
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
     device: Annotated[str, Option(envvar="TEXTCLS_DEVICE", help="auto, cuda, mps or cpu.")] = "auto",
 ) -> None:
@@ -29,17 +32,17 @@ def app(
         resolve_device(device)  # a device that is not here is refused before the server starts
     command = [sys.executable, "-m", "streamlit", "run", str(paths.APP_ROOT / "app.py")]
     environment = os.environ | {"TEXTCLS_CLASSROOM": "1" if classroom else "", "TEXTCLS_DEVICE": device}
-    environment["TEXTCLS_CODE"] = code or ""
     if classroom:
+        environment["TEXTCLS_CODE"] = code = code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+        environment.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", "*")  # the app itself refuses names that are not ours
         command.append("--server.address=0.0.0.0")
         if not browser:  # Streamlit's greeting would then ask a web service for this computer's public address
             command.append("--logger.hideWelcomeMessage=true")
             port = port or 8501  # fixed, so that the address below is right
             print(f"Open http://{socket.gethostname()}:{port}", file=sys.stderr)
-        guard = " and knows the word" if code else ", with no password,"
         print(
             "Classroom mode: the app listens on every network interface, with no encryption. Anyone who can reach "
-            f"this computer{guard} can use it, and sees your models.",
+            f"this computer and knows the code can use it, and sees your models.\nThe code is: {code}",
             file=sys.stderr,
             flush=True,
         )
@@ -71,4 +74,6 @@ def serve(
         raise TextClsError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from error
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     print(f"Serving {checkpoint} at http://localhost:{port}; its manual is at /docs.", file=sys.stderr, flush=True)
-    uvicorn.Server(uvicorn.Config(service(model), log_level="warning")).run([listening])
+    api = service(model, is_closing=lambda: server.should_exit)
+    server: uvicorn.Server = uvicorn.Server(uvicorn.Config(api, log_level="warning"))
+    server.run([listening])

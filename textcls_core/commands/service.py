@@ -1,6 +1,7 @@
 """One model behind HTTP, for other programs on this computer."""
 
-import threading
+import asyncio
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -13,6 +14,7 @@ from textcls_core import __version__
 from textcls_core.classifier import TextClassifier
 from textcls_core.commands.output import to_json
 from textcls_core.system.errors import TextClsError
+from textcls_core.system.progress import Progress, Report, Stopped
 from textcls_core.text.tokens import MAX_CHARACTERS
 
 MOST_BYTES, MOST_TEXTS, LONGEST_EXPLAINED = 10_000_000, 10_000, 20_000
@@ -58,11 +60,35 @@ class _SizeLimit:
         await self.app(scope, counting, send)
 
 
-def service(model: TextClassifier) -> FastAPI:
+class _Queue:
+    """Requests of one kind, worked on in turn: threads that share the cores would only slow each other."""
+
+    def __init__(self, is_closing: Callable[[], bool]) -> None:
+        self.is_closing, self.turn = is_closing, asyncio.Lock()
+
+    async def answer(self, request: Request, work: Callable[[Report], Any]) -> Response:
+        """The work ends at its next report once the client has left, or the server is closing."""
+        left = asyncio.ensure_future(request.receive())  # the body has been read, so only a disconnection can come
+
+        def report(progress: Progress) -> None:
+            if left.done() or self.is_closing():
+                raise Stopped
+
+        try:
+            async with self.turn:
+                report(Progress(""))
+                return await asyncio.to_thread(lambda: _json(work(report)))
+        except Stopped:
+            return _json({"detail": "The server is closing."}, 503)
+        finally:
+            left.cancel()
+
+
+def service(model: TextClassifier, is_closing: Callable[[], bool] = lambda: False) -> FastAPI:
     api = FastAPI(title="TextCls Lab", version=__version__)
     api.add_middleware(_SizeLimit)
     api.add_middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "127.0.0.1"])  # not a web page's own name
-    in_turn = threading.Lock()  # threads that share the cores would only slow each other
+    predictions, explanations = _Queue(is_closing), _Queue(is_closing)  # so a slow explanation holds up no prediction
 
     @api.exception_handler(TextClsError)
     def refused(request: Request, error: TextClsError) -> Response:
@@ -83,15 +109,21 @@ def service(model: TextClassifier) -> FastAPI:
         return _json({"status": "ok", "model": model.model, "labels": model.trained_.labels})
 
     @api.post("/predict")
-    def predict(body: Texts) -> Response:
+    async def predict(body: Texts, request: Request) -> Response:
         """An answer for each text, as `textcls predict --json` gives. One that cannot be classified has a `reason`."""
-        with in_turn:
-            return _json([answer.as_json() for answer in model.classify(body.texts)])
+
+        def work(report: Report) -> Any:
+            return [answer.as_json() for answer in model.classify(body.texts, report=report)]
+
+        return await predictions.answer(request, work)
 
     @api.post("/explain")
-    def explain(body: Question) -> Response:
+    async def explain(body: Question, request: Request) -> Response:
         """What `textcls explain --json` gives."""
-        with in_turn:
-            return _json(model.explain(body.text, body.method, body.label, words=body.words).as_json())
+
+        def work(report: Report) -> Any:
+            return model.explain(body.text, body.method, body.label, words=body.words, report=report).as_json()
+
+        return await explanations.answer(request, work)
 
     return api

@@ -11,6 +11,7 @@ from typing import Any
 from textcls_core.classifier import TextClassifier
 from textcls_core.commands.output import progress, say
 from textcls_core.experiments.everyday.teaching import teach
+from textcls_core.experiments.finishing import train_and_save
 from textcls_core.experiments.job import Job
 from textcls_core.models.former import former_changes
 from textcls_core.system import paths
@@ -163,7 +164,7 @@ def train(name: str, folder: Path, report: Report) -> TextClassifier:
     job = job_of(name)
     if name.endswith("-taught"):
         return teach(job, folder, f"python -m textcls_core.commands.shipping {name}", report)
-    return job.run_into(folder, job.corpus(report), report)
+    return train_and_save(job, job.corpus(report), folder, report)
 
 
 def main(names: list[str]) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
+from textcls_core.commands.destinations import STUDY, check_output
 from textcls_core.commands.output import progress, say, table, to_json
 from textcls_core.data import writing
 from textcls_core.experiments.studies.catalogue import STUDIES, study_named
@@ -40,6 +41,8 @@ def study(
     if (as_csv or plan) and not name:
         raise TextClsError(f"--csv and --plan need the name of a study: {', '.join(STUDIES)}.")
     names = [study_named(name).name] if name else list(STUDIES)
+    for one in names:
+        check_output(out and out / f"{one}.json", STUDY)
     if run or plan:
         from textcls_core.experiments.studies.plan import StudyPlan
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from textcls_core.commands.output import plain
 from textcls_core.data.writing import as_latex, write_rows
-from textcls_core.system.errors import TextClsError
 from textcls_core.system.storage import staged
 
 Cells = Sequence[Sequence[str]]  # the first row is the header
@@ -26,11 +25,6 @@ def _latex(cells: Cells) -> str:
 
 
 _MARKUP = {".md": _markdown, ".tex": _latex}
-
-
-def check_table_name(path: Path) -> None:
-    if path.suffix.lower() not in (".csv", ".xlsx", *_MARKUP):
-        raise TextClsError(f"Cannot write {path.name}. End the name with .csv, .xlsx, .md or .tex.")
 
 
 def write_table(path: Path, records: Sequence[Mapping[str, Any]], shown: Cells) -> None:

@@ -19,6 +19,7 @@ import pandas as pd
 from filelock import FileLock
 from pydantic import BaseModel
 
+from textcls_core.checkpoints.run_folder import TAG_LENGTH
 from textcls_core.classifier import TextClassifier
 from textcls_core.course.marking import Mark, mark_model, with_copies_named
 from textcls_core.data.catalogue import CATALOGUE
@@ -85,9 +86,24 @@ class Assignment:
     def public_rows(self) -> pd.DataFrame:
         return read_rows(self.folder / "public.parquet")
 
+    def _stored(self) -> dict[str, Entry | None]:
+        """By visitor. None stands for an entry that is damaged."""
+        found: dict[str, Entry | None] = {}
+        for path in sorted(self.folder.glob("entries/[!.]*.json")):
+            found[path.stem] = None
+            with suppress(OSError, ValueError, RecursionError):
+                found[path.stem] = Entry.model_validate(read_json(path))
+        return found
+
     def _entries(self) -> dict[str, Entry]:
-        files = sorted(self.folder.glob("entries/[!.]*.json"))
-        return {path.stem: Entry.model_validate(read_json(path)) for path in files}
+        return {owner: entry for owner, entry in self._stored().items() if entry}
+
+    def notes(self) -> list[str]:
+        return [
+            Message("The entry of visitor {tag} is damaged, so it is not on the board.", tag=owner[:TAG_LENGTH])
+            for owner, entry in self._stored().items()
+            if not entry
+        ]
 
     def name_of(self, owner: str) -> str:
         """Under which this visitor has handed in, if they have."""
@@ -96,8 +112,10 @@ class Assignment:
 
     def hand_in(self, owner: str, name: str, model: TextClassifier) -> None:
         """It replaces this visitor's earlier entry. Both scores are measured here, since a card can be forged."""
-        name, owner, public = _name(name), owner or "teacher", self.public_rows()
-        validation = mark_model(name, model, public[public["split"] == "validation"])
+        name, owner, public = _name(name), owner or "teacher", Corpus("", self.public_rows())
+        rows = public.rows[public.rows["split"] == "validation"]
+        new = rows[~public.repeats("validation", "train")[rows.index]]
+        validation = mark_model(name, model, new if len(new) else rows, include_seen=True)  # they chose its epoch
         entry = Entry(validation=validation, test=mark_model(name, model, read_rows(self.folder / "hidden.parquet")))
         with FileLock(self.folder / ".lock"):
             if self.about.closed:
@@ -123,16 +141,19 @@ class Assignment:
             rows.append(row | (found if closed else dict.fromkeys(found)))
         return rows
 
-    def board_rows(self, translate: Callable[[str], str] = str) -> list[list[Any]]:
-        """In per cent, for a table. The first row is the header."""
+    def board_rows(self, translate: Callable[[str], str] = str, for_teacher: bool = False) -> list[list[Any]]:
+        """In per cent, for a table. The first row is the header. Only the teacher sees whose weights are equal."""
+        closed = self.about.closed
         header = [Message("Name"), Message("Model"), Message("Validation accuracy")]
-        if self.about.closed:
-            header += [Message("Test accuracy"), Message("from"), Message("to"), Message("Same weights as")]
+        if closed:
+            header += [Message("Test accuracy"), Message("from"), Message("to")]
+        if closed and for_teacher:
+            header.append(Message("Same weights as"))
         rows: list[list[Any]] = [[translate(title) for title in header]]
         for row in self.board():
             scores = [row["validation"], *([row["accuracy"], *row["interval"]] if row["interval"] else [])]
-            copies = [] if row["same_as"] is None else [", ".join(row["same_as"])]
-            rows.append([row["name"], row["model"], *(round(100 * score, 1) for score in scores), *copies])
+            cells = [row["name"], row["model"], *(round(100 * score, 1) for score in scores)]
+            rows.append([*cells, ", ".join(row["same_as"] or [])][: len(header)])
         return rows
 
 

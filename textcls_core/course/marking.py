@@ -4,6 +4,7 @@ import hashlib
 import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from pydantic import BaseModel
@@ -11,12 +12,16 @@ from pydantic import BaseModel
 from textcls_core.checkpoints import archive
 from textcls_core.checkpoints.header import MODEL
 from textcls_core.classifier import TextClassifier, load
-from textcls_core.data.label_sets import pack, unpack
+from textcls_core.data.label_sets import unpack
 from textcls_core.evaluation.intervals import wilson
 from textcls_core.evaluation.labels import spelled_as
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, Report, silent
+
+SAME_WEIGHTS = Message(
+    "Equal weights are no proof of copying: the same model, settings, seed and texts give the same weights."
+)
 
 
 class Mark(BaseModel):
@@ -24,7 +29,7 @@ class Mark(BaseModel):
     model: str | None = None
     accuracy: float | None = None
     interval: list[float] | None = None
-    seen: int | None = None  # how many of the texts it says that it was trained on
+    seen: int | None = None  # how many of the texts it says that it was trained on; they are not scored
     weights: str | None = None  # a digest
     same_as: list[str] = []  # the others with identical weights
     error: str | None = None
@@ -37,32 +42,45 @@ def _digest(model: TextClassifier) -> str:
     return digest.hexdigest()[:16]
 
 
-def mark_model(name: str, model: TextClassifier, rows: pd.DataFrame) -> Mark:
-    """A text that the model cannot read is a mistake, so that everyone is marked on the same texts.
-
-    Of several labels, all must be right.
-    """
-    texts, labels = rows["text"].tolist(), model.trained_.labels
-    true = [pack(spelled_as(unpack(label), labels)) for label in rows["label"]]
-    wanted = {one for label in true for one in unpack(label)}
-    if not wanted & set(map(str, labels)):
+def _in_the_teachers_spelling(labels: Sequence[Any], wanted: Collection[str]) -> dict[str, str]:
+    """Of the model's labels and the teacher's. A model may lack a class, or have one more, but not misname one."""
+    own = dict(zip(map(str, labels), spelled_as(labels, wanted), strict=True))
+    theirs = dict(zip(wanted, spelled_as(wanted, labels), strict=True))
+    lacking, extra = [name for name in theirs if theirs[name] not in own], set(own.values()) - set(wanted)
+    if lacking and extra:
         raise TextClsError(
             Message(
                 "Its labels ({own}) are not those of the texts ({wanted}).",
-                own=", ".join(map(str, labels[:5])),
-                wanted=", ".join(sorted(wanted)[:5]),
+                own=", ".join(sorted(extra)[:5]),
+                wanted=", ".join(sorted(lacking)[:5]),
             )
         )
-    given = [
-        "" if one.reason else pack([one.label] if one.labels is None else one.labels) for one in model.classify(texts)
-    ]
-    right = sum(answer == label for answer, label in zip(given, true, strict=True))
+    return own | {name: own.get(spelled, name) for name, spelled in theirs.items()}
+
+
+def mark_model(name: str, model: TextClassifier, rows: pd.DataFrame, include_seen: bool = False) -> Mark:
+    """On the texts that the model did not see in training. One that it cannot read is a mistake.
+
+    Of several labels, all must be right.
+    """
+    wanted = sorted({one for label in set(rows["label"]) for one in unpack(label)})
+    spelling, seen = _in_the_teachers_spelling(model.trained_.labels, wanted), None
+    if model.seen_ is not None and not include_seen:
+        is_seen = model.seen_.among(rows["text"])
+        rows, seen = rows[~is_seen], int(is_seen.sum())
+    if rows.empty:
+        raise TextClsError(Message("It was trained on every one of the texts, so none is left to mark it on."))
+    right = 0
+    for answer, true in zip(model.classify(rows["text"]), rows["label"], strict=True):
+        if not answer.reason:
+            given = [answer.label] if answer.labels is None else answer.labels
+            right += {spelling[str(one)] for one in given} == {spelling[one] for one in unpack(true)}
     return Mark(
         name=name,
         model=model.model,
-        accuracy=right / len(texts),
-        interval=wilson(right, len(texts)),
-        seen=None if model.seen_ is None else int(model.seen_.among(texts).sum()),
+        accuracy=right / len(rows),
+        interval=wilson(right, len(rows)),
+        seen=seen,
         weights=_digest(model),
     )
 

@@ -32,6 +32,11 @@ class Checks:
         table = rows.groupby(["label", "split"]).size().unstack(fill_value=0).reindex(columns=SPLITS, fill_value=0)
         return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
 
+    @property
+    def split_sizes(self) -> dict[str, int]:
+        """Texts in each split. A multi-label text counts once here, and in `balance` once for each label."""
+        return {name: int((self.corpus.rows["split"] == name).sum()) for name in SPLITS}
+
     @cached_property
     def _recurring(self) -> pd.DataFrame:
         """The rows whose text occurs more than once, spacing and capitals aside."""
@@ -141,13 +146,6 @@ class Checks:
                     count=len(self.conflicts),
                 )
             )
-        if len(self.shared):
-            notes.append(
-                Message(
-                    "Texts in more than one split: {count:,}. They make the scores look better than they are.",
-                    count=len(self.shared),
-                )
-            )
         return notes
 
     def summary(self) -> dict[str, Any]:
@@ -159,7 +157,7 @@ class Checks:
             "skipped_reasons": {reason: len(places) for reason, places in corpus.skipped.items()},
             "damaged": corpus.damaged,
             "read_as": corpus.read_as,
-            "splits": {name: int((corpus.rows["split"] == name).sum()) for name in SPLITS},
+            "splits": self.split_sizes,
             "multi_label": corpus.multi_label,
             "language": detect_language(self._sample["text"].tolist()),
             "tokens": {name: int(np.percentile(lengths, q)) for name, q in (("median", 50), ("p90", 90), ("max", 100))},

@@ -21,10 +21,11 @@ from textcls_core.data.reading.columns import Columns, choose, read_as
 from textcls_core.data.reading.decoding import is_damaged
 from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.formats import open_table
+from textcls_core.data.reading.label_sets import reading_for
 from textcls_core.data.reading.labels import class_names, label_of, whole_numbers
 from textcls_core.data.reading.names import means_unlabelled, split_named
 from textcls_core.data.reading.table import Reading, Row, Table, as_text, filled, some_of
-from textcls_core.data.splits import SPLITS, complete_split
+from textcls_core.data.splits import SPLITS, complete_split, repeat_key
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import Progress, Report, silent
@@ -60,6 +61,11 @@ class Corpus:
     @property
     def labels(self) -> list[str]:
         return list(dict.fromkeys(one for label in self.rows["label"].unique() for one in unpack(label)))
+
+    def repeats(self, split: str, *others: str) -> pd.Series:
+        """Which rows are in this split, and have a text that one of the other splits has too."""
+        keys, splits = self.rows["text"].map(repeat_key), self.rows["split"]
+        return (splits == split) & keys.isin(set(keys[splits.isin(others)]))
 
     def need_one_label(self) -> None:
         if self.multi_label:
@@ -150,7 +156,10 @@ def load_corpus(
     return corpus
 
 
-def open_corpus(data: str | os.PathLike[str], reading: Reading, report: Report = silent) -> Corpus:
+def open_corpus(
+    data: str | os.PathLike[str], reading: Reading, report: Report = silent, label_set: Sequence[str] = ()
+) -> Corpus:
+    """`label_set` are the labels of a multi-label model that the corpus is read for."""
     if isinstance(data, str) and (data in CATALOGUE or data in Library()):
         return named_corpus(data, "", report)
     path = Path(data).expanduser()
@@ -162,7 +171,7 @@ def open_corpus(data: str | os.PathLike[str], reading: Reading, report: Report =
             )
         )
     table = open_table(path, reading)
-    return corpus_of(table, choose(table, reading, labelled=True), report)
+    return corpus_of(table, choose(table, reading_for(table, reading, label_set), labelled=True), report)
 
 
 def _example(table: Table, columns: Columns, row: Row) -> tuple[str, str, str] | str:

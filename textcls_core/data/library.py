@@ -18,6 +18,7 @@ from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json, remove_folder, staged, write_json
+from textcls_core.text.cache import forget_texts
 from textcls_core.text.normalise import Language, detect_language
 
 FORMAT = 2  # 1 has one label for each text
@@ -143,3 +144,4 @@ class Library:
                 Message("The corpus {name!r} was deleted or replaced meanwhile, so nothing was deleted.", name=name)
             )
         remove_folder(self._folder(name))
+        forget_texts()

@@ -26,15 +26,10 @@ _LATEX = str.maketrans(
 )
 
 
-def check_writable(path: Path) -> None:
-    """Refuse a wrong ending before any slow work."""
-    if path.suffix.lower() not in (".csv", ".xlsx"):
-        raise TextClsError(Message("Cannot write {name}. End the name with .csv or .xlsx.", name=path.name))
-
-
 def write_rows(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     """The first row is the header. Rows are written as they come; the file appears when it is whole."""
-    check_writable(path)
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise TextClsError(Message("Cannot write {name}. End the name with .csv or .xlsx.", name=path.name))
     writer = _write_csv if path.suffix.lower() == ".csv" else _write_xlsx
     try:
         with staged(path) as draft:

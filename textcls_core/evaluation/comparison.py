@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.label_sets import NEEDS_ONE_LABEL
-from textcls_core.evaluation.evaluation import Evaluation
+from textcls_core.evaluation.evaluation import Evaluation, stored_scores
 from textcls_core.evaluation.intervals import tango, wilson
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -35,9 +35,10 @@ def leaderboard(checkpoints: Sequence[Checkpoint]) -> list[dict[str, Any]]:
             "texts_per_second": one.card.texts_per_second,
             "transductive": one.transductive,
             "teacher": one.card.teacher,
+            "unfinished": one.unfinished,
         }
         for one in checkpoints
-        if (test := one.card.test)
+        if (test := stored_scores(one))
     ]
     score = "macro_f1" if any(one.header.thresholds for one in checkpoints) else "accuracy"
     return sorted(rows, key=lambda row: -row[score])

@@ -2,16 +2,19 @@
 
 import html
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.checkpoints.header import Checkpoint, Summary
 from textcls_core.checkpoints.predictions import read_predictions
+from textcls_core.data.corpus import is_available, named_corpus
 from textcls_core.data.label_sets import NEEDS_ONE_LABEL, as_matrix, each_of, pack, unpack
+from textcls_core.data.library import Library
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.intervals import score_intervals
 from textcls_core.evaluation.labels import spelled_as
@@ -19,7 +22,6 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import Report, silent
 from textcls_core.training.metrics import LabelSetScores, Scores
-from textcls_core.training.seen import SeenTexts
 
 if TYPE_CHECKING:
     from textcls_core.models.trained import TrainedModel
@@ -31,12 +33,14 @@ MAX_MATRIX_LABELS = 30  # a larger confusion matrix is not printed: its cells gr
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`rows` has text_hash, label, predicted and confidence. `predicted` is empty where the model read no token."""
+    """`rows` has text_hash, label, predicted, confidence and seen.
+
+    A row is left out of the scores if it is marked as `seen`, or if the model read no token: `predicted` is then empty.
+    """
 
     known_labels: list[str]
     rows: pd.DataFrame
     seen: int | None = None  # of the texts given, those it saw in training; None if the model holds no record
-    seen_left_out: bool = False  # whether `rows` is without them
     warning: str = ""  # what can be said instead, where `seen` is None
     multi_label = False
 
@@ -63,6 +67,7 @@ class Evaluation:
             "label": true,
             "predicted": np.where(tokens.lengths > 0, predicted, ""),
             "confidence": probabilities.max(1).astype(np.float32),
+            "seen": False,
         }
         return (LabelSetEvaluation if trained.thresholds else Evaluation)(known.tolist(), pd.DataFrame(rows))
 
@@ -71,15 +76,18 @@ class Evaluation:
         """On the test split of the corpus that it was trained on."""
         known = [str(label) for label in checkpoint.header.labels]
         kind = LabelSetEvaluation if checkpoint.header.thresholds else Evaluation
-        return kind(known, read_predictions(checkpoint), checkpoint.card.seen_in_test)
+        result = kind(known, read_predictions(checkpoint), checkpoint.card.seen_in_test)
+        if checkpoint.may_score_seen_texts and (name := checkpoint.card.corpus) and is_available(name):
+            with suppress(TextClsError):  # a damaged corpus tells nothing
+                tested, repeated = _test_hashes(name, Library().stamp(name))
+                if tested == set(result.rows["text_hash"]):
+                    return result.leaving_out(result.rows["text_hash"].isin(repeated).to_numpy())
+        return result
 
-    def counting_seen(self, record: SeenTexts, texts: Sequence[str], include: bool) -> "Evaluation":
-        """Count the rows' texts that the model saw. Leave them out, unless told not to or nothing else is left."""
-        seen = record.among(texts)
-        rest = self.rows[~seen].reset_index(drop=True)
-        if include or not seen.any() or (rest["predicted"] == "").all():
-            return replace(self, seen=int(seen.sum()))
-        return replace(self, rows=rest, seen=int(seen.sum()), seen_left_out=True)
+    def leaving_out(self, seen: np.ndarray, include: bool = False) -> "Evaluation":
+        """Count the rows that the model saw. Leave them out, unless told not to or nothing else is left."""
+        keep_all = include or (self.rows["predicted"][~seen] == "").all()
+        return replace(self, rows=self.rows.assign(seen=False if keep_all else seen), seen=int(seen.sum()))
 
     def suspecting_seen(self, test: "Evaluation") -> "Evaluation":
         """For a model with no record of what it saw: its test texts, among many others, give its corpus away."""
@@ -100,8 +108,17 @@ class Evaluation:
         return replace(self, known_labels=list(dict.fromkeys(spelling[name] for name in self.known_labels)), rows=rows)
 
     @cached_property
+    def _is_seen(self) -> pd.Series:
+        return self.rows.get("seen", pd.Series(False, self.rows.index))
+
+    @property
+    def seen_left_out(self) -> bool:
+        return bool(self._is_seen.any())
+
+    @cached_property
     def answered(self) -> pd.DataFrame:
-        rows = self.rows[self.rows["predicted"] != ""].reset_index(drop=True)
+        """The rows that are scored."""
+        rows = self.rows[(self.rows["predicted"] != "") & ~self._is_seen].reset_index(drop=True)
         return rows.assign(right=rows["label"] == rows["predicted"])
 
     @cached_property
@@ -122,25 +139,22 @@ class Evaluation:
         columns = {name: self.scores.values[name] for name in ("precision", "recall", "f1")}
         return pd.DataFrame({"label": self.labels, **columns, "texts": self.scores.support})
 
-    def _note_on_seen(self) -> str:
-        if not self.seen:
+    @property
+    def left_out(self) -> str:
+        """One line on the seen texts that the scores leave out. Empty if there is none."""
+        return left_out_line(int(self._is_seen.sum()), len(self.rows)) if self.seen_left_out else ""
+
+    def _warning_of_seen(self) -> str:
+        if not self.seen or self.seen_left_out:
             return self.warning
-        if self.seen_left_out:
-            return Message(
-                "The model was trained on some of these texts, which flatters a score. It saw {seen:,} of the "
-                "{total:,} in training or validation. They are left out, and the other {rest:,} are scored.",
-                seen=self.seen,
-                total=self.seen + len(self.rows),
-                rest=len(self.rows),
-            )
         count = Message(
             "It saw {seen:,} of the {total:,} in training or validation.", seen=self.seen, total=len(self.rows)
         )
         return joined([FLATTERED, count])
 
     def notes(self) -> list[str]:
-        """What a reader of the scores should know."""
-        notes = [note] if (note := self._note_on_seen()) else []
+        """Reasons to doubt the scores."""
+        notes = [note] if (note := self._warning_of_seen()) else []
         if unknown := self.unknown_labels:
             listed = ", ".join(map(repr, unknown[:10])) + ", …" * (len(unknown) > 10)
             notes.append(
@@ -150,7 +164,7 @@ class Evaluation:
                     names=", ".join(map(repr, self.known_labels[:20])),
                 )
             )
-        if unread := len(self.rows) - len(self.answered):
+        if unread := int((~self._is_seen).sum()) - len(self.answered):
             notes.append(
                 Message(
                     "{unread:,} texts have no token that the model reads, and are left out of the scores.",
@@ -185,7 +199,7 @@ class Evaluation:
             tables["Confusion matrix: a column for each predicted label"] = matrix
         else:
             tables["Commonest mistakes"] = self.most_confused()
-        parts = [f"<p>{html.escape(note)}</p>" for note in self.notes()]
+        parts = [f"<p>{html.escape(note)}</p>" for note in (self.left_out, *self.notes()) if note]
         for title, table in tables.items():
             parts += [f"<p><b>{title}</b></p>", table.to_html(index=False, escape=True, float_format="{:.1%}".format)]
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
@@ -207,6 +221,30 @@ class LabelSetEvaluation(Evaluation):
 
     def spelled_like(self, other: Evaluation) -> Evaluation:
         raise TextClsError(NEEDS_ONE_LABEL)
+
+
+@lru_cache(32)
+def _test_hashes(name: str, stamp: int) -> tuple[set[str], set[str]]:
+    """Of a corpus's test texts, and of those among them that repeat a text of another split."""
+    corpus = named_corpus(name)
+    repeated = corpus.rows["text"][corpus.repeats("test", "train", "validation")]
+    return set(map(text_hash, corpus.test["text"])), set(map(text_hash, repeated))
+
+
+def stored_scores(checkpoint: Checkpoint) -> Summary | None:
+    """Its test scores. Those of an older checkpoint are taken again, without the texts that it saw in training."""
+    if checkpoint.may_score_seen_texts:
+        with suppress(TextClsError):
+            return Summary(**Evaluation.stored(checkpoint).scores.summary())
+    return checkpoint.card.test
+
+
+def left_out_line(seen: int, total: int) -> str:
+    return Message(
+        "The model saw {seen:,} of the {total:,} texts in training, so the scores leave those out.",
+        seen=seen,
+        total=total,
+    )
 
 
 def errors_of(rows: pd.DataFrame, label: str, missed: bool) -> pd.DataFrame:

@@ -12,10 +12,11 @@ _RESAMPLES_AT_ONCE = 100
 _Z = float(stats.norm.ppf(0.975))
 
 
-def wilson(right: int, total: int) -> list[float]:
-    """For a share. Unlike a bootstrap, it is still honest when every answer is right."""
-    interval = stats.binomtest(int(right), int(total)).proportion_ci(method="wilson")
-    return [float(interval.low), float(interval.high)]
+def wilson(right: float, total: float) -> list[float]:
+    """For a share. Unlike a bootstrap, it is still honest when every answer is right. The counts need not be whole."""
+    centre = (right + _Z**2 / 2) / (total + _Z**2)
+    margin = _Z * np.sqrt(max(0, right * (total - right)) / total + _Z**2 / 4) / (total + _Z**2)
+    return [float(centre - margin) if right > 0 else 0.0, float(centre + margin) if right < total else 1.0]
 
 
 def mean_interval(values: Sequence[float]) -> list[float]:

@@ -57,6 +57,14 @@ def by_phrase(rows: pd.DataFrame, has_phrase: pd.Series) -> pd.DataFrame:
     return _slices(rows, has_phrase.map({True: "with", False: "without"}))
 
 
+def by_seen(rows: pd.DataFrame) -> pd.DataFrame:
+    """Of all an evaluation's rows: those that the model saw in training, the new ones, and both together."""
+    rows = rows[rows["predicted"] != ""]
+    rows = rows.assign(right=rows["label"] == rows["predicted"])
+    apart, together = rows["seen"].map({True: "seen", False: "new"}), pd.Series("all", rows.index)
+    return pd.concat([_slices(rows, apart), _slices(rows, together)], ignore_index=True)
+
+
 def confident_mistakes(rows: pd.DataFrame, count: int = 50) -> pd.DataFrame:
     """When a calibrated model is sure and the label disagrees, it is often the label that is wrong."""
     return rows[~rows["right"]].drop_duplicates("text_hash").nlargest(count, "confidence")

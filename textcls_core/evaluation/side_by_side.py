@@ -11,7 +11,7 @@ import pandas as pd
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.evaluation.intervals import wilson
-from textcls_core.system.errors import TextClsError, TextClsWarning
+from textcls_core.system.errors import TextClsError, TextClsNote
 from textcls_core.system.messages import Message
 
 
@@ -39,11 +39,12 @@ def _on_common_texts(entries: Sequence[Entry]) -> list[Entry]:
         raise TextClsError(
             Message("These models were tested on different texts. Give them texts that are new to them all.")
         )
-    if dropped := len(set.union(*answered) - common):
+    if dropped := len({key for entry in entries for one in entry.evaluations for key in _keys(one.rows)} - common):
         message = Message(
-            "{count:,} texts are left out for all the models, since not every one was scored on them.", count=dropped
+            "Texts left out for all the models, since one saw them in training or could not read them: {count:,}.",
+            count=dropped,
         )
-        warnings.warn(message, TextClsWarning, stacklevel=2)
+        warnings.warn(message, TextClsNote, stacklevel=2)
 
     def restricted(one: Evaluation) -> Evaluation:
         return replace(one, rows=one.rows[_keys(one.rows).isin(common)])

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-import pandas as pd
-
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.catalogue import share_texts
 from textcls_core.data.corpus import Corpus, is_available, named_corpus
 from textcls_core.data.splits import SPLITS, text_hash
 from textcls_core.evaluation.evaluation import FLATTERED, Evaluation
 from textcls_core.system.errors import TextClsError
-from textcls_core.system.messages import Message, joined
+from textcls_core.system.messages import Message
 from textcls_core.system.progress import Report, silent
+from textcls_core.training.seen import SeenTexts
 
 
 def _trained_on(model: TextClassifier, corpus: Corpus) -> bool:
@@ -43,31 +42,16 @@ def _own_corpus(model: TextClassifier, corpus: Corpus) -> Corpus | None:
     return None
 
 
-def _warning_from_corpus(model: TextClassifier, own: Corpus, texts: pd.Series) -> str:
-    """What its corpus tells of a checkpoint that holds no record of the texts that it saw."""
-    count = int(texts.isin(own.rows["text"][own.rows["split"] != "test"]).sum())
-    if not count:
-        return ""
-    where = Message(
-        "{count:,} of these {total:,} texts are in the training or validation split of its corpus.",
-        count=count,
-        total=len(texts),
-    )
-    is_sample = model.card_.train_texts < len(own.train)
-    return joined([Message("The model may have seen some of these texts.") if is_sample else FLATTERED, where])
-
-
 def evaluate_on(
     model: TextClassifier, corpus: Corpus, split: str | None = None, report: Report = silent, include_seen: bool = False
 ) -> tuple[Evaluation, str]:
-    """The result, and the split that was used. Its `notes()` say what the model had seen."""
+    """The result, and the split that was used."""
     split = choose_split([model], corpus, split)
     rows = corpus.rows if split == "all" else corpus.split(split)
     result = model.evaluate(rows["text"], rows["label"], report, include_seen=include_seen, warn=False)
-    if result.seen is None:
-        own = _own_corpus(model, corpus)
-        warning = _warning_from_corpus(model, own, rows["text"]) if own else result.warning
-        if not warning and share_texts(model.card_.corpus or "", corpus.name):
-            warning = FLATTERED
-        result = replace(result, warning=warning)
+    if result.seen is None and (own := _own_corpus(model, corpus)):  # the checkpoint has no record of what it saw
+        record = SeenTexts.of(own.rows["text"][own.rows["split"] != "test"])
+        result = replace(result.leaving_out(record.among(rows["text"]), include_seen), warning="")
+    elif result.seen is None and share_texts(model.card_.corpus or "", corpus.name):
+        result = replace(result, warning=result.warning or FLATTERED)
     return result, split

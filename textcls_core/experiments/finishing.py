@@ -1,9 +1,11 @@
 """A job from start to end: training and saving; then cross-validation, if the corpus is small; then any refit."""
 
 import warnings
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from textcls_core.checkpoints.files import check_destination
 from textcls_core.checkpoints.header import CrossValidated
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.corpus import Corpus
@@ -11,7 +13,7 @@ from textcls_core.experiments.cross_validation import CrossValidation
 from textcls_core.experiments.job import Job
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, message_of
-from textcls_core.system.progress import Progress, Report, Stopped
+from textcls_core.system.progress import Progress, Report, Stopped, silent
 from textcls_core.training.loop import best_epoch
 
 FEW_ROWS = 1000  # below this, a test split is too small to lead with
@@ -59,16 +61,33 @@ def refitted(scored: TextClassifier, job: Job, corpus: Corpus, report: Report) -
 
 
 def train_and_save(
-    job: Job, corpus: Corpus, folder: Path, report: Report, resume: Path | None = None, folds: int | None = None
+    job: Job,
+    corpus: Corpus,
+    folder: Path,
+    report: Report = silent,
+    resume: Path | None = None,
+    folds: int | None = None,
 ) -> TextClassifier:
-    """`folds` of None: five if the corpus is small."""
+    """After an interruption or a stop, the same call goes on where it was.
+
+    `folds` of None: five if the corpus is small.
+    Until the last stage has ended, the state of training is kept in `resume`, and a saved card says `stopped`.
+    """
     if job.refit and job.teacher:
         raise TextClsError(Message("A taught model cannot be refitted."))
+    check_destination(folder)
+    resume = resume or job.resume_file(corpus, folder)
     crossed = _cross_validate(job, corpus, report, folds) if folds else None
-    model = job.run_into(folder, corpus, report, resume)
+    model = job.run(corpus, report, resume)
     if model.card_.stopped:
+        model.save(folder)
         return model
-    if folds is None and is_cross_validated(job, corpus):
+    unasked_folds = folds is None and is_cross_validated(job, corpus)
+    if unasked_folds or job.refit:
+        model.card_.stopped = True
+        model.save(folder)
+        model.card_.stopped = False
+    if unasked_folds:
         try:
             crossed = _cross_validate(job, corpus, report)
         except TextClsError as error:
@@ -77,6 +96,7 @@ def train_and_save(
     model.card_.cross_validation = crossed
     if job.refit:
         model = refitted(model, job, corpus, report)
-    if crossed or job.refit:
-        model.save(folder)
+    model.save(folder)
+    with suppress(OSError):  # there is none, or the home folder is read-only
+        resume.unlink()
     return model

@@ -27,6 +27,8 @@ from textcls_core.system.progress import Report, ignoring_stop, silent
 from textcls_core.text.normalise import detect_language
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from textcls_core.classifier import TextClassifier
 
 # With the model's own code, this decides a job's result.
@@ -34,6 +36,7 @@ _TRAINING_CODE = code_digest(
     "text", "training", "data/splits.py", "evaluation/evaluation.py", "classifier.py", "experiments/job.py"
 )
 _SECONDS_TO_TIME = 0.3
+NOTHING_NEW = Message("Every test text is also a training or validation text, so there is no test score.")
 
 
 def command_line(*words: object) -> str:
@@ -152,7 +155,7 @@ class Job(BaseModel):
 
     def count_parameters(self, corpus: Corpus, report: Report = silent) -> int:
         train, unlabelled = corpus.train, self.for_the_teacher(corpus)
-        return self.classifier().count_parameters(train.text, train.label, _validation(corpus), report, unlabelled)
+        return self.classifier().count_parameters(train.text, train.label, validation_of(corpus), report, unlabelled)
 
     def for_the_teacher(self, corpus: Corpus) -> list[str]:
         """The unlabelled texts, less any that the corpus holds out."""
@@ -181,31 +184,17 @@ class Job(BaseModel):
         return teacher
 
     def estimate_seconds(self, corpus: Corpus) -> float:
-        return self.classifier().estimate_seconds(corpus.train.text, corpus.train.label, _validation(corpus))
+        return self.classifier().estimate_seconds(corpus.train.text, corpus.train.label, validation_of(corpus))
 
-    def run_into(
-        self, folder: Path, corpus: Corpus, report: Report = silent, resume: Path | None = None
-    ) -> "TextClassifier":
-        """Run and save. After an interruption or a stop, the same call goes on where it was.
-
-        Until training is complete its state is kept in `resume`, which is by default a file of the cache.
-        """
-        from textcls_core.checkpoints.files import check_destination
-
-        check_destination(folder)
-        if resume is None:
-            place = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]
-            resume = paths.home() / "cache" / f"resume-{self.key(corpus)}-{place}.safetensors"
-        model = self.run(corpus, report, resume)
-        model.save(folder)
-        if not model.card_.stopped:
-            resume.unlink(missing_ok=True)
-        return model
+    def resume_file(self, corpus: Corpus, folder: Path) -> Path:
+        """Where the state of training is kept, unless the caller has a place for it."""
+        place = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]
+        return paths.cache() / f"resume-{self.key(corpus)}-{place}.safetensors"
 
     def run(
         self, corpus: Corpus | None = None, report: Report = silent, resume: Path | None = None
     ) -> "TextClassifier":
-        """The trained model, holding its card and its answers on the whole test split, the same for every model."""
+        """The trained model, holding its card and its answers on the whole test split. Only new texts are scored."""
         from textcls_core.system.devices import keep_freed_memory
 
         self.check()
@@ -216,7 +205,7 @@ class Job(BaseModel):
         more: dict[str, Any] = {"unlabelled": test.text}  # which only a transductive graph reads
         if self.teacher:
             more = {"teacher": self._load_teacher(corpus), "unlabelled": self.for_the_teacher(corpus)}
-        model.fit(train.text, train.label, _validation(corpus), **more, report=report, resume=resume)
+        model.fit(train.text, train.label, validation_of(corpus), **more, report=report, resume=resume)
         card = {
             "corpus": corpus.name,
             "fingerprint": corpus.fingerprint,
@@ -225,17 +214,25 @@ class Job(BaseModel):
         }
         model.card_ = model.card_.model_copy(update=card)
         if len(test):
-            model.test_ = model.evaluate(test.text, test.label, ignoring_stop(report), include_seen=True, warn=False)
-            model.card_.seen_in_test = model.test_.seen
-            model.card_.test = Summary(**model.test_.scores.summary())
-            model.card_.texts_per_second = _speed(model, test.text[:: max(1, len(test) // 200)].tolist())
-            for note in model.test_.notes():
-                warnings.warn(Message("In the test split: {note}", note=note), TextClsWarning, stacklevel=2)
+            _score(model, test, ignoring_stop(report))
         return model
 
 
-def _validation(corpus: Corpus) -> tuple[Any, Any] | None:
-    return (corpus.validation.text, corpus.validation.label) if len(corpus.validation) else None
+def _score(model: "TextClassifier", test: "pd.DataFrame", report: Report) -> None:
+    result, card = model.evaluate(test.text, test.label, report, warn=False), model.card_
+    card.seen_in_test, card.seen_left_out = result.seen, True
+    if result.seen and not result.seen_left_out:
+        return warnings.warn(NOTHING_NEW, TextClsWarning, stacklevel=2)
+    model.test_, card.test = result, Summary(**result.scores.summary())
+    card.texts_per_second = _speed(model, test.text[:: max(1, len(test) // 200)].tolist())
+    for note in result.notes():
+        warnings.warn(Message("In the test split: {note}", note=note), TextClsWarning, stacklevel=2)
+
+
+def validation_of(corpus: Corpus) -> tuple[Any, Any] | None:
+    """None if it has no validation text that is new. `fit` then holds some training texts out."""
+    has_new = len(corpus.validation) > corpus.repeats("validation", "train").sum()
+    return (corpus.validation.text, corpus.validation.label) if has_new else None
 
 
 def _speed(model: "TextClassifier", texts: list[str]) -> float:

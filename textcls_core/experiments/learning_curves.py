@@ -62,6 +62,14 @@ def _point(model: str, labels: int, outcomes: Sequence[Outcome]) -> Point:
     }
 
 
+def _points(ended: Iterable[tuple[str, int, Outcome]]) -> list[Point]:
+    """From each trial's model, number of labels and outcome."""
+    by_point: dict[tuple[str, int], list[Outcome]] = {}
+    for model, labels, outcome in ended:
+        by_point.setdefault((model, labels), []).append(outcome)
+    return [_point(model, labels, outcomes) for (model, labels), outcomes in by_point.items()]
+
+
 class LearningCurve(BaseModel):
     """Each seed draws another sample, the same for every model. All the labels are one draw, so they get one seed."""
 
@@ -103,12 +111,8 @@ class LearningCurve(BaseModel):
 
     def so_far(self, corpus: Corpus) -> list[Point]:
         """The points of the trials that have ended, also while the rest go on."""
-        ended: dict[tuple[str, int], list[Outcome]] = {}
-        for draw, jobs in self._draws(corpus):
-            for job in jobs:
-                if outcome := stored_outcome(job.key(draw)):
-                    ended.setdefault((job.model, len(draw.train)), []).append(outcome)
-        return [_point(model, labels, outcomes) for (model, labels), outcomes in ended.items()]
+        stored = ((job, draw, stored_outcome(job.key(draw))) for draw, jobs in self._draws(corpus) for job in jobs)
+        return _points((job.model, len(draw.train), outcome) for job, draw, outcome in stored if outcome)
 
     def run(self, report: Report = silent, corpus: Corpus | None = None, workers: int = 1) -> list[Point]:
         """A trial that fails is recorded; it is an error only if all do."""
@@ -116,14 +120,16 @@ class LearningCurve(BaseModel):
         corpus = corpus or self.jobs[0].corpus(report)
         draws = list(self._draws(corpus))
         done, total = 0, sum(len(draw.train) for draw, _ in draws)
+        ended = []
         for draw, jobs in draws:
 
             def within(progress: Progress, before: int = done, share: int = len(draw.train)) -> None:
                 report(Progress(STAGE, round(before + share * progress.fraction), total))
 
-            try_jobs(jobs, draw, within, workers)
+            outcomes = try_jobs(jobs, draw, within, workers)
+            ended += [(job.model, len(draw.train), one) for job, one in zip(jobs, outcomes, strict=True)]
             done += len(draw.train)
-        points = self.so_far(corpus)
+        points = _points(ended)
         if all(point["error"] for point in points):
             raise TextClsError(Message("Every trial failed. {cause}", cause=from_stored(points[0]["error"])))
         return points

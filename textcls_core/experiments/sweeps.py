@@ -10,12 +10,13 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.job import Job, command_line
+from textcls_core.experiments.job import Job, command_line, validation_of
 from textcls_core.experiments.trials import MAX_TRIALS, Failure, Outcome, Trial, stored_outcome, try_jobs
 from textcls_core.models.registry import model_spec
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
 from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.training.examples import select
 
 _MEASURES = (
     "parameters",
@@ -145,6 +146,19 @@ class Sweep(BaseModel):
         grid = {name: list(dict.fromkeys(getattr(options, name) for options in resolved)) for name in self.grid}
         return self.model_copy(update={"grid": grid})
 
+    def on(self, corpus: Corpus) -> Self:
+        """With each `train_size` lowered to the number of texts that it would really get. It must be `checked`."""
+        if "train_size" not in self.grid:
+            return self
+        spec, train, got = model_spec(self.job.model), corpus.train, dict[int, int]()
+        validation = validation_of(corpus)
+        for setting in self.settings():
+            options = spec.resolve(self.job.preset, self.job.options | setting)
+            size = len(select(train.text, train.label, validation, options).train.texts)
+            got[setting["train_size"]] = max(size, got.get(setting["train_size"], 0))
+        sizes = list(dict.fromkeys(min(asked, size) if asked else size for asked, size in got.items()))
+        return self.model_copy(update={"grid": self.grid | {"train_size": sizes}})
+
     def settings(self) -> list[dict[str, Any]]:
         return [dict(zip(self.grid, values, strict=True)) for values in itertools.product(*self.grid.values())]
 
@@ -200,8 +214,10 @@ class Sweep(BaseModel):
     ) -> list[Row]:
         """A row for each trial, with `best`. A trial that fails is recorded; it is an error only if all do."""
         plan = self.checked()
+        corpus = corpus or self.job.corpus(report)
+        plan = plan.on(corpus)
         jobs = plan.jobs()
-        outcomes = try_jobs(jobs, corpus or self.job.corpus(report), report, workers, scheduler)
+        outcomes = try_jobs(jobs, corpus, report, workers, scheduler)
         failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]
         if len(failures) == len(outcomes):
             raise TextClsError(Message("Every trial failed. {cause}", cause=failures[0].message))

@@ -17,7 +17,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from textcls_core.checkpoints.header import Summary
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.job import Job
+from textcls_core.experiments.job import NOTHING_NEW, Job
 from textcls_core.experiments.workers import cluster_workers, local_workers
 from textcls_core.models.base.options import FILE_OPTIONS
 from textcls_core.models.registry import worker_setup
@@ -44,7 +44,7 @@ class Trial(BaseModel):
     validation: Summary
     test: Summary | None
     history: list[Epoch]
-    predicted: list[int]  # for each test text, an index into `classes_of(corpus)`; -1 where it had no token
+    predicted: list[int]  # for each test text, an index into `classes_of(corpus)`; -1 where it is not scored
 
 
 class Failure(BaseModel):
@@ -81,7 +81,8 @@ def _checksum(key: str, fields: Mapping[str, Any]) -> str:
 
 def _store(key: str, outcome: Outcome) -> None:
     fields = outcome.model_dump(mode="json")
-    write_json(_path(key), fields | {"checksum": _checksum(key, fields)}, indent=None)
+    with suppress(OSError):  # in a read-only home folder, it is only trained again the next time
+        write_json(_path(key), fields | {"checksum": _checksum(key, fields)}, indent=None)
 
 
 def stored_outcome(key: str) -> Outcome | None:
@@ -109,7 +110,12 @@ def _try_job(job: Job, corpus: Corpus, report: Report = silent) -> Outcome:
         return Failure.of(error)
     if model.card_.stopped:  # a part of a trial is no result
         raise Stopped
-    predicted = classes_of(corpus).get_indexer(model.test_.rows["predicted"]).tolist() if model.test_ else []
+    predicted = []
+    if model.test_:
+        rows = model.test_.rows
+        predicted = classes_of(corpus).get_indexer(rows["predicted"].mask(rows["seen"], "")).tolist()
+    elif len(corpus.test):
+        return Failure(error=to_stored(NOTHING_NEW))
     return Trial(**model.card_.model_dump(), history=model.header_.history, predicted=predicted)
 
 

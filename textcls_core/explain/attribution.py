@@ -9,7 +9,7 @@ from torch import Tensor
 from textcls_core.explain.instance import Instance
 from textcls_core.system.devices import running_on
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report
+from textcls_core.system.progress import Progress, Report, repeating
 
 GRADIENT_STEPS = 64
 SHAPLEY_ORDERS = 16
@@ -68,9 +68,9 @@ def shapley(instance: Instance, target: int, report: Report) -> np.ndarray:
 
     def log_odds(playing_KP: Tensor) -> Tensor:
         nonlocal done
-        report(Progress(Message("Adding words in random orders"), done, SHAPLEY_ORDERS * players))
+        step = repeating(report, Progress(Message("Adding words in random orders"), done, SHAPLEY_ORDERS * players))
         done += len(playing_KP)
-        return instance.log_odds(instance.logits(playing_KP.numpy()[:, player] > 0), target)
+        return instance.log_odds(instance.logits(playing_KP.numpy()[:, player] > 0, step), target)
 
     with _SEEDED, torch.random.fork_rng([]):
         torch.default_generator.manual_seed(0)

@@ -71,6 +71,7 @@ class Explanation:
     warnings: tuple[str, ...] = ()
     remark: str = ""  # what to know about these scores, beyond the method
     labels: list[Any] | None = None  # if a text can have several: all that it has. `label` is then only the likeliest
+    unsure: bool = False
 
     @property
     def signed(self) -> bool:

@@ -82,6 +82,9 @@ class Heatmap:
 
     def headline(self) -> str:
         found = self.explanation
+        if found.unsure:
+            label, share = self.label_name(found.label), found.probabilities[found.label]
+            return self.translate(Message("Unsure (leans {label}, {share:.1%})", label=label, share=share))
         labels = [found.label] if found.labels is None else found.labels
         named = [f"{self.label_name(label)} ({found.probabilities[label]:.1%})" for label in labels]
         return ", ".join(named) or self.translate(Message("no label"))

@@ -14,7 +14,7 @@ from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import running_on
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, Report, repeating, silent
 from textcls_core.text.tokens import tokenise
 
 _BATCHES_AT_ONCE = 5
@@ -71,9 +71,9 @@ class Instance:
         """[K, C] with only the marked units left in the text. With none left, all labels are equally likely."""
         size, parts = max(1, _BATCHES_AT_ONCE * self.trained.network.tokens_per_batch // len(self.unit)), []
         for first in range(0, len(keep_KG), size):
-            report(Progress(Message("Deleting words"), first, len(keep_KG)))
+            step = repeating(report, Progress(Message("Deleting words"), first, len(keep_KG)))
             variants = self.tokens.variants(keep_KG[first : first + size][:, self.unit])
-            parts.append(self.trained.logits(self.trained.featuriser.encode(variants)))
+            parts.append(self.trained.logits(self.trained.featuriser.encode(variants), step))
         return torch.cat(parts)
 
     def probabilities(self, keep_KG: np.ndarray) -> np.ndarray:

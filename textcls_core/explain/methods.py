@@ -69,6 +69,7 @@ def explain(
         *(_tokens(instance, scores, own), _sentences(instance, scores, own), answer.warnings),
         remark=_remark(instance, method, scores),
         labels=answer.labels,
+        unsure=answer.unsure,
     )
 
 

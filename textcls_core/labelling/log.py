@@ -1,6 +1,6 @@
 """The log of a pool's labels, and what it adds up to. It only grows: an undo, a rename or a merge is one more entry."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -24,13 +24,15 @@ class State:
     names: dict[int, str] = field(default_factory=dict)
     merged: dict[int, int] = field(default_factory=dict)
     answers: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))  # by text, the latest last
+    given: list[Entry] = field(default_factory=list)  # one for each row that came with a label
+    first_names: dict[int, str] = field(default_factory=dict)  # before any renaming
     undoable: list[Entry] = field(default_factory=list)
 
     def take_in(self, entry: Entry) -> None:
         self.last = entry.number
         match entry.kind:
             case "class":
-                self.names[entry.number] = entry.name
+                self.names[entry.number] = self.first_names[entry.number] = entry.name
             case "rename":
                 self.names[entry.subject] = entry.name
             case "merge":
@@ -39,6 +41,8 @@ class State:
                 self.answers[entry.subject].append(entry.target)
             case "undo":
                 self._undo(self.undoable.pop())
+        if entry.kind == "given":
+            self.given.append(entry)
         if entry.kind in ("label", "skip", "merge"):
             self.undoable.append(entry)
 
@@ -53,6 +57,11 @@ class State:
     @property
     def classes(self) -> dict[int, str]:
         return {number: name for number, name in self.names.items() if number not in self.merged}
+
+    def from_file(self) -> set[int]:
+        """The texts that came with a label, and have got no other since."""
+        counts = Counter(entry.subject for entry in self.given)
+        return {text for text, count in counts.items() if len(self.answers[text]) == count}
 
     def name_of(self, number: int) -> str | None:
         """Of a class, after any merges. None for SKIPPED."""

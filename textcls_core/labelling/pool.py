@@ -4,6 +4,7 @@ import json
 import sqlite3
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -11,13 +12,30 @@ from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
 
+from textcls_core.data.reading.labels import cell_label
 from textcls_core.labelling.log import SKIPPED, Entry, Kind, State
-from textcls_core.labelling.store import MOST_CLASSES, connected, folder_of, read_cells
+from textcls_core.labelling.store import MOST_CLASSES, check_whole, connected, folder_of, read_cells
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
 LONGEST_CLASS = 60
 CHECK_EVERY = 3
+
+
+@dataclass(frozen=True)
+class Last:
+    """What an undo would take back."""
+
+    entry: int
+    text: int | None  # None for a merge
+    label: str | None  # None for a skip
+
+    @classmethod
+    def of(cls, state: State) -> "Last | None":
+        if not state.undoable:
+            return None
+        last = state.undoable[-1]
+        return cls(last.number, None if last.kind == "merge" else last.subject, state.name_of(last.target))
 
 
 @dataclass(frozen=True)
@@ -30,6 +48,8 @@ class Labels:
     training: dict[int, str]  # in the order given
     checked: list[tuple[int, str]]  # the check sample, as far as it has been answered without a gap
     checks_skipped: int
+    from_file: set[int]  # the texts whose label came with the file
+    last: Last | None
 
 
 class Pool:
@@ -37,6 +57,7 @@ class Pool:
 
     def __init__(self, path: Path) -> None:
         self.path, self._state, self._lock = path, State(), threading.RLock()
+        check_whole(path)
         with connected(path) as database:
             self.name, columns = database.execute("SELECT name, columns FROM about").fetchone()
             self.columns: list[str] = json.loads(columns)
@@ -57,10 +78,11 @@ class Pool:
     def labels(self) -> Labels:
         with self._current() as (_, state):
             labels, version, classes = state.labels(), state.last, state.classes
+            from_file, last = state.from_file(), Last.of(state)
         answered = [(text, labels[text]) for text in takewhile(labels.__contains__, self.checks)]
         checked = [(text, label) for text, label in answered if label is not None]
         training = {text: label for text, label in labels.items() if label is not None and text >= self.first_free}
-        return Labels(version, classes, labels, training, checked, len(answered) - len(checked))
+        return Labels(version, classes, labels, training, checked, len(answered) - len(checked), from_file, last)
 
     def next_text(self, doubtful: Iterable[int] = ()) -> int | None:
         """A check text at every third turn; otherwise the first of `doubtful`, or the next in the random order."""
@@ -78,12 +100,14 @@ class Pool:
             if state.answers.get(text, [])[-1:] != [class_number]:
                 _append(database, "label" if class_number else "skip", text, class_number)
 
-    def undo(self) -> int | None:
-        """The last label, skip or merge. It gives the text that it was about, if any."""
+    def undo(self, entry: int | None = None) -> int | None:
+        """The last label, skip or merge; with `entry`, only if that is still the last. It gives its text, if any."""
         with self._current(writing=True) as (database, state):
             if not state.undoable:
                 return None
             last = state.undoable[-1]
+            if entry not in (None, last.number):
+                raise TextClsError(Message("The labels have changed in another tab, so nothing was undone."))
             if last.kind == "merge":  # a class that returns must not share its name
                 _free_name(state, state.names[last.subject])
             _append(database, "undo", last.number)
@@ -113,6 +137,42 @@ class Pool:
             stored = database.execute("SELECT cells, text FROM rows ORDER BY number").fetchall()
         return [(read_cells(cells), text) for cells, text in stored]
 
+    def labelled_rows(self) -> list[tuple[list[Any], int | None, str | None]]:
+        """`rows`, each with its label if that is known. A row that came with a label keeps its own.
+
+        Any other has its text's label, unless the file gave that text several.
+        """
+        rows = self.rows()
+        with self._current() as (_, state):
+            labels, from_file = state.labels(), state.from_file()
+            given = [(entry.subject, state.first_names[entry.target]) for entry in state.given]
+            now = {state.first_names[number]: state.name_of(number) for number in {one.target for one in state.given}}
+        names_of: dict[int | None, set[str]] = {}
+        for text, name in given:
+            names_of.setdefault(text, set()).add(name)
+        disputed = {text for text in from_file if len({now[name] for name in names_of[text]}) > 1}
+        place = _label_column(rows, given) if disputed else 0
+        return [
+            (
+                cells,
+                text,
+                now.get(cell_label(cells[place])) if text in disputed else labels.get(-1 if text is None else text),
+            )
+            for cells, text in rows
+        ]
+
+
+def _label_column(rows: list[tuple[list[Any], int | None]], given: list[tuple[int, str]]) -> int:
+    """The one that the file's own labels came from. The log has each with its text, but not with its row."""
+    wanted, names = Counter[tuple[int | None, str]](given), {name for _, name in given}
+
+    def differences(place: int) -> int:
+        labelled = ((text, cell_label(cells[place])) for cells, text in rows)
+        found = Counter((text, name) for text, name in labelled if name in names)
+        return (found - wanted).total() + (wanted - found).total()
+
+    return min(range(len(rows[0][0])), key=differences)
+
 
 def _append(database: sqlite3.Connection, kind: Kind, subject: int = 0, target: int = 0, name: str = "") -> None:
     statement = "INSERT INTO log (kind, subject, target, name, time) VALUES (?, ?, ?, ?, ?)"
@@ -129,11 +189,17 @@ def _free_name(state: State, typed: str, own: int = 0) -> str:
 
 
 def pool_names(owner: str = "") -> dict[Path, str]:
-    """The name of each pool's file, the newest first."""
+    """The name of each pool's file, the newest first. Files of one name are told apart by when they were added."""
     found = []
     for path in folder_of(owner).glob("[!.]*.sqlite"):
         name, created = Message("a damaged file"), 0.0  # it says more when it is opened
         with suppress(TextClsError), connected(path) as database:
             name, created = database.execute("SELECT name, created FROM about").fetchone()
         found.append((created, path, name))
-    return {path: name for _, path, name in sorted(found, reverse=True)}
+    uses = Counter(name for _, _, name in found)
+    return {
+        path: f"{name} · {time.strftime('%Y-%m-%d %H:%M', time.localtime(created))}"
+        if created and uses[name] > 1
+        else name
+        for created, path, name in sorted(found, reverse=True)
+    }

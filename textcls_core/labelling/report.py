@@ -1,10 +1,7 @@
 """What share of a file's texts belongs to each class: counted, and corrected by a checked random sample."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
-from itertools import cycle
-from pathlib import Path
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,16 +9,14 @@ import pandas as pd
 
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.checks import Checks
-from textcls_core.data.corpus import Corpus, corpus_of
-from textcls_core.data.label_sets import as_matrix, pack, unpack
-from textcls_core.data.reading.columns import Columns, choose, place_of
-from textcls_core.data.reading.formats import open_table
-from textcls_core.data.reading.table import Reading, Table, filled
-from textcls_core.data.splits import repeat_key
-from textcls_core.evaluation.labels import spelled_as
+from textcls_core.data.corpus import Corpus
+from textcls_core.data.label_sets import as_matrix, pack
+from textcls_core.data.reading.columns import Columns, place_of
+from textcls_core.data.reading.table import Table, filled
+from textcls_core.labelling.checked import Checked
 from textcls_core.labelling.file import classify_rows
 from textcls_core.labelling.groups import groups_of
-from textcls_core.labelling.shares import borrowed_share, corrected_share
+from textcls_core.labelling.shares import Rows, corrected_share, expected_labels
 from textcls_core.models.answers import Answer
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -52,17 +47,6 @@ class Classified:
 
 
 @dataclass(frozen=True)
-class Checked:
-    """A random sample of the same rows, with the labels that a person gave them."""
-
-    texts: list[str]
-    labels: list[list[str]]
-    probabilities: np.ndarray
-    skipped: int = 0
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class Share:
     counted: float
     share: float
@@ -74,8 +58,12 @@ class Part:
     """All the rows, or one group of them."""
 
     rows: int
-    checked: int
+    checked: int  # different texts of the random sample
     shares: dict[str, Share]
+
+    @property
+    def has_intervals(self) -> bool:
+        return all(share.interval for share in self.shares.values())
 
 
 @dataclass(frozen=True)
@@ -92,7 +80,7 @@ class Findings:
     def as_json(self) -> dict[str, Any]:
         more = {"typical_texts": self.typical, "telling_words": self.telling, "notes": self.notes}
         groups = {name: asdict(part) for name, part in self.groups.items()}
-        return asdict(self.whole) | {"corrected": bool(self.whole.checked), "by": self.by, "groups": groups} | more
+        return asdict(self.whole) | {"corrected": self.whole.has_intervals, "by": self.by, "groups": groups} | more
 
 
 def _probabilities(answers: Sequence[Answer], width: int) -> np.ndarray:
@@ -125,80 +113,6 @@ def classify_file(
     )
 
 
-def read_checked(path: Path, reading: Reading, text_columns: Sequence[str]) -> Corpus:
-    """`text_columns` are those of the file that it is a sample of, and are used if it has them too."""
-    table = open_table(path, reading)
-    if set(text_columns) <= set(table.columns) and table.has_header:
-        reading = replace(reading, text_column=tuple(text_columns))
-    return corpus_of(table, choose(table, reading, labelled=True))
-
-
-def checked_by(model: TextClassifier, sample: Corpus) -> Checked:
-    """Texts that the model was trained on would hide its mistakes, so they are left out."""
-    rows, notes = sample.rows, []
-    if model.seen_ is not None and (seen := model.seen_.among(rows["text"])).any():
-        if seen.all():
-            raise TextClsError(
-                Message(
-                    "The model was trained on the checked texts, so they cannot check it. Label a new random sample."
-                )
-            )
-        notes.append(
-            Message(
-                "Checked texts that the model was trained on, and that are left out: {count:,}.", count=int(seen.sum())
-            )
-        )
-        rows = rows[~seen]
-    known, answers = model.trained_.labels, model.classify(rows["text"])
-    rows = rows[[not answer.reason for answer in answers]]
-    labels = [spelled_as(unpack(label), known) for label in rows["label"]]
-    if not {one for some in labels for one in some} & set(map(str, known)):
-        raise TextClsError(
-            Message(
-                "The checked texts have none of the model's labels: {names}.", names=", ".join(map(str, known[:20]))
-            )
-        )
-    probabilities = _probabilities([answer for answer in answers if not answer.reason], len(known))
-    return Checked(rows["text"].tolist(), labels, probabilities, notes=tuple(notes))
-
-
-def _part(found: Classified, rows: np.ndarray, p_checked: np.ndarray, y_checked: np.ndarray, own: np.ndarray) -> Part:
-    """`own` are the checked texts that correct these rows. With none, the whole file's correction is borrowed."""
-    shares = {}
-    for column, name in enumerate(found.classes):
-        counted = float(found.chosen[rows, column].mean())
-        p_all, p, y = found.probabilities[:, column], p_checked[:, column], y_checked[:, column]
-        if len(own):
-            shares[name] = Share(counted, *corrected_share(p_all[rows], p[own], y[own]))
-        else:
-            shares[name] = Share(counted, borrowed_share(p_all[rows], p_all, p, y) if len(y) else counted, None)
-    return Part(len(rows), len(own), shares)
-
-
-def _with_classes(found: Classified, checked: Checked) -> tuple[Classified, Checked]:
-    """With the classes that only the checked texts have. The model gives them no probability."""
-    more = sorted({label for labels in checked.labels for label in labels} - set(found.classes))
-    arrays = [
-        np.pad(one, [(0, 0), (0, len(more))]) for one in (found.probabilities, found.chosen, checked.probabilities)
-    ]
-    notes = [
-        Message("The model does not know these labels of the checked texts: {names}.", names=", ".join(more))
-    ] * bool(more)
-    found = replace(found, classes=found.classes + more, probabilities=arrays[0], chosen=arrays[1])
-    return found, replace(checked, probabilities=arrays[2], notes=(*checked.notes, *notes))
-
-
-def _rows_of(checked: Checked, found: Classified) -> np.ndarray:
-    """A row of the file for each checked text, or -1. A text that is checked again takes its next row."""
-    places = defaultdict(list)
-    for row, text in enumerate(found.texts):
-        places[repeat_key(text)].append(row)
-    keys = [repeat_key(text) for text in checked.texts]
-    random = np.random.default_rng(0)
-    turns = {key: cycle(random.permutation(places.get(key, [-1]))) for key in dict.fromkeys(keys)}
-    return np.array([next(turns[key]) for key in keys], dtype=int)
-
-
 def _typical(found: Classified, column: int) -> list[str]:
     """Texts that it is sure of, but not the surest tenth, which are mostly just the longest."""
     rows = np.flatnonzero(found.chosen[:, column])
@@ -215,41 +129,55 @@ def _telling(found: Classified) -> dict[str, list[str]]:
     return Checks(Corpus(found.file, rows)).telling_words if found.chosen.any() else {}
 
 
-def _notes(found: Classified, checked: Checked, outside: int) -> list[str]:
-    method = Message(
-        "The shares are corrected for the model's mistakes by {count:,} checked texts, and have 95% intervals. That "
-        "holds only if those texts were drawn at random from this file.",
-        count=len(checked.texts),
+def _method(rows: Rows) -> str:
+    if not rows.unknown.any():
+        return Message("Every row has a label that a person gave, so the shares are exact.")
+    if not rows.sample_size:
+        return Message("No text of the random sample has a label yet, so only the labelled rows narrow the intervals.")
+    return Message(
+        "Rows with a known label are counted. The others are estimated from the model's answers, corrected by "
+        "{count:,} checked texts. The 95% intervals hold only if those were drawn at random from this file.",
+        count=rows.sample_size,
     )
-    counted = {
-        Message("Checked texts that are not in this file: {count:,}.", count=outside): outside,
-        Message(
-            "Check texts that were skipped: {count:,}. If they differ from the rest, the shares are off.",
-            count=checked.skipped,
-        ): checked.skipped,
-        Message(
-            "Rows with no text that could be classified, and that are left out: {count:,}.", count=found.left_out
-        ): found.left_out,
-    }
-    doubts = [note for note, count in counted.items() if count]
-    return [method if checked.texts else RAW_COUNTS, *doubts, *checked.notes, *found.notes]
+
+
+def _raw(found: Classified, inside: np.ndarray) -> Part:
+    counted = found.chosen[inside].mean(axis=0).tolist()
+    return Part(
+        int(inside.sum()), 0, {name: Share(one, one, None) for name, one in zip(found.classes, counted, strict=True)}
+    )
+
+
+def _corrected(found: Classified, inside: np.ndarray, rows: Rows, expected: np.ndarray | None = None) -> Part:
+    """With too few checked texts of its own, a group takes the mean of its `expected` labels, and has no interval."""
+    own, shares = rows.where(inside), {}
+    borrows = own.sample_size < FEWEST_IN_A_GROUP and own.unknown.any()
+    for column, name in enumerate(found.classes):
+        counted = float(found.chosen[inside, column].mean())
+        if expected is not None and borrows:
+            shares[name] = Share(counted, float(expected[inside, column].mean().clip(0, 1)), None)
+        else:
+            shares[name] = Share(counted, *corrected_share(own, column))
+    return Part(len(own.text), own.sample_size, shares)
 
 
 def findings(found: Classified, checked: Checked | None = None) -> Findings:
-    found, checked = _with_classes(found, checked or Checked([], [], np.zeros((0, len(found.classes)))))
-    p_checked, y_checked, places = (
-        checked.probabilities,
-        as_matrix(checked.labels, found.classes),
-        _rows_of(checked, found),
-    )
-    groups = {}
-    if found.by:
-        group_of = np.array(groups_of(found.cells, found.by), dtype=object)
-        for name in sorted(set(group_of)):
-            inside = np.flatnonzero((places >= 0) & (group_of[places] == name))
-            inside = inside if len(inside) >= FEWEST_IN_A_GROUP else inside[:0]
-            groups[name] = _part(found, np.flatnonzero(group_of == name), p_checked, y_checked, inside)
-    whole = _part(found, np.arange(len(found.texts)), p_checked, y_checked, np.arange(len(y_checked)))
+    everything = np.ones(len(found.texts), bool)
+    group_of = np.array(groups_of(found.cells, found.by) if found.by else [], dtype=object)
+    names = sorted(set(group_of))
+    if checked:
+        expected = np.column_stack([expected_labels(checked.rows, column) for column in range(len(found.classes))])
+        whole = _corrected(found, everything, checked.rows)
+        groups = {name: _corrected(found, group_of == name, checked.rows, expected) for name in names}
+        notes = [_method(checked.rows), *checked.notes]
+    else:
+        whole, groups = _raw(found, everything), {name: _raw(found, group_of == name) for name in names}
+        notes = [RAW_COUNTS]
+    if found.left_out:
+        notes.append(
+            Message(
+                "Rows with no text that could be classified, and that are left out: {count:,}.", count=found.left_out
+            )
+        )
     typical = {name: _typical(found, column) for column, name in enumerate(found.classes)}
-    notes = _notes(found, checked, int((places < 0).sum()))
-    return Findings(found.file, found.model, whole, found.by, groups, typical, _telling(found), notes)
+    return Findings(found.file, found.model, whole, found.by, groups, typical, _telling(found), [*notes, *found.notes])

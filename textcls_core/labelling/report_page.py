@@ -54,7 +54,7 @@ def body(found: Findings, translate: Translate = str, label_name: LabelName = st
     names = {label: escape(label_name(label)) for label in shares}
     header = [Message("Label"), Message("Counted"), ""]
     rows = [[names[label], f"{share.counted:.1%}", _bar(share)] for label, share in shares.items()]
-    if found.whole.checked:
+    if found.whole.has_intervals:
         header = [Message("Label"), Message("Share"), Message("95% interval"), "", Message("Counted")]
         rows = [
             [names[label], f"<b>{share.share:.1%}</b>", _interval(share), _bar(share), f"{share.counted:.1%}"]
@@ -77,8 +77,8 @@ def body(found: Findings, translate: Translate = str, label_name: LabelName = st
         ]
         title = Message("By {column}", column=found.by)
         parts += [f"<h2>{say(title)}</h2>", _table([escape(found.by), say(Message("Texts")), *names.values()], rows)]
-        if not all(part.checked for part in found.groups.values()):
-            parts.append(f"<p>{say(_BORROWED if found.whole.checked else _RAW)}</p>")
+        if not all(part.has_intervals for part in found.groups.values()):
+            parts.append(f"<p>{say(_BORROWED if found.whole.has_intervals else _RAW)}</p>")
     title = Message("What the model puts in each class")
     parts.append(f"<h2>{say(title)}</h2>")
     for label in (label for label in shares if found.typical[label]):

@@ -1,40 +1,153 @@
-"""A class's share, corrected for the model's errors: the regression estimator of survey sampling.
+"""A class's share of some rows. Rows whose label is known are counted, and the rest are estimated.
 
-    b     = cov(y, p) / var(p)                        on the checked texts; p is the model's probability, y is 0 or 1
-    share = mean(y) + b · (mean of p over all texts − mean of p over the checked)
+The estimate is the regression estimator of survey sampling, with p the model's probability and y the true 0 or 1:
 
-It stays right when the model is bad, and is then about as precise as the checked texts alone.
+    b     = cov(y, p) / var(p)                        on the random sample
+    share = mean(y) + b · (mean of p over the rest − mean of p over the sample)
+
+It stays right when the model is bad, and is then about as precise as the sample alone.
 """
 
+from dataclasses import dataclass, fields
+from typing import Self
+
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 
 from textcls_core.evaluation.intervals import wilson
 
-FEWEST_OF_A_KIND = 5  # checked texts with the class, and without it; with fewer, b cannot be trusted
+FEWEST_OF_A_KIND = 5  # sampled texts with the class, and without it; with fewer, b cannot be trusted
 _UNSEEN_ERROR = 0.75  # added to the squared residuals, since a small sample may happen to hold none of the mistakes
 
 
-def _has_a_slope(p_checked: np.ndarray, y_checked: np.ndarray) -> bool:
-    hits = int(y_checked.sum())
-    return bool(min(hits, len(y_checked) - hits) >= FEWEST_OF_A_KIND and np.ptp(p_checked) >= 1e-6)
+@dataclass(frozen=True)
+class Rows:
+    """An entry for each row of a file. A stratum is a part of the file that is estimated from its own sampled rows."""
+
+    text: np.ndarray  # a number that the copies of a text share
+    stratum: np.ndarray
+    p: np.ndarray  # [rows, classes]
+    y: np.ndarray  # [rows, classes]; NaN where the label is not known
+    sampled: np.ndarray  # whether its text is in the random sample
+    picked: np.ndarray  # whether a model picked it for labelling, from the rows that the sample stands for
+    chance: np.ndarray  # that its text had of getting there
+
+    @classmethod
+    def of(
+        cls,
+        text: np.ndarray,
+        stratum: np.ndarray,
+        p: np.ndarray,
+        y: np.ndarray,
+        sampled: np.ndarray,
+        picked: np.ndarray,
+    ) -> Self:
+        chance, could_be_drawn = np.ones(len(text)), sampled | picked | np.isnan(y[:, 0])
+        for one in np.unique(stratum[sampled]):
+            inside = could_be_drawn & (stratum == one)
+            chance[inside] = _chances(text[inside], len(np.unique(text[inside & sampled])))
+        return cls(text, stratum, p, y, sampled, picked, chance)
+
+    def where(self, wanted: np.ndarray) -> "Rows":
+        return Rows(*(getattr(self, field.name)[wanted] for field in fields(self)))
+
+    @property
+    def unknown(self) -> np.ndarray:
+        return np.isnan(self.y[:, 0])
+
+    @property
+    def sample_size(self) -> int:
+        """In different texts."""
+        return len(np.unique(self.text[self.sampled]))
 
 
-def corrected_share(p_all: np.ndarray, p_checked: np.ndarray, y_checked: np.ndarray) -> tuple[float, list[float]]:
-    """With its 95% interval."""
-    size, hits = len(y_checked), int(y_checked.sum())
-    if not _has_a_slope(p_checked, y_checked):
-        return hits / size, wilson(hits, size)
-    slope, intercept = np.polyfit(p_checked, y_checked.astype(float), 1)
-    share = float(np.clip(intercept + slope * p_all.mean(), 0, 1))
-    residual_variance = (np.square(y_checked - intercept - slope * p_checked).sum() + _UNSEEN_ERROR) / (size - 2)
-    distance = (p_all.mean() - p_checked.mean()) ** 2 / np.square(p_checked - p_checked.mean()).sum()
-    margin = float(stats.t.ppf(0.975, size - 2) * np.sqrt(residual_variance * (1 / size + distance)))
-    return share, [max(0.0, share - margin), min(1.0, share + margin)]
+def _chances(text: np.ndarray, drawn: int) -> np.ndarray:
+    """A text is drawn if any of its copies is. Each row is taken to have the chance that gives `drawn` texts."""
+    _, place, copies = np.unique(text, return_inverse=True, return_counts=True)
+    of_a_row = optimize.brentq(lambda chance: (1 - (1 - chance) ** copies).sum() - drawn, 0, 1)
+    return (1 - (1 - of_a_row) ** copies)[place]
 
 
-def borrowed_share(p_group: np.ndarray, p_all: np.ndarray, p_checked: np.ndarray, y_checked: np.ndarray) -> float:
-    """For a group with too few checked texts of its own, as if the model erred there as it does in the whole file."""
-    slope = np.polyfit(p_checked, y_checked.astype(float), 1)[0] if _has_a_slope(p_checked, y_checked) else 1
-    whole, _ = corrected_share(p_all, p_checked, y_checked)
-    return float(np.clip(whole + slope * (p_group.mean() - p_all.mean()), 0, 1))
+@dataclass(frozen=True)
+class _Sample:
+    """The sampled texts, each once, for one class."""
+
+    p: np.ndarray
+    y: np.ndarray
+    weight: np.ndarray  # the rows of the rest that each stands for
+    size: float  # of an ordinary sample that would be as precise
+
+    @classmethod
+    def of(cls, rows: Rows, column: int) -> "_Sample | None":
+        """A text that was sure to be drawn stands for no other."""
+        drawn = np.flatnonzero(rows.sampled & (rows.chance < 1))
+        if not len(drawn):
+            return None
+        _, first, copies = np.unique(rows.text[drawn], return_index=True, return_counts=True)
+        texts = drawn[first]
+        chance = rows.chance[texts]
+        weight = copies * (1 - chance) / chance
+        size = weight.sum() ** 2 / (weight**2 / (1 - chance)).sum()
+        return cls(rows.p[texts, column], rows.y[texts, column], weight, size)
+
+    def mean(self, values: np.ndarray) -> float:
+        return float(np.average(values, weights=self.weight))
+
+    @property
+    def slope(self) -> float | None:
+        hits, spread = self.y.sum(), self.mean((self.p - self.mean(self.p)) ** 2)
+        if min(hits, len(self.y) - hits) < FEWEST_OF_A_KIND or spread < 1e-12:
+            return None
+        return self.mean((self.p - self.mean(self.p)) * self.y) / spread
+
+    def share_of(self, p_rest: np.ndarray) -> tuple[float, list[float]]:
+        """With its 95% interval."""
+        count, mean_p, mean_y = len(self.y), self.mean(self.p), self.mean(self.y)
+        if (slope := self.slope) is None:
+            return mean_y, wilson(mean_y * self.size, self.size)
+        share = float(np.clip(mean_y + slope * (p_rest.mean() - mean_p), 0, 1))
+        residuals = self.y - mean_y - slope * (self.p - mean_p)
+        variance = (count * self.mean(residuals**2) + _UNSEEN_ERROR) / (count - 2)
+        distance = (p_rest.mean() - mean_p) ** 2 / (count * self.mean((self.p - mean_p) ** 2))
+        margin = float(stats.t.ppf(0.975, count - 2) * np.sqrt(variance * (1 / self.size + distance)))
+        return share, [max(0.0, share - margin), min(1.0, share + margin)]
+
+
+def _share_of_unknown(rows: Rows, column: int) -> tuple[float, list[float]]:
+    """Of one stratum's unknown rows."""
+    p, y = rows.p[:, column], rows.y[:, column]
+    if not (sample := _Sample.of(rows, column)):
+        return float(p[rows.unknown].mean()), [0.0, 1.0]
+    share, (low, high) = sample.share_of(p[rows.unknown])
+    if not rows.picked.any():
+        return share, [low, high]
+    # The picking took the hard texts out of the rest but left them in the sample, so that estimate is biased. This one
+    # is not: estimate the picked and the unknown rows together, and subtract what the picked ones are known to hold.
+    both = rows.unknown | rows.picked
+    together, ends = sample.share_of(p[both])
+    fair = (np.array([together, *ends]) * both.sum() - y[rows.picked].sum()) / rows.unknown.sum()
+    # When few rows are unknown it is too noisy to stand alone, and may even lie outside 0 to 1.
+    return float(np.clip(fair[0], low, high)), [max(0.0, min(low, fair[1])), min(1.0, max(high, fair[2]))]
+
+
+def corrected_share(rows: Rows, column: int) -> tuple[float, list[float]]:
+    """With its 95% interval. The strata's margins add as independent errors do. With no row unknown, it is exact."""
+    total, below, above = float(np.nansum(rows.y[:, column])), 0.0, 0.0
+    for one in np.unique(rows.stratum[rows.unknown]):
+        stratum = rows.where(rows.stratum == one)
+        rest, (share, (low, high)) = int(stratum.unknown.sum()), _share_of_unknown(stratum, column)
+        total += rest * share
+        below, above = np.hypot(below, rest * (share - low)), np.hypot(above, rest * (high - share))
+    count = len(rows.text)
+    return total / count, [max(0.0, float(total - below) / count), min(1.0, float(total + above) / count)]
+
+
+def expected_labels(rows: Rows, column: int) -> np.ndarray:
+    """Each row's y, or where that is unknown, its p corrected as the whole file's is. For groups with few samples."""
+    expected = np.where(rows.unknown, rows.p[:, column], rows.y[:, column])
+    for one in np.unique(rows.stratum[rows.unknown]):
+        stratum, rest = rows.where(rows.stratum == one), rows.unknown & (rows.stratum == one)
+        sample, p = _Sample.of(stratum, column), expected[rest]
+        slope = 1 if sample is None or sample.slope is None else sample.slope
+        expected[rest] = _share_of_unknown(stratum, column)[0] + slope * (p - p.mean())
+    return expected

@@ -3,12 +3,14 @@
 import datetime
 import hashlib
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePath
+from typing import Any, get_args
+from urllib.parse import quote
 
 import numpy as np
 
@@ -19,11 +21,13 @@ from textcls_core.data.reading.names import means_unlabelled
 from textcls_core.data.reading.table import Row, Table
 from textcls_core.data.splits import repeat_key
 from textcls_core.labelling.file import own_cells
+from textcls_core.labelling.log import Kind
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, Report, silent
 from textcls_core.system.storage import staged
+from textcls_core.text.cache import forget_texts
 from textcls_core.text.tokens import MAX_CHARACTERS
 
 FORMAT = 1
@@ -43,16 +47,41 @@ def folder_of(owner: str) -> Path:
     return paths.home() / "visitors" / owner / "pools" if owner else paths.home() / "pools"
 
 
+def address_of(path: PurePath) -> str:
+    """As SQLite wants it: with no host, so a Windows share is file:////server/share, and not file://server/share."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{name if name.startswith('/') else '/' + name}?mode=rw"
+
+
 @contextmanager
 def connected(path: Path) -> Iterator[sqlite3.Connection]:
     """One transaction. It never makes the file, which another tab may have deleted."""
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=30, uri=True)) as database, database:
+        with closing(sqlite3.connect(address_of(path), timeout=30, uri=True)) as database, database:
             if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
                 raise TextClsError(Message("This file's labels were saved by a newer TextCls Lab. Update to open it."))
             yield database
     except sqlite3.Error as error:
         raise TextClsError(Message("The labels could not be read or saved: {cause}.", cause=error)) from error
+
+
+def check_whole(path: Path) -> None:
+    """SQLite reads the missing end of a file as zeros, and would give the labels that are left without a word."""
+    with connected(path) as database:
+        database.execute("BEGIN")  # so that no label is added between the counts
+        (pages,), (page_size,) = (database.execute(f"PRAGMA {name}").fetchone() for name in ("page_count", "page_size"))
+        is_whole = path.stat().st_size >= pages * page_size
+        is_whole = is_whole and database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+        kinds = {kind for (kind,) in database.execute("SELECT DISTINCT kind FROM log")} if is_whole else set()
+    if not is_whole or kinds - set(get_args(Kind)):
+        raise TextClsError(
+            Message("{path} is damaged, and some of its labels are missing. Put a copy in its place.", path=path)
+        )
+
+
+def delete(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    forget_texts()
 
 
 def created(path: Path) -> float:

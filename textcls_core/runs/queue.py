@@ -3,10 +3,14 @@
 from filelock import FileLock
 from pydantic import BaseModel
 
+from textcls_core.data.library import Library
 from textcls_core.experiments.job import Job
 from textcls_core.runs import classroom
 from textcls_core.runs.run import Run, runs, submit
+from textcls_core.runs.summary import summaries
 from textcls_core.system import paths
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
 
 
 def _turn() -> FileLock:
@@ -30,6 +34,15 @@ def start_training(job: Job) -> Run:
     job.check()
     classroom.check_job(job)
     return start("train", job, job.owner)
+
+
+def delete_corpus(library: Library, name: str, stamp: int) -> None:
+    """Not while a run is going on it, since that would put its texts in the cache again."""
+    with _turn():
+        for number, summary in summaries(runs(owner=library.owner, active=True)).items():
+            if summary.job.data == name:
+                raise TextClsError(Message("Run {number} is still going. Stop it first.", number=number))
+        library.delete(name, stamp)
 
 
 def resume(run: Run) -> None:

@@ -6,6 +6,7 @@ runs/N/job.json      what to do, and its kind       status.json   how far it has
        resume.safetensors   the state of training, until the run has finished
 """
 
+import os
 import subprocess
 import sys
 import threading
@@ -76,9 +77,8 @@ class Run(RunFolder):
         if status.active and not just_started and not self._has_worker():
             status = Status.read(self.folder / _STATUS)  # it may have ended since the first look
             status.state = "interrupted" if status.active else status.state
-        saved = self.result_file.is_file() or (self.has_model and not self.resume_file.is_file())
-        if status.state == "interrupted" and saved:
-            status.state = "finished"  # the worker died after its last save
+        if status.state == "interrupted" and (self.result_file.is_file() or self.manifest.kind == "import"):
+            status.state = "finished"  # nothing is left to do
         return status
 
     def write_status(self, status: Status) -> None:
@@ -95,8 +95,8 @@ class Run(RunFolder):
         self.write_status(Status.read(self.folder / _STATUS).model_copy(update={"state": "starting", "error": ""}))
         with (self.folder / "log.txt").open("ab") as log:
             worker = subprocess.Popen(
-                [sys.executable, "-m", "textcls_core.runs.worker", str(self.folder)],
-                cwd=Path(__file__).parents[2],  # where this package is, even if it is not installed
+                [sys.executable, "-P", "-m", "textcls_core.runs.worker", str(self.folder)],
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # this package may not be installed
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -112,6 +112,16 @@ class Run(RunFolder):
     def delete(self) -> None:
         if self.status().active:
             raise TextClsError(Message("Run {number} is still going. Stop it first.", number=self.number))
+        for student in runs("train"):
+            teacher = student.manifest.job.get("teacher", "")
+            if teacher.endswith(f"-run{self.number}") and student.status().state != "finished":
+                raise TextClsError(
+                    Message(
+                        "Run {student} learns from run {number}, and has not finished. Finish or delete it first.",
+                        student=student.number,
+                        number=self.number,
+                    )
+                )
         remove_folder(self.folder)
 
 

@@ -14,6 +14,7 @@ from textcls_core.checkpoints.run_folder import Manifest
 from textcls_core.checkpoints.tasks import digest_of_predictions, digest_of_test_split
 from textcls_core.data.corpus import named_corpus
 from textcls_core.data.library import Library
+from textcls_core.evaluation.evaluation import stored_scores
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.learning_curves import LearningCurve
 from textcls_core.experiments.studies.plan import StudyPlan
@@ -67,7 +68,12 @@ class RunSummary:
     def changes(self) -> str:
         """Where it departs from its preset: `layers=2, kernel_size=3|5|7`."""
         grid = {name: "|".join(map(str, values)) for name, values in self.manifest.job.get("grid", {}).items()}
-        return described(self.job.options | grid | self._teaching)
+        options = self.checkpoint.changes if self.checkpoint and not self.status.active else self.job.options
+        return described(options | grid | self._teaching)
+
+    @property
+    def unfinished(self) -> str:
+        return self.checkpoint.unfinished if self.checkpoint else ""
 
     @property
     def _teaching(self) -> dict[str, str]:
@@ -97,6 +103,8 @@ class RunSummary:
             )
             values = spec.family.options.former_values() | values
             options = {name: values[name] for name in spec.offered if name in values}
+        if self.unfinished and "epochs" in options:
+            options["epochs"] = f"{len(self.history)}/{options['epochs']}"
         basics = {"corpus": job.data, "model": job.model, "preset": job.preset, "seed": job.seed}
         return basics | self._teaching | options
 
@@ -124,10 +132,10 @@ def overview(runs: Iterable[RunSummary]) -> pd.DataFrame:
         row |= {"changes": summary.changes, "seed": job.seed}
         row |= dict.fromkeys(("validation", "test", "parameters", "seconds"))
         if summary.checkpoint:
-            card = summary.checkpoint.card
+            card, test = summary.checkpoint.card, stored_scores(summary.checkpoint)
             row |= {
                 "validation": card.validation and card.validation.accuracy,
-                "test": card.test and card.test.accuracy,
+                "test": test and test.accuracy,
             }
             row |= {"parameters": card.parameters, "seconds": round(card.seconds)}
         rows.append(row)

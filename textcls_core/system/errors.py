@@ -14,3 +14,7 @@ class TextClsError(ValueError):
 
 class TextClsWarning(UserWarning):
     """The work goes on, but the user should know something about the input."""
+
+
+class TextClsNote(TextClsWarning):
+    """Worth knowing, and no cause for doubt. The command line shows it as a plain line."""

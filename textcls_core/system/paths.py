@@ -22,5 +22,9 @@ def mirror() -> Path | None:
     return Path(chosen).expanduser() if chosen else None
 
 
+def cache() -> Path:
+    return home() / "cache"
+
+
 def runs() -> Path:
     return home() / "runs"

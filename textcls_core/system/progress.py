@@ -56,6 +56,12 @@ def ignoring_stop(report: Report) -> Report:
     return reported
 
 
+def repeating(report: Report, progress: Progress) -> Report:
+    """Report this now, and give a `Report` that says it again. A long step can then be stopped from within."""
+    report(progress)
+    return lambda inner: report(progress)
+
+
 def duration(seconds: float) -> str:
     if seconds < 90:
         return Message("{seconds:.0f} s", seconds=seconds)

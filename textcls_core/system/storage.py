@@ -5,6 +5,7 @@ A write goes to `.ID.partial`, beside its target. A folder that it replaces wait
 """
 
 import errno
+import hashlib
 import json
 import os
 import re
@@ -142,6 +143,11 @@ def write_json(path: Path, value: Any, indent: int | None = 1) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(_with_retries(lambda: path.read_text(encoding="utf-8")))
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def remove_folder(folder: Path) -> None:

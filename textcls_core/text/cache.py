@@ -12,6 +12,7 @@ import numpy as np
 from textcls_core.system import paths
 from textcls_core.system.derived import Arrays, code_digest, read_arrays, write_arrays
 from textcls_core.system.progress import Report, silent
+from textcls_core.system.storage import clear_leftovers
 from textcls_core.text.chinese import Dictionary, Segmenter
 from textcls_core.text.tokens import Tokens, Unit, tokenise
 
@@ -25,7 +26,7 @@ def cached_arrays(settings: object, content: Iterable[bytes], compute: Callable[
     for part in content:
         digest.update(len(part).to_bytes(8) + part)
     key = digest.hexdigest()[:32]
-    path = paths.home() / "cache" / f"{key}.safetensors"
+    path = paths.cache() / f"{key}.safetensors"
     if found := read_arrays(path, key):
         with suppress(OSError):
             path.touch()
@@ -44,6 +45,14 @@ def _drop_least_recent(folder: Path) -> None:
         kept += path.stat().st_size
         if kept > MAX_BYTES:
             path.unlink()
+
+
+def forget_texts() -> None:
+    """Delete all that was made from texts, since they can be rebuilt from it. No entry says which corpus it is of."""
+    clear_leftovers(paths.cache())
+    for path in [*paths.cache().glob("*.safetensors"), *paths.cache().glob("*.sqlite*")]:
+        if not path.name.startswith("resume-"):  # an unfinished model, which stays as the finished ones do
+            path.unlink(missing_ok=True)
 
 
 def cached_tokens(

@@ -37,6 +37,10 @@ _PATTERNS = {
 _WITH_WHOLE_NUMBERS = _PATTERNS | {
     unit: re.compile(f"{_NUMBER}|{_PATTERNS[unit].pattern}") for unit in ("word", "auto")
 }
+_NO_ABBREVIATION = re.compile(
+    r"(?<![\w.])((?i:me|no|ok|may|art|ill|con|fed|id|arc|ark|btw|pg)|miss|min|sec|\w+'(?:t|s|d|m|re|ll)|(?<=[a-z] )I"
+    r"|etc(?=\.\s+[A-Z]))\.(?=\s+[^\s\d])"
+)
 
 
 @dataclass(frozen=True)
@@ -136,9 +140,14 @@ def _cutter(
     return spans
 
 
+def _plain_stops(text: str) -> str:
+    """With ! for the full stop after a word that sentencex takes for an abbreviation, such as "me" for Maine."""
+    return _NO_ABBREVIATION.sub(r"\1!", text)
+
+
 def _sentence_numbers(text: str, starts: Sequence[int]) -> list[int]:
     """Number each token's sentence. An overlong sentence is broken after a comma, if it has one near the limit."""
-    found = sentencex.get_sentence_boundaries("zh" if HAN_CHARACTER.search(text) else "en", text)
+    found = sentencex.get_sentence_boundaries("zh" if HAN_CHARACTER.search(text) else "en", _plain_stops(text))
     ends = np.searchsorted(starts, [sentence["end_index"] for sentence in found]).tolist()
     numbers: list[int] = []
     for end in [*ends, len(starts)]:

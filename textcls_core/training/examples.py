@@ -168,7 +168,10 @@ def select(
                 "Skipped the validation texts labelled {names}: no training text is.", names=", ".join(unseen[:10])
             )
             warnings.warn(message, TextClsWarning, stacklevel=2)
-        held_out = examples([pair for pair in given if multi_label or pair[1] in index])
+        given = [pair for pair in given if multi_label or pair[1] in index]
+        trained_on = set(map(repeat_key, train.texts))
+        new = [pair for pair in given if repeat_key(pair[0]) not in trained_on]
+        held_out = examples(new or given)  # a caller with no text to spare gives its training texts again
     if not held_out.texts:
         raise TextClsError(Message("No text is left to validate on. Give at least two different texts of each class."))
     return Selection(classes, train.sample(_sample_size(train, options)), held_out.sample(options.validation_size))

@@ -27,7 +27,7 @@ def show(models: dict[str, Checkpoint]) -> None:
     )
     if not (corpus := pickers.corpus_of(next(iter(models.values())))):
         return
-    if not visitor.in_classroom():
+    if visitor.is_teacher():
         with notices.guarded():
             _form(corpus)
     found = summaries(runs("learning-curve", owner=""))
@@ -35,7 +35,7 @@ def show(models: dict[str, Checkpoint]) -> None:
     if found:
         number = widgets.select(t("Run"), f"curve:{corpus.name}", {number: one.name for number, one in found.items()})
         outcomes.show(found[number], curves=False)
-    elif visitor.in_classroom():
+    elif not visitor.is_teacher():
         st.info(t("Your teacher has not drawn a learning curve for this task."))
 
 

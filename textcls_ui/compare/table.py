@@ -41,7 +41,9 @@ def show(models: dict[str, Checkpoint]) -> None:
         "texts_per_second": number(t("Texts a second"), format="%.0f"),
     }
     exports.table(rows[list(columns)], "models", scores=True, column_config=columns)
-    st.caption(t("Times were measured where each model was trained."))
+    st.caption(
+        t("A test text that a model saw in training is not scored. Times were measured where each model was trained.")
+    )
     if not any(one.header.model == "svm" for one in checkpoints):
         with notices.guarded():
             _offer_svm(task)

@@ -79,13 +79,14 @@ def _balance(checks: Checks) -> None:
     plots.show(chart, t("Class balance"))
     if len(checks.balance) > _SHOWN_CLASSES:
         st.caption(t("The first {count} are shown.", count=_SHOWN_CLASSES))
-    sizes = checks.balance.sum()
     st.caption(
         t(
             "{train:,} texts to train on, {validation:,} to choose settings with, and {test:,} for the final score.",
-            **sizes,
+            **checks.split_sizes,
         )
     )
+    if checks.corpus.multi_label:
+        st.caption(t("In the chart, a text counts once for each of its labels."))
 
 
 def _lengths(checks: Checks) -> None:
@@ -143,6 +144,8 @@ def _repeats(checks: Checks) -> None:
         t("In two splits"): checks.shared,
         t("Repeated texts"): checks.repeats,
     }
+    if len(checks.shared):
+        st.caption(t("A validation or test text that a model saw in training is left out of its scores."))
     for title, table in found.items():
         st.markdown(f"**{title}: {len(table):,}**")
         if len(table) > _SHOWN_ROWS:

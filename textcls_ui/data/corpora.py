@@ -6,7 +6,7 @@ import streamlit as st
 from textcls_core.data.catalogue import CATALOGUE, Entry
 from textcls_core.data.corpus import is_available
 from textcls_core.data.library import LONGEST_NAME, Library, SavedCorpus
-from textcls_core.runs import classroom
+from textcls_core.runs import classroom, queue
 from textcls_core.system.messages import Message
 from textcls_core.text.normalise import LANGUAGE_NAMES
 from textcls_ui.data import checks
@@ -37,7 +37,10 @@ def browse() -> None:
         name = pickers.pick_corpus()
         navigation.button(t("Train on it"), "Train", {"task": [name]})
         if name in library:
-            consequence = t("Its models stay, but their test texts can no longer be shown.")
+            consequence = t(
+                "Its texts go, and so does all that was cached from them. "
+                "Its models stay, but a stopped run can no longer be resumed."
+            )
             deleting.button(name, consequence, _delete, library, name, library.stamp(name))
     if corpus := pickers.corpus_if_here(name):
         html.source(name)
@@ -47,7 +50,7 @@ def browse() -> None:
 
 
 def _delete(library: Library, name: str, stamp: int) -> None:
-    library.delete(name, stamp)
+    queue.delete_corpus(library, name, stamp)
     choices.forget("task")
     notices.later(Message("Deleted {name}.", name=name), "success")
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from textcls_core.evaluation.evaluation import REFIT
+from textcls_core.evaluation.evaluation import REFIT, stored_scores
 from textcls_core.models.registry import MODELS
 from textcls_core.system.progress import duration
 from textcls_ui.charts import plots
@@ -20,6 +20,7 @@ def show(evaluated: Evaluated) -> None:
         plots.curves(header.history)
     else:
         st.caption(t("This model is fitted in one step, so it has no training curves."))
+    test = stored_scores(checkpoint)
     facts = {
         t("Model"): f"{header.model}: {core(spec.summary)}" if spec else header.model,
         t("Corpus"): card.corpus,
@@ -28,10 +29,11 @@ def show(evaluated: Evaluated) -> None:
         t("Teacher"): card.teacher,
         t("Preset"): core(pickers.PRESET_TITLES.get(header.preset, header.preset)),
         t("Seed"): header.seed,
+        t("State"): core(checkpoint.unfinished),
         t("Training texts"): f"{card.train_texts:,}",
         t("Texts labelled by the teacher"): f"{card.unlabelled_texts:,}" if card.unlabelled_texts else None,
         validation_title(checkpoint): card.validation and f"{card.validation.accuracy:.1%}",
-        test_title(checkpoint): card.test and f"{card.test.accuracy:.1%}",
+        test_title(checkpoint): test and f"{test.accuracy:.1%}",
         t("Cross-validated accuracy"): card.cross_validation and f"{card.cross_validation.accuracy:.1%}",
         t("Refit"): core(REFIT) if card.refit else None,
         t("Parameters"): f"{card.parameters:,}",

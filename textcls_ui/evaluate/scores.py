@@ -12,7 +12,7 @@ from textcls_ui.evaluate.source import Evaluated
 from textcls_ui.parts import exports
 from textcls_ui.parts.measures import score_titles
 from textcls_ui.shell import notices, resources, widgets
-from textcls_ui.shell.translations import t
+from textcls_ui.shell.translations import core, t
 
 
 def headline(evaluated: Evaluated) -> None:
@@ -32,6 +32,8 @@ def headline(evaluated: Evaluated) -> None:
         span = "{:.1%} – {:.1%}".format(*intervals[key])
         column.metric(name, f"{values[key]:.1%}", span, "off", delta_arrow="off", help=about)
     columns[4].metric(t("Texts"), f"{values['texts']:,}")
+    if left_out := evaluated.evaluation.left_out:
+        st.caption(core(left_out))
 
 
 def by_class(evaluated: Evaluated) -> None:

@@ -22,10 +22,9 @@ def show(evaluated: Evaluated) -> None:
         return
     left, right = st.columns(2, gap="large")
     with left:
-        record = resources.model(evaluated.checkpoint).seen_
-        if record is not None and (seen := record.among(rows["text"].tolist())).any():
-            names = {"with": t("seen in training"), "without": t("new")}
-            table = mistakes.by_phrase(rows, pd.Series(seen, rows.index)).replace({"slice": names})
+        if evaluated.evaluation.seen_left_out:
+            names = {"all": t("all together"), "seen": t("seen in training"), "new": t("new")}
+            table = mistakes.by_seen(evaluated.evaluation.rows).replace({"slice": names})
             _draw_slices(table, t("By whether the model saw the text"))
         _draw_slices(mistakes.by_length(rows), t("By length in characters"))
         trained = resources.model(evaluated.checkpoint).trained_

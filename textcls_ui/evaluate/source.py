@@ -73,7 +73,7 @@ def _on_test_split(checkpoint: Checkpoint) -> Evaluated:
 
 
 def _on_file(checkpoint: Checkpoint) -> Evaluated | None:
-    if not (upload := uploads.read("evaluate", labelled=True)):
+    if not (upload := uploads.read("evaluate", labelled=True, label_set=checkpoint.header.label_set)):
         return None
     corpus, model = upload.corpus(), resources.model(checkpoint)
     notices.warn(corpus.notes())

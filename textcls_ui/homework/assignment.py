@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.course.assignments import LONGEST_NAME, Assignment, assignments, set_assignment
+from textcls_core.course.marking import SAME_WEIGHTS
 from textcls_core.data.library import Library
 from textcls_core.runs import classroom
 from textcls_core.runs.run import runs
@@ -27,7 +28,7 @@ def show() -> None:
             _board(assignment)
     else:
         st.info(t("No assignment has been set."))
-    if not visitor.in_classroom():
+    if visitor.is_teacher():
         with st.expander(t("Set an assignment"), expanded=not found), notices.guarded():
             _set()
 
@@ -45,23 +46,29 @@ def _take_part(assignment: Assignment) -> None:
         st.caption(t("You have not trained anything yet."))
         return
     titles = {
-        number: " · ".join(filter(None, [one.name, one.job.data, one.changes])) for number, one in finished.items()
+        number: " · ".join(filter(None, [one.name, one.job.data, one.changes, core(one.unfinished)]))
+        for number, one in finished.items()
     }
-    checkpoint = finished[widgets.select(t("Run"), "hand-in", titles)].checkpoint
+    number = widgets.select(t("Run"), "hand-in", titles)
+    checkpoint = finished[number].checkpoint
     name = widgets.text(t("Your name on the board"), "board-name", assignment.name_of(owner), max_chars=LONGEST_NAME)
     if st.button(t("Hand it in"), type="primary") and checkpoint:
         with st.spinner(t("Working…")):
             assignment.hand_in(owner, name, resources.model(checkpoint))
-        st.success(t("Handed in."))
+        st.success(m("You handed in {run} for {assignment}.", run=finished[number].name, assignment=about.name))
 
 
 def _board(assignment: Assignment) -> None:
     about = assignment.about
-    header, *rows = board = assignment.board_rows(core)
+    header, *rows = board = assignment.board_rows(core, for_teacher=visitor.is_teacher())
     if not rows:
         st.caption(t("Nobody has handed in yet."))
     else:
         exports.table(pd.DataFrame(rows, columns=header), "board", scores=True)
+    if visitor.is_teacher():
+        notices.warn(assignment.notes())
+        if any(row["same_as"] for row in assignment.board()):
+            st.caption(core(SAME_WEIGHTS))
     if about.closed:
         st.caption(
             t(
@@ -76,7 +83,7 @@ def _board(assignment: Assignment) -> None:
         )
     with st.container(horizontal=True):
         st.button(t("Refresh"), icon=":material/refresh:")
-        if not visitor.in_classroom():
+        if visitor.is_teacher():
             files.download_rows(f"{about.name}-marks", lambda: board, fits_xlsx=True)
             if not about.closed:
                 with st.popover(t("Close it")):
@@ -84,7 +91,11 @@ def _board(assignment: Assignment) -> None:
                         m("Nobody can hand in to {name} after this, and all see the test scores.", name=about.name)
                     )
                     st.button(
-                        t("Close it for good"), on_click=notices.attempt, args=(assignment.close,), type="primary"
+                        t("Close it for good"),
+                        f"close:{assignment.folder.name}",
+                        on_click=notices.attempt,
+                        args=(assignment.close,),
+                        type="primary",
                     )
 
 

@@ -1,18 +1,21 @@
 """One text at a time, beside what the labels have achieved so far."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from textcls_core.labelling.learner import FEWEST_CHECKED, Learner, Point, trend
 from textcls_core.labelling.log import SKIPPED
-from textcls_core.labelling.pool import Pool
+from textcls_core.labelling.pool import Labels, Last, Pool
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import BLUE
 from textcls_ui.parts import html
-from textcls_ui.shell import notices
+from textcls_ui.shell import notices, scripts
 from textcls_ui.shell.translations import core, inert, m, t
 
 _KEYS = "1234567890"
 _LONGEST = 3000  # characters shown
+_LONGEST_QUOTED = 80  # of the text that was labelled last
 _SECONDS_PER_POLL = 3
 
 
@@ -22,6 +25,7 @@ def show(learner: Learner) -> None:
         _card(learner)
     with right:
         _progress(learner)
+    scripts.mount(Path(__file__).with_name("keys.js"), "keys", {})
 
 
 def _on_screen() -> dict[Pool, int | None]:
@@ -34,8 +38,33 @@ def _answer(pool: Pool, text: int, class_number: int) -> None:
     _on_screen().pop(pool, None)
 
 
-def _undo(pool: Pool) -> None:
-    _on_screen()[pool] = pool.undo()
+def _undo(pool: Pool, entry: int) -> None:
+    _on_screen()[pool] = pool.undo(entry)
+
+
+def _buttons(pool: Pool, labels: Labels, text: int | None) -> None:
+    """Each key names the text, so a press for an earlier text can never count for this one. keys.js reads them."""
+    shown = f"{pool.path.stem}-{text}"
+    with st.container(horizontal=True):
+        for place, (number, name) in enumerate([*labels.classes.items(), (SKIPPED, t("Skip"))]):
+            key = "S" if number == SKIPPED else _KEYS[place : place + 1] or None
+            looks = {"type": "secondary" if number == SKIPPED else "primary", "disabled": text is None}
+            action = {"on_click": notices.attempt, "args": (_answer, pool, text, number)}
+            st.button(inert(name), f"answer-{key}-{number}-{shown}", shortcut=key, **looks, **action)  # type: ignore[arg-type]
+        entry = labels.last.entry if labels.last else 0
+        action = {"on_click": notices.attempt, "args": (_undo, pool, entry)}
+        st.button(t("Undo"), f"answer-U-{entry}-{shown}", shortcut="U", disabled=not entry, **action)  # type: ignore[arg-type]
+
+
+def _show_last(pool: Pool, last: Last) -> None:
+    if last.text is None:
+        st.caption(m("Last step: a class was merged into {label}.", label=last.label))
+        return
+    quoted = pool.texts[last.text][:_LONGEST_QUOTED] + "…" * (len(pool.texts[last.text]) > _LONGEST_QUOTED)
+    if last.label is None:
+        st.caption(m("Last skipped: “{text}”", text=quoted))
+    else:
+        st.caption(m("Last label: {label}, for “{text}”", label=last.label, text=quoted))
 
 
 @st.fragment
@@ -46,13 +75,7 @@ def _card(learner: Learner) -> None:
         pool, doubtful, labels = learner.pool, learner.learned.doubtful, learner.pool.labels()
         if (text := _on_screen().get(pool)) is None:
             text = _on_screen()[pool] = pool.next_text(doubtful)
-        with st.container(horizontal=True):
-            for place, (number, name) in enumerate([*labels.classes.items(), (SKIPPED, t("Skip"))]):
-                key = "S" if number == SKIPPED else _KEYS[place : place + 1] or None
-                looks = {"type": "secondary" if number == SKIPPED else "primary", "disabled": text is None}
-                action = {"on_click": notices.attempt, "args": (_answer, pool, text, number)}
-                st.button(inert(name), f"answer:{number}", shortcut=key, **looks, **action)  # type: ignore[arg-type]
-            st.button(t("Undo"), on_click=notices.attempt, args=(_undo, pool), shortcut="U")
+        _buttons(pool, labels, text)
         if text is None:
             st.success(t("Every text has been labelled or skipped."))
         else:
@@ -63,6 +86,8 @@ def _card(learner: Learner) -> None:
         if text is not None and doubtful.get(text) in labels.classes.values():
             said += " " + m("The model guesses: {label}.", label=doubtful[text])
         st.caption(said)
+        if labels.last:
+            _show_last(pool, labels.last)
         learner.catch_up(labels)
 
 

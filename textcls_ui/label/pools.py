@@ -11,7 +11,7 @@ from textcls_core.labelling.pool import Pool, pool_names
 from textcls_core.runs import classroom
 from textcls_ui.label import classes, labelling, outcome
 from textcls_ui.parts import deleting, files, uploads
-from textcls_ui.shell import choices, navigation, resources, visitor, widgets
+from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import core, t
 
@@ -24,19 +24,23 @@ def show() -> None:
     paths = {path.stem: path for path in names}
     titles = {path.stem: core(name) for path, name in names.items()} | {_NEW: t("A new file…")}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = widgets.select(t("File"), "pool", titles, width=300) if paths else _NEW
+        chosen = widgets.select(t("File"), "pool", titles, width=340) if paths else _NEW
+        learner = None
         if chosen != _NEW:
-            learner = _learner(paths[chosen])
             steps = {
                 "label": core(navigation.TO_LABEL),
                 "classes": t("Classes"),
                 "report": t("Report"),
                 "export": t("Export"),
             }
-            step = widgets.tabs("step", steps)
+            with notices.guarded():  # a damaged file can still be deleted
+                learner = _learner(paths[chosen])
+                step = widgets.tabs("step", steps)
             deleting.button(titles[chosen], t("Its labels go with it. Export them first."), _delete, paths[chosen])
     if chosen == _NEW:
         return _upload(len(paths))
+    if learner is None:
+        return
     if step == "classes" or len(learner.pool.labels().classes) < 2:
         classes.show(learner.pool)
     else:
@@ -55,7 +59,7 @@ def _learner(path: Path) -> Learner:
 
 
 def _delete(path: Path) -> None:
-    path.unlink(missing_ok=True)
+    store.delete(path)
     choices.forget("pool")
 
 

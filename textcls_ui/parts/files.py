@@ -109,7 +109,8 @@ def earlier_copy(name: str, label: str) -> str:
 
 def download(label: str, content: Callable[[], str | bytes], name: str, **settings: Any) -> None:
     """`content` is called only on a press, and outside the page's thread."""
-    st.download_button(label, content, safe_name(name), on_click="ignore", icon=":material/download:", **settings)
+    settings.setdefault("on_click", "ignore")
+    st.download_button(label, content, safe_name(name), icon=":material/download:", **settings)
 
 
 def download_rows(stem: str, rows: Callable[[], Iterable[Sequence[Any]]], fits_xlsx: bool, **settings: Any) -> None:

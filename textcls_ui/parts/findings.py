@@ -22,7 +22,7 @@ def show(found: Findings, corpus: str | None = None) -> None:
     rows: list[list[object]] = [[t("Group"), t("Label"), t("Counted"), t("Share"), t("from"), t("to")]]
     for group, part in [(t("All"), found.whole), *found.groups.items()]:
         for label, one in part.shares.items():
-            figures = [one.counted, *([one.share] if found.whole.checked else []), *(one.interval or [])]
+            figures = [one.counted, *([one.share] if found.whole.has_intervals else []), *(one.interval or [])]
             rows.append([group, label, *(round(figure, 4) for figure in figures), *[None] * (4 - len(figures))])
     with st.container(horizontal=True, vertical_alignment="center"):
         name = f"{Path(found.file).stem}-report.html"

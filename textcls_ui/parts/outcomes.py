@@ -7,7 +7,7 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
-from textcls_core.evaluation.evaluation import REFIT
+from textcls_core.evaluation.evaluation import REFIT, Evaluation, stored_scores
 from textcls_core.experiments.learning_curves import LearningCurve
 from textcls_core.experiments.sweeps import Sweep
 from textcls_core.runs.status import Status
@@ -41,7 +41,7 @@ def test_asked(name: str) -> bool:
 
 def show(summary: RunSummary, curves: bool) -> None:
     run, kind = summary.run, summary.manifest.kind
-    html.source(summary.job.data, summary.name, summary.changes)
+    html.source(summary.job.data, summary.name, " · ".join(filter(None, [summary.changes, core(summary.unfinished)])))
 
     def draw(status: Status) -> None:
         if kind == "sweep":
@@ -68,8 +68,10 @@ def _model(checkpoint: Checkpoint, number: int) -> None:
     if card.validation:
         scores.metric(validation_title(checkpoint), f"{card.validation.accuracy:.1%}", width="content")
         scores.metric(t("Validation macro F1"), f"{card.validation.macro_f1:.1%}", width="content")
-    if card.test and test_asked(str(number)):
-        scores.metric(test_title(checkpoint), f"{card.test.accuracy:.1%}", width="content")
+    if card.test and test_asked(str(number)) and (test := stored_scores(checkpoint)):
+        scores.metric(test_title(checkpoint), f"{test.accuracy:.1%}", width="content")
+        if left_out := Evaluation.stored(checkpoint).left_out:
+            st.caption(core(left_out))
     if card.refit:
         st.caption(core(REFIT))
     if not (listed := pickers.as_listed(checkpoint)):

@@ -48,8 +48,10 @@ def model_title(checkpoint: Checkpoint) -> str:
     """A run is told apart by its title, or by what was changed."""
     header, parts = checkpoint.header, [short_name(checkpoint)]
     if not checkpoint.is_shipped:
-        changes = described(header.changes | ({"seed": header.seed} if header.seed else {}))
+        changes = described(checkpoint.changes | ({"seed": header.seed} if header.seed else {}))
         parts.append(checkpoint.title or changes or core(PRESET_TITLES.get(header.preset, header.preset)))
+    if checkpoint.unfinished:
+        parts.append(core(checkpoint.unfinished))
     if checkpoint.transductive:
         parts.append(t("transductive"))
     return " · ".join(parts)
@@ -73,9 +75,9 @@ def choices_of(*checkpoints: Checkpoint) -> dict[str, list[str]]:
 
 
 def _usual_tasks() -> list[str]:
-    """The reviews: first those in the language of the user's text, or else of the interface."""
+    """A link's task; then the reviews, first those in the language of the user's text, or else of the interface."""
     first = REVIEWS.get(language_of(choices.first("text")) or "", REVIEWS[language()])
-    return list(dict.fromkeys([first, *REVIEWS.values()]))
+    return list(dict.fromkeys([*choices.get("auto"), first, *REVIEWS.values()]))
 
 
 def _pick(label: str, titles: dict[str, str], default: str) -> str:
@@ -122,7 +124,8 @@ def pick_models(most: int) -> list[Checkpoint]:
 
 def pick_corpus() -> str:
     names = [*CATALOGUE, *(saved.name for saved in Library(visitor.owner()).saved())]
-    return _pick(t("Corpus"), {name: corpus_title(name) for name in names}, _usual_tasks()[0])
+    default = next(task for task in _usual_tasks() if task in names)
+    return _pick(t("Corpus"), {name: corpus_title(name) for name in names}, default)
 
 
 def corpus_if_here(name: str | None) -> Corpus | None:
@@ -136,7 +139,7 @@ def corpus_if_here(name: str | None) -> Corpus | None:
     st.info(
         m("The texts are not on this machine. Credit: {credit}. {terms}", credit=entry.credit, terms=core(entry.terms))
     )
-    if not visitor.in_classroom() and st.button(m("Download {name}", name=name), icon=":material/download:"):
+    if visitor.is_teacher() and st.button(m("Download {name}", name=name), icon=":material/download:"):
         resources.corpus(name)
         st.rerun()
     return None

@@ -40,6 +40,7 @@ def _examples(checkpoint: Checkpoint) -> dict[str, tuple[str, str]]:
 def _typed(text: str) -> None:
     choices.remember("text", text)
     choices.forget("example")
+    choices.remember("auto")
 
 
 def _picked(example: str) -> None:

@@ -40,13 +40,13 @@ def _one(name: str) -> str | None:
     return next(iter(choices.get(name)), None)
 
 
-def _preview(uploaded: Files, reading: Reading, labelled: bool) -> Preview:
-    key = ("preview", uploaded.path, reading, labelled)
-    return resources.cached(key, lambda _: preview(uploaded.path, reading, labelled), resources.TABLES)
+def _preview(uploaded: Files, reading: Reading, labelled: bool, label_set: tuple[str, ...] = ()) -> Preview:
+    key = ("preview", uploaded.path, reading, labelled, label_set)
+    return resources.cached(key, lambda _: preview(uploaded.path, reading, labelled, label_set), resources.TABLES)
 
 
-def read(box: str, labelled: bool) -> Upload | None:
-    """None until a file is there and its columns are settled."""
+def read(box: str, labelled: bool, label_set: tuple[str, ...] = ()) -> Upload | None:
+    """None until a file is there and its columns are settled. `label_set` is that of a multi-label model."""
     formats = t(
         "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, fastText or plain lines; a zip with a folder for each class; or "
         "train, dev and test files together."
@@ -72,7 +72,7 @@ def read(box: str, labelled: bool) -> Upload | None:
         reading = (
             reading if len(several) > 1 else replace(reading, label_separator=_one(f"{of_table}:separator") or None)
         )
-    found = _preview(uploaded, reading, labelled)
+    found = _preview(uploaded, reading, labelled, label_set)
 
     _table_boxes(of_file, found)
     if found.table:

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from textcls_core.labelling.report import Findings, checked_by, classify_file, findings
+from textcls_core.labelling.checked import checked_by
+from textcls_core.labelling.report import Findings, classify_file, findings
 from textcls_core.system.progress import Report
 from textcls_ui.parts import findings as shown
 from textcls_ui.parts import html, pickers, uploads
@@ -18,7 +19,7 @@ def show() -> None:
         upload = uploads.read("report", labelled=False)
     with right:
         st.markdown(t("**A random sample of them, labelled by a person.** Without it, you get raw counts."))
-        sample = uploads.read("checked", labelled=True)
+        sample = uploads.read("checked", labelled=True, label_set=checkpoint.header.label_set)
     if not upload:
         navigation.link("Label", t("No model for your texts yet? Label some of them"))
         return
@@ -29,9 +30,8 @@ def show() -> None:
 
     def made(report: Report) -> Findings:
         model = resources.model(checkpoint)
-        checked = checked_by(model, sample.corpus()) if sample else None
         found = classify_file(model, pickers.model_title(checkpoint), upload.table, upload.columns, by, report)
-        return findings(found, checked)
+        return findings(found, checked_by(model, sample.corpus(), found.texts, found.probabilities) if sample else None)
 
     found = resources.cached(key, made)
     st.session_state["reported"] = key

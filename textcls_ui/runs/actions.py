@@ -44,7 +44,13 @@ def show(summary: RunSummary) -> None:
             st.button(t("Run again with changes"), f"again:{run.number}", on_click=notices.attempt, args=(_again, run))
         if checkpoint:
             file_name = f"{manifest.title or pickers.short_name(checkpoint)}.zip"
-            files.download(t("Download"), partial(as_zip, checkpoint), file_name, key=f"zip:{run.number}:{file_name}")
+            files.download(
+                t("Download"),
+                partial(as_zip, checkpoint),
+                file_name,
+                key=f"zip:{run.number}:{file_name}",
+                on_click="rerun",
+            )  # which says so if the run is gone
         if not summary.status.active:
             deleting.button(title(summary), t("Its model and its results go with it."), _delete, run)
     if manifest.kind in ("train", "import"):
@@ -60,7 +66,7 @@ def _again(run: Run) -> None:
     if summary.corpus_was_replaced(visitor.owner()):
         notices.later(Message("The corpus {name!r} is no longer the one that this run was started on.", name=job.data))
     prefix = options.prefix(
-        job.model, job.preset if job.preset in classroom.PRESETS or not visitor.in_classroom() else "quick"
+        job.model, job.preset if job.preset in classroom.PRESETS or visitor.is_teacher() else "quick"
     )
     for option in choices.under(prefix):
         choices.forget(prefix + option)

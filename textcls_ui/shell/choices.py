@@ -8,7 +8,7 @@ anything is drawn. That takes no callback, which Streamlit skips when a second c
 import secrets
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
@@ -31,10 +31,21 @@ class _Widget:
     store: Callable[[Any], None]
 
 
+@dataclass(frozen=True)
+class Box:
+    """A box of options, as the browser last showed it."""
+
+    values: list[str]
+    default: list[str]
+    options: frozenset[str]
+    above: dict[str, list[str]]  # what the widgets before it showed
+
+
 @dataclass
 class _Session:
     choices: dict[str, list[str]] = field(default_factory=dict)
     widgets: dict[str, _Widget] = field(default_factory=dict)
+    boxes: dict[str, Box] = field(default_factory=dict)  # since the user came to this page
     shown: dict[str, list[str]] = field(default_factory=dict)  # on this page, with defaults filled in
     unmet: dict[str, list[str]] = field(default_factory=dict)  # choices of something missing → what is left of each
     counts: Counter[str] = field(default_factory=Counter)  # of the names that were numbered on this page
@@ -48,6 +59,14 @@ def everything() -> dict[str, list[str]]:
     return _session().choices
 
 
+def boxes() -> dict[str, Box]:
+    return _session().boxes
+
+
+def shown_so_far() -> dict[str, list[str]]:
+    return dict(_session().shown)
+
+
 def get(name: str) -> list[str]:
     return everything().get(name, [])
 
@@ -58,10 +77,13 @@ def first(name: str, default: str = "") -> str:
 
 def remember(name: str, *values: str) -> None:
     everything()[name] = list(values)
+    if name in boxes():
+        boxes()[name] = replace(boxes()[name], values=list(values))
 
 
 def forget(name: str) -> None:
     everything().pop(name, None)
+    boxes().pop(name, None)
 
 
 def pin(name: str, *values: str) -> None:

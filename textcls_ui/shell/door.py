@@ -1,6 +1,7 @@
-"""The way in to a classroom server: its address, and the word that it may ask for."""
+"""The way in to a classroom server: its address, and the code that it asks for."""
 
 import hashlib
+import ipaddress
 import os
 import secrets
 import socket
@@ -13,19 +14,41 @@ import segno
 import streamlit as st
 
 from textcls_ui.shell import visitor
-from textcls_ui.shell.translations import t
+from textcls_ui.shell.translations import m, t
 
 _SECONDS_AFTER_A_MISS = 1
 
 
 def _pass(word: str) -> str:
-    """What this visitor's browser keeps, to show that they knew the word."""
+    """What this visitor's browser keeps, to show that they knew the code."""
     plain = unicodedata.normalize("NFKC", word).strip().casefold()
     return hashlib.sha256(f"{visitor.owner()} {plain}".encode(errors="replace")).hexdigest()
 
 
+def is_our_host(host: str) -> bool:
+    """A number, or this computer's own name. Any other could be a web page's, pointed at this computer."""
+    with suppress(ValueError):
+        return bool(ipaddress.ip_address(host))
+    own = socket.gethostname().lower()
+    return host in ("localhost", own, f"{own.partition('.')[0]}.local") or host == socket.getfqdn().lower()
+
+
+def check_host() -> None:
+    """Where Streamlit's own list admits any host, as a classroom's must: the numbers change with the network."""
+    host = urlsplit(f"//{st.context.headers.get('host', 'localhost')}").hostname or ""
+    if "*" in (st.get_option("server.allowedHosts") or ["*"]) and not is_our_host(host):
+        st.error(
+            m(
+                "This app does not answer to the name {host}. Open it by its address in numbers. Its owner can list "
+                "other names in STREAMLIT_SERVER_ALLOWED_HOSTS.",
+                host=host,
+            )
+        )
+        st.stop()
+
+
 def ask_for_code() -> None:
-    """It ends the page here, unless no word is set or the visitor has given it."""
+    """It ends the page here, unless no code is set or the visitor has given it."""
     if not (visitor.in_classroom() and (code := os.environ.get("TEXTCLS_CODE"))):
         return
     shown = st.session_state.get("admitted") or st.context.cookies.get(visitor.PASS_COOKIE)
@@ -33,14 +56,14 @@ def ask_for_code() -> None:
         return
     st.title("TextCls Lab", anchor=False)
     with st.form("door", width=420):
-        word = st.text_input(t("The word that your teacher gave you"), type="password", max_chars=200)
+        word = st.text_input(t("The code that your teacher gave you"), type="password", max_chars=200)
         pressed = st.form_submit_button(t("Come in"), type="primary")
     if pressed and secrets.compare_digest(_pass(word), _pass(code)):
         st.session_state["admitted"] = _pass(code)
         st.rerun()
     if pressed:
         time.sleep(_SECONDS_AFTER_A_MISS)
-        st.error(t("That is not the word."))
+        st.error(t("That is not the code."))
     st.stop()
 
 

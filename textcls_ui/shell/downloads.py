@@ -12,7 +12,7 @@ from textcls_ui.shell.translations import m, t
 def offer(backbone: Backbone, key: str) -> None:
     name, sizes = backbone.name, st.session_state.setdefault("backbone_bytes", dict(KNOWN_BYTES))
     st.info(m("This model needs the pretrained encoder {name}, which is not on this machine.", name=name))
-    if visitor.in_classroom():
+    if not visitor.is_teacher():
         st.caption(m("Your teacher can fetch it with: textcls download {name}", name=name))
     elif backbone not in sizes:
         if st.button(t("Ask the hub for its size"), key):

@@ -23,6 +23,7 @@ def page(name: str) -> Iterator[None]:
         memory.keep()
         visitor.keep_key()
         scripts.mount(Path(__file__).with_name("saving.js"), "saving", {})
+    door.check_host()
     door.ask_for_code()
     with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
         st.title(title, anchor=False, width="content")
@@ -51,6 +52,7 @@ def _menu() -> None:
     if asked := language_of_tag(choices.first("lang")):
         choices.remember("lang", asked)
     widgets.segments(t("Language"), "lang", LANGUAGES, language())
-    if visitor.in_classroom():
+    if not visitor.is_teacher():
         st.caption(t("You are visitor {tag}.", tag=visitor.tag(visitor.owner())))
+    if visitor.in_classroom():
         door.show_address()

@@ -26,7 +26,7 @@ function watchTyping() {
     if (target.matches(".st-key-text-box textarea")) typed = target.value;
   });
   const leave = () => {
-    if (typed !== null && typed !== read().choices.text?.[0]) queue({}, { text: [typed], example: [] });
+    if (typed !== null && typed !== read().choices.text?.[0]) queue({}, { text: [typed], example: [], auto: [] });
     typed = null;
   };
   document.addEventListener("click", ({ target }) => target.closest?.("a") && leave(), true);

@@ -142,6 +142,7 @@ def go(page: str, chosen: Mapping[str, Sequence[str]]) -> None:
         choices.forget(name)
         if values:
             choices.remember(name, *values)
+    choices.boxes().clear()
     query = st.session_state["visit"].queries[-1]
     st.session_state["visit"] = _Visit(page, [query])
     st.switch_page(PAGES[page].script, query_params=parse_qs(query))  # any other query would be one more step for Back
@@ -160,9 +161,13 @@ def read_address(page: str) -> None:
     visit = st.session_state.get("visit")
     if visit and visit.page == page and query in visit.queries:
         return
-    if "auto" in asked and asked.pop("auto") == asked.get("task"):  # the page chose that task, and not the user
+    choices.boxes().clear()
+    if (auto := asked.pop("auto", None)) and auto == asked.get("task"):  # the page chose that task, and not the user
         choices.forget("task")
         del asked["task"]
+        if visit is None:  # a link, and not Back: its task holds until the user types a text
+            choices.remember("auto", *auto)
+    choices.pin("auto")  # so that a reload brings back that no link's task holds
     for name, values in asked.items():
         if name in choices.LINKED and any(values):
             choices.remember(name, *values)

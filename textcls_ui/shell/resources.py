@@ -53,7 +53,7 @@ def cached(key: Hashable, compute: Callable[[Report], T], cache: Cache = RESULTS
 
 def pick_device() -> None:
     """The box shows only where there is something to choose."""
-    if not visitor.in_classroom() and len(available_devices()) > 1:
+    if visitor.is_teacher() and len(available_devices()) > 1:
         titles = {"auto": f"auto ({resolve_device('auto')})"}
         titles |= {name: name for name in (*available_devices(), default_device()) if name != "auto"}
         with st.sidebar:
@@ -61,7 +61,7 @@ def pick_device() -> None:
 
 
 def device() -> str:
-    return default_device() if visitor.in_classroom() else choices.first("device", default_device())
+    return choices.first("device", default_device()) if visitor.is_teacher() else default_device()
 
 
 def identity(checkpoint: Checkpoint) -> tuple[str, str, str]:

@@ -1,20 +1,48 @@
-"""Who is looking. On a classroom server each browser keeps a random key; otherwise everyone is the teacher."""
+"""Who is looking: the teacher, or a visitor, whose browser keeps a random key.
+
+The teacher sits at this computer, and uses an app that is no classroom server. Everyone else is a visitor.
+"""
 
 import hashlib
+import ipaddress
 import os
 import re
 import secrets
+from collections.abc import Mapping
+from urllib.parse import urlsplit
 
 import streamlit as st
 
+from textcls_core.checkpoints.run_folder import TAG_LENGTH
 from textcls_ui.shell import choices
 
 COOKIE, PASS_COOKIE = "textcls_visitor", "textcls_pass"
 _A_YEAR = 365 * 24 * 3600
+_PROXY_HEADER = re.compile(r"forwarded|^via$|(real|client|connecting)-ip$", re.IGNORECASE)
 
 
 def in_classroom() -> bool:
     return bool(os.environ.get("TEXTCLS_CLASSROOM"))
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        address = ipaddress.ip_address(host or "")
+    except ValueError:
+        return host == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def is_on_this_computer(address: str | None, headers: Mapping[str, str]) -> bool:
+    """A proxy connects from this computer too. It adds a header, or the page's Origin or Host has its own name."""
+    headers = {name.lower(): value for name, value in headers.items()}
+    places = [f"//{headers.get('host', 'localhost')}", headers.get("origin", "//localhost")]
+    hosts = [address or "localhost", *(urlsplit(place).hostname for place in places)]
+    return all(map(_is_loopback, hosts)) and not any(map(_PROXY_HEADER.search, headers))
+
+
+def is_teacher() -> bool:
+    return not in_classroom() and is_on_this_computer(st.context.ip_address, st.context.headers)
 
 
 def _key() -> str:
@@ -27,7 +55,7 @@ def _key() -> str:
 
 def owner() -> str:
     """What a visitor's runs and corpora are filed under. The key itself is never stored."""
-    return hashlib.sha256(_key().encode()).hexdigest()[:24] if in_classroom() else ""
+    return "" if is_teacher() else hashlib.sha256(_key().encode()).hexdigest()[:24]
 
 
 def tab() -> str:
@@ -38,7 +66,7 @@ def tab() -> str:
 
 def tag(owner: str) -> str:
     """How a visitor is named, to themselves and to the teacher."""
-    return owner[:6]
+    return owner[:TAG_LENGTH]
 
 
 def set_cookie(name: str, value: str) -> None:
@@ -48,7 +76,7 @@ def set_cookie(name: str, value: str) -> None:
 
 
 def keep_key() -> None:
-    if in_classroom():
+    if not is_teacher():
         set_cookie(COOKIE, _key())
         if admitted := st.session_state.get("admitted"):
             set_cookie(PASS_COOKIE, admitted)

@@ -5,6 +5,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import chain, count
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -19,15 +20,42 @@ _TYPING: dict[str, Any] = {"filter_mode": "contains"}
 
 
 def chosen(label: str, name: str, titles: Titles, default: Sequence[str], most: int = 1) -> list[str]:
-    """A choice among options. If it names something that is not among them, the page says so."""
-    wanted = list(dict.fromkeys(choices.get(name)))[:most]
+    """A choice among options. If it names something that is not among them, the page says so.
+
+    Lists change between two runs of a page, when a run ends or another tab deletes something. A button must still act
+    on what was shown. So a box keeps what it shows while that is there, and otherwise the press is dropped.
+    """
+    before, above = choices.boxes().get(name), choices.shown_so_far()
+    before = before if before and before.above == above else None  # if not, the user has changed what it depends on
+    if before and name not in choices.everything() and _has_only_grown(before, default):
+        wanted = before.values
+    else:
+        wanted = list(dict.fromkeys(choices.get(name)))[:most]
     found = [value for value in wanted if value in titles]
     values = found or list(default)
+    choices.boxes()[name] = choices.Box(values, list(default), frozenset(titles), above)
+    if before and any(value not in titles and value in before.options for value in before.values):
+        choices.pin(name, *before.values)
+        st.rerun()  # which drops a press of any button further down
     if missing := [value[:80] for value in wanted if value not in titles]:
         choices.mark_unmet(name, found)
         notices.missing(label, missing, [titles[value] for value in values if not found])
     choices.mark_shown(name, values)
     return values
+
+
+def _has_only_grown(before: choices.Box, default: Sequence[str]) -> bool:
+    """Whether the default is as it was, or has moved to an option that is new."""
+    return list(default) == before.default or not before.options.issuperset(default)
+
+
+def _distinct(titles: Titles) -> Titles:
+    """Streamlit tells options apart by their titles."""
+    distinct: dict[str, str] = {}
+    for value, title in titles.items():
+        numbered = (f"{title} ({number})" for number in count(2))
+        distinct[next(one for one in chain([title], numbered) if one not in distinct)] = value
+    return {value: title for title, value in distinct.items()}
 
 
 def _store(name: str, value: object) -> None:
@@ -42,7 +70,7 @@ def _key(name: str, value: object, looks: object = None) -> str:
 
 
 def _selectbox(label: str, name: str, titles: Titles, value: str | None, **settings: Any) -> None:
-    index = None if value is None else list(titles).index(value)
+    index, titles = None if value is None else list(titles).index(value), _distinct(titles)
     st.selectbox(label, list(titles), index, titles.__getitem__, _key(name, value, titles), **settings | _TYPING)
 
 
@@ -61,6 +89,7 @@ def select_or_none(label: str, name: str, titles: Titles, default: str | None = 
 
 def segments(label: str, name: str, titles: Titles, default: str | None = None, **settings: Any) -> str:
     (value,) = chosen(label, name, titles, [default or next(iter(titles))])
+    titles = _distinct(titles)
     key = _key(name, value, titles)
     st.segmented_control(
         label, list(titles), default=value, format_func=titles.__getitem__, required=True, key=key, **settings
@@ -71,7 +100,7 @@ def segments(label: str, name: str, titles: Titles, default: str | None = None, 
 def radio(label: str, name: str, titles: Titles) -> str | None:
     """It starts with nothing chosen."""
     value = choices.first(name) if choices.first(name) in titles else None
-    index = None if value is None else list(titles).index(value)
+    index, titles = None if value is None else list(titles).index(value), _distinct(titles)
     st.radio(label, list(titles), index, titles.__getitem__, _key(name, value, titles))
     return value
 
@@ -92,6 +121,7 @@ def multiselect(
     label: str, name: str, titles: Titles, default: Sequence[str], most: int | None = None, **settings: Any
 ) -> list[str]:
     """Emptied, the box stays empty and names the default that is in use, so that the next pick replaces it."""
+    titles = _distinct(titles)
     values = chosen(label, name, titles, default, most or len(titles))
     in_box = [] if choices.everything().get(name) == [] else values
     key = choices.widget_key(name, in_box, lambda picked: choices.remember(name, *picked), (titles, most))
@@ -136,9 +166,9 @@ def slider(label: str, name: str, low: Number, high: Number, default: Number, **
     return value
 
 
-def page_of(name: str, count: int, per_page: int) -> slice:
-    """Which of `count` things to show."""
-    pages = max(1, -(-count // per_page))
+def page_of(name: str, total: int, per_page: int) -> slice:
+    """Which of `total` things to show."""
+    pages = max(1, -(-total // per_page))
     page = min(max(_number(name, 1), 1), pages)
     if pages > 1:
         st.number_input(t("Page, of {pages}", pages=pages), value=page, key=_key(name, page), width=160)

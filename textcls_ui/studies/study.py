@@ -49,7 +49,7 @@ def show() -> None:
 
 def _small(name: str) -> None:
     choice = f"small:{name}"
-    if visitor.in_classroom():
+    if not visitor.is_teacher():
         st.info(t("On a classroom server, only the teacher starts studies."))
     else:
         _start(name, choice)
@@ -59,7 +59,7 @@ def _small(name: str) -> None:
         widgets.chosen(t("Run"), choice, titles, [])
         return
     run = earlier[widgets.select(t("Run"), choice, titles, width=420)].run
-    if not visitor.in_classroom():
+    if visitor.is_teacher():
         live_run.follow(run)
     if result := run.result:
         _result(completed(result))

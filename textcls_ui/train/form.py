@@ -30,7 +30,7 @@ def show() -> None:
     job = Job(
         model=spec.name, data=name, preset=preset, options=changes, seed=seed, device=resources.device(), owner=owner
     )
-    if mode == "run" and not visitor.in_classroom():
+    if mode == "run" and visitor.is_teacher():
         with main:
             job.teacher, job.unlabelled = teaching.pick(name)
             about = t("Once the scores are taken, it trains again on the validation and test texts too.")
@@ -77,7 +77,7 @@ def _pick_options(
     with row.container(width=122):
         about = t("The random start. Another seed shows how much of a difference is luck.")
         seed = widgets.number("seed", "seed", 0, help=about)
-    if not visitor.in_classroom():
+    if visitor.is_teacher():
         with below.expander(t("More options")):
             values |= {name: field(name) for name in spec.offered if name not in values}
     for name in sorted(choices.under(prefix).keys() - values.keys()):  # left by Run again

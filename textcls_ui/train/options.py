@@ -40,7 +40,7 @@ def field(option: str, info: FieldInfo, usual: Any, name: str) -> Any:
 
 def _backbone(label: str, name: str, about: str) -> str:
     """A visitor chooses among those on this machine. The teacher may also type a hub name or a folder."""
-    names, is_teacher = ["auto", *fetched()], not visitor.in_classroom()
+    names, is_teacher = ["auto", *fetched()], visitor.is_teacher()
     if is_teacher:
         names += [*(default.name for default in DEFAULTS.values()), *choices.get(name)]
     picked = widgets.select(label, name, {one: one for one in names}, help=about, accept_new_options=is_teacher)

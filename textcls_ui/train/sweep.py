@@ -49,6 +49,11 @@ def show(job: Job, corpus: Corpus) -> None:
         grid[name] = re.findall(r"[^\s,，;；、]+", typed)
     about = t("They count up from the seed above.")
     plan = Sweep(job=job, grid=grid, seeds=widgets.slider(t("Seeds"), "seeds", 1, 10, 3, help=about)).checked()
+    asked = plan
+    plan = resources.cached(("sizes", plan.command(), job.fingerprint), lambda _: asked.on(corpus))
+    if plan.grid != asked.grid:
+        sizes = ", ".join(map(str, plan.grid["train_size"]))
+        st.caption(t("Training gets no more texts than there are, so the sizes tried are: {sizes}.", sizes=sizes))
     key = ("cost", plan.command(), job.fingerprint, len(plan.so_far(corpus)))
     cost = resources.cached(key, lambda report: plan.estimate(corpus, report))
     st.markdown(

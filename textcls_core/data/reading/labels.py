@@ -26,13 +26,19 @@ def _clean(cell: Any) -> str:
     return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", as_text(cell))).split())
 
 
-def _written_list(cell: Any) -> Any:
+def written_list(cell: Any) -> Any:
     """A list that was saved as text, by JSON or by pandas, is that list."""
     if not (isinstance(cell, str) and _LIST.fullmatch(cell.strip())):
         return cell
     with suppress(ValueError):
         return json.loads(cell)
     return [item[1:-1] if item[0] in "'\"" else item for item in _ITEM.findall(cell)]
+
+
+def cell_label(cell: Any) -> str:
+    """The one label that a cell would give, alone or in a list."""
+    value = written_list(cell)
+    return _clean(value[0] if isinstance(value, list) and value else value)
 
 
 def _ticked(table: Table, row: Row, places: tuple[int, ...]) -> list[str]:
@@ -57,7 +63,7 @@ def label_of(table: Table, row: Row, columns: Columns) -> str:
     assert columns.label is not None
     if columns.yes_no:
         return pack(_ticked(table, row, columns.yes_no))
-    cell = _written_list(row.cells[columns.label])
+    cell = written_list(row.cells[columns.label])
     labels = cell if isinstance(cell, list) else [cell]
     if any(isinstance(label, list | dict) for label in labels):
         raise TextClsError(

@@ -1,5 +1,6 @@
 """A first look at a file: how it would be read, or what the user has yet to say."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -8,6 +9,7 @@ from pathlib import Path
 from textcls_core.data.reading.columns import Columns, choose
 from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.formats import open_table, sheet_names
+from textcls_core.data.reading.label_sets import reading_for
 from textcls_core.data.reading.table import Reading, Table, as_text
 
 ROWS_SHOWN = 5
@@ -37,7 +39,7 @@ def _filled_in(reading: Reading, table: Table, columns: Columns, labelled: bool)
     return reading
 
 
-def preview(path: Path, reading: Reading, labelled: bool) -> Preview:
+def preview(path: Path, reading: Reading, labelled: bool, label_set: Sequence[str] = ()) -> Preview:
     """A problem that no setting can mend is raised. One that a setting can mend is the `question`."""
     try:
         table = open_table(path, reading)
@@ -45,7 +47,7 @@ def preview(path: Path, reading: Reading, labelled: bool) -> Preview:
         rows = [[as_text(cell)[:_CHARACTERS_SHOWN] for cell in row.cells[:width]] for row in first_rows]
     except ReadingError as question:
         return Preview(reading, sheet_names(path), question=question)
-    reading = replace(reading, sheet=table.sheet, header=table.has_header)
+    reading = replace(reading_for(table, reading, label_set), sheet=table.sheet, header=table.has_header)
     try:
         columns = choose(table, reading, labelled)
     except ReadingError as question:

@@ -31,7 +31,7 @@ def teacher(language: str, report: Report) -> TextClassifier:
 def teach(job: Job, folder: Path, command: str, report: Report) -> TextClassifier:
     """Run the job under the teacher, and save it with `command` on its card."""
     language = CATALOGUE[job.data].language
-    work = paths.home() / "cache" / f"everyday-{language}"
+    work = paths.cache() / f"everyday-{language}"
     if not (work / "teacher").is_dir():
         teacher(language, report).save(work / "teacher")
     save_unlabelled(work / "pool.parquet", pool(language))

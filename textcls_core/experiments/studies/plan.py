@@ -101,7 +101,8 @@ class StudyPlan(BaseModel):
             rows = pd.concat(
                 [rows[rows["split"] != "test"], test.iloc[stratified_head(test["label"].to_numpy(), size)]]
             )
-        return replace(corpus, rows=rows)
+        repeated = replace(corpus, rows=rows).repeats("test", "train", "validation")
+        return replace(corpus, rows=rows if self.folds else rows[~repeated])  # so that every arm faces the same texts
 
     def command(self) -> str:
         more = ["--corpus", self.corpus] * bool(self.corpus) + ["--scale", self.scale] * (self.scale != "shipped")

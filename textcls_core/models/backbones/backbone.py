@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, Self
 
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.storage import read_json
+from textcls_core.system.storage import file_digest, read_json, write_json
 from textcls_core.text.normalise import Language
 
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
@@ -71,6 +72,22 @@ class Backbone:
             )
         check_architecture(self.name, place / CONFIG)
         return place
+
+    def sound_folder(self) -> Path:
+        """`folder`, once its files are found to be as they were downloaded. Each file is read once in a process."""
+        place = self.folder()
+        if not self.is_folder and any(_sha256(place / name) != known for name, known in _known_digests(place).items()):
+            raise damaged(self.name)
+        return place
+
+    def keep_digests(self) -> None:
+        """Just after a download."""
+        place = self.folder()
+        write_json(_digests_file(place), {file.name: _sha256(file) for file in _files_in(place)})
+
+    def digest(self) -> str:
+        """Of its files as they are now."""
+        return _digest(self.folder())
 
     def pinned(self) -> Self:
         """With the revision that is on this machine."""
@@ -173,16 +190,34 @@ def _is_usable(name: str) -> bool:
         return False
 
 
+def _files_in(folder: Path) -> list[Path]:
+    return [folder / name for name in FILES if name != CARD and (folder / name).is_file()]
+
+
 def _digest(folder: Path) -> str:
-    files = [folder / name for name in FILES if name != CARD and (folder / name).is_file()]
-    return _digest_of(tuple((file, file.stat().st_size, file.stat().st_mtime_ns) for file in files))
+    return hashlib.sha256(bytes.fromhex("".join(map(_sha256, _files_in(folder))))).hexdigest()[:40]
 
 
-@lru_cache(32)
-def _digest_of(files: tuple[tuple[Path, int, int], ...]) -> str:
-    """The sizes and times only say when to read the files again."""
-    digest = hashlib.sha256()
-    for path, _, _ in files:
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:40]
+def _sha256(file: Path) -> str:
+    return _sha256_when(file, file.stat().st_size, file.stat().st_mtime_ns) if file.is_file() else ""
+
+
+@lru_cache(256)
+def _sha256_when(file: Path, size: int, changed: int) -> str:
+    """The size and the time only say when to read the file again."""
+    return file_digest(file)
+
+
+def _digests_file(snapshot: Path) -> Path:
+    return snapshot.parents[1] / "textcls" / f"{snapshot.name}.json"
+
+
+def _known_digests(snapshot: Path) -> dict[str, str]:
+    """By file. If another program did the download, the hub's cache links the weights to a file named by its digest."""
+    known = {}
+    with suppress(OSError, ValueError, TypeError):
+        known.update(read_json(_digests_file(snapshot)))
+    weights = snapshot / WEIGHTS
+    if weights.is_symlink() and re.fullmatch("[0-9a-f]{64}", weights.readlink().name):
+        known[WEIGHTS] = weights.readlink().name
+    return known

@@ -28,6 +28,10 @@ _SECONDS_PER_REPORT = 0.2
 
 @contextmanager
 def _from_the_hub(backbone: Backbone) -> Iterator[None]:
+    from huggingface_hub import constants
+
+    # Xet fetches from Hugging Face's own servers, whatever HF_ENDPOINT says, and reports each byte twice.
+    constants.HF_HUB_DISABLE_XET = True
     try:
         yield
     except TextClsError:
@@ -45,8 +49,11 @@ def _from_the_hub(backbone: Backbone) -> Iterator[None]:
 
 
 def _sizes(backbone: Backbone) -> dict[str, int]:
-    """The bytes of each file that is needed, in the order of FILES. No other file is ever fetched."""
-    from huggingface_hub import snapshot_download
+    """The bytes of each file that is needed, in the order of FILES. No other file is ever fetched.
+
+    The small config.json is fetched now, so that a kind of model that cannot be used is never offered.
+    """
+    from huggingface_hub import hf_hub_download, snapshot_download
 
     with _from_the_hub(backbone):
         listed = snapshot_download(
@@ -59,6 +66,11 @@ def _sizes(backbone: Backbone) -> dict[str, int]:
     sizes = {file.filename: file.file_size or 0 for file in listed}
     if not has_every_part(set(sizes)):
         raise incomplete(backbone.name)
+    with _from_the_hub(backbone):
+        config = hf_hub_download(
+            backbone.name, CONFIG, revision=backbone.revision or None, force_download=True, tqdm_class=_counter([0])
+        )
+    check_architecture(backbone.name, Path(config))
     return {name: sizes[name] for name in FILES if name in sizes}
 
 
@@ -87,7 +99,7 @@ def _fetch_files(backbone: Backbone, sizes: dict[str, int], again: bool, receive
     for name, size in sizes.items():
         before = received[0]
         with _from_the_hub(backbone):
-            path = hf_hub_download(
+            hf_hub_download(
                 backbone.name,
                 name,
                 revision=backbone.revision or None,
@@ -95,8 +107,7 @@ def _fetch_files(backbone: Backbone, sizes: dict[str, int], again: bool, receive
                 tqdm_class=_counter(received),
             )
         received[0] = before + size
-        if name == CONFIG:
-            check_architecture(backbone.name, Path(path))
+    backbone.keep_digests()
 
 
 def fetch(backbone: Backbone, report: Report = silent, again: bool = False) -> Backbone:

@@ -57,7 +57,7 @@ def _model(backbone: Backbone, device: torch.device) -> nn.Module:
     from transformers import AttentionInterface, AutoModel
 
     AttentionInterface.register(_ATTENTION, _attend)
-    folder = backbone.folder()
+    folder = backbone.sound_folder()
     with _reading(backbone) as settings, torch.random.fork_rng([]), torch.device("cpu"):
         model, loaded = AutoModel.from_pretrained(
             folder,
@@ -77,7 +77,7 @@ def _model(backbone: Backbone, device: torch.device) -> nn.Module:
 def _word_pieces(backbone: Backbone) -> WordPieces:
     from transformers import AutoConfig, AutoTokenizer
 
-    folder = backbone.folder()
+    folder = backbone.sound_folder()
     with _reading(backbone) as settings:
         config = AutoConfig.from_pretrained(folder, **settings)
         tokenizer = AutoTokenizer.from_pretrained(folder, **settings)

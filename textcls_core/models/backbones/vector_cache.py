@@ -20,8 +20,8 @@ class VectorCache:
     """A cache that is damaged, or cannot be written, costs only time."""
 
     def __init__(self, backbone: Backbone) -> None:
-        name = hashlib.sha256(repr((_CODE, backbone)).encode()).hexdigest()[:32]
-        self.path = paths.home() / "cache" / f"vectors-{name}.sqlite"
+        name = hashlib.sha256(repr((_CODE, backbone, backbone.is_here and backbone.digest())).encode()).hexdigest()[:32]
+        self.path = paths.cache() / f"vectors-{name}.sqlite"
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:

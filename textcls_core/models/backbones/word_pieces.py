@@ -70,6 +70,8 @@ class WordPieces:
         self.most = positions - tokenizer.num_special_tokens_to_add(False)  # pieces of one text
         tokenizer.no_truncation()
         tokenizer.no_padding()
+        # It adds [CLS] and [SEP]. Left in the tokenizer, RoBERTa's would trim the offsets in `_cut` and again later.
+        self.processor, tokenizer.post_processor = tokenizer.post_processor, None
         tokenizer.encode_special_tokens = True  # a user's "[SEP]" is only text
         self.lower_case = not self.knows("A")  # bert-base-chinese has no capitals, yet does not lower them itself
 
@@ -107,4 +109,6 @@ class WordPieces:
         encodings = [self._cut("".join(text)) for text in spellings]
         for encoding in encodings:
             encoding.truncate(limit)
-        return Pieces(spellings, [self.tokenizer.post_process(encoding) for encoding in encodings], self.padding)
+        if self.processor:
+            encodings = [self.processor.process(encoding) for encoding in encodings]
+        return Pieces(spellings, encodings, self.padding)

@@ -1,0 +1,46 @@
+// Lets a key or a click answer a text only when it is a new press, and the text has been on screen long enough to be seen.
+// Each button of labelling.py has the class st-key-answer-KEY-…, which changes with the text.
+const MILLISECONDS_TO_SEE = 200;
+const buttonOf = (key) => document.querySelector(`[class*="st-key-answer-${key}-"] button`);
+const shownText = () => document.querySelector('[class*="st-key-answer-S-"]')?.className;
+
+// By the key's place for digits, so that the number pad works, and so does a keyboard whose digits need Shift.
+function keyOf({ code, key }) {
+  const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
+  return digit ? digit[1] : /^[su]$/i.test(key) ? key.toUpperCase() : null;
+}
+
+export default function () {
+  let text = shownText();
+  let since = performance.now();
+  const watcher = new MutationObserver(() => {
+    if (shownText() !== text) [text, since] = [shownText(), performance.now()];
+  });
+
+  function onKey(event) {
+    const onButton = event.target.closest?.('[class*="st-key-answer-"]');
+    if (onButton && event.repeat && event.key === "Enter") return event.preventDefault();
+    const typing = event.target.closest?.("input, textarea, [contenteditable]");
+    const button = !typing && !event.ctrlKey && !event.metaKey && !event.altKey && buttonOf(keyOf(event));
+    if (!button) return;
+    event.preventDefault();
+    event.stopImmediatePropagation(); // or Streamlit's own shortcut would press it too
+    if (!event.repeat) button.click();
+  }
+
+  function onClick(event) {
+    if (!event.target.closest?.('[class*="st-key-answer-"] button')) return;
+    const undo = event.target.closest('[class*="st-key-answer-U-"]');
+    const tooSoon = !undo && performance.now() - since < MILLISECONDS_TO_SEE;
+    if (tooSoon || event.detail > 1) event.stopImmediatePropagation();
+  }
+
+  watcher.observe(document.body, { childList: true, subtree: true, attributeFilter: ["class"] });
+  window.addEventListener("keydown", onKey, true);
+  window.addEventListener("click", onClick, true);
+  return () => {
+    watcher.disconnect();
+    window.removeEventListener("keydown", onKey, true);
+    window.removeEventListener("click", onClick, true);
+  };
+}
