@@ -36,8 +36,7 @@ def log_odds(model, text, label):
 
 @pytest.mark.parametrize("name", NETWORKS)
 def test_integrated_gradients_sum_to_the_change_in_output(name):
-    # With its preset's noisy start, the tiny transformer's sum is 4% short.
-    model = tiny(name, word2vec_noise=0).fit(*planted()) if name == "transformer" else trained(name)
+    model = trained(name)
     instance, found = Instance(model.trained_, TEXT), model.explain(TEXT, "integrated-gradients")
     with torch.no_grad():
         start = instance.log_odds(instance.scaled_logits(torch.zeros(1, len(instance))), instance.predicted).item()

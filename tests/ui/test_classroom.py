@@ -1,5 +1,11 @@
 """One server for a class."""
 
+import socket
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
 from driving import (
     alerts,
     answer,
@@ -19,6 +25,8 @@ from visiting import finished, save_planted
 
 from benchmarks.live import server
 from textcls_core.experiments.job import Job
+from textcls_ui.shell.door import is_our_host
+from textcls_ui.shell.visitor import is_on_this_computer
 
 
 def test_classroom_visitors_see_only_their_own(browser, tmp_path):
@@ -56,3 +64,36 @@ def test_the_teacher_sees_whose_run_it_is(page):
     page.get_by_text("Include classroom visitors' runs").click()
     expect(page.get_by_role("button", name=f"Delete #{run.number} svm · visitor abcdef")).to_be_visible()
     expect(page.get_by_test_id("stDataFrame").first.locator("td", has_text="visitor abcdef")).to_be_attached()
+
+
+@pytest.mark.parametrize(
+    ("address", "headers", "here"),
+    [
+        (None, {"Host": "localhost:8501", "Origin": "http://localhost:8501"}, True),
+        ("::ffff:127.0.0.1", {"Host": "[::1]:8501", "Origin": "http://[::1]:8501"}, True),
+        ("192.0.2.7", {"Host": "localhost:8501"}, False),
+        (None, {"Host": "lab.example"}, False),
+        (None, {"Host": "127.0.0.1:8501", "Origin": "https://lab.example"}, False),
+        *(
+            (None, {"Host": "localhost", name: "x"}, False)
+            for name in ("X-Forwarded-For", "Forwarded", "X-Real-IP", "Via")
+        ),
+    ],
+)
+def test_only_someone_at_this_computer_can_be_the_teacher(address, headers, here):
+    assert is_on_this_computer(address, headers) is here
+
+
+def test_a_classroom_answers_to_numbers_and_its_own_name():
+    hosts = ["192.0.2.7", "::1", "localhost", socket.gethostname().lower(), "lab.example", "192.0.2.7.example", ""]
+    assert [is_our_host(host) for host in hosts] == [True] * 4 + [False] * 3
+
+
+@pytest.mark.parametrize(("host", "status"), [("localhost", 101), ("127.0.0.1", 101), ("lab.example", 403)])
+def test_the_app_opens_under_its_own_names_alone(site, host, status):
+    port = urlsplit(site[1]).port
+    headers = {"Host": f"{host}:{port}", "Connection": "Upgrade", "Upgrade": "websocket"}
+    headers |= {"Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "A" * 22 + "=="}
+    with closing(HTTPConnection("localhost", port)) as connection:
+        connection.request("GET", "/_stcore/stream", headers=headers)
+        assert connection.getresponse().status == status

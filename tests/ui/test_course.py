@@ -56,7 +56,7 @@ def test_no_page_shows_before_the_word(browser, classroom):
     page.goto(f"{classroom[1]}/Studies?study=gates")
     page.get_by_role("textbox").fill("open")
     press(page, "Come in")
-    expect(alerts(page)).to_have_text("That is not the word.")
+    expect(alerts(page)).to_have_text("That is not the code.")
     assert page.get_by_test_id("stPageLink").count() == page.get_by_role("table").count() == 0
     page.get_by_role("textbox").fill("sesame")
     press(page, "Come in")
@@ -113,7 +113,7 @@ def test_a_student_trains_hands_in_and_sees_the_test_score_at_the_end(browser, c
     go(page, "Homework")
     fill(page, "Your name on the board", "=Ada <b>", role="textbox")
     press(page, "Hand it in")
-    expect(alerts(page)).to_have_text("Handed in.")
+    expect(alerts(page)).to_have_text(re.compile(r"You handed in #\d+ svm for week 1."))
     assert download(page, "CSV")[1].decode("utf-8-sig").split() == [
         "Name,Model,Validation",
         "accuracy",
@@ -123,6 +123,6 @@ def test_a_student_trains_hands_in_and_sees_the_test_score_at_the_end(browser, c
     assert page.get_by_text("Close it").count() == page.get_by_text("Set an assignment").count() == 0
     assignment.close()
     press(page, "Refresh")
-    assert b"Test accuracy" in download(page, "CSV")[1]
+    assert download(page, "CSV")[1].splitlines()[0].endswith(b"Test accuracy,from,to")
     (copy,) = classroom[0].glob("visitors/*/corpora/*/rows.parquet")
     assert not set(load_corpus(copy).rows.text) & set(corpus.test.text)

@@ -10,11 +10,16 @@ from visiting import finished, shown, visit
 
 from benchmarks.live import free_port, server
 from textcls_core.experiments.job import Job
+from textcls_core.labelling import store
+from textcls_core.labelling.pool import Pool, pool_names
+
+TO_SEE = 250  # milliseconds: an answer that comes sooner is ignored
 
 
 def label_by_keyboard(page, truth, first, last):
     for count in range(first, last):
         expect(page.get_by_text(f"Labelled: {count} of")).to_be_visible()
+        page.wait_for_timeout(TO_SEE)
         page.keyboard.press({"good": "1", "bad": "2"}[truth[page.locator(".tc-quote").inner_text()]])
     expect(page.get_by_text(f"Labelled: {last} of")).to_be_visible()
 
@@ -33,6 +38,7 @@ def test_upload_label_restart_label_on_and_report(browser, tmp_path, monkeypatch
         press(page, "Add")
         label_by_keyboard(page, truth, 0, 5)
         text = page.locator(".tc-quote").inner_text()
+        page.wait_for_timeout(TO_SEE)
         page.keyboard.press("s")
         expect(page.locator(".tc-quote")).not_to_have_text(text)
         page.keyboard.press("u")
@@ -69,6 +75,47 @@ def test_upload_label_restart_label_on_and_report(browser, tmp_path, monkeypatch
     page.context.close()
 
 
+def start_pool(page, path, seed):
+    upload(page, write_csv(path, [("comment",), *zip(planted(30, seed=seed)[0])]))
+    press(page, "Start labelling")
+    page.get_by_role("textbox", name="Name the classes").fill("praise, complaint")
+    press(page, "Add")
+
+
+def test_each_answer_goes_to_the_text_and_the_file_that_were_shown(page, tmp_path):
+    go(page, "Label")
+    start_pool(page, tmp_path / "speed.csv", seed=1)
+    pick(page, "File", "A new file")
+    start_pool(page, tmp_path / "speed.csv", seed=2)
+    second, first = map(Pool, pool_names())
+    # The second press of each pair is made as soon as the next text is there.
+    again = """async press => {
+      const text = () => document.querySelector(".tc-quote")?.textContent, before = text();
+      const one = {key: "1", code: "Digit1", bubbles: true};
+      const key = (repeat) => document.body.dispatchEvent(new KeyboardEvent("keydown", {...one, repeat}));
+      const button = () => document.querySelector('[class*="st-key-answer-1-"] button');
+      const click = (detail) => button().dispatchEvent(new MouseEvent("click", {detail, bubbles: true}));
+      const pause = (time) => new Promise(resolve => setTimeout(resolve, time));
+      press === "double" ? click(1) : key(false);
+      const all = {childList: true, subtree: true, characterData: true};
+      await new Promise(end => new MutationObserver(() => text() !== before && end()).observe(document.body, all));
+      if (press !== "early") await pause(300);
+      press === "double" ? click(2) : key(press === "held");
+    }"""
+    for count, press_kind in enumerate(("early", "held", "double"), start=1):
+        text = page.locator(".tc-quote").inner_text()
+        page.evaluate(again, press_kind)
+        settle(page)
+        assert len(second.labels().everything) == count, press_kind
+        expect(page.get_by_text("Last label: praise")).to_contain_text(text[:20])
+    text = page.locator(".tc-quote").inner_text()
+    page.keyboard.press("Numpad2")
+    expect(page.get_by_text("Last label: complaint")).to_be_visible()
+    assert second.labels().everything[second.texts.index(text)] == "complaint" and not first.labels().everything
+    for pool in (first, second):
+        store.delete(pool.path)
+
+
 def test_several_labels_from_upload_to_heatmap(page, tmp_path):
     texts, labels = topics()
     labels[:20] = [["noise"]] * 20  # so that there are errors
@@ -79,6 +126,8 @@ def test_several_labels_from_upload_to_heatmap(page, tmp_path):
     expect(alerts(page).filter(has_text="name the label separator")).to_be_visible()
     page.get_by_text("A text can have several labels").click()
     fill(page, "Label separator", ";", role="textbox")
+    expect(page.get_by_text("texts to train on")).to_be_visible()
+    assert sum(map(int, re.findall(r"\d+", page.get_by_text("texts to train on").inner_text()))) == len(texts)
     press(page, "Save and go to Train")
     for name in ("svm", "cgga"):
         finished(Job(model=name, data="topics", preset="quick", options=tiny_options(name)))
@@ -96,6 +145,13 @@ def test_several_labels_from_upload_to_heatmap(page, tmp_path):
     go(page, "Evaluate")
     pick(page, "Model", "svm")
     expect(page.get_by_test_id("stMetric").first).to_contain_text("Micro F1")
+    tab(page, "A labelled file")
+    f1 = page.get_by_test_id("stMetricValue").first
+    upload(page, tmp_path / "topics.csv")
+    expect(page.get_by_text("label separator: ';'")).to_be_visible()
+    on_file = f1.inner_text()
+    tab(page, "Its test split")
+    expect(f1).to_have_text(on_file)
     pick(page, "The errors of the label", "noise")
     press(page, "Heatmap")
     expect(page.locator(".tc-legend")).to_contain_text("for “noise”")

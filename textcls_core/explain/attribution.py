@@ -1,6 +1,8 @@
 """Signed scores for any label, from changing the input and watching the label's log-odds."""
 
 import threading
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,6 +14,8 @@ from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, Report, repeating
 
 GRADIENT_STEPS = 64
+_STEPS_OF_A_PART, _MOST_PARTS = 16, 10
+_SMALL_GAP = 0.02  # of the rise in log-odds, or of 1 if the rise is less
 SHAPLEY_ORDERS = 16
 # Deleting each word in turn costs the square of a text's length. So in a long text, neighbours are deleted together.
 SHAPLEY_PLAYERS = 64
@@ -39,8 +43,19 @@ def occlusion(instance: Instance, target: int, report: Report) -> np.ndarray:
     return _shared(whole - without, group)
 
 
+class _Part(NamedTuple):
+    start: float
+    end: float
+    scores: np.ndarray
+    gap: float  # their sum, less the rise in log-odds from `start` to `end`
+
+
 def integrated_gradients(instance: Instance, target: int, report: Report) -> np.ndarray:
-    """Along the line from zero vectors, which is how unknown tokens look, to the text's own."""
+    """Along the line from zero vectors, which is how unknown tokens look, to the text's own.
+
+    The scores must add up to the rise in log-odds. If the steps have missed a sharp rise, they do not, and the part of
+    the line with the largest gap is halved and followed again.
+    """
     from captum.attr import IntegratedGradients
 
     done = 0
@@ -53,10 +68,22 @@ def integrated_gradients(instance: Instance, target: int, report: Report) -> np.
 
     tokens_per_pass = instance.trained.network.tokens_per_batch * 2 // 3  # gradients take more memory
     device, at_once = instance.trained.device, max(1, tokens_per_pass // len(instance.unit))
+
+    def follow(start: float, end: float, steps: int) -> _Part:
+        present = torch.full((1, len(instance.unit)), end, device=device, requires_grad=True)
+        scores, gap = IntegratedGradients(log_odds).attribute(
+            present, start, n_steps=steps, internal_batch_size=at_once, return_convergence_delta=True
+        )
+        return _Part(start, end, instance.by_unit(scores[0]), gap.item())
+
     with running_on(device):
-        present = torch.ones(1, len(instance.unit), device=device, requires_grad=True)
-        scores = IntegratedGradients(log_odds).attribute(present, n_steps=GRADIENT_STEPS, internal_batch_size=at_once)
-        return instance.by_unit(scores[0])
+        parts = [follow(0.0, 1.0, GRADIENT_STEPS)]
+        allowed = max(_SMALL_GAP, _SMALL_GAP * abs(parts[0].scores.sum() - parts[0].gap))
+        while sum(abs(part.gap) for part in parts) > allowed and len(parts) < _MOST_PARTS:
+            parts.sort(key=lambda part: abs(part.gap))
+            start, end, *_ = parts.pop()
+            parts += [follow(*ends, _STEPS_OF_A_PART) for ends in pairwise([start, (start + end) / 2, end])]
+    return np.sum([part.scores for part in parts], axis=0)
 
 
 def shapley(instance: Instance, target: int, report: Report) -> np.ndarray:
