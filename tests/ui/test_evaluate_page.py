@@ -155,4 +155,4 @@ def test_texts_that_the_model_was_trained_on_are_left_out(own_model, tmp_path):
     app.file_uploader[0].set_value(
         [("grown.csv", write_csv(tmp_path / "a.csv", [("text", "label"), *rows]).read_bytes(), "text/csv")]
     )
-    assert rerun(app).metric[4].value == "10" and str(len(corpus.train)) in app.warning[0].value
+    assert rerun(app).metric[4].value == "10" and f"saw {len(corpus.train)} of" in shown(app) and not app.warning

@@ -42,7 +42,8 @@ def is_on_this_computer(address: str | None, headers: Mapping[str, str]) -> bool
 
 
 def is_teacher() -> bool:
-    return not in_classroom() and is_on_this_computer(st.context.ip_address, st.context.headers)
+    address = st.context.ip_address  # None for this computer, and no string under AppTest
+    return not in_classroom() and is_on_this_computer(address if isinstance(address, str) else None, st.context.headers)
 
 
 def _key() -> str:
