@@ -13,6 +13,7 @@ MODULES = {
     "graph": "graph",
     **dict.fromkeys(("quick", "pasted", "precision"), "waiting"),
     "scaling": "scaling",
+    "tricks": "tricks",
     "everyday": "everyday",
     **dict.fromkeys(("rivals", "small", "defaults", "taught"), "accuracy"),
     **dict.fromkeys(("tuned", "few", "encoder", "lora"), "pretrained"),

@@ -17,7 +17,8 @@ from textcls_ui.shell import resources, widgets
 from textcls_ui.shell.translations import m, t
 from textcls_ui.train import progress
 
-_SUGGESTED = {"kernel_size": "3, 5, 7", "layers": "1, 2, 3", "dropout": "0, 0.3, 0.6", "train_size": "250, 1000, 4000"}
+_SUGGESTED = {"kernel_size": "3, 5, 7", "layers": "1, 2, 3", "dropout": "0, 0.3, 0.6", "train_size": ""}
+_LARGEST_SUGGESTED = 4000  # texts
 
 
 def choices_of(plan: Sweep) -> dict[str, list[str]]:
@@ -27,7 +28,9 @@ def choices_of(plan: Sweep) -> dict[str, list[str]]:
     return {"mode": ["sweep"], f"vary:{model}": list(plan.grid), "seeds": [str(plan.seeds)]} | values
 
 
-def _suggestion(name: str, kind: Any, value: Any) -> str:
+def _suggestion(name: str, kind: Any, value: Any, corpus: Corpus) -> str:
+    if name == "train_size":
+        return ", ".join(str(max(2, min(_LARGEST_SUGGESTED, len(corpus.train)) // part)) for part in (16, 4, 1))
     if name in _SUGGESTED:
         return _SUGGESTED[name]
     if isinstance(value, bool) or typing.get_args(kind):
@@ -44,7 +47,7 @@ def show(job: Job, corpus: Corpus) -> None:
     )
     start = next(name for name in _SUGGESTED if name in names)
     for name in widgets.multiselect(t("Options to vary"), f"vary:{job.model}", {one: one for one in names}, [start], 2):
-        suggested = _suggestion(name, spec.offered[name].annotation, getattr(values, name))
+        suggested = _suggestion(name, spec.offered[name].annotation, getattr(values, name), corpus)
         typed = widgets.text(m("Values of {name}", name=name), f"values:{job.model}:{name}", suggested)
         grid[name] = re.findall(r"[^\s,，;；、]+", typed)
     about = t("They count up from the seed above.")
