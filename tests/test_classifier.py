@@ -41,10 +41,10 @@ def test_score_guesses_for_a_blank_text_where_predict_refuses_it():
 
 
 def test_keywords_and_tables_of_one_column():
-    table, expected = pd.DataFrame({"text": TEXTS, "label": LABELS}), trained("svm").predict_proba(texts=TEXTS)
+    table, expected = pd.DataFrame({"text": TEXTS, "label": LABELS}), trained("svm").predict_proba(TEXTS)
     for model in (
         tiny("svm").fit(X=table[["text"]], y=table[["label"]]),
-        tiny("svm").fit(texts=TEXTS, labels=table[["label"]].to_numpy()),
+        tiny("svm").fit(TEXTS, table[["label"]].to_numpy()),
     ):
         np.testing.assert_array_equal(model.predict_proba(X=table[["text"]]), expected)
         assert model.score(X=TEXTS, y=table[["label"]]) == 1

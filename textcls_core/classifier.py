@@ -1,15 +1,14 @@
 """The one object that the app, the command line and users hold."""
 
-import functools
 import os
 import platform
 import time
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from numbers import Integral
 from pathlib import Path
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -46,20 +45,6 @@ from textcls_core.training.trainer import Trainer
 TextsAndLabels = tuple[Iterable[Any], Iterable[Any]]
 _TEXTS_AT_ONCE = 5000
 _OPTION = "options__"
-_ALIASES = {"texts": "X", "labels": "y"}
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-
-def _with_aliases(method: Callable[P, T]) -> Callable[P, T]:
-    """Take `texts=` and `labels=` for scikit-learn's `X=` and `y=`."""
-
-    @functools.wraps(method)
-    def wrapper(*args: Any, **kwargs: Any) -> T:
-        return method(*args, **{_ALIASES.get(name, name): value for name, value in kwargs.items()})
-
-    return wrapper
 
 
 class NotTrained(TextClsError, NotFittedError):
@@ -147,7 +132,6 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             options = options.on_backbone(fetch(backbone, report) if download else backbone.pinned())
         return Trainer(spec, options, selection, language, report)
 
-    @_with_aliases
     def fit(
         self,
         X: Iterable[Any],
@@ -265,12 +249,10 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         _warn_of_first(unfamiliar)
         return probabilities
 
-    @_with_aliases
     def predict_proba(self, X: Iterable[Any]) -> np.ndarray:
         """[texts, classes], in the order of `classes_`. An empty text is an error, where `classify` gives a reason."""
         return self._probabilities(X, self._guesses)
 
-    @_with_aliases
     def predict(self, X: Iterable[Any]) -> Any:
         """An array of labels. If a text can have several, a list of lists."""
         return self._decided(self.predict_proba(X))
@@ -280,7 +262,6 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             return [self.classes_[reached].tolist() for reached in probabilities >= thresholds]
         return self.classes_[probabilities.argmax(axis=1)]
 
-    @_with_aliases
     def score(self, X: Iterable[Any], y: Iterable[Any], sample_weight: Any = None) -> float:
         """The share of texts with every label right. A text that cannot be read gets a guess, with a warning."""
         predicted, known = self._decided(self._probabilities(X, guess=True)), self._trained.labels

@@ -56,7 +56,7 @@ def test_what_ships_is_the_recipes_and_fits_in_65_mb():
 def test_a_shipped_checkpoint_is_what_its_recipe_and_card_say(name):
     found, job = listing.find(name), job_of(name)
     spec, floor = MODELS[job.model], FLOORS.get(job.data, {}).get(name.split("/")[1], 0) / 100
-    recipe = spec.resolve(job.preset, job.options)
+    recipe = job.resolved()
     assert set(found.header.digests) == set(header.LEARNED) and not found.may_score_seen_texts
     assert found.backbone == recipe.backbone_for(found.header.language)
     stored, recipe = spec.stored_options(found.header.options), recipe.on_backbone(found.backbone)

@@ -8,6 +8,7 @@ import pytest
 import typer
 
 from textcls_core import cli
+from textcls_core.models.registry import MODELS
 
 PLUGIN = "from pathlib import Path\nPath(__file__).with_suffix('.ran').touch()\n"
 COMMANDS = list(typer.main.get_command(cli.app).commands)
@@ -74,3 +75,14 @@ def test_a_failed_export_leaves_the_old_file(textcls, tmp_path, monkeypatch):
     monkeypatch.setattr("pathlib.Path.write_text", half_written)
     assert "No space" in textcls("explain", "en-reviews/svm", "good", "--html", tmp_path / "a.html").refusal
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.html": "old"}
+
+
+@pytest.mark.parametrize("name", ["cgga", "wca-dcnn", "svm", "bert"])
+def test_a_model_shows_eight_options_at_most_and_the_rest_on_request(textcls, name):
+    def listed(*flags):
+        return {line.split()[0] for line in textcls("models", name, *flags).out.splitlines() if line} & set(
+            MODELS[name].settable
+        )
+
+    assert 1 < len(listed()) <= 8 and listed("--advanced") == set(MODELS[name].offered)
+    assert not {"add_mean", "segmenter", "adverb_list"} & listed("--advanced")

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,11 +17,10 @@ from textcls_core.experiments.cross_validation import fold_of
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.design import SCALES, Arm, Claim, Scale
-from textcls_core.experiments.studies.findings import FINDINGS
 from textcls_core.experiments.studies.plan import PILOT_SEEDS, StudyPlan, is_current
 from textcls_core.experiments.studies.results import completed, measured_corpora, shipped_result
 from textcls_core.experiments.studies.search import search
-from textcls_core.models import versions
+from textcls_core.models import registry
 from textcls_core.models.registry import MODELS
 
 SHIPPED = [(name, corpus) for name in STUDIES for corpus in measured_corpora(name)]
@@ -95,23 +95,19 @@ def test_articles_are_read_at_a_scale_of_their_own():
     assert "headlines" in headlines.budget.differs and "headlines" not in articles.budget.differs
 
 
-def test_a_version_changes_with_a_setting_or_an_equation(monkeypatch):
-    before = versions.model_version("cgga", "paper", {})
-    assert before == versions.model_version("cgga", "paper", {"kernel_size": 6})
-    assert before != versions.model_version("cgga", "paper", {"add_mean": True})
-    code = versions._code
-    monkeypatch.setattr(versions, "_code", lambda reference: code(reference).replace("gate.tanh()", "gate.sigmoid()"))
-    assert before != versions.model_version("cgga", "paper", {})
+def test_a_studys_version_changes_with_a_setting_or_a_familys_version(monkeypatch):
+    before, spec = StudyPlan(name="gates").version(), MODELS["ccnn"]
+    for change in ({"version": 2}, {"as_published": spec.family.as_published | {"dropout": 0.1}}):
+        monkeypatch.setitem(registry._BUILT_IN, "ccnn", replace(spec, family=replace(spec.family, **change)))
+        assert StudyPlan(name="gates").version() != before
 
 
-def test_every_claim_ships_with_a_verdict_and_a_finding(textcls):
+def test_every_claim_ships_with_a_finding(textcls):
     claims = textcls("study", "--json").json
     assert [claim["claim"] for claim in claims] == [claim.text for study in STUDIES.values() for claim in study.claims]
     assert len(claims) == 46
-    for claim in claims:
-        low, high = claim["interval"]
-        assert claim["verdict"] == ("holds" if low > 0 else "reversed" if high < 0 else "inconclusive")
-        assert claim["finding"] in FINDINGS and claim["sentence"].endswith(".")
+    assert Counter(claim["finding"] for claim in claims) == {"holds": 16, "reversed": 10, "negligible": 15, "open": 5}
+    assert all(claim["sentence"].endswith(".") and "verdict" not in claim for claim in claims)
     figures = {claim["claim"]: claim["paper_figure"] for claim in claims}
     assert (figures["GTRU > ReLU"], figures["wca-dcnn > wc-dcnn"], figures["GTRU > GLU"]) == (0.0124, 0.011, None)
 
@@ -134,7 +130,11 @@ def test_every_arm_has_valid_options(scale):
 def test_a_result_of_format_1_opens_with_its_times_as_shares():
     stored = json.loads((Path(__file__).parents[1] / "formats/others/study-1.json").read_text(encoding="utf-8"))
     result = completed(stored)
-    assert [claim["verdict"] for claim in result["claims"]] == [claim["verdict"] for claim in stored["claims"]]
+    findings = [
+        {"open": "inconclusive", "negligible": "inconclusive"}.get(one["finding"], one["finding"])
+        for one in result["claims"]
+    ]
+    assert findings == [claim["verdict"] for claim in stored["claims"]]
     assert stored["claims"][-1]["measured"] < -50 and -5 < result["claims"][-1]["measured"] < 0
     assert completed(result) == result and not is_current(result)
 

@@ -1,15 +1,10 @@
 """Sweeps, cross-validation and studies."""
 
-import shutil
-import subprocess
-import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from samples import flags, planted, planted_csv, write_csv
 
-import textcls_core
 from textcls_core.experiments import trials
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.sweeps import Cost, Sweep
@@ -108,25 +103,6 @@ def test_a_damaged_trial_is_trained_again(textcls, data, home, fits, damage):
     file.write_text(altered.get(damage, damage))
     after = textcls(*command).json
     assert len(fits) == 3 and [row | {"seconds": 0} for row in after] == [row | {"seconds": 0} for row in before]
-
-
-def test_an_edit_to_the_code_changes_a_trials_key(tmp_path):
-    copy = shutil.copytree(
-        Path(textcls_core.__file__).parent, tmp_path / "textcls_core", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    program = (
-        "from types import SimpleNamespace; from textcls_core.experiments.job import Job;"
-        "print(Job(model='svm', data='').key(SimpleNamespace(fingerprint='')))"
-    )
-
-    def key_after_editing(pattern):
-        for path in copy.glob(pattern):
-            path.write_bytes(path.read_bytes() + b"EDITED = True\n")
-        return subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).strip()
-
-    unedited = Job(model="svm", data="").key(SimpleNamespace(fingerprint=""))
-    assert key_after_editing("commands/*.py") == unedited
-    assert len({unedited, key_after_editing("training/loop.py"), key_after_editing("models/**/*.py")}) == 3
 
 
 def test_workers_on_this_machine_need_no_ascii_folder(textcls, data, tmp_path, monkeypatch, fits):

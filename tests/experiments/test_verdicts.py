@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from textcls_core.experiments.studies.design import Claim
-from textcls_core.experiments.studies.findings import holm, in_words, p_value, with_findings
+from textcls_core.experiments.studies.findings import finding, holm, in_words, p_value, with_findings
 from textcls_core.experiments.studies.measuring import Measured, measure, seconds_to_converge
 from textcls_core.experiments.studies.power import plan_seeds, seeds_needed
 from textcls_core.experiments.studies.verdicts import Luck, judge
@@ -31,16 +31,14 @@ def trials(*accuracies, texts=1000):
     [
         ((0.90, 0.91, 0.90), (0.80, 0.81, 0.80), 1000, "holds"),
         ((0.80, 0.81, 0.80), (0.90, 0.91, 0.90), 1000, "reversed"),
-        ((0.95, 0.78, 0.92), (0.80, 0.85, 0.80), 1000, "inconclusive"),  # the seeds disagree
-        ((0.9, 0.9, 0.9), (0.8, 0.8, 0.8), 10, "inconclusive"),  # the seeds agree, but on one text of ten
+        ((0.95, 0.78, 0.92), (0.80, 0.85, 0.80), 1000, "open"),  # the seeds disagree
+        ((0.9, 0.9, 0.9), (0.8, 0.8, 0.8), 10, "open"),  # the seeds agree, but on one text of ten
     ],
 )
 def test_a_verdict_covers_seeds_and_texts(first, second, texts, verdict):
     measured = measure(np.zeros(texts, int), {"A": trials(*first, texts=texts), "B": trials(*second, texts=texts)})
     found = judge(Claim("A > B", ("A",), ("B",), "accuracy"), measured)
-    assert found["verdict"] == verdict and found["measured"] == pytest.approx(
-        np.mean(first) - np.mean(second), abs=1e-4
-    )
+    assert finding(found) == verdict and found["measured"] == pytest.approx(np.mean(first) - np.mean(second), abs=1e-4)
 
 
 def claim_of(metric="accuracy"):

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Sizes, TrainingSet
 from textcls_core.models.families.cgga.options import NORM_EPSILON
-from textcls_core.models.former import former_changes
 from textcls_core.models.kernels.cooccurrence import positive_pmi
 from textcls_core.models.kernels.sequences import Sequences
 from textcls_core.models.layers.recurrent import BiGRU
@@ -155,7 +154,10 @@ def test_each_region_is_pooled_apart():
 def test_alpha_is_the_share_of_a_words_class_among_the_words_of_its_text(former, expected):
     spec = MODELS["wca-dcnn"]
     featuriser = spec.family.featuriser(
-        spec.resolve("full", former_changes("wca-dcnn", "full") if former else {}), "zh"
+        spec.resolve(
+            "full", {"alpha_counts_punctuation": True, "adverb_list": False, "segmenter": "jieba"} if former else {}
+        ),
+        "zh",
     )
     alphas = featuriser.alphas(featuriser.read(["the dog chased cats quickly", "酒店很干净，喜欢。", "。"]))
     np.testing.assert_allclose(alphas[:11], [0.2, 0.4, 0.2, 0.4, 0.2, *expected])

@@ -281,23 +281,19 @@ def test_plugins_reach_child_processes_and_do_not_print_into_json(tmp_path, monk
     assert [(one["name"], one["options"]["width"]["quick"]) for one in listed[-2:]] == [("mine", 32), ("yours", 32)]
 
 
-def test_its_source_follows_its_code_and_what_that_refers_to():
-    cell = "SCALE = 0.1\ndef shrink(x):\n    return SCALE * x\n" + PLUGIN.replace(
-        "0.1 * self.embedding(ids)", "shrink(self.embedding(ids))"
-    )
+def test_a_plugin_is_known_by_its_bytes_and_a_notebooks_class_never_twice(tmp_path):
+    def version(code):
+        (tmp_path / "mine.py").write_text(code, encoding="utf-8")
+        use_plugins([tmp_path / "mine.py"])
+        return MODELS["mine"].version
 
-    def source(cell):
-        run_cell(cell)
-        return MODELS["mine"].source()
-
-    edits = [
-        ("SCALE = 0.1", "SCALE = 0.2"),
-        ("SCALE * x", "SCALE + x"),
-        (".sum(dim=1)", ".sum(dim=1).tanh()"),
-        ("padding_idx=0", "padding_idx=None"),
-    ]
-    assert len({source(cell), *(source(cell.replace(*edit)) for edit in edits)}) == 1 + len(edits)
-    assert source(cell) == source("output = 'a variable with the name of a layer'\n" + cell)
+    first = version(PLUGIN)
+    assert version(PLUGIN.replace("0.1 *", "0.2 *")) != first == version(PLUGIN)
+    in_notebook = set()
+    for _ in range(2):
+        run_cell(PLUGIN)
+        in_notebook.add(MODELS["mine"].version)
+    assert len(in_notebook - {first}) == 2
 
 
 def test_a_model_from_a_notebook_sweeps_in_other_processes(tmp_path, monkeypatch):

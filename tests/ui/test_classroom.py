@@ -38,7 +38,7 @@ def test_classroom_visitors_see_only_their_own(browser, tmp_path):
         press(first, "Save and go to Train")
         expect(box(first, "Corpus")).to_have_value("private")
         settle(first)
-        assert first.get_by_text("More options").count() == first.get_by_text("A sweep").count() == 0
+        assert first.get_by_text("Advanced").count() == first.get_by_text("A sweep").count() == 0
         fill(first, "epochs", 20)
         expect(alerts(first).filter(has_text="at most 12 epochs")).to_be_visible()
         expect(first.get_by_role("button", name="Start training")).to_have_count(0)

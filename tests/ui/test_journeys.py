@@ -47,7 +47,7 @@ def test_classify_read_the_matrix_train_and_classify_again(page):
     expect(page.get_by_role("textbox", name="Text")).to_have_value(re.compile(re.escape(text[:10])))
 
     go(page, "Train")
-    page.get_by_text("More options").click()
+    page.get_by_text("Advanced").click()
     for name, value in {
         "train_size": 1200,
         "kernel_size": 5,

@@ -102,7 +102,7 @@ def test_a_stopped_run_is_resumed(page):
     save_planted("mine")
     open_at(page, "/Train?task=mine&train=cgga")
     fill(page, "epochs", 400)
-    page.get_by_text("More options").click()
+    page.get_by_text("Advanced").click()
     fill(page, "patience", 100)
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_test_id("stMetric")).to_be_visible()

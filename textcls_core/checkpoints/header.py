@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from textcls_core import upgrading
 from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
@@ -18,7 +19,7 @@ from textcls_core.text.normalise import Language
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT = 2  # 1 had no backbones, and fewer options: see `added` in models/base/options.py
+FORMAT = 2
 MAX_ROWS, _MOST_BYTES = 5_000_000, 2**28  # of one table
 MODEL, CARD, WEIGHTS = "model.json", "card.json", "weights.safetensors"
 WORDS, PAIRS, PREDICTIONS = "vocabulary.parquet", "pairs.parquet", "predictions.parquet"
@@ -122,7 +123,7 @@ class Checkpoint:
             newer = fields["format"] > FORMAT
             if not newer:
                 card = Card.model_validate(read_json(folder / CARD))
-                return cls(name or str(folder), folder, Header.model_validate(fields), card)
+                return cls(name or str(folder), folder, Header.model_validate(upgrading.header(fields)), card)
         except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
             raise damaged(name or str(folder), f"{MODEL} or {CARD}") from error
         raise TextClsError(
@@ -142,7 +143,7 @@ class Checkpoint:
     def backbone(self) -> Backbone | None:
         """The pretrained encoder that it needs, and does not hold."""
         options = self.header.options
-        if self.header.format == 1 or not {"backbone", "revision"} <= options.keys():
+        if not {"backbone", "revision"} <= options.keys():
             return None
         return Backbone(str(options["backbone"]), str(options["revision"]))
 

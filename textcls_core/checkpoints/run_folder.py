@@ -6,12 +6,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from textcls_core import upgrading
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json
 
-FORMAT = 2  # the job of a format 1 run means the presets of format 1, and has no teacher
+FORMAT = 2
 MANIFEST, MODEL_FOLDER = "job.json", "model"
 TAG_LENGTH = 6  # a visitor is named by the start of their `owner`
 
@@ -38,8 +39,8 @@ class RunFolder:
     @property
     def manifest(self) -> Manifest:
         try:
-            manifest = Manifest.model_validate(read_json(self.folder / MANIFEST))
-        except (OSError, ValueError) as error:
+            manifest = Manifest.model_validate(upgrading.manifest(read_json(self.folder / MANIFEST)))
+        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             if not self.folder.is_dir():
                 raise self.deleted() from error
             raise TextClsError(Message("The job.json of run {number} is damaged.", number=self.number)) from error

@@ -1,8 +1,9 @@
 """Commands that describe: models, checkpoints, corpora, and one corpus in detail."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
 from textcls_core.commands.output import checkpoint_title, name_columns, percent, progress, say, table, to_json, warn
@@ -10,37 +11,44 @@ from textcls_core.data.catalogue import CATALOGUE
 
 if TYPE_CHECKING:
     from textcls_core.checkpoints.header import Checkpoint
+    from textcls_core.models.base.spec import ModelSpec
 
 
 def models(
-    model: Annotated[str | None, Argument(help="Show this model's options.")] = None, as_json: given.Json = False
+    model: Annotated[str | None, Argument(help="Show this model's main options.")] = None,
+    advanced: Annotated[bool, Option("--advanced", help="Show its other options too.")] = False,
+    as_json: given.Json = False,
 ) -> None:
     """List the models, or one model's options."""
     from textcls_core.models.base.spec import PRESETS
     from textcls_core.models.registry import MODELS, model_spec
 
     specs = [model_spec(model)] if model else list(MODELS.values())
-    options = {
-        spec.name: {
-            name: {preset: getattr(spec.resolve(preset), name) for preset in PRESETS} | {"help": info.description}
-            for name, info in spec.offered.items()
-        }
-        for spec in specs
-    }
     if as_json:
-        print(
-            to_json(
-                [
-                    {"name": s.name, "paper": s.family.paper, "summary": s.summary, "options": options[s.name]}
-                    for s in specs
-                ]
-            )
-        )
-    elif model:
-        say(specs[0].summary, "")
-        table(["option", *PRESETS, ""], [[name, *values.values()] for name, values in options[model].items()])
-    else:
-        table(["model", "paper", ""], [[spec.name, spec.family.paper.split(":")[0], spec.summary] for spec in specs])
+        return print(to_json([_described(spec, PRESETS) for spec in specs]))
+    if not model:
+        return table(["model", "paper", ""], [[one.name, one.family.paper.split(":")[0], one.summary] for one in specs])
+    (spec,) = specs
+    options, others = _described(spec, PRESETS)["options"], spec.advanced_options
+    groups = {"option": spec.main_options} | {
+        f"Advanced: {group.lower()}": others[group] for group in others if advanced
+    }
+    say(spec.summary)
+    for title, names in groups.items():
+        say("")
+        table([title, *PRESETS, ""], [[name, *options[name].values()] for name in names])
+    if not advanced:
+        say("", f"Add --advanced to see {sum(map(len, others.values()))} more options.")
+
+
+def _described(spec: "ModelSpec", presets: Iterable[str]) -> dict[str, Any]:
+    values = {preset: spec.resolve(preset).model_dump() for preset in presets}
+    options = {
+        name: {preset: values[preset][name] for preset in values} | {"help": info.description}
+        for name, info in spec.offered.items()
+    }
+    about = {"name": spec.name, "paper": spec.family.paper, "summary": spec.summary}
+    return about | {"options": options, "main_options": spec.main_options}
 
 
 def _test_accuracy(checkpoint: "Checkpoint") -> float | None:

@@ -8,12 +8,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from textcls_core import upgrading
 from textcls_core.classifier import TextClassifier
 from textcls_core.commands.output import progress, say
 from textcls_core.experiments.everyday.teaching import teach
 from textcls_core.experiments.finishing import train_and_save
 from textcls_core.experiments.job import Job
-from textcls_core.models.former import former_changes
 from textcls_core.system import paths
 from textcls_core.system.progress import Report
 
@@ -142,8 +142,10 @@ RECIPES: dict[str, dict[str, Any]] = {
         "min_windows": 100,
     },
 }
-# The others' recipes are changes to the presets of format 1.
-_ON_TODAYS_PRESETS = {
+_AS_PUBLISHED: set[str] = set()
+# These recipes are changes to the presets of format 2, and the others to those of format 1.
+_ON_LATER_PRESETS = {
+    *(name for name in RECIPES if name.endswith("/bert")),
     "zh-reviews/cahan-taught",
     "en-reviews/cahan-taught",
     "zh-reviews/gcn-attention",
@@ -156,8 +158,9 @@ _ON_TODAYS_PRESETS = {
 
 def job_of(name: str) -> Job:
     corpus, model = name.replace("cahan-taught", "cahan-sum").split("/")
-    former = {} if name in _ON_TODAYS_PRESETS else former_changes(model, "full")
-    return Job(model=model, data=corpus, options=former | RECIPES[name])
+    preset = "paper" if name in _AS_PUBLISHED else "full"
+    values = upgrading.preset_of_format(model, preset, 2 if name in _ON_LATER_PRESETS else 1)
+    return Job(model=model, data=corpus, preset=preset, preset_values=values, options=RECIPES[name])
 
 
 def train(name: str, folder: Path, report: Report) -> TextClassifier:

@@ -80,8 +80,7 @@ def _export(result: Result, as_csv: bool) -> None:
 
 
 def _show(result: Result) -> None:
-    models = f"version {result['models']}" if "models" in result else "format 1, which today's differ from"
-    say(f"{result['study']}, on {result['corpus']}, with the models of {models}.", result["differs"])
+    say(f"{result['study']}, on {result['corpus']}, with the models of version {result['models']}.", result["differs"])
     header, *rows = main_rows(result)
     table(header, rows)
     for corpus in measured_corpora(result["study"]):

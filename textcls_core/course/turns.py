@@ -7,7 +7,6 @@ import sys
 import threading
 from collections import deque
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from textcls_core.course.playground import Frame, Setup
 from textcls_core.system.errors import TextClsError
@@ -71,9 +70,8 @@ def _start_player() -> subprocess.Popen[str]:
     """It ends with its input, and so with this process."""
     threads = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
     return subprocess.Popen(
-        [sys.executable, "-X", "utf8", "-m", "textcls_core.course.player"],
-        cwd=Path(__file__).parents[2],  # where this package is, even if it is not installed
-        env=os.environ | threads,
+        [sys.executable, "-X", "utf8", "-P", "-m", "textcls_core.course.player"],
+        env=os.environ | threads | {"PYTHONPATH": os.pathsep.join(sys.path)},  # this package may not be installed
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         encoding="utf-8",

@@ -35,7 +35,7 @@ def refitted(scored: TextClassifier, job: Job, corpus: Corpus, report: Report) -
     if trained.history:
         by_macro_f1 = trained.options.class_weights == "balanced" or corpus.multi_label
         changes["epochs"] = best_epoch(trained.history, by_macro_f1).epoch
-    model = job.classifier().set_params(options=job.options | changes, language=trained.language)
+    model = job.classifier().set_params(options=job.changes | changes, language=trained.language)
     rows, held_out = corpus.rows, corpus.validation if len(corpus.validation) else corpus.rows
 
     def report_refit(progress: Progress) -> None:

@@ -8,33 +8,27 @@ import time
 import warnings
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pydantic import BaseModel
+import pandas as pd
+from pydantic import BaseModel, field_serializer
 
 from textcls_core.checkpoints.header import Summary
 from textcls_core.checkpoints.listing import find
+from textcls_core.classifier import TextClassifier, load
 from textcls_core.data.corpus import Corpus, named_corpus, open_corpus
 from textcls_core.data.reading.table import Reading
 from textcls_core.data.splits import repeat_key
 from textcls_core.data.unlabelled import read_unlabelled
-from textcls_core.models.base.options import FILE_OPTIONS
+from textcls_core.models.base.options import FILE_OPTIONS, Options
+from textcls_core.models.registry import MODELS, model_spec
 from textcls_core.system import paths
-from textcls_core.system.derived import code_digest
+from textcls_core.system.devices import keep_freed_memory
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Report, ignoring_stop, silent
 from textcls_core.text.normalise import detect_language
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from textcls_core.classifier import TextClassifier
-
-# With the model's own code, this decides a job's result.
-_TRAINING_CODE = code_digest(
-    "text", "training", "data/splits.py", "evaluation/evaluation.py", "classifier.py", "experiments/job.py"
-)
 _SECONDS_TO_TIME = 0.3
 NOTHING_NEW = Message("Every test text is also a training or validation text, so there is no test score.")
 
@@ -51,6 +45,7 @@ class Job(BaseModel):
     data: str
     preset: str = "full"
     options: dict[str, Any] = {}
+    preset_values: dict[str, Any] = {}  # what the preset meant when the job was stored; empty for what it means now
     seed: int = 0
     device: str = "auto"
     reading: Reading = Reading()
@@ -60,13 +55,32 @@ class Job(BaseModel):
     fingerprint: str = ""  # what `data` must hold, if that is known: a name can come to mean another corpus
     owner: str = ""  # a classroom visitor, whose `data` can only be a name
 
+    @field_serializer("preset_values")
+    def _pinned(self, values: dict[str, Any]) -> dict[str, Any]:
+        """So that a stored job stays the same when a preset changes."""
+        return values or (MODELS[self.model].resolve(self.preset).model_dump() if self.model in MODELS else {})
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """To today's preset: the user's options, and any value that the preset has had changed since."""
+        if not self.preset_values or self.model not in MODELS:
+            return self.options
+        spec = model_spec(self.model)
+        today = spec.resolve(self.preset).model_dump(include=set(spec.settable))
+        return {
+            name: value for name, value in self.preset_values.items() if today.get(name, value) != value
+        } | self.options
+
+    def resolved(self) -> Options:
+        return model_spec(self.model).resolve(self.preset, self.changes)
+
     def _said_of_file(self) -> dict[str, Any]:
         said = {name: value for name, value in asdict(self.reading).items() if value not in (None, ())}
         return {"label_column" if name == "yes_no_columns" else name: value for name, value in said.items()}
 
     def flags(self) -> list[str]:
         words = ["--preset", self.preset]
-        for name, value in self.options.items():
+        for name, value in self.changes.items():
             words += ["--set", f"{name}={str(value).lower() if isinstance(value, bool) else value}"]
         for name, value in self._said_of_file().items():
             if name == "header":
@@ -85,7 +99,7 @@ class Job(BaseModel):
 
     def python(self) -> str:
         said = "".join(f", {name}={value!r}" for name, value in self._said_of_file().items())
-        settings = f"preset={self.preset!r}, options={self.options!r}, seed={self.seed}, device={self.device!r}"
+        settings = f"preset={self.preset!r}, options={self.changes!r}, seed={self.seed}, device={self.device!r}"
         more = ", unlabelled=corpus.test.text" if self.options.get("transductive") else ""
         more += f", teacher={self.teacher!r}" * bool(self.teacher)
         more += f", unlabelled=read_unlabelled({self.unlabelled!r})" * bool(self.unlabelled)
@@ -99,14 +113,8 @@ class Job(BaseModel):
         )
 
     def key(self, corpus: Corpus) -> str:
-        """The same for two jobs that must give the same model, however their options were spelled.
-
-        An edit to the model's code, or to the code that trains every model, changes it.
-        """
-        from textcls_core.models.registry import model_spec
-
-        spec = model_spec(self.model)
-        resolved = spec.resolve(self.preset, self.options)
+        """The same for two jobs that must give the same model, however their options were spelled."""
+        resolved = self.resolved()
         if (backbone := resolved.backbone_for("mixed")) and backbone.is_folder:
             resolved = resolved.on_backbone(backbone.pinned())
         options = resolved.model_dump()
@@ -115,7 +123,7 @@ class Job(BaseModel):
         for name in (*FILE_OPTIONS, "unlabelled"):
             if options.get(name) and (file := Path(options[name]).expanduser()).is_file():
                 options[name] = (file.name, file.stat().st_size, file.stat().st_mtime_ns)
-        facts = (_TRAINING_CODE, spec.source(), self.model, sorted(options.items()), self.seed, corpus.fingerprint)
+        facts = (model_spec(self.model).version, self.model, sorted(options.items()), self.seed, corpus.fingerprint)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
     def check(self) -> None:
@@ -128,18 +136,13 @@ class Job(BaseModel):
 
     def check_backbone(self, corpus: Corpus) -> None:
         """Refuse a job whose backbone is not on this machine, so that the user can be asked before a download."""
-        from textcls_core.models.registry import model_spec
-
-        spec = model_spec(self.model)
-        if "backbone" in spec.offered:
+        if "backbone" in model_spec(self.model).offered:
             language = detect_language(corpus.train.text.tolist())
-            if backbone := spec.resolve(self.preset, self.options).backbone_for(language):
+            if backbone := self.resolved().backbone_for(language):
                 backbone.folder()
 
-    def classifier(self) -> "TextClassifier":
-        from textcls_core.classifier import TextClassifier
-
-        return TextClassifier(self.model, self.preset, self.options, self.seed, self.device)
+    def classifier(self) -> TextClassifier:
+        return TextClassifier(self.model, self.preset, self.changes, self.seed, self.device)
 
     def corpus(self, report: Report = silent) -> Corpus:
         corpus = (
@@ -171,9 +174,7 @@ class Job(BaseModel):
             warnings.warn(message, TextClsWarning, stacklevel=2)
         return kept
 
-    def _load_teacher(self, corpus: Corpus) -> "TextClassifier":
-        from textcls_core.classifier import load
-
+    def _load_teacher(self, corpus: Corpus) -> TextClassifier:
         teacher = load(self.teacher, self.device)
         if teacher.seen_ is not None and (seen := int(teacher.seen_.among(corpus.test.text).sum())):
             message = Message(
@@ -191,12 +192,8 @@ class Job(BaseModel):
         place = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]
         return paths.cache() / f"resume-{self.key(corpus)}-{place}.safetensors"
 
-    def run(
-        self, corpus: Corpus | None = None, report: Report = silent, resume: Path | None = None
-    ) -> "TextClassifier":
+    def run(self, corpus: Corpus | None = None, report: Report = silent, resume: Path | None = None) -> TextClassifier:
         """The trained model, holding its card and its answers on the whole test split. Only new texts are scored."""
-        from textcls_core.system.devices import keep_freed_memory
-
         self.check()
         keep_freed_memory()
         corpus = corpus or self.corpus(report)
@@ -218,7 +215,7 @@ class Job(BaseModel):
         return model
 
 
-def _score(model: "TextClassifier", test: "pd.DataFrame", report: Report) -> None:
+def _score(model: TextClassifier, test: pd.DataFrame, report: Report) -> None:
     result, card = model.evaluate(test.text, test.label, report, warn=False), model.card_
     card.seen_in_test, card.seen_left_out = result.seen, True
     if result.seen and not result.seen_left_out:
@@ -235,7 +232,7 @@ def validation_of(corpus: Corpus) -> tuple[Any, Any] | None:
     return (corpus.validation.text, corpus.validation.label) if has_new else None
 
 
-def _speed(model: "TextClassifier", texts: list[str]) -> float:
+def _speed(model: TextClassifier, texts: list[str]) -> float:
     """From raw text, with no cache. A slow model is timed on a tenth of the texts."""
     model.classify(texts[:1])
     for sample in (texts[::10], texts):

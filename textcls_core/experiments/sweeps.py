@@ -12,7 +12,6 @@ from pydantic import BaseModel
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.job import Job, command_line, validation_of
 from textcls_core.experiments.trials import MAX_TRIALS, Failure, Outcome, Trial, stored_outcome, try_jobs
-from textcls_core.models.registry import model_spec
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
 from textcls_core.system.progress import Progress, Report, silent
@@ -139,8 +138,8 @@ class Sweep(BaseModel):
                     limit=MAX_TRIALS,
                 )
             )
-        spec, jobs = model_spec(self.job.model), self.jobs()
-        resolved = [spec.resolve(job.preset, job.options) for job in jobs]
+        jobs = self.jobs()
+        resolved = [job.resolved() for job in jobs]
         jobs[0].check()
         jobs[-1].check()  # it has the highest seed
         grid = {name: list(dict.fromkeys(getattr(options, name) for options in resolved)) for name in self.grid}
@@ -150,10 +149,10 @@ class Sweep(BaseModel):
         """With each `train_size` lowered to the number of texts that it would really get. It must be `checked`."""
         if "train_size" not in self.grid:
             return self
-        spec, train, got = model_spec(self.job.model), corpus.train, dict[int, int]()
+        train, got = corpus.train, dict[int, int]()
         validation = validation_of(corpus)
         for setting in self.settings():
-            options = spec.resolve(self.job.preset, self.job.options | setting)
+            options = self.job.model_copy(update={"options": self.job.options | setting}).resolved()
             size = len(select(train.text, train.label, validation, options).train.texts)
             got[setting["train_size"]] = max(size, got.get(setting["train_size"], 0))
         sizes = list(dict.fromkeys(min(asked, size) if asked else size for asked, size in got.items()))

@@ -1,5 +1,6 @@
 """Running the user's plugins: Python files that call `register_model`. Only TEXTCLS_PLUGINS ever names one."""
 
+import hashlib
 import os
 import sys
 import threading
@@ -63,12 +64,17 @@ def _load(file: Path) -> None:
 def _run(file: Path, source: bytes) -> None:
     """As a module that nothing can import afterwards, so that a sweep sends its classes whole to other processes."""
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
-    module.__file__ = str(file)
+    vars(module).update(__file__=str(file), __digest__=hashlib.sha256(source).hexdigest())
     try:
         with redirect_stdout(sys.stderr):  # what it prints must not get into a command's JSON
             exec(compile(source, file, "exec"), vars(module))
     finally:
         del sys.modules[_MODULE]
+
+
+def plugin_digest(kind: type) -> str:
+    """Of the plugin that is running, if that file defines this class. Otherwise empty."""
+    return getattr(sys.modules.get(_MODULE), "__digest__", "") if kind.__module__ == _MODULE else ""
 
 
 def describe_error(error: BaseException, file: str) -> str:

@@ -10,7 +10,7 @@ from textcls_core.runs.run import runs
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
-MAIN_OPTIONS = ("kernel_size", "layers", "dropout", "epochs", "learning_rate", "activation", "neighbours", "c")
+OPTIONS = ("kernel_size", "layers", "dropout", "epochs", "learning_rate", "activation", "neighbours", "c")
 PRESETS = ("quick", "tiny")
 MAX_EPOCHS = 12
 MAX_RUNS = MAX_CORPORA = 20
@@ -24,7 +24,7 @@ def check_job(job: Job) -> None:
         raise TextClsError(_ONLY_FETCHED)
     if job.teacher or job.unlabelled:
         raise TextClsError(Message("A classroom server does not train taught models."))
-    others = job.refit or set(job.options) - {*MAIN_OPTIONS, "backbone"}
+    others = job.refit or set(job.options) - {*OPTIONS, "backbone"}
     if job.preset not in PRESETS or others or job.options.get("epochs", 0) > MAX_EPOCHS:
         raise TextClsError(
             Message("A classroom server trains only quick and tiny runs, of at most {limit} epochs.", limit=MAX_EPOCHS)

@@ -97,12 +97,8 @@ class RunSummary:
         """Every setting, whether the user chose it or the preset did."""
         job, options = self.job, self.job.options
         with suppress(TextClsError):
-            spec = model_spec(job.model)
-            values = (
-                self.checkpoint.header.options if self.checkpoint else spec.resolve(job.preset, options).model_dump()
-            )
-            values = spec.family.options.former_values() | values
-            options = {name: values[name] for name in spec.offered if name in values}
+            values = self.checkpoint.header.options if self.checkpoint else job.resolved().model_dump()
+            options = {name: values[name] for name in model_spec(job.model).settable if name in values}
         if self.unfinished and "epochs" in options:
             options["epochs"] = f"{len(self.history)}/{options['epochs']}"
         basics = {"corpus": job.data, "model": job.model, "preset": job.preset, "seed": job.seed}

@@ -85,13 +85,9 @@ def _wait_for_turn(run: Run, slot: FileLock) -> None:
 def _train(run: Run, reporter: Reporter) -> None:
     from textcls_core.experiments.finishing import train_and_save
     from textcls_core.experiments.job import Job
-    from textcls_core.models.former import former_changes
-    from textcls_core.models.registry import model_spec
 
     job = Job.model_validate(run.manifest.job)
-    if run.manifest.format == 1:
-        job.options = former_changes(job.model, job.preset) | job.options
-    reporter.epochs = getattr(model_spec(job.model).resolve(job.preset, job.options), "epochs", 0)
+    reporter.epochs = getattr(job.resolved(), "epochs", 0)
     model = train_and_save(job, job.corpus(reporter), run.model_folder, reporter, run.resume_file)
     if model.card_.stopped:
         raise Stopped

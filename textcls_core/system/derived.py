@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -13,16 +13,10 @@ from textcls_core.system.storage import staged
 
 Arrays = dict[str, np.ndarray]
 
-_PACKAGE = Path(__file__).parents[1]
-
-
-def code_digest(*parts: str) -> str:
-    """Of these packages and modules of textcls_core. Call it on import: a later edit is not the code that runs."""
-    digest = hashlib.sha256()
-    for part in parts:
-        for path in [_PACKAGE / part] if part.endswith(".py") else sorted((_PACKAGE / part).rglob("[!.]*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+# Raise it when a change to tokens, word vectors, backbones' vectors, training or scoring would change a result. All
+# that was cached is then made again. A change to one network raises its family's version instead.
+# tests/test_versions.py fails if a result changes without either.
+TRAINING_VERSION = 1
 
 
 def _checksum(origin: str, arrays: Arrays, metadata: Mapping[str, str]) -> str:
@@ -39,7 +33,9 @@ def write_arrays(path: Path, origin: str, arrays: Arrays, **metadata: str) -> No
         draft.write_bytes(save(arrays, {**metadata, "checksum": _checksum(origin, arrays, metadata)}))
 
 
-def read_arrays(path: Path, origin: str, needs_checksum: bool = True) -> tuple[Arrays, dict[str, str]] | None:
+def read_arrays(
+    path: Path, origin: str, is_exempt: Callable[[Mapping[str, str]], bool] = lambda metadata: False
+) -> tuple[Arrays, dict[str, str]] | None:
     """The arrays and their metadata. None if the file is missing, damaged, or of another origin."""
     try:
         with safe_open(path, "np") as file:
@@ -48,6 +44,6 @@ def read_arrays(path: Path, origin: str, needs_checksum: bool = True) -> tuple[A
     except (OSError, SafetensorError, TypeError, ValueError):
         return None
     stored = metadata.pop("checksum", None)
-    if stored == _checksum(origin, arrays, metadata) or (stored is None and not needs_checksum):
+    if stored == _checksum(origin, arrays, metadata) or (stored is None and is_exempt(metadata)):
         return arrays, metadata
     return None

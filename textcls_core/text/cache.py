@@ -10,19 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from textcls_core.system import paths
-from textcls_core.system.derived import Arrays, code_digest, read_arrays, write_arrays
+from textcls_core.system.derived import TRAINING_VERSION, Arrays, read_arrays, write_arrays
 from textcls_core.system.progress import Report, silent
 from textcls_core.system.storage import clear_leftovers
 from textcls_core.text.chinese import Dictionary, Segmenter
 from textcls_core.text.tokens import Tokens, Unit, tokenise
 
 MAX_BYTES = 2**30
-_CODE = code_digest("text")
 
 
 def cached_arrays(settings: object, content: Iterable[bytes], compute: Callable[[], Arrays]) -> Arrays:
     """`compute()`, remembered under its settings and input. A cache that is damaged or unusable costs only time."""
-    digest = hashlib.sha256(repr((_CODE, settings)).encode())
+    digest = hashlib.sha256(repr((TRAINING_VERSION, settings)).encode())
     for part in content:
         digest.update(len(part).to_bytes(8) + part)
     key = digest.hexdigest()[:32]

@@ -10,6 +10,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from textcls_core import upgrading
 from textcls_core.models.base.network import Network
 from textcls_core.models.trained import device_of
 from textcls_core.system.derived import Arrays, read_arrays, write_arrays
@@ -89,7 +90,7 @@ class TrainingState:
         """Go on from the file, if there is a sound one of this training."""
         if not file.path.is_file():
             return
-        found = read_arrays(file.path, file.origin, needs_checksum=False)  # the first release wrote none
+        found = read_arrays(file.path, file.origin, upgrading.is_unchecked_state)
         if not found or not self._load(*found):
             message = Message(
                 "The saved state of this training is damaged or out of date, so it starts from the first epoch."

@@ -36,7 +36,7 @@ class Teacher:
     def digest(self) -> str:
         """The same for two teachers that give the same answers."""
         trained = self.trained
-        facts = (trained.spec.source(), trained.options, trained.featuriser.vocabulary.words, trained.temperature)
+        facts = (trained.spec.version, trained.options, trained.featuriser.vocabulary.words, trained.temperature)
         digest = hashlib.sha256(repr((*facts, trained.labels)).encode())
         for tensor in trained.network.state_dict().values():
             digest.update(tensor.cpu().numpy().tobytes())

@@ -147,7 +147,7 @@ class Trainer:
         return counts.mean() / counts if self.options.class_weights == "balanced" else np.ones(len(counts))
 
     def resume_file(self, path: Path, seed: int, *splits: EncodedExamples) -> ResumeFile:
-        digest = hashlib.sha256(repr((self.spec.name, self.spec.source(), self.options.model_dump(), seed)).encode())
+        digest = hashlib.sha256(repr((self.spec.name, self.spec.version, self.options.model_dump(), seed)).encode())
         for split in splits:
             digest.update(split.texts.as_bytes() + split.targets.tobytes())
         return ResumeFile(path, digest.hexdigest())

@@ -54,7 +54,12 @@ def _offer_svm(corpus: str) -> None:
     if not is_available(corpus, owner) and (corpus not in CATALOGUE or owner):
         return
     job = Job(model="svm", data=corpus, preset="quick" if owner else "full", device=resources.device(), owner=owner)
-    tries = [one for one in summaries(runs("train", owner=owner)).values() if one.job == job and not one.checkpoint]
+    stored = job.model_dump(mode="json")
+    tries = [
+        one
+        for one in summaries(runs("train", owner=owner)).values()
+        if one.manifest.job == stored and not one.checkpoint
+    ]
     if tries:
         live_run.follow(tries[0].run)
     elif st.button(m("Train the SVM baseline on {name}", name=corpus), type="primary"):

@@ -41,7 +41,7 @@ def show(evaluated: Evaluated) -> None:
         t("Training time"): f"{core(duration(card.seconds))}, {card.device}",
         t("Made"): f"{card.created[:10]}; {', '.join(map(' '.join, card.versions.items()))}",
     }
-    stored = (spec.family.options.former_values() if spec else {}) | header.options
+    stored = header.options
     options = {name: stored.get(name) for name in (spec.offered if spec else stored)}
     for column, title, values in zip(st.columns([3, 2]), (t("Card"), t("Options")), (facts, options), strict=True):
         rows = [(name, str(value)) for name, value in values.items() if value not in (None, "")]

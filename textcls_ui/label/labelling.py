@@ -109,7 +109,7 @@ def _progress(learner: Learner) -> None:
         st.caption(
             t(
                 "{training:,} labels train the model, {model}. Every third text is a random check text, which it never "
-                "trains on: {checked:,} are labelled, and {skipped:,} skipped. Accuracy and shares come from "
+                "trains on: {checked:,} are labelled, and {skipped:,} skipped. The accuracy comes from "
                 "those alone.",
                 training=len(labels.training),
                 model=learner.model,

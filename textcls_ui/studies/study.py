@@ -151,5 +151,5 @@ def _result(result: Result) -> None:
     st.info(inert(differs))
     figures.draw(result)
     st.code(result["command"], "bash")
-    versions = result["versions"] | {t("models"): result.get("models", t("format 1"))}
+    versions = result["versions"] | {t("models"): result["models"]}
     st.caption(inert(f"{result['date']} · {result['hardware']} · {', '.join(map(' '.join, versions.items()))}"))

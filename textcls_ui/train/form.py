@@ -70,16 +70,18 @@ def _pick_options(
         with main:
             values["backbone"] = field("backbone")
     row = main.container(horizontal=True)
-    for name in classroom.MAIN_OPTIONS:
-        if name in spec.offered:
+    for name in spec.main_options:
+        if name not in values and (visitor.is_teacher() or name in classroom.OPTIONS):
             with row.container(width=122):
                 values[name] = field(name)
     with row.container(width=122):
         about = t("The random start. Another seed shows how much of a difference is luck.")
         seed = widgets.number("seed", "seed", 0, help=about)
     if visitor.is_teacher():
-        with below.expander(t("More options")):
-            values |= {name: field(name) for name in spec.offered if name not in values}
+        with below.expander(t("Advanced")):
+            for group, names in spec.advanced_options.items():
+                st.markdown(f"**{core(group)}**")
+                values |= {name: field(name) for name in names}
     for name in sorted(choices.under(prefix).keys() - values.keys()):  # left by Run again
         notices.missing(t("Options"), [name])
         choices.mark_unmet(prefix + name, [])

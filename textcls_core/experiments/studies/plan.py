@@ -15,7 +15,7 @@ import pandas as pd
 import torch
 from pydantic import BaseModel
 
-from textcls_core import __version__
+from textcls_core import __version__, upgrading
 from textcls_core.data.corpus import Corpus, load_corpus
 from textcls_core.data.splits import shuffled_order, stratified_head
 from textcls_core.experiments.job import Job, command_line
@@ -27,7 +27,6 @@ from textcls_core.experiments.studies.results import FORMAT, completed, find_res
 from textcls_core.experiments.studies.search import changed, search
 from textcls_core.experiments.studies.verdicts import judge, luck_of
 from textcls_core.models.registry import model_spec
-from textcls_core.models.versions import model_version
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Report, silent
@@ -72,8 +71,18 @@ class StudyPlan(BaseModel):
         return jobs
 
     def version(self) -> str:
-        """Of all its models, as this study sets them."""
-        versions = [model_version(job.model, job.preset, job.options) for job in self.arms().values()]
+        """Of all its models, as this study sets them. A new option that is switched off does not change it."""
+        versions = []
+        for job in self.arms().values():
+            spec, unnamed = model_spec(job.model), upgrading.unnamed_options(job.model)
+            values = job.resolved().model_dump(include=set(spec.settable))
+            versions.append(
+                (
+                    job.model,
+                    spec.family.version,
+                    sorted((name, value) for name, value in values.items() if value != unnamed.get(name)),
+                )
+            )
         return hashlib.sha256(repr((versions, self.study.rates, self.folds)).encode()).hexdigest()[:8]
 
     def jobs(self, plan: Plan | None = None) -> dict[str, list[Job]]:
@@ -120,7 +129,7 @@ class StudyPlan(BaseModel):
         if self.budget.seeds:
             return None
         shipped = find_result(self.name, self.data)
-        if shipped and (shipped["scale"], shipped.get("models")) == (self.scale, self.version()):
+        if shipped and (shipped["scale"], shipped["models"]) == (self.scale, self.version()):
             return shipped["plan"]
         return self._new_plan(self._bench(report, workers, scheduler))
 
@@ -184,7 +193,7 @@ class StudyPlan(BaseModel):
 def is_current(result: Mapping[str, Any]) -> bool:
     """Whether a result is of the models that running it again would train."""
     again = StudyPlan(name=result["study"], corpus=result["corpus"], scale=result["scale"])
-    return result.get("models") == again.version()
+    return result["models"] == again.version()
 
 
 def _seeded(job: Job, seeds: Iterable[int]) -> list[Job]:

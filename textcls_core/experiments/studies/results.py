@@ -4,9 +4,9 @@ They ship in measured/NAME.json, or in measured/CORPUS/NAME.json for a corpus ot
 """
 
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
+from textcls_core import upgrading
 from textcls_core.experiments.studies.catalogue import study_named
 from textcls_core.experiments.studies.design import TIME, Claim
 from textcls_core.experiments.studies.findings import with_findings
@@ -14,7 +14,7 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json
 
-FORMAT = 2  # format 1 names no format, no models and no plan, and gives differences of time in seconds
+FORMAT = 2
 _MEASURED = Path(__file__).with_name("measured")
 
 Result = dict[str, Any]
@@ -54,17 +54,11 @@ def declared(result: Result) -> list[Claim]:
     return [claims[claim["claim"]] for claim in result["claims"]]
 
 
-def _as_a_share(found: dict[str, Any], claim: Claim, arms: dict[str, Any]) -> dict[str, Any]:
-    whole = fmean(fmean(arms[arm][TIME]) for arm in claim.plus)
-    return found | {"measured": found["measured"] / whole, "interval": [end / whole for end in found["interval"]]}
-
-
 def completed(result: Result) -> Result:
     """In today's format, with each claim's finding and sentence."""
     study, corpus, claims, figures = study_named(result["study"]), result["corpus"], [], []
+    result = upgrading.study_result(result, {claim.text: claim.plus for claim in study.claims if claim.metric == TIME})
     for found, claim in zip(result["claims"], declared(result), strict=True):
-        if "format" not in result and claim.metric == TIME:
-            found = _as_a_share(found, claim, result["arms"])
         claims.append(found | {"sentence": capitalised(study.sentence(claim))})
         points = dict(zip(study.corpora, claim.figures, strict=False)).get(corpus)
         figures.append(None if points is None else round(points / 100, 5))

@@ -6,7 +6,6 @@ from typing import Any
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.studies.design import MOST_DOUBLINGS
 from textcls_core.experiments.trials import Trial
-from textcls_core.models.registry import model_spec
 
 RunTrials = Callable[[Sequence[Job]], list[Trial]]
 
@@ -18,7 +17,7 @@ def changed(job: Job, options: Mapping[str, Any]) -> Job:
 
 
 def _candidates(job: Job, rates: Sequence[float]) -> list[dict[str, Any]]:
-    options = model_spec(job.model).resolve(job.preset, job.options).model_dump()
+    options = job.resolved().model_dump()
     if "epochs" in options:
         return [{"learning_rate": rate, "epochs": options["epochs"]} for rate in rates]
     if "c" in options:

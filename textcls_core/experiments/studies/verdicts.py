@@ -83,5 +83,4 @@ def judge(claim: Claim, measured: Measurements, folds: int = 0) -> dict[str, Any
         "measured": round(difference, 5),
         "interval": [low, high],
         "freedom": round(luck.freedom(seeds), 2),
-        "verdict": "holds" if low > 0 else "reversed" if high < 0 else "inconclusive",
     }

@@ -10,9 +10,8 @@ import numpy as np
 
 from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.system import paths
-from textcls_core.system.derived import code_digest
+from textcls_core.system.derived import TRAINING_VERSION
 
-_CODE = code_digest("models/backbones", "models/layers/self_attention.py")
 _MOST_BYTES = 2**29  # of one backbone's file; past that it is begun anew
 
 
@@ -20,7 +19,9 @@ class VectorCache:
     """A cache that is damaged, or cannot be written, costs only time."""
 
     def __init__(self, backbone: Backbone) -> None:
-        name = hashlib.sha256(repr((_CODE, backbone, backbone.is_here and backbone.digest())).encode()).hexdigest()[:32]
+        name = hashlib.sha256(
+            repr((TRAINING_VERSION, backbone, backbone.is_here and backbone.digest())).encode()
+        ).hexdigest()[:32]
         self.path = paths.cache() / f"vectors-{name}.sqlite"
 
     @contextmanager

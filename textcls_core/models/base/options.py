@@ -1,6 +1,6 @@
 """The options that several families share. Forms, `--set` and the contract tests are all made from these classes."""
 
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -62,11 +62,6 @@ TINY = PLAIN | {
 }
 
 
-def added(default: Any, formerly: Any, description: str, **bounds: Any) -> Any:
-    """An option that format 1 lacks. A checkpoint that does not name it was made with the value `formerly`."""
-    return Field(default, description=description, json_schema_extra={"formerly": formerly}, **bounds)
-
-
 class Options(BaseModel):
     """How much text a model reads."""
 
@@ -91,23 +86,17 @@ class Options(BaseModel):
     user_dictionary: str = Field(
         "", description=Message("A jieba user dictionary: a file of words to keep whole, one a line.")
     )
-    segmenter: Segmenter = added(
+    segmenter: Segmenter = Field(
         "rjieba",
-        "jieba",
-        Message("What cuts Chinese into words. rjieba is faster. A user dictionary always uses jieba."),
+        description=Message("What cuts Chinese into words. rjieba is faster. A user dictionary always uses jieba."),
     )
-    whole_numbers: bool = added(True, False, Message("Keep a number such as 23.4% as one token."))
+    whole_numbers: bool = Field(True, description=Message("Keep a number such as 23.4% as one token."))
     split_unknown: bool = Field(
         False, description=Message("Cut a Chinese word that is not in the vocabulary into shorter words that are.")
     )
     unsure_below: float = Field(
         0, ge=0, le=1, description=Message('Say "unsure" of an answer whose confidence is below this. 0: never.')
     )
-
-    @classmethod
-    def former_values(cls) -> dict[str, Any]:
-        extras = {name: info.json_schema_extra for name, info in cls.model_fields.items()}
-        return {name: extra["formerly"] for name, extra in extras.items() if isinstance(extra, dict)}
 
     @model_validator(mode="after")
     def _dictionary_needs_words(self) -> Self:

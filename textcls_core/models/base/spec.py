@@ -11,9 +11,10 @@ from pydantic_core import ErrorDetails
 
 from textcls_core.models.base.featuriser import Featuriser
 from textcls_core.models.base.network import Network, Sizes
+from textcls_core.models.base.option_groups import ARCHITECTURE, GROUPS, MAIN, MOST_MAIN, RETIRED, group_of
 from textcls_core.models.base.options import TINY, Options
-from textcls_core.models.base.source import family_digest
 from textcls_core.models.base.stages import Columns, ForwardPass
+from textcls_core.system.derived import TRAINING_VERSION
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined, message_of
 
@@ -53,6 +54,7 @@ class Family:
     capabilities: tuple[Capability, ...] = ()  # "attention" follows from a model's evidence, "stages" from `stages`
     stages: Callable[[ForwardPass], Columns] | None = None
     reference: type | None = None  # the same function as plain code, which the stages quote
+    version: int = 1  # raise it when the network computes or learns anything else than before
     max_parameters: int = 100_000_000  # of those that a checkpoint stores
 
 
@@ -67,10 +69,28 @@ class ModelSpec:
     defaults: Settings = field(default_factory=dict)  # where it differs from its family, in every preset
 
     @property
-    def offered(self) -> dict[str, FieldInfo]:
-        """The options that a user may set. One with no description is a switch between the family's models."""
+    def settable(self) -> dict[str, FieldInfo]:
+        """An option with no description is a switch between the family's models."""
         fields = self.family.options.model_fields.items()
         return {name: info for name, info in fields if info.description and name not in (*self.fixed, *self.unused)}
+
+    @property
+    def offered(self) -> dict[str, FieldInfo]:
+        """The options that a user is shown."""
+        return {name: info for name, info in self.settable.items() if name not in RETIRED}
+
+    @property
+    def main_options(self) -> list[str]:
+        """The few that are shown first: those that a lesson would vary."""
+        own = [name for name in self.defaults if name in self.offered and group_of(name) == ARCHITECTURE]
+        return [name for name in dict.fromkeys([*own, *MAIN]) if name in self.offered][:MOST_MAIN]
+
+    @property
+    def advanced_options(self) -> dict[str, list[str]]:
+        """The others, by group."""
+        others = [name for name in self.offered if name not in self.main_options]
+        groups = {group: [name for name in others if group_of(name) == group] for group in GROUPS}
+        return {group: names for group, names in groups.items() if names}
 
     def can(self, capability: Capability) -> bool:
         attends = self.evidence == "attention"
@@ -83,13 +103,14 @@ class ModelSpec:
                 return self.family.stages is not None
         return capability in self.family.capabilities
 
-    def source(self) -> str:
-        """A digest of the code that defines the model. It changes when that code does."""
-        return family_digest(self.family.network)
+    @property
+    def version(self) -> str:
+        """Two trainings of one version, with the same options, seed and texts, give the same model."""
+        return f"{TRAINING_VERSION}.{self.family.version}"
 
     def stored_options(self, values: Settings) -> Options:
         """The options that a checkpoint holds. A ValueError if they cannot be this model's."""
-        options = self.family.options(**{**self.family.options.former_values(), **values})
+        options = self.family.options(**values)
         if any(getattr(options, name) != value for name, value in self.fixed.items()):
             raise ValueError(self.name)
         return options
@@ -117,7 +138,7 @@ class ModelSpec:
                 Message("There is no preset {preset!r}. Choose from: {names}.", preset=preset, names=", ".join(PRESETS))
             )
         for name in changes or {}:
-            if name not in self.offered:
+            if name not in self.settable:
                 raise TextClsError(
                     Message(
                         "{name} has no option {option!r}. It has: {names}.",

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from textcls_core.models.base.options import PLAIN, REGULARISED, SHORT_RUN, UNIT_HELP, SequenceOptions, added
+from textcls_core.models.base.options import PLAIN, REGULARISED, SHORT_RUN, UNIT_HELP, SequenceOptions
 from textcls_core.system.messages import Message
 from textcls_core.text.tokens import Unit
 
@@ -52,16 +52,18 @@ class GatedOptions(SequenceOptions):
         le=500_000,
         description=Message("Frequent token pairs that get a vector too. Not in the paper; 0: none."),
     )
-    add_mean: bool = added(
-        False, True, Message("Add the mean to what the heads gather. The answer can then ignore the attention.")
+    add_mean: bool = Field(
+        False, description=Message("Add the mean to what the heads gather. The answer can then ignore the attention.")
     )
-    equal_lengths: bool = added(
-        True, False, Message("Give the heads states of equal length, so that only attention makes a token count more.")
-    )
-    local_keys: bool = added(
+    equal_lengths: bool = Field(
         True,
-        False,
-        Message("The heads choose by the gate's states alone. The BiGRU's carry a word to other positions."),
+        description=Message("Give the heads states of equal length, so that only attention makes a token count more."),
+    )
+    local_keys: bool = Field(
+        True,
+        description=Message(
+            "The heads choose by the gate's states alone. The BiGRU's carry a word to other positions."
+        ),
     )
     # What tells the models of this family apart:
     shared_convolution: bool = True

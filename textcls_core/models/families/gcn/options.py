@@ -4,7 +4,7 @@ import math
 
 from pydantic import Field
 
-from textcls_core.models.base.options import SAMPLE, GradientOptions, added
+from textcls_core.models.base.options import SAMPLE, GradientOptions
 from textcls_core.system.messages import Message
 
 FULL = {"max_length": 1000, "learning_rate": 0.01, "epochs": 10, "dropout": 0.5, "embedding_dropout": 0.5}
@@ -28,16 +28,20 @@ class GraphOptions(GradientOptions):
         10, ge=2, le=30, description=Message("The sliding window H in which words count as neighbours.")
     )
     layers: int = Field(2, ge=0, le=6, description=Message("Hops K through the graph. 0: the graph is not used."))
-    sum_depths: bool = added(
+    sum_depths: bool = Field(
         True,
-        True,
-        Message("Sum a text's states at all depths. It scores better, but lets the answer go round the graph."),
+        description=Message(
+            "Sum a text's states at all depths. It scores better, but lets the answer go round the graph."
+        ),
     )
-    bigrams: int = added(
-        30_000, 0, Message("Frequent word pairs that get a node too. Not in the paper; 0: none."), ge=0, le=500_000
+    bigrams: int = Field(
+        30_000,
+        description=Message("Frequent word pairs that get a node too. Not in the paper; 0: none."),
+        ge=0,
+        le=500_000,
     )
-    scale_by_labels: bool = added(
-        True, False, Message("Words that are spread unevenly over the labels learn faster. Not in the paper.")
+    scale_by_labels: bool = Field(
+        True, description=Message("Words that are spread unevenly over the labels learn faster. Not in the paper.")
     )
     hop_start: float = Field(
         0,

@@ -2,6 +2,7 @@
 
 import inspect
 import textwrap
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from torch import Tensor, nn
 
 from textcls_core.models.base.network import Sizes
 from textcls_core.models.base.options import GradientOptions, Options
-from textcls_core.models.plugins import describe_error
+from textcls_core.models.plugins import describe_error, plugin_digest
 from textcls_core.system.devices import memory_advice
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
@@ -24,6 +25,9 @@ class Definition:
     module: type[nn.Module]
     keywords: dict[str, tuple[Any, Any]]  # each argument of __init__ that is an option: its type and default
     code: str  # of `forward`; empty where Python has not kept it
+    identity: (
+        str  # of its plugin's bytes. A class from a notebook or a script gets a new one each time it is registered
+    )
 
     @classmethod
     def of(cls, name: str, module: Any) -> Self:
@@ -35,7 +39,7 @@ class Definition:
             code = textwrap.dedent(inspect.getsource(module.forward)).rstrip()
         except (OSError, TypeError):
             code = ""
-        return cls(name, module, _keywords(name, module), code)
+        return cls(name, module, _keywords(name, module), code, plugin_digest(module) or uuid.uuid4().hex)
 
     def options_class(self) -> type[GradientOptions]:
         """A keyword with the name of a usual option, such as `dropout`, is that option."""

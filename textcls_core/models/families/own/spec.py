@@ -8,7 +8,6 @@ import torch
 
 from textcls_core.models.base.network import Sizes
 from textcls_core.models.base.options import SAMPLE, Options
-from textcls_core.models.base.source import class_digest, family_digest
 from textcls_core.models.base.spec import Family, ModelSpec, Settings
 from textcls_core.models.families.own.checks import SIZES, check, invented_texts
 from textcls_core.models.families.own.definition import Definition
@@ -26,8 +25,9 @@ _APPLIED_BY_THE_NETWORK = ("dropout", "embedding_dropout")
 class OwnSpec(ModelSpec):
     definition: Definition
 
-    def source(self) -> str:
-        return family_digest(OwnNetwork) + class_digest(self.definition.module)
+    @property
+    def version(self) -> str:
+        return f"{super().version} {self.definition.identity}"
 
     def stored_options(self, values: Settings) -> Options:
         try:

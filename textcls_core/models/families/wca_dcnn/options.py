@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from textcls_core.models.base.options import PLAIN, REGULARISED, SHORT_RUN, SequenceOptions, added
+from textcls_core.models.base.options import PLAIN, REGULARISED, SHORT_RUN, SequenceOptions
 from textcls_core.system.messages import Message
 
 FULL = REGULARISED | {"embedding": "cbow", "filters": 64, "embedding_dropout": 0.1, "epochs": 6}
@@ -38,12 +38,16 @@ class WordCnnOptions(SequenceOptions):
     )
     layers: int = Field(1, ge=1, le=6, description=Message("Convolutions stacked at each width, with residuals."))
     filters: int = Field(100, ge=1, le=1024, description=Message("Filters of each width."))
-    regions: int = added(
-        1, 1, Message("Equal parts of the text that are max-pooled apart. 1: the whole text at once."), ge=1, le=16
+    regions: int = Field(
+        1,
+        description=Message("Equal parts of the text that are max-pooled apart. 1: the whole text at once."),
+        ge=1,
+        le=16,
     )
-    alpha_counts_punctuation: bool = added(False, True, Message("Count punctuation among the words, for α."))
-    adverb_list: bool = added(
-        True, False, Message("Tag common adverbs such as 很 from a list, where jieba's dictionary has another tag.")
+    alpha_counts_punctuation: bool = Field(False, description=Message("Count punctuation among the words, for α."))
+    adverb_list: bool = Field(
+        True,
+        description=Message("Tag common adverbs such as 很 from a list, where jieba's dictionary has another tag."),
     )
     alpha_decimals: int = Field(
         1, ge=0, le=3, description=Message("Decimals of α in a pair. More decimals make rarer pairs.")

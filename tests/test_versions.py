@@ -1,0 +1,70 @@
+"""Cached results and shipped studies are known by version numbers, so a result must not change without its number.
+
+If a change is meant, raise the family's `version` or TRAINING_VERSION, and run `python tests/test_versions.py`.
+The answers of fixed weights are held by the fixtures of tests/formats.
+"""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from samples import planted, tiny
+
+from textcls_core import upgrading
+from textcls_core.experiments.job import Job
+from textcls_core.models import registry
+from textcls_core.models.registry import MODELS
+from textcls_core.runs import run as runs
+
+RECORD = Path(__file__).with_name("versions.json")
+NAMES = [name for name, spec in MODELS.items() if "backbone" not in spec.offered]
+
+
+def short_run(name):
+    """So short that two processors' rounding cannot drift apart."""
+    changes = {"epochs": 1, "batch_size": 16, "steps_per_epoch": 2, "learning_rate": 0.003}
+    model = tiny(name, **{key: value for key, value in changes.items() if key in MODELS[name].offered})
+    trained = model.fit(*planted(36)).trained_
+    logits = trained.logits(trained.featuriser.encode(trained.read(planted(2, seed=1)[0])))
+    return {"version": MODELS[name].version, "logits": np.round(logits.double().flatten().numpy(), 4).tolist()}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_short_seeded_run_gives_what_its_version_gave(name):
+    found, expected = short_run(name), json.loads(RECORD.read_bytes())[name]
+    assert found["version"] == expected["version"] and found["logits"] == pytest.approx(expected["logits"], abs=0.01), (
+        __doc__
+    )
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_option_has_a_value_for_files_that_do_not_name_it(name):
+    assert set(upgrading.unnamed_options(name)) == set(MODELS[name].family.options.model_fields)
+
+
+def change_family(monkeypatch, name, **changes):
+    monkeypatch.setitem(registry._BUILT_IN, name, replace(MODELS[name], family=replace(MODELS[name].family, **changes)))
+
+
+def test_a_trials_key_changes_with_its_own_familys_version_alone(monkeypatch):
+    def keys():
+        return [Job(model=name, data="").key(SimpleNamespace(fingerprint="")) for name in ("svm", "han")]
+
+    before = keys()
+    change_family(monkeypatch, "svm", version=2)
+    assert [one == other for one, other in zip(keys(), before, strict=True)] == [False, True]
+
+
+@pytest.mark.parametrize("left_out", [set(), {"preset_values"}], ids=["today's", "the last release's"])
+def test_a_stored_job_stays_the_same_when_its_preset_changes(home, monkeypatch, left_out):
+    job = Job(model="han", data="", options={"layers": 2})
+    run, before = runs.create("train", job.model_dump(mode="json", exclude=left_out)), job.resolved()
+    change_family(monkeypatch, "han", full={"epochs": 77})
+    assert Job.model_validate(run.manifest.job).resolved() == before != job.resolved()
+
+
+if __name__ == "__main__":
+    RECORD.write_text("{\n" + ",\n".join(f' "{name}": {json.dumps(short_run(name))}' for name in NAMES) + "\n}\n")
