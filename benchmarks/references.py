@@ -11,27 +11,29 @@ Reference = TypeVar("Reference", bound=nn.Module)
 
 # A weight's name in the fast network → its name in the reference, where they differ.
 _RENAMES = {
-    r"^(\w*gru)s\.(\d)\.gru\.(\w+)_l0": r"\1.\3_l\2",  # a list of GRUs → one GRU with that many layers
+    r"^(\w*gru)s\.0\.gru\.": r"\1.",
     r"^sentence_gru\.gru\.": "sentence_gru.",
-    r"^lstms\.(\d)\.ahead\.(\w+)_l0": r"lstm.\2_l\1",
-    r"^lstms\.(\d)\.back\.(\w+)_l0": r"lstm.\2_l\1_reverse",
-    r"^gates\.(\d)\.convolution": r"gates.\1",
-    r"^widths\.(\d)\.first": r"first.\1",
-    r"^widths\.(\d)\.rest": r"later.\1",
+    r"^lstms\.0\.ahead\.": "lstm.",
+    r"^lstms\.0\.back\.(\w+)": r"lstm.\1_reverse",
+    r"^shared\.0": "convolution",
+    r"^widths\.(\d)\.first": r"convolutions.\1",
+    r"^blocks\.(\d)\.(\w+)": r"\2.\1",
     r"^word_attention\.W\.bias": "b",
     r"^(word_)?attention\.": "",
     r"^sentence_attention\.(W|u)": r"\1_s",
 }
-_ONLY_DRAWN = ("neighbours", "neighbour_pmi")  # the graph keeps these for the Inside page
+_GATE = "gates.0.convolution."  # W and V are its two halves
 
 
-def load_weights(reference: Reference, network: Network) -> Reference:
-    """Every weight of each must have its match in the other."""
+def load_weights(reference: Reference, network: Network, strict: bool = True) -> Reference:
+    """If `strict`, every weight of each must have its match in the other."""
     weights = {}
-    for name, tensor in network.state_dict().items():
+    for name, tensor in network.named_parameters():
         for pattern, replacement in _RENAMES.items():
             name = re.sub(pattern, replacement, name)
-        if name not in _ONLY_DRAWN:
+        if name.startswith(_GATE):
+            weights[name.replace(_GATE, "W.")], weights[name.replace(_GATE, "V.")] = tensor.chunk(2)
+        else:
             weights[name] = tensor
-    reference.load_state_dict(weights)
+    reference.load_state_dict(weights, strict)
     return reference

@@ -20,18 +20,17 @@ class TextbookCgga(nn.Module):
     def __init__(self, ours: Network, length: int | None = None, packed: bool = False) -> None:
         super().__init__()
         options, self.length, self.packed = ours.options, length, packed
-        assert options.layers == 1 and not options.bigrams and options.attention
-        self.layers = load_weights(Cgga(options, ours.sizes), ours)
+        sizes = options.embedding_size, options.hidden_size, options.kernel_size, options.heads
+        self.layers = load_weights(Cgga(ours.sizes.words, ours.sizes.classes, *sizes), ours)
         self.embedding_dropout, self.dropout = nn.Dropout(options.embedding_dropout), nn.Dropout(options.dropout)
 
     def forward(self, batch: Batch) -> Tensor:
         layers = self.layers
-        assert layers.gru is not None
         ids = batch.padded(batch.words)
         ids = functional.pad(ids, (0, (self.length or ids.shape[1]) - ids.shape[1]))
         mask = torch.arange(ids.shape[1], device=ids.device) < batch.tensor(batch.lengths)[:, None]
-        features = layers.shared[0](self.embedding_dropout(layers.embedding(ids)).transpose(1, 2)) * mask[:, None]
-        signal, gate = layers.gates[0](features).chunk(2, dim=1)
+        features = layers.convolution(self.embedding_dropout(layers.embedding(ids)).transpose(1, 2)) * mask[:, None]
+        signal, gate = layers.W(features), layers.V(features)
         inputs = features.transpose(1, 2)
         if self.packed:
             packed = pack_padded_sequence(inputs, torch.from_numpy(batch.lengths), True, enforce_sorted=False)
@@ -40,11 +39,10 @@ class TextbookCgga(nn.Module):
             recurrent = layers.gru(inputs)[0]
         states = torch.cat([(signal.relu() * gate.tanh()).transpose(1, 2), recurrent], dim=2) * mask[..., None]
         pooled = states.sum(1) / mask.sum(1, keepdim=True)
-        if layers.options.equal_lengths:
-            states = functional.rms_norm(states, states.shape[2:], eps=NORM_EPSILON)
+        states = functional.rms_norm(states, states.shape[2:], eps=NORM_EPSILON)
         keys = layers.key(states[..., : layers.key.in_features])
         parts = (layers.query(pooled)[:, None], keys, layers.value(states))
-        query, key, value = (part.unflatten(2, (layers.options.heads, -1)).transpose(1, 2) for part in parts)
+        query, key, value = (part.unflatten(2, (layers.heads, -1)).transpose(1, 2) for part in parts)
         attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
         return layers.output(self.dropout(layers.merge(attended.flatten(1))))
 
@@ -55,7 +53,8 @@ class TextbookHan(nn.Module):
     def __init__(self, ours: Network) -> None:
         super().__init__()
         options, self.context = ours.options, ours.options.context == "sum"
-        self.layers = load_weights(Cahan(options, ours.sizes), ours)
+        reference = Cahan(ours.sizes.words, ours.sizes.classes, options.embedding_size, options.hidden_size)
+        self.layers = load_weights(reference, ours, strict=self.context)  # HAN leaves the context's layers unused
         self.embedding_dropout, self.dropout = nn.Dropout(options.embedding_dropout), nn.Dropout(options.dropout)
 
     @staticmethod

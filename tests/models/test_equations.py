@@ -126,6 +126,28 @@ def test_cgga(kernel_size, add_mean, equal_lengths, local_keys):
     assert agrees(output.heads_NA, np.array(heads).T)
 
 
+@pytest.mark.parametrize("name", ["bigru", "ccnn-bigru"])
+def test_the_bigru_ablations_with_bigrams_and_two_layers(name):
+    network, text, pairs = build(name, 3, embedding_size=4, hidden_size=4, layers=2), [3, 1, 4, 1], [0, 2, 1, 0]
+    w = weights_of(network)
+    x = np.hstack([w["embedding.weight"][text], w["bigram_embedding.weight"][pairs]])
+    H = bigru(w, "grus.0", x)
+    if name == "bigru":
+        H = bigru(w, "grus.1", H)
+    else:
+        G = relu(convolve(w, "gates.0.convolution", x))
+        H = np.hstack([G + relu(convolve(w, "gates.1.convolution", G)), H])
+    assert agrees(network(batch_of(text, pairs=pairs)).logits_BC[0], linear(w, "output", H.mean(0)))
+
+
+def test_textcnn_with_two_layers():
+    network, text = build("textcnn", embedding_size=4, filters=5, layers=2), [3, 1, 4, 1]
+    w = weights_of(network)
+    first = [relu(convolve(w, f"widths.{i}.first", w["word_embedding.weight"][text])) for i in range(3)]
+    pooled = np.concatenate([(c + relu(convolve(w, f"widths.{i}.rest.0", c))).max(0) for i, c in enumerate(first)])
+    assert agrees(network(batch_of(text)).logits_BC[0], linear(w, "output", relu(linear(w, "dense", pooled))))
+
+
 def test_wca_dcnn():
     network, text, pairs = build("wca-dcnn", 3, embedding_size=4, filters=5, z=3), [3, 1, 4, 1], [0, 2, 0, 1]
     w = weights_of(network)

@@ -1,5 +1,6 @@
-"""Each fast network, on a padded batch, against its reference network with the same weights, on one text."""
+"""Each reference network is the model that the `paper` preset trains, and learns when it is trained by itself."""
 
+import ast
 import inspect
 
 import numpy as np
@@ -9,103 +10,108 @@ from samples import planted, tiny, trained
 
 from benchmarks.references import load_weights
 from benchmarks.textbook import TextbookCgga, TextbookHan, check_same_function
+from textcls_core import TextClassifier
 from textcls_core.explain.stages import Trace
-from textcls_core.models.base.network import TrainingSet
-from textcls_core.models.families.cahan.reference import Cahan
-from textcls_core.models.families.cgga.reference import Cgga
-from textcls_core.models.families.gcn.reference import Gcn
-from textcls_core.models.families.wca_dcnn.reference import WcaDcnn
-from textcls_core.models.kernels.cooccurrence import positive_pmi
 from textcls_core.models.registry import MODELS
+from textcls_core.text.word_classes import part_of_speech
 
 pytestmark = pytest.mark.filterwarnings("ignore:Using padding='same' with even kernel")
+PAPER_MODELS = ["cgga", "wca-dcnn", "cahan-sum", "att-bilstm", "gcn-attention", "transformer"]
 TEXTS = ["好", "鑫淼", "房间很舒适。我们今天入住酒店，朋友已经失望。早餐糟糕！", *planted(3, "zh", seed=1)[0]]
-VARIANTS = [
-    *((name, {}) for name, spec in MODELS.items() if spec.family.reference not in (None, spec.family.network)),
-    ("cgga", {"layers": 3, "kernel_size": 4, "heads": 2, "bigrams": 0}),
-    ("ccnn", {"layers": 2, "activation": "glu"}),
-    ("ccnn-a", {"activation": "gtu", "kernel_size": 1}),
-    ("bigru", {"layers": 2, "hidden_size": 7}),
-    ("wca-dcnn", {"layers": 3, "kernel_size": 1, "z": 3, "pair_min_count": 2}),
-    ("han", {"layers": 2}),
-    ("cahan-sum", {"centroid": True}),
-    ("cahan-sum", {"gate": False}),
-    ("cahan-rnn", {"gate": False, "layers": 2}),
-    ("att-bilstm", {"layers": 2}),
-    ("gcn-attention", {"layers": 3, "sum_depths": False, "bigrams": 0}),
-    ("gcn-attention", {"layers": 0}),
-    ("cgga", {"add_mean": True}),
-    ("wc-dcnn", {"regions": 3}),
-    ("transformer", {"layers": 3, "heads": 2, "positions": False}),
-]
+TRAINING, TEST = planted(120, "zh"), planted(40, "zh", seed=2)
 
 
-def reference_of(model):
-    return load_weights(model.spec.family.reference(model.options, model.network.sizes), model.network)
+def inputs(model, text):
+    """The arguments of the reference's `forward`."""
+    tokens = model.read([text])
+    batch = model.featuriser.encode(tokens)
+    ids = torch.from_numpy(batch.words)
+    if model.spec.name == "cahan-sum":
+        return [list(ids.split(batch.sentence_lengths.tolist()))]
+    if model.spec.name == "wca-dcnn":
+        return [ids, [str(tag) for tag in tokens.lookup(part_of_speech)]]
+    return [ids]
+
+
+def new_reference(model, training=TRAINING[0]):
+    """With its default sizes, which must be those of the preset."""
+    sizes, reference = model.network.sizes, model.spec.family.reference
+    if model.spec.name == "wca-dcnn":
+        network = reference(sizes.words, sizes.pairs - 1, sizes.classes)
+        network.learn_pairs([inputs(model, text) for text in training])
+        assert len(network.pair_rows) == sizes.pairs - 1 > 0
+        return network
+    network = reference(sizes.words, sizes.classes)
+    if model.spec.name == "gcn-attention":
+        network.build_graph([inputs(model, text)[0] for text in training])
+        assert network.A_hat[: sizes.words, : sizes.words].triu(1).any()
+    return network
+
+
+@pytest.fixture(scope="module", params=PAPER_MODELS)
+def model(request):
+    return TextClassifier(request.param, "paper", {"epochs": 1}, device="cpu").fit(*TRAINING, validation=TEST).trained_
 
 
 @torch.no_grad()
-def reference_probabilities(model, text):
-    reference, batch = reference_of(model), model.featuriser.encode(model.read([text]))
-    ids, pairs = torch.from_numpy(batch.words), torch.from_numpy(batch.pairs)
-    if isinstance(reference, Cahan):
-        logits = reference(list(ids.split(batch.sentence_lengths.tolist())))
-    else:
-        logits = reference(ids, pairs) if isinstance(reference, Cgga | WcaDcnn | Gcn) else reference(ids)
-    return model.calibrated(logits[None])[0]
+def assert_same_logits(model, tolerance):
+    reference = load_weights(new_reference(model), model.network)
+    fast = model.logits(model.featuriser.encode(model.read(TEXTS)))
+    assert fast.std(dim=0).min() > 10 * tolerance  # else any two networks would agree
+    plain = torch.stack([reference(*inputs(model, text)) for text in TEXTS])
+    torch.testing.assert_close(fast.float(), plain, atol=tolerance, rtol=10 * tolerance)
 
 
-def assert_same_probabilities(model):
-    fast = model.probabilities(model.featuriser.encode(model.read(TEXTS)))
-    assert ((fast > 0.01) & (fast < 0.99)).any()  # else any two networks that are sure would agree
-    np.testing.assert_allclose(fast, [reference_probabilities(model, text) for text in TEXTS], atol=2e-6, rtol=1e-4)
-
-
-@pytest.mark.parametrize(("name", "changes"), VARIANTS, ids=str)
-def test_with_random_weights(name, changes):
-    """Larger than trained ones, so that every term shows in the answer."""
-    model = tiny(name, epochs=1, **changes).fit(*planted(40, "zh")).trained_
-    model.temperature = 4
+def test_the_reference_is_the_paper_preset(model):
+    if model.spec.name == "gcn-attention":  # its words' states are stored, in half precision
+        return assert_same_logits(model, 1e-3)
     torch.manual_seed(0)
-    for parameter in model.network.parameters():
+    for parameter in model.network.parameters():  # larger than trained weights, so that every term shows
         parameter.data = 0.25 * torch.randn_like(parameter) * (parameter != 0)  # an unknown token stays all zeros
-    assert_same_probabilities(model)
+    assert_same_logits(model, 1e-4)
 
 
-@pytest.mark.parametrize("name", ["cgga", "wca-dcnn", "han", "cahan-sum", "gcn-attention"])
-def test_with_the_shipped_weights(name, shipped):
-    assert_same_probabilities(shipped(f"zh-reviews/{name}").trained_)
+def test_the_reference_learns(model):
+    torch.manual_seed(0)
+    reference = new_reference(model)
+    optimizer = torch.optim.Adam(reference.parameters(), lr=0.006)
+    examples = [(inputs(model, text), model.labels.index(label)) for text, label in zip(*TRAINING, strict=True)]
+    for first in [*range(0, len(examples), 8)] * 4:
+        batch = examples[first : first + 8]
+        logits = torch.stack([reference(*arguments) for arguments, _ in batch])
+        optimizer.zero_grad()
+        torch.nn.functional.cross_entropy(logits, torch.tensor([label for _, label in batch])).backward()
+        optimizer.step()
+    predicted = [model.labels[reference(*inputs(model, text)).argmax()] for text in TEST[0]]
+    assert np.mean(np.array(predicted) == TEST[1]) >= 0.9
 
 
-def test_the_sparse_graph_gives_the_words_the_states_that_the_dense_one_does():
-    model = tiny("gcn", layers=3, scale_by_labels=False).fit(*planted(40)).trained_
-    network, texts = model.network, model.featuriser.encode(model.read(planted(30, seed=1)[0]))
-    reference = reference_of(model)  # with the states of another graph
-    network.prepare(TrainingSet(texts, np.zeros(30), 0, None, np.ones(2)))
-    network.eval()
-    pmi = positive_pmi(texts, network.sizes.terms, model.options.kernel_size, model.options.min_windows)
-    bags = network.bags(texts)
-    tf_idf = bags.matrix(bags.tf_idf(texts, network.idf))
-    reference.propagate(torch.from_numpy(pmi.toarray()), torch.from_numpy(tf_idf.toarray()))
-    torch.testing.assert_close(network.degree, reference.degree)
-    torch.testing.assert_close(network.word_states, reference.word_states, atol=1e-5, rtol=2e-3)  # half precision
+@pytest.mark.parametrize("name", PAPER_MODELS)
+def test_a_reference_is_one_class_with_integer_arguments_and_no_branches(name):
+    reference = MODELS[name].family.reference
+    nodes = list(ast.walk(ast.parse(inspect.getsource(inspect.getmodule(reference)))))
+    assert [type(node) for node in nodes if isinstance(node, ast.ClassDef | ast.If | ast.Match)] == [ast.ClassDef]
+    assert {parameter.annotation for parameter in inspect.signature(reference).parameters.values()} == {int}
+    assert not any(isinstance(node, ast.ImportFrom) and "textcls" in node.module for node in nodes)
 
 
 @pytest.mark.parametrize(
     ("name", "stage", "line", "not_line"),
     [
         ("cgga", "gate", "signal.relu() * gate.tanh()", "self.gru"),
-        ("wca-dcnn", "max", ".amax(dim=1)", "self.dense"),
-        ("cahan-sum", "word_attention", "c_i = s_1 + … + s_(i−1)", "self.word_gru"),
+        ("ccnn", "gate", ".relu()", "tanh"),
+        ("wca-dcnn", "pair_channel", "counts[part] / counts.total()", "self.dense"),
+        ("cahan-sum", "word_attention", "c = c + s[-1]", "self.word_gru"),
+        ("cahan-rnn", "word_attention", "self.sentence_gru", "c = c + s[-1]"),
+        ("han", "word_attention", "self.W(h)", "gate"),
         ("att-lstm", "attention", "e.softmax(dim=0)", "h.mean"),
+        ("lstm", "mean", "h.mean", "softmax"),
         ("gcn", "hops", "H_(l+1) = relu(Â H_l W_l)", "self.query"),
     ],
 )
-def test_a_stage_quotes_its_lines_of_the_reference(name, stage, line, not_line):
+def test_a_stage_shows_the_lines_that_compute_it(name, stage, line, not_line):
     code = Trace(trained(name).trained_, "Lovely room").stages[stage].code
-    source = inspect.getsource(MODELS[name].family.reference)
     assert line in code and not_line not in code and not code.startswith(" ")
-    assert [quoted for quoted in code.splitlines() if quoted not in source] == []
 
 
 @pytest.mark.parametrize(

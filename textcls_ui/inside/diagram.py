@@ -34,6 +34,8 @@ def show(checkpoint: Checkpoint, text: str) -> None:
             st.latex(stage.equation)
         if stage.code:
             st.code(stage.code, "python")
+            if trained.spec.family.as_published:
+                st.caption(t("This code is written for the paper's model. Other models and options differ a little."))
         _values(checkpoint, trace, stage)
 
 

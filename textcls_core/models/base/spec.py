@@ -53,7 +53,7 @@ class Family:
     tiny: Settings = field(default_factory=dict)
     capabilities: tuple[Capability, ...] = ()  # "attention" follows from a model's evidence, "stages" from `stages`
     stages: Callable[[ForwardPass], Columns] | None = None
-    reference: type | None = None  # the same function as plain code, which the stages quote
+    reference: type | None = None  # the paper's model as plain code, which the stages quote
     version: int = 1  # raise it when the network computes or learns anything else than before
     max_parameters: int = 100_000_000  # of those that a checkpoint stores
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from textcls_core.models.base.spec import Family, ModelSpec
 from textcls_core.models.families.cahan.featuriser import StopWordFeaturiser
 from textcls_core.models.families.cahan.flat import FlatLstm
-from textcls_core.models.families.cahan.flat_reference import Lstm
+from textcls_core.models.families.cahan.flat_reference import AttentionBiLstm
 from textcls_core.models.families.cahan.network import HierarchicalNetwork
 from textcls_core.models.families.cahan.options import PAPER, QUICK, FlatLstmOptions, HierarchicalOptions
 from textcls_core.models.families.cahan.reference import Cahan
@@ -30,7 +30,7 @@ FLAT = replace(
     quick=QUICK | {"learning_rate": 0.012, "embedding_rate": 0.2},  # or it learns rare words by heart
     capabilities=("uniform attention", "gradients", "document vector"),
     stages=flat_columns,
-    reference=Lstm,
+    reference=AttentionBiLstm,
 )
 _WORDS = {"unit": "word"}
 

@@ -1,6 +1,6 @@
 """The flat baselines, on batches: an LSTM over all the words, then the mean of its states or additive attention.
 
-flat_reference.py is the same function for one text. The shapes' letters are explained in base/batch.py.
+flat_reference.py is att-bilstm as plain code. The shapes' letters are explained in base/batch.py.
 """
 
 from torch import nn

@@ -1,4 +1,4 @@
-"""HAN and CAHAN, on batches: attention over words, then over sentences. reference.py is the same for one text.
+"""HAN and CAHAN, on batches: attention over words, then over sentences. reference.py is CAHAN as plain code.
 
     h_it = word BiGRU over sentence i
     λ_it = σ(A h_it + B c_i + b_λ)

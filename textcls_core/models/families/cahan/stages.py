@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 import torch
 
-from textcls_core.models.base.stages import BIGRU, EMBEDDING, MEAN, Columns, ForwardPass, Stage
+from textcls_core.models.base.stages import BIGRU, EMBEDDING, MEAN, Columns, ForwardPass, Stage, stage_code
 from textcls_core.models.families.cahan.flat import FlatLstm
 from textcls_core.models.families.cahan.network import HierarchicalNetwork
+from textcls_core.models.families.cahan.options import HierarchicalOptions
+from textcls_core.models.families.cahan.reference import Cahan
 from textcls_core.system.messages import Message
 
 WORD_ATTENTION = Stage(
@@ -57,6 +59,21 @@ ATTENTION = Stage(
 )
 
 
+def _word_attention_code(options: HierarchicalOptions) -> str:
+    """The reference network's lines, changed to fit these options."""
+    lines = stage_code(Cahan, "word_attention").splitlines()
+    *keys, scores, vector, context = lines
+    if options.context == "none":
+        return "\n".join(["keys = self.W(h)", scores, vector])
+    if not options.gate:
+        keys = ["keys = self.W(h) + self.W_c(c)"]
+    if options.context == "rnn":
+        context = "c = self.sentence_gru(torch.stack(s))[0][-1, :hidden_size]  # the forward GRU's state after s_i"
+    elif options.centroid:
+        context = "c = torch.stack(s).mean(dim=0)"
+    return "\n".join([*keys, scores, vector, context])
+
+
 def columns(trace: ForwardPass) -> Columns:
     network: HierarchicalNetwork = trace.network
     sentences = [f"s{number}" for number in range(1, len(trace.last("sentences")) + 1)]
@@ -66,7 +83,7 @@ def columns(trace: ForwardPass) -> Columns:
         equation, context_layers = CAHAN_EQUATION, [network.W_c, network.A, network.B]
     else:
         equation, context_layers = UNGATED_EQUATION, [network.W_c]
-    word_attention = replace(WORD_ATTENTION, equation=equation)
+    word_attention = replace(WORD_ATTENTION, equation=equation, code=_word_attention_code(network.options))
     return [
         [EMBEDDING.showing([network.embedding], trace.words, trace.last("embedding"))],
         [BIGRU.showing([network.word_grus], trace.words, trace.last("word_gru"))],
@@ -79,7 +96,7 @@ def columns(trace: ForwardPass) -> Columns:
 
 def flat_columns(trace: ForwardPass) -> Columns:
     network: FlatLstm = trace.network
-    pooling = MEAN if network.attention is None else ATTENTION
+    pooling = replace(MEAN, code="v = h.mean(dim=0)") if network.attention is None else ATTENTION
     return [
         [EMBEDDING.showing([network.embedding], trace.words, trace.last("embedding"))],
         [LSTM.showing([network.lstms], trace.words, trace.last("lstm"))],

@@ -1,4 +1,4 @@
-"""CGGA, on batches. reference.py is the same function for one text.
+"""CGGA, on batches. reference.py is the paper's model as plain code.
 
     F = conv(embed(text))
     H = [ GTRU(F) ; BiGRU(F) ]

@@ -1,86 +1,70 @@
-"""CGGA as plain code: one text of T tokens, no padding, no dropout. The ablations leave parts of it out."""
+"""CGGA as the `paper` preset trains it. It reads one text of T characters, and leaves out dropout.
+
+A comment that starts with "Ours" marks something that the paper does not say, and that we had to decide.
+"""
 
 import math
 
 import torch
 from torch import Tensor, nn
 
-from textcls_core.models.base.network import Sizes
-from textcls_core.models.families.cgga.options import BIGRAM_WIDTH, NORM_EPSILON, GatedOptions
-
 
 class Cgga(nn.Module):
-    def __init__(self, options: GatedOptions, sizes: Sizes) -> None:
+    def __init__(
+        self,
+        characters: int,
+        classes: int,
+        embedding_size: int = 64,
+        hidden_size: int = 96,
+        kernel_size: int = 6,
+        heads: int = 4,
+    ) -> None:
         super().__init__()
-        self.options = options
-        D, k, (convolutions, gates, grus) = options.hidden_size, options.kernel_size, options.depths()
-        self.embedding = nn.Embedding(sizes.words, options.embedding_size, padding_idx=0)
-        if options.bigrams:
-            self.bigram_embedding = nn.Embedding(sizes.pairs, BIGRAM_WIDTH, padding_idx=0)
-        width = options.embedding_size + (BIGRAM_WIDTH if options.bigrams else 0)
-        self.shared = nn.ModuleList(nn.Conv1d(D if i else width, D, k, padding="same") for i in range(convolutions))
-        width = D if convolutions else width
-        both = D if options.activation == "relu" else 2 * D  # W and V are the halves of one convolution
-        self.gates = nn.ModuleList(nn.Conv1d(D if i else width, both, k, padding="same") for i in range(gates))
-        self.gru = nn.GRU(width, D // 2, grus, batch_first=True, bidirectional=True) if grus else None
-        width = (D if gates else 0) + (D // 2 * 2 if grus else 0)
-        if options.attention:
-            self.query, self.merge = nn.Linear(width, D), nn.Linear(D, width)
-            self.key = nn.Linear(D if options.local_keys else width, D, bias=False)
-            self.value = nn.Linear(width, D, bias=False)
-        self.output = nn.Linear(width, sizes.classes)
+        D = hidden_size
+        self.heads = heads
+        self.embedding = nn.Embedding(characters, embedding_size, padding_idx=0)
+        self.convolution = nn.Conv1d(embedding_size, D, kernel_size, padding="same")
+        self.W = nn.Conv1d(D, D, kernel_size, padding="same")
+        self.V = nn.Conv1d(D, D, kernel_size, padding="same")
+        self.gru = nn.GRU(D, D // 2, batch_first=True, bidirectional=True)
+        self.query = nn.Linear(2 * D, D)
+        self.key = nn.Linear(D, D, bias=False)
+        self.value = nn.Linear(2 * D, D, bias=False)
+        self.merge = nn.Linear(D, 2 * D)
+        self.output = nn.Linear(2 * D, classes)
 
-    def forward(self, ids: Tensor, bigrams: Tensor) -> Tensor:
-        """[T] ids of the tokens, and of the bigrams that they begin → [classes] logits."""
+    def forward(self, ids: Tensor) -> Tensor:
+        """[T] ids of the characters → [classes] logits."""
         # Stage: embedding
-        F = self.embedding(ids)  # x_t = E[token_t]
-        if self.options.bigrams:
-            F = torch.cat([F, self.bigram_embedding(bigrams)], dim=1)
+        x = self.embedding(ids)  # x_t = E[token_t]
 
         # Stage: convolution
-        for depth, convolution in enumerate(self.shared):
-            new = convolution(F.T).T  # F_t = W · [x_(t−1); x_t; x_(t+1)] + b, for a kernel of 3
-            F = F + new.relu() if depth else new  # later layers are residual
+        F = self.convolution(x.T).T  # F_t = W · [the kernel_size vectors around x_t] + b
 
         # Stage: gate
-        G = F
-        for depth, convolution in enumerate(self.gates):
-            both = convolution(G.T).T  # [ X*W + b ; X*V + c ]
-            signal, gate = both[:, : self.options.hidden_size], both[:, self.options.hidden_size :]
-            match self.options.activation:
-                case "gtru":
-                    new = signal.relu() * gate.tanh()  # GTRU(X) = relu(X*W + b) ⊙ tanh(X*V + c)
-                case "gtu":
-                    new = signal.tanh() * gate.sigmoid()  # GTU(X) = tanh(X*W + b) ⊙ σ(X*V + c)
-                case "glu":
-                    new = signal * gate.sigmoid()  # GLU(X) = (X*W + b) ⊙ σ(X*V + c)
-                case "relu":
-                    new = signal.relu()  # no gate
-            G = G + new if depth else new
-        branches = [G] if self.gates else []
+        signal, gate = self.W(F.T).T, self.V(F.T).T
+        G = signal.relu() * gate.tanh()  # GTRU(F) = relu(F*W + b) ⊙ tanh(F*V + c)
 
         # Stage: bigru
-        if self.gru is not None:
-            states, _ = self.gru(F)  # h_t = [ forward GRU ; backward GRU ]
-            branches.append(states)
+        R, _ = self.gru(F)  # R_t = [ forward GRU ; backward GRU ]
 
         # Stage: mean
-        H = torch.cat(branches, dim=1)  # H = [ GTRU(F) ; BiGRU(F) ]
-        v = p = H.mean(dim=0)  # p = mean over t of H_t
+        H = torch.cat([G, R], dim=1)  # H = [ GTRU(F) ; BiGRU(F) ]
+        p = H.mean(dim=0)  # p = mean over t of H_t
 
         # Stage: heads
-        if self.options.attention:
-            if self.options.equal_lengths:
-                H = H / (H.square().mean(dim=1, keepdim=True) + NORM_EPSILON).sqrt()
-            keys = self.key(H[:, : self.options.hidden_size] if self.options.local_keys else H)  # the GTRU half
-            parts = [x.chunk(self.options.heads, dim=-1) for x in (self.query(p), keys, self.value(H))]
-            heads = []
-            for q, K, V in zip(*parts, strict=True):
-                alpha = (K @ q / math.sqrt(len(q))).softmax(dim=0)  # α_t = softmax_t(q · k_t / √d)
-                heads.append(alpha @ V)  # Σ_t α_t v_t
-            v = self.merge(torch.cat(heads))  # v = MultiHead(p, H, H)
-            if self.options.add_mean:
-                v = p + v
+        # Ours: every state gets the same length. Otherwise a long state counts more, wherever the heads look.
+        H = nn.functional.rms_norm(H, [H.shape[1]], eps=1e-4)
+        # Ours: p is the query. The paper attends after pooling, but attention over one vector has nothing to choose.
+        queries = self.query(p).chunk(self.heads)
+        # Ours: the keys come from the GTRU half, because the BiGRU carries a word to other positions.
+        keys = self.key(H[:, : G.shape[1]]).chunk(self.heads, dim=1)
+        values = self.value(H).chunk(self.heads, dim=1)
+        heads = []
+        for q, K, V in zip(queries, keys, values, strict=True):
+            alpha = (K @ q / math.sqrt(len(q))).softmax(dim=0)  # α_t = softmax_t(q · k_t / √d)
+            heads.append(alpha @ V)  # Σ_t α_t v_t
+        v = self.merge(torch.cat(heads))  # v = MultiHead(p, H, H)
 
         # Stage: output
         return self.output(v)  # y = softmax(W v + b)

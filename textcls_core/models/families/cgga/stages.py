@@ -34,6 +34,11 @@ GATE_EQUATIONS = {
     "gtu": r"\tanh(X * W + b) \odot \sigma(X * V + c)",
     "gtru": r"\mathrm{relu}(X * W + b) \odot \tanh(X * V + c)",
 }
+OTHER_GATES_CODE = {  # the reference network has the GTRU
+    "relu": "G = self.W(F.T).T.relu()",
+    "glu": "G = self.W(F.T).T * self.V(F.T).T.sigmoid()",
+    "gtu": "G = self.W(F.T).T.tanh() * self.V(F.T).T.sigmoid()",
+}
 HEADS = Stage(
     "heads",
     Message("Multi-head attention"),
@@ -61,7 +66,8 @@ def columns(trace: ForwardPass) -> Columns:
         found.append([CONVOLUTION.showing([network.shared], trace.words, trace.last("convolution"))])
     branches = []
     if network.gates:
-        gate = replace(GATE, equation=GATE_EQUATIONS[network.options.activation])
+        activation = network.options.activation
+        gate = replace(GATE, equation=GATE_EQUATIONS[activation], code=OTHER_GATES_CODE.get(activation, ""))
         branches.append(gate.showing([network.gates], trace.words, trace.last("gate")))
     if network.grus:
         branches.append(BIGRU.showing([network.grus], trace.words, trace.last("bigru")))

@@ -1,4 +1,4 @@
-"""The GCN, on batches and sparse matrices. reference.py is the same function for one text and a dense graph.
+"""The GCN, on batches and sparse matrices. reference.py is the paper's model as plain code.
 
     Â = D^-½ (A + I) D^-½,    H_(l+1) = relu(Â H_l W_l)        A: positive PMI between words, TF-IDF to documents
 

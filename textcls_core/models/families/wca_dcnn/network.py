@@ -1,4 +1,4 @@
-"""WCA-DCNN, on batches. reference.py is the same function for one text.
+"""WCA-DCNN, on batches. reference.py is the paper's model as plain code.
 
     L1  = β1 · CBOW(word),   L2 = β2 · SkipGram(word, α),      β1 = 1 / (1 + Z),   β2 = Z / (1 + Z)
     c_i = relu(W1 · L1[i:i+h] + W2 · L2[i:i+h] + b)  →  max pooling  →  dense ReLU  →  softmax
