@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from textcls_core import register_model
+from textcls_core import Embedding, register_model
 
 
 class Mine(nn.Module):
@@ -11,12 +11,12 @@ class Mine(nn.Module):
 
     def __init__(self, vocabulary_size: int, classes: int, width: int = 32) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(vocabulary_size, width, padding_idx=0)
+        self.embedding = Embedding(vocabulary_size, width)
         self.score = nn.Linear(width, 1)
         self.output = nn.Linear(width, classes)
 
     def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        vectors = 0.1 * self.embedding(ids)  # [texts, tokens, width]; small vectors learn faster
+        vectors = self.embedding(ids)  # [texts, tokens, width]
         scores = self.score(vectors).squeeze(2)  # [texts, tokens]
         weights = scores.masked_fill(~mask, -torch.inf).softmax(dim=1)  # padding gets no weight
         text = (weights.unsqueeze(2) * vectors).sum(dim=1)  # [texts, width]

@@ -10,6 +10,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from textcls_core import TextClassifier, TextClsError, TextClsWarning, load
+from textcls_core.system.errors import TextClsNote
 from textcls_core.system.progress import TRAINING, Stopped
 
 TEXTS, LABELS = planted()
@@ -183,11 +184,23 @@ def test_the_users_own_word_vectors(tmp_path, header):
     vectors[1] = vectors[0]
     rows = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(FILLER["en"], vectors, strict=False))
     (tmp_path / "v.txt").write_text(header + rows, encoding="utf-8")
-    model = tiny("textcnn", word2vec_file=str(tmp_path / "v.txt"), learning_rate=1e-9).fit(TEXTS, LABELS).trained_
+    with pytest.warns(TextClsNote) as notes:
+        model = (
+            tiny("textcnn", word2vec_file=str(tmp_path / "v.txt"), freeze_embedding=True).fit(TEXTS, LABELS).trained_
+        )
+    coverage, reduction = (str(note.message) for note in notes if note.category is TextClsNote)
+    assert "vectors for 4 of the model's 22 words" in coverage and "from 20 numbers to 16" in reduction
     table = dict(zip(model.featuriser.vocabulary.words, model.network.word_embedding.weight[1:].tolist(), strict=True))
     assert table["the"] == table["room"] != table["we"] and not any(table["staff"])
     with pytest.raises(TextClsError, match="Set embedding_size=20"):
         tiny("textcnn", word2vec_file=str(tmp_path / "v.txt"), embedding_size=32).fit(TEXTS, LABELS)
+
+
+@pytest.mark.parametrize("line", ["room 1", "room 1 2 x", "room 1 2 3 4", "room 1,5 2 3", "room\t1\t2\t3"])
+def test_a_bad_line_of_vectors_is_named(tmp_path, line):
+    (tmp_path / "v.txt").write_text(f"the 1 2 3\nwe 3 2 1\n{line}\n", encoding="utf-8")
+    with pytest.raises(TextClsError, match=r"Line 3 of v\.txt is not a word and 3 numbers"):
+        tiny("textcnn", word2vec_file=str(tmp_path / "v.txt")).fit(TEXTS, LABELS)
 
 
 def test_only_a_transductive_graph_takes_in_unlabelled_texts():

@@ -11,10 +11,12 @@ if TYPE_CHECKING:
     from textcls_core.data.unlabelled import read_unlabelled
     from textcls_core.experiments.comparing import compare
     from textcls_core.experiments.learning_curves import learning_curve
+    from textcls_core.models.layers.embedding import Embedding
     from textcls_core.models.registry import register_model
 
 __version__ = "0.1.0"
 __all__ = [
+    "Embedding",
     "TextClassifier",
     "TextClsError",
     "TextClsWarning",
@@ -33,6 +35,7 @@ _MODULES = {
     "load_corpus": "data.corpus",
     "read_unlabelled": "data.unlabelled",
     "register_model": "models.registry",
+    "Embedding": "models.layers.embedding",
     "compare": "experiments.comparing",
     "learning_curve": "experiments.learning_curves",
 }

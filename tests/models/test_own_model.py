@@ -14,7 +14,7 @@ import torch
 from samples import planted, planted_csv, tiny
 from torch import nn
 
-from textcls_core import TextClassifier, TextClsError, load, register_model
+from textcls_core import Embedding, TextClassifier, TextClsError, load, register_model
 from textcls_core.evaluation.mistakes import document_vectors
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.sweeps import Sweep
@@ -51,6 +51,30 @@ def fitted(name="mine", **changes):
     return tiny(name, **changes).fit(*planted(60))
 
 
+class OnOurEmbedding(Mean):
+    def __init__(self, vocabulary_size, classes, width=8):
+        super().__init__(vocabulary_size, classes, width)
+        self.embedding = Embedding(vocabulary_size, width)
+
+
+def test_our_embedding_brings_word_vectors_and_integrated_gradients():
+    register_model("plain", Mean)
+    register_model("mine", OnOurEmbedding)
+    assert "word2vec_file" not in MODELS["plain"].offered and "integrated-gradients" not in fitted("plain").methods
+    short, long = (fitted(freeze_embedding=True, epochs=epochs) for epochs in (1, 3))
+    assert torch.equal(*(model.trained_.network.module.embedding.weight for model in (short, long)))
+    tokens = fitted().explain(TEXT, "integrated-gradients", "good").tokens
+    assert max(tokens, key=lambda token: token.score).text == "lovely"
+
+
+def test_gradients_are_not_offered_if_the_ids_are_rearranged():
+    def forward(self, ids, mask):
+        return self.output(self.embedding(ids.T).sum(0) / mask.sum(1, keepdim=True))
+
+    register_model("mine", type("Turned", (OnOurEmbedding,), {"forward": forward}))
+    assert "integrated-gradients" not in fitted().methods
+
+
 def test_keyword_defaults_become_options():
     class Rich(Mean):
         def __init__(
@@ -83,7 +107,7 @@ def test_registering_again_replaces_the_model_but_not_one_that_is_trained():
     earlier = fitted()
     answer = earlier.predict_proba([TEXT])
     run_cell(PLUGIN)
-    assert list(MODELS).count("mine") == 1 and fitted().methods == ["attention", "occlusion", "shapley"]
+    assert list(MODELS).count("mine") == 1 and "attention" in fitted().methods
     np.testing.assert_array_equal(earlier.predict_proba([TEXT]), answer)
 
 
@@ -288,7 +312,7 @@ def test_a_plugin_is_known_by_its_bytes_and_a_notebooks_class_never_twice(tmp_pa
         return MODELS["mine"].version
 
     first = version(PLUGIN)
-    assert version(PLUGIN.replace("0.1 *", "0.2 *")) != first == version(PLUGIN)
+    assert version(PLUGIN.replace("width: int = 32", "width: int = 16")) != first == version(PLUGIN)
     in_notebook = set()
     for _ in range(2):
         run_cell(PLUGIN)

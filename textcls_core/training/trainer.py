@@ -103,7 +103,7 @@ class Trainer:
             assert isinstance(options, SequenceOptions)
             if options.word2vec_file and of_words:
                 self.report(Progress(Message("Reading the word vectors")))
-                return read_vectors(options.word2vec_file, words, shape[1])
+                return read_vectors(options.word2vec_file, words, shape[1], ids)
             taught = np.zeros((shape[0], 0), np.float32)
             width = round(options.teacher_vectors * shape[1])
             if self.teacher and self.teacher.is_pretrained and of_words and width:

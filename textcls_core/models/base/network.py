@@ -107,11 +107,15 @@ class Network(nn.Module):
 
     def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
         """The parameters, in groups, each with its multiple of the learning rate."""
-        rate = getattr(self.options, "embedding_rate", 1)
-        embeddings = [layer for layer in self.modules() if isinstance(layer, nn.Embedding) and rate != 1]
-        tables = [table for layer in embeddings for table in layer.parameters()]
-        others = [parameter for parameter in self.parameters() if not any(parameter is table for table in tables)]
-        return [(others, 1.0), (tables, rate)]
+        rate, freeze = getattr(self.options, "embedding_rate", 1), getattr(self.options, "freeze_embedding", False)
+        rates = {}
+        for layer in self.modules():
+            if isinstance(layer, nn.Embedding):
+                rates[id(layer.weight)] = 0 if freeze and getattr(layer, "is_pretrained", False) else rate
+        groups: dict[float, list[nn.Parameter]] = {1.0: []}
+        for parameter in self.parameters():
+            groups.setdefault(rates.get(id(parameter), 1.0), []).append(parameter)
+        return [(parameters, share) for share, parameters in groups.items()]
 
     def count_parameters(self) -> int:
         return sum(parameter.numel() for parameter in self.parameters())

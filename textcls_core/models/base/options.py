@@ -167,6 +167,9 @@ class SequenceOptions(GradientOptions):
     word2vec_file: str = Field(
         "", description=Message("Start from your own vectors: a file in word2vec's or GloVe's format.")
     )
+    freeze_embedding: bool = Field(
+        False, description=Message("Keep the token vectors as they start. Only the rest of the network learns.")
+    )
     teacher_vectors: float = Field(
         0.5,
         ge=0,
@@ -213,6 +216,8 @@ class SequenceOptions(GradientOptions):
     def _file_needs_a_start(self) -> Self:
         if self.word2vec_file and self.embedding == "random":
             raise ValueError(Message("word2vec_file cannot be used with embedding=random"))
+        if self.freeze_embedding and self.embedding == "random":
+            raise ValueError(Message("freeze_embedding cannot be used with embedding=random"))
         return self
 
     @property

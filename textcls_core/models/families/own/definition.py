@@ -25,9 +25,7 @@ class Definition:
     module: type[nn.Module]
     keywords: dict[str, tuple[Any, Any]]  # each argument of __init__ that is an option: its type and default
     code: str  # of `forward`; empty where Python has not kept it
-    identity: (
-        str  # of its plugin's bytes. A class from a notebook or a script gets a new one each time it is registered
-    )
+    identity: str  # a digest of its plugin. A class from a notebook or a script gets a new one at each registration
 
     @classmethod
     def of(cls, name: str, module: Any) -> Self:
@@ -41,15 +39,15 @@ class Definition:
             code = ""
         return cls(name, module, _keywords(name, module), code, plugin_digest(module) or uuid.uuid4().hex)
 
-    def options_class(self) -> type[GradientOptions]:
+    def options_class(self, base: type[GradientOptions]) -> type[GradientOptions]:
         """A keyword with the name of a usual option, such as `dropout`, is that option."""
         description = Message("An argument of {name}.", name=self.module.__name__)
         fields: dict[str, Any] = {
             keyword: (kind, Field(default, description=description))
             for keyword, (kind, default) in self.keywords.items()
-            if keyword not in GradientOptions.model_fields
+            if keyword not in base.model_fields
         }
-        return create_model(f"{self.module.__name__}Options", __base__=GradientOptions, **fields)
+        return create_model(f"{self.module.__name__}Options", __base__=base, **fields)
 
     def build(self, options: Options, sizes: Sizes) -> nn.Module:
         arguments = {keyword: getattr(options, keyword) for keyword in self.keywords}

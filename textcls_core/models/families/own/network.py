@@ -11,9 +11,10 @@ from torch import Tensor, nn
 
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import NO_DOCUMENT_VECTOR, Network, Output, Sizes, TrainingSet
-from textcls_core.models.base.options import Options
+from textcls_core.models.base.options import Options, SequenceOptions
 from textcls_core.models.families.own.checks import check
 from textcls_core.models.families.own.definition import Definition
+from textcls_core.models.layers.embedding import Embedding
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
@@ -27,11 +28,17 @@ class LayerCall:
 
 # The user's code knows no probe, so hooks watch its layers. Visitors share a network, and each thread has its own list.
 _calls: ContextVar[list[LayerCall] | None] = ContextVar("calls", default=None)
+_batch: ContextVar[Batch | None] = ContextVar("batch", default=None)
 
 
 def _record(layer: nn.Module, inputs: tuple[Any, ...], output: Any) -> None:
     if (calls := _calls.get()) is not None:
         calls.append(LayerCall(layer, inputs, output))
+
+
+def _scale_by_presence(layer: nn.Module, inputs: tuple[Any, ...], vectors_BTE: Tensor) -> Tensor:
+    batch = _batch.get()
+    return vectors_BTE if batch is None else batch.scaled_by_presence(vectors_BTE)
 
 
 def changed_code(name: str) -> TextClsError:
@@ -49,15 +56,35 @@ class OwnNetwork(Network):
         super().__init__(options, sizes)
         self.definition = definition
         self.module = definition.build(options, sizes)
+        for layer in self.word_embeddings():
+            layer.register_forward_hook(_scale_by_presence)
         for layer in self.module.modules():
             layer.register_forward_hook(_record)
 
+    def word_embeddings(self) -> list[Embedding]:
+        """The layers of ours that have a vector for each word."""
+        ours = [layer for layer in self.module.modules() if isinstance(layer, Embedding)]
+        return [layer for layer in ours if layer.num_embeddings == self.sizes.words]
+
+    def embeds_the_ids(self, batch: Batch) -> bool:
+        """Whether those layers are given the ids as they came, as integrated gradients need."""
+        ids_BT, layers = batch.padded(batch.words), self.word_embeddings()
+        calls = [call for call in self.layer_calls(batch) if call.layer in layers]
+        return bool(calls) and all(call.inputs and torch.equal(call.inputs[0], ids_BT) for call in calls)
+
     def prepare(self, training: TrainingSet) -> None:
         check(self.definition, self.options)  # its options may switch on code that registering did not try
+        if isinstance(self.options, SequenceOptions):
+            for layer in self.word_embeddings():
+                layer.start_from(training, training.texts.words, self.options.embedding, self.options.label_strength)
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         ids_BT, mask_BT = batch.padded(batch.words), batch.mask_BT
-        logits_BC, weights_BT = self.definition.call(self.module, ids_BT, mask_BT, self.sizes.classes)
+        token = _batch.set(batch)
+        try:
+            logits_BC, weights_BT = self.definition.call(self.module, ids_BT, mask_BT, self.sizes.classes)
+        finally:
+            _batch.reset(token)
         if not explain or weights_BT is None:
             return Output(logits_BC)
         weights_BT = weights_BT.float().masked_fill(~mask_BT, 0)

@@ -7,8 +7,8 @@ from functools import partial
 import torch
 
 from textcls_core.models.base.network import Sizes
-from textcls_core.models.base.options import SAMPLE, Options
-from textcls_core.models.base.spec import Family, ModelSpec, Settings
+from textcls_core.models.base.options import SAMPLE, SHORT_RUN, GradientOptions, Options, SequenceOptions
+from textcls_core.models.base.spec import Capability, Family, ModelSpec, Settings
 from textcls_core.models.families.own.checks import SIZES, check, invented_texts
 from textcls_core.models.families.own.definition import Definition
 from textcls_core.models.families.own.network import OwnNetwork, changed_code
@@ -18,7 +18,7 @@ from textcls_core.system.messages import Message
 
 FULL = {"learning_rate": 0.01}
 QUICK = SAMPLE | {"learning_rate": 0.02, "epochs": 3}
-_APPLIED_BY_THE_NETWORK = ("dropout", "embedding_dropout")
+_APPLIED_BY_THE_NETWORK = ("dropout", "embedding_dropout", "embedding_size")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,37 +44,39 @@ class OwnSpec(ModelSpec):
 
 
 def own_spec(definition: Definition) -> OwnSpec:
-    family = Family(
-        Message("Your own models"),
-        definition.options_class(),
-        partial(OwnNetwork, definition),
-        full=FULL,
-        quick=QUICK,
-        stages=columns,
-    )
+    """What the network has and can do shows only when it is built and run."""
+    spec = _spec(definition, GradientOptions, FULL, QUICK)
+    check(definition, spec.resolve("full"))
+    options = spec.resolve("full")
+    with torch.random.fork_rng([]):
+        network = OwnNetwork(definition, options, SIZES).eval()
+    if network.word_embeddings():  # it trains as the built-in networks do
+        spec = _spec(definition, SequenceOptions, {}, SHORT_RUN)
+    return _with_capabilities(spec, network)
+
+
+def _spec(definition: Definition, base: type[GradientOptions], full: Settings, quick: Settings) -> OwnSpec:
+    options, network = definition.options_class(base), partial(OwnNetwork, definition)
     docstring = inspect.cleandoc(definition.module.__doc__ or "")
-    spec = OwnSpec(
+    return OwnSpec(
         definition.name,
-        family,
+        Family(Message("Your own models"), options, network, full=full, quick=quick, stages=columns),
         docstring.partition("\n")[0] or Message("A model of your own."),
         evidence=None,
-        unused=tuple(name for name in _APPLIED_BY_THE_NETWORK if name not in definition.keywords),
+        unused=tuple(name for name in (*_APPLIED_BY_THE_NETWORK, "adversarial") if name not in definition.keywords),
         defaults={keyword: default for keyword, (_, default) in definition.keywords.items()},
         definition=definition,
     )
-    check(definition, spec.resolve("full"))
-    return _with_capabilities(spec)
 
 
 @torch.no_grad()
-def _with_capabilities(spec: OwnSpec) -> OwnSpec:
-    """What the network can do shows only when it runs."""
-    options = spec.resolve("full")
-    with torch.random.fork_rng([]):
-        network = OwnNetwork(spec.definition, options, SIZES).eval()
-    texts = invented_texts(options.max_length)
-    if network(texts, explain=True).tokens_N is not None:
-        spec = replace(spec, evidence="attention")
+def _with_capabilities(spec: OwnSpec, network: OwnNetwork) -> OwnSpec:
+    texts = invented_texts(network.options.max_length)
+    capabilities: list[Capability] = []
     if network.last_linear_input(texts) is not None:
-        spec = replace(spec, family=replace(spec.family, capabilities=("document vector",)))
-    return spec
+        capabilities.append("document vector")
+    if network.embeds_the_ids(texts):
+        capabilities.append("gradients")
+    attends = network(texts, explain=True).tokens_N is not None
+    family = replace(spec.family, capabilities=tuple(capabilities))
+    return replace(spec, family=family, evidence="attention" if attends else None)
