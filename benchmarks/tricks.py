@@ -8,8 +8,8 @@ import torch
 
 from benchmarks.measuring import show
 from textcls_core import load_corpus
+from textcls_core.experiments.experiment import run_trials
 from textcls_core.experiments.job import Job
-from textcls_core.experiments.trials import run_trials
 
 SEEDS = 3
 _SAMPLE = {"train_size": 3000, "max_length": 150}  # so that a full run takes under a minute

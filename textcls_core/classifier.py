@@ -185,6 +185,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             validation=Summary(**result.validation.summary()),
         )
         seen = SeenTexts.of(trainer.selection.train.texts + trainer.selection.validation.texts)
+        self.validation_answers_ = result.answers
         return self._hold(trained, header, card, None, seen)
 
     def _described(self) -> str:

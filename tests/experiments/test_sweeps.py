@@ -6,6 +6,7 @@ import pytest
 from samples import flags, planted, planted_csv, write_csv
 
 from textcls_core.experiments import trials
+from textcls_core.experiments.experiment import run_trials
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.sweeps import Cost, Sweep
 from textcls_core.system.progress import Stopped
@@ -47,7 +48,7 @@ def test_a_sweep_starts_from_its_seed_and_repeats_nothing(textcls, data, fits):
 def test_the_estimate_is_the_known_time_of_each_trial_to_do(data):
     job = Job(model="svm", data=str(data))
     corpus, sweep = job.corpus(), Sweep(job=job, grid={"c": [1.0]}, seeds=4)
-    (trial,) = trials.run_trials(sweep.jobs()[:1], corpus)
+    (trial,) = run_trials(sweep.jobs()[:1], corpus)
     trials._store(sweep.jobs()[0].key(corpus), trial.model_copy(update={"seconds": 5.0}))
     assert sweep.estimate(corpus) == Cost(trials=4, to_do=3, seconds=15)
 

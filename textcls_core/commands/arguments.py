@@ -1,5 +1,6 @@
 """Arguments and options that several commands take."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -20,6 +21,10 @@ Split = Annotated[
     str | None, Option(help="train, validation, test or all. Default: test; all for a new file with no test split.")
 ]
 FirstSeed = Annotated[int, Option(help="The first seed. The others count up from it.")]
+Metric = Annotated[str, Option(help="accuracy, macro_f1, macro_precision or macro_recall.")]
+ResultFile = Annotated[
+    Path | None, Option(help="Also write a table (.csv, .xlsx, .md or .tex) or a chart (.svg, .png or .pdf).")
+]
 Jobs = Annotated[int, Option(min=1, help="Trials at the same time on this machine.")]
 Scheduler = Annotated[str | None, Option(help="Send the trials to the Dask cluster at this address.")]
 

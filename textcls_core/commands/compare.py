@@ -1,7 +1,6 @@
 """`textcls compare`: put models side by side."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -9,7 +8,7 @@ from typer import Argument, Option
 from textcls_core.commands import arguments as given
 from textcls_core.commands.destinations import COMPARISON, check_output
 from textcls_core.commands.output import checkpoint_title, name_columns, percent, progress, say, table, to_json, warn
-from textcls_core.commands.table_files import Cells, write_table
+from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, difference_cells, metric_title, score_cell
 from textcls_core.data.reading.table import Reading
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import Report
@@ -25,8 +24,7 @@ _SIZES = "50,200,1000,all"
 
 @dataclass(frozen=True)
 class _Result:
-    records: list[dict[str, Any]]  # the figures, for a spreadsheet
-    cells: Cells  # the same, for a reader
+    table: ResultTable
     json: Any
     verdict: str = ""  # shown in place of the table
 
@@ -39,7 +37,9 @@ def compare(
     data: Annotated[
         str | None, Option(help="Test them on this corpus or file. Default: the answers that each checkpoint holds.")
     ] = None,
-    out: Annotated[Path | None, Option(help="Also write the table: .csv, .xlsx, .md or .tex.")] = None,
+    out: given.ResultFile = None,
+    metric: given.Metric = "accuracy",
+    folds: Annotated[int, Option(min=0, max=20, help="Cross-validate the models on this many folds of --data.")] = 0,
     curve: Annotated[
         bool, Option("--curve", help="Train each model on more and more labels of --data: a learning curve.")
     ] = False,
@@ -63,6 +63,11 @@ def compare(
     check_output(out, COMPARISON, [data])
     if (sizes and not curve) or (curve and (data is None or split)):
         raise TextClsError("--sizes needs --curve, which needs --data and takes no --split.")
+    if folds and (curve or data is None):
+        raise TextClsError("--folds needs --data, and takes no --curve.")
+    from textcls_core.evaluation.side_by_side import check_metric
+
+    check_metric(metric)
     reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
     if data is not None and curve:
         from textcls_core.experiments.learning_curves import learning_curve
@@ -71,29 +76,33 @@ def compare(
         with progress() as report:
             corpus = _corpus(data, reading, report)
             settings: dict[str, Any] = {"seeds": seeds, "preset": preset, "seed": seed, "device": device}
-            points = learning_curve(names, corpus, sizes=numbers, workers=jobs, report=report, **settings)
-        result = _of_curve(points)
+            points = learning_curve(
+                names, corpus, sizes=numbers, metric=metric, workers=jobs, report=report, **settings
+            )
+        result = _of_curve(points, metric)
     elif data is not None:
         from textcls_core.experiments.comparing import measure, named_classifiers
 
         with progress() as report:
             models = named_classifiers(names, preset, seed, device)
-            entries = measure(models, _corpus(data, reading, report), seeds, split, jobs, report)
-        result = _of_entries(entries, with_verdict=len(models) == 2 and all(one.is_trained for one in models.values()))
+            entries = measure(models, _corpus(data, reading, report), seeds, split, jobs, report, folds)
+        result = _of_entries(entries, metric, folds, all_trained=all(one.is_trained for one in models.values()))
     elif (split, preset, seeds, seed) != (None, "full", 1, 0):
         raise TextClsError("--split, --preset, --seeds and --seed need --data.")
     elif len(names) == 1:
+        if metric != "accuracy":
+            raise TextClsError("--metric needs two or more checkpoints, or --data.")
         result = _of_corpus(names[0])
     else:
-        result = _of_entries(_stored_entries(names), with_verdict=len(names) == 2)
+        result = _of_entries(_stored_entries(names), metric, folds, all_trained=True)
     if out:
-        write_table(out, result.records, result.cells)
+        result.table.write(out)
     if as_json:
         print(to_json(result.json))
     elif result.verdict:
         say(result.verdict)
     else:
-        table(result.cells[0], result.cells[1:])
+        table(result.table.cells[0], result.table.cells[1:])
 
 
 def _corpus(data: str, reading: Reading, report: Report) -> "Corpus":
@@ -112,14 +121,15 @@ def _numbers(sizes: str) -> list[int]:
         raise TextClsError(f"--sizes takes numbers of labels, such as {_SIZES}, not {sizes!r}.") from None
 
 
-def _of_curve(points: "pd.DataFrame") -> _Result:
+def _of_curve(points: "pd.DataFrame", metric: str) -> _Result:
     records: list[Any] = points.astype(object).where(points.notna(), None).to_dict("records")
     warn(f"{one['model']} failed with {one['labels']:,} labels. {one['error']}" for one in records if one["error"])
-    accuracy = {(one["model"], one["labels"]): percent(one["accuracy"]) for one in records}
-    models, sizes = points["model"].unique(), points["labels"].unique()
-    cells = [["model", *(f"{size:,} labels" for size in sizes)]]
-    cells += [[model, *(accuracy[model, size] for size in sizes)] for model in models]
-    return _Result(records, cells, records)
+    cells = [["model", "labels", metric_title(metric), "seeds", *DIFFERENCE_HEADER]]
+    for one in records:
+        cells.append(
+            [one["model"], f"{one['labels']:,}", score_cell(one, metric), str(one["draws"]), *difference_cells(one)]
+        )
+    return _Result(ResultTable(records, cells, metric), records)
 
 
 def _stored_entries(names: list[str]) -> list["Entry"]:
@@ -137,23 +147,23 @@ def _stored_entries(names: list[str]) -> list["Entry"]:
     return entries
 
 
-def _of_entries(entries: list["Entry"], with_verdict: bool) -> _Result:
+def _of_entries(entries: list["Entry"], metric: str, folds: int, all_trained: bool) -> _Result:
     from textcls_core.evaluation.comparison import Comparison
-    from textcls_core.evaluation.side_by_side import comparison_table
+    from textcls_core.evaluation.side_by_side import comparison_rows
 
-    records = comparison_table(entries).to_dict("records")
-    cells = [["model", "accuracy", "95% interval", "difference (points)", "95% interval", "parameters", "training"]]
+    records = comparison_rows(entries, metric, folds)
+    cells = [["model", metric_title(metric), "95% interval", *DIFFERENCE_HEADER, "parameters", "training", "seeds"]]
     for row in records:
-        points, low, high = (f"{100 * row[name]:+.1f}" for name in ("difference", "difference_low", "difference_high"))
-        difference = ["", ""] if row is records[0] else [points, f"{low} to {high}"]
-        accuracy = [percent(row["accuracy"]), f"{row['low']:.1%} to {row['high']:.1%}"]
-        cells.append([row["model"], *accuracy, *difference, f"{row['parameters']:,}", f"{row['seconds']:.0f} s"])
-    if not with_verdict:
-        return _Result(records, cells, records)
+        score = [score_cell(row, metric), f"{row['low']:.1%} to {row['high']:.1%}"]
+        cost = [f"{row['parameters']:,}", f"{row['seconds']:.0f} s", str(row["seeds"])]
+        cells.append([row["model"], *score, *difference_cells(row), *cost])
+    result = ResultTable(records, cells, metric)
+    if not (all_trained and len(entries) == 2 and metric == "accuracy"):  # McNemar's test is of right and wrong
+        return _Result(result, records)
     names = [entry.name for entry in entries]
     first, second = (entry.evaluations[0] for entry in entries)
     pair = Comparison(first, second.spelled_like(first))
-    return _Result(records, cells, pair.as_json(*names), pair.verdict(*names))
+    return _Result(result, pair.as_json(*names), pair.verdict(*names))
 
 
 def _of_corpus(name: str) -> _Result:
@@ -189,4 +199,4 @@ def _of_corpus(name: str) -> _Result:
                 f"{row['texts_per_second'] or 0:,.0f}",
             ]
         )
-    return _Result(records, cells, rows)
+    return _Result(ResultTable(records, cells), rows)

@@ -32,10 +32,11 @@ _SHEETS, _PAGES = (".csv", ".xlsx"), (".html", ".htm")
 _NO_MARKUP = r"\A[^<\n]*\n?\Z"  # one plain line is a placeholder, and nobody's page or picture
 CLASSIFIED = Kind("a classified file", _SHEETS, r"predicted_label.*,confidence.*,second_choice")
 MARKS = Kind("a table of marks", _SHEETS, r"(?i)\Aname,model,(validation )?accuracy")
+CHART_SUFFIXES, CHART_SIGN = (".svg", ".png", ".pdf"), "A chart from TextCls Lab"
 COMPARISON = Kind(
     "a comparison",
-    (*_SHEETS, ".md", ".tex"),
-    r"\A(name,)?model,(labels,draws,)?accuracy,"
+    (*_SHEETS, ".md", ".tex", *CHART_SUFFIXES),
+    rf"\A(name,)?model,(labels,draws,)?(accuracy|macro_\w+),|{CHART_SIGN}"
     r"|\A\| (model|checkpoint) \|.*\n(\|.*\n)+\Z"
     r"|\A\\begin\{tabular\}.*\n\\hline\n(model|checkpoint) &(?s:.*)\\end\{tabular\}\n\Z",
 )

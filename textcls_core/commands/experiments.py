@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from textcls_core.commands import arguments as given
-from textcls_core.commands.destinations import check_not_an_input
+from textcls_core.commands.destinations import COMPARISON, check_not_an_input, check_output
 from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, difference_cells, metric_title, score_cell
 from textcls_core.system.messages import from_stored
 from textcls_core.system.progress import duration
 
@@ -85,6 +86,8 @@ def sweep(
     preset: given.Preset = "quick",
     settings: given.Settings = None,
     estimate: Annotated[bool, Option("--estimate", help="Only say how long it would take.")] = False,
+    metric: given.Metric = "accuracy",
+    out: given.ResultFile = None,
     jobs: given.Jobs = 1,
     scheduler: given.Scheduler = None,
     device: given.Device = "auto",
@@ -107,7 +110,8 @@ def sweep(
     axes = {
         name: [one.strip() for one in values.split(",")] for name, values in given.assignments(grid, "--grid").items()
     }
-    plan = Sweep(job=job, grid=axes, seeds=seeds).checked()
+    check_output(out, COMPARISON, [data])
+    plan = Sweep(job=job, grid=axes, seeds=seeds, metric=metric).checked()
     with progress() as report:
         corpus = job.corpus(report)
         name_columns(corpus.read_as)
@@ -124,20 +128,34 @@ def sweep(
         rows = plan.run(report, corpus, jobs, scheduler)
     summary = plan.summarise(rows)
     warn(f"{one.name} failed with {one.failed} of {seeds} seeds. {one.error}" for one in summary.settings if one.failed)
+    if out:
+        _sweep_table(summary, metric).write(out)
     if as_json:
         return print(to_json([row | {"error": from_stored(row["error"])} for row in rows]))
-    _show_sweep(summary)
+    _show_sweep(summary, metric)
 
 
-def _show_sweep(summary: "SweepSummary") -> None:
+def _sweep_table(summary: "SweepSummary", metric: str) -> ResultTable:
+    records, cells = [], [["model", f"validation {metric_title(metric)}", "seeds", *DIFFERENCE_HEADER]]
+    for one in summary.settings:
+        scores = {metric: one.mean, "low": one.low, "high": one.high, "sd": one.sd, "seeds": one.finished}
+        record = {"model": one.name} | scores | one.difference
+        records.append(record)
+        cells.append([one.name, score_cell(record, metric), str(one.finished), *difference_cells(record)])
+    return ResultTable(records, cells, metric)
+
+
+def _show_sweep(summary: "SweepSummary", metric: str) -> None:
     best, rows = summary.best, []
     for setting in summary.settings:
         spread = f"{setting.low:.1%} to {setting.high:.1%}" if setting.finished else ""
         mark = "best" if setting is best else ""
-        rows.append([*setting.options.values(), setting.finished, setting.failed, percent(setting.mean), spread, mark])
-    table([*summary.settings[0].options, "finished", "failed", "validation accuracy", "across seeds", ""], rows)
+        scores = [percent(setting.mean), spread, *difference_cells(setting.difference)]
+        rows.append([*setting.options.values(), setting.finished, setting.failed, *scores, mark])
+    titles = ["finished", "failed", f"validation {metric_title(metric)}", "across seeds", *DIFFERENCE_HEADER, ""]
+    table([*summary.settings[0].options, *titles], rows)
     say("", summary.verdict())
     if summary.is_close:
         say("Another seed could change the winner.")
     if best and best.test is not None:
-        say(f"It has a test accuracy of {best.test:.1%}.")
+        say(f"It has a test {metric_title(metric)} of {best.test:.1%}.")

@@ -1,15 +1,18 @@
 """`textcls study`."""
 
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
-from textcls_core.commands.destinations import STUDY, check_output
+from textcls_core.commands.destinations import COMPARISON, STUDY, check_output
 from textcls_core.commands.output import progress, say, table, to_json
+from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, difference_cells, metric_title, score_cell
 from textcls_core.data import writing
 from textcls_core.experiments.studies.catalogue import STUDIES, study_named
+from textcls_core.experiments.studies.design import TIME
 from textcls_core.experiments.studies.results import Result, find_result, measured_corpora, shipped_result
 from textcls_core.experiments.studies.tables import main_rows
 from textcls_core.system.errors import TextClsError
@@ -27,7 +30,16 @@ def study(
     ] = False,
     corpus: Annotated[str | None, Option(help="Use this corpus instead of the study's first.")] = None,
     scale: Annotated[str, Option(help="small (minutes), shipped, or paper (for a GPU).")] = "shipped",
-    out: Annotated[Path | None, Option(help="Also write each result as NAME.json in this folder.")] = None,
+    out: Annotated[
+        Path | None,
+        Option(
+            help="Also write a table (.csv, .xlsx, .md or .tex) or a chart (.svg, .png or .pdf). "
+            "With --run, a folder gets NAME.json."
+        ),
+    ] = None,
+    metric: Annotated[
+        str | None, Option(help="The metric of the table or chart. Default: that of the first claim.")
+    ] = None,
     as_csv: Annotated[bool, Option("--csv", help="Print it as CSV.")] = False,
     as_latex: Annotated[bool, Option("--latex", help="Print it as a LaTeX table.")] = False,
     jobs: given.Jobs = 1,
@@ -41,6 +53,15 @@ def study(
     if (as_csv or plan) and not name:
         raise TextClsError(f"--csv and --plan need the name of a study: {', '.join(STUDIES)}.")
     names = [study_named(name).name] if name else list(STUDIES)
+    file = out if out and out.suffix.lower() in COMPARISON.suffixes else None
+    out = None if file else out
+    if (file and not name) or (metric and not file):
+        raise TextClsError("A table or a chart needs the name of a study, and --metric needs a table or a chart.")
+    if metric:
+        from textcls_core.evaluation.side_by_side import check_metric
+
+        check_metric(metric)
+    check_output(file, COMPARISON)
     for one in names:
         check_output(out and out / f"{one}.json", STUDY)
     if run or plan:
@@ -56,6 +77,8 @@ def study(
         if out or scale != "shipped" or (corpus and not results):
             raise TextClsError("--scale and --out need --run, and so does a --corpus for which no result ships.")
         results = results or [shipped_result(names[0])]
+    if file:
+        _table(results[0], metric).write(file)
     if as_json:
         return print(to_json([row for result in results for row in _json_rows(result, alone=bool(name))]))
     for result in results:
@@ -66,6 +89,30 @@ def _kept(result: Result, folder: Path | None) -> Result:
     if folder:
         write_json(folder / f"{result['study']}.json", result)
     return result
+
+
+def _table(result: Result, metric: str | None) -> ResultTable:
+    """A row for each arm, and then one for each claim that the study makes in this metric."""
+    claims = [claim for claim in result["claims"] if claim["metric"] != TIME]
+    metric = metric or (claims[0]["metric"] if claims else "accuracy")
+    empty = dict.fromkeys(
+        ("model", metric, "low", "high", "sd", "seeds", "difference", "difference_low", "difference_high")
+    )
+    records = []
+    for name, arm in result["arms"].items():
+        scores = arm[metric]
+        spread = {"low": min(scores), "high": max(scores), "sd": stdev(scores) if len(scores) > 1 else None}
+        records.append(empty | {"model": name, metric: fmean(scores), "seeds": len(scores)} | spread)
+    for claim in (claim for claim in claims if claim["metric"] == metric):
+        low, high = claim["interval"]
+        records.append(
+            empty
+            | {"model": claim["claim"], "difference": claim["measured"], "difference_low": low, "difference_high": high}
+        )
+    cells = [["model", metric_title(metric), "seeds", *DIFFERENCE_HEADER]]
+    for one in records:
+        cells.append([str(one["model"]), score_cell(one, metric), str(one["seeds"] or ""), *difference_cells(one)])
+    return ResultTable(records, cells, metric)
 
 
 def _json_rows(result: Result, alone: bool) -> list[dict[str, Any]]:

@@ -1,11 +1,11 @@
-"""Writing rows as CSV, xlsx or LaTeX, so that what opens them shows Chinese rightly and runs nothing."""
+"""Writing rows as CSV, xlsx, Markdown or LaTeX, so that what opens them shows Chinese rightly and runs nothing."""
 
 import csv
 import datetime
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {mark: f"{{{mark}}}" for mark in "[*"}  # which the line before would take for its own argument
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
 )
 
 
@@ -71,6 +71,24 @@ def as_latex(rows: Sequence[Sequence[Any]], columns: str = "") -> str:
     columns = columns or "".join("r" if isinstance(cell, int | float) else "l" for cell in (body or rows)[0])
     lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", line(header), r"\hline", *map(line, body)]
     return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])
+
+
+def as_markdown(rows: Sequence[Sequence[str]]) -> str:
+    def line(row: Sequence[str]) -> str:
+        return "| " + " | ".join(re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", cell) for cell in row) + " |\n"
+
+    rule = "|---" + "|--:" * (len(rows[0]) - 1) + "|\n"
+    return line(rows[0]) + rule + "".join(map(line, rows[1:]))
+
+
+def write_table(path: Path, records: Sequence[Mapping[str, Any]], shown: Sequence[Sequence[str]]) -> None:
+    """CSV and xlsx get the full figures. Markdown and LaTeX get the table as it is `shown`."""
+    suffix = path.suffix.lower()
+    if suffix not in (".md", ".tex"):
+        return write_rows(path, [list(records[0]), *(list(record.values()) for record in records)])
+    text = as_markdown(shown) if suffix == ".md" else as_latex(shown, "l" + "r" * (len(shown[0]) - 1))
+    with staged(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="replace")
 
 
 def fits_xlsx(rows: Sequence[Sequence[Any]]) -> bool:

@@ -1,24 +1,30 @@
-"""A table of several models' accuracies on the same texts."""
+"""A table of several models' scores on the same texts, each beside the first."""
 
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
+from functools import reduce
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from textcls_core.data.label_sets import NEEDS_ONE_LABEL
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.evaluation.intervals import wilson
+from textcls_core.evaluation.luck import Luck, observed_scores, redrawn_scores
 from textcls_core.system.errors import TextClsError, TextClsNote
 from textcls_core.system.messages import Message
+from textcls_core.training.metrics import SCORES
+
+NO_DIFFERENCE = dict.fromkeys(("difference", "difference_low", "difference_high"))
 
 
 @dataclass(frozen=True)
 class Entry:
     name: str
-    evaluations: list[Evaluation]  # one for each seed
+    evaluations: list[Evaluation]  # one for each seed, or each fold
     parameters: int
     seconds: float  # of training, for one seed
 
@@ -27,7 +33,7 @@ def _keys(rows: pd.DataFrame) -> pd.Series:
     return rows["text_hash"] + rows["label"]
 
 
-def _on_common_texts(entries: Sequence[Entry]) -> list[Entry]:
+def _on_common_texts(entries: Sequence[Entry], quiet: bool) -> list[Entry]:
     """With only the texts that every model answered, and with the labels spelled as the first spells them."""
     reference = entries[0].evaluations[0]
     entries = [
@@ -39,7 +45,8 @@ def _on_common_texts(entries: Sequence[Entry]) -> list[Entry]:
         raise TextClsError(
             Message("These models were tested on different texts. Give them texts that are new to them all.")
         )
-    if dropped := len({key for entry in entries for one in entry.evaluations for key in _keys(one.rows)} - common):
+    dropped = len({key for entry in entries for one in entry.evaluations for key in _keys(one.rows)} - common)
+    if dropped and not quiet:
         message = Message(
             "Texts left out for all the models, since one saw them in training or could not read them: {count:,}.",
             count=dropped,
@@ -52,36 +59,118 @@ def _on_common_texts(entries: Sequence[Entry]) -> list[Entry]:
     return [replace(entry, evaluations=list(map(restricted, entry.evaluations))) for entry in entries]
 
 
-def _difference(entry: Entry, first: Entry) -> list[float]:
-    """The difference and its interval. Seeds are paired in order; a model with one seed meets each of the other's."""
-    count = max(len(entry.evaluations), len(first.evaluations))
-    seeds = zip(cycle(entry.evaluations), cycle(first.evaluations))
-    pairs = [Comparison(*both) for both in islice(seeds, count)]
-    return np.mean([[pair.difference, *pair.interval] for pair in pairs], axis=0).tolist()
-
-
-def comparison_table(entries: Sequence[Entry]) -> pd.DataFrame:
-    """Means over seeds. The intervals cover the luck of the test texts, and `seed_range` shows that of the seeds."""
-    entries, rows = _on_common_texts(entries), []
-    for entry in entries:
-        right = [one.answered["right"] for one in entry.evaluations]
-        accuracies = [marks.mean() for marks in right]
-        low, high = np.mean([wilson(marks.sum(), len(marks)) for marks in right], axis=0)
-        difference = [0.0, 0.0, 0.0] if entry is entries[0] else _difference(entry, entries[0])
-        rows.append(
-            {
-                "model": entry.name,
-                "accuracy": np.mean(accuracies),
-                "low": low,
-                "high": high,
-                "difference": difference[0],
-                "difference_low": difference[1],
-                "difference_high": difference[2],
-                "parameters": entry.parameters,
-                "seconds": round(entry.seconds, 1),
-                "seeds": len(accuracies),
-                "seed_range": np.ptp(accuracies),
-                "texts": len(right[0]),
-            }
+def check_metric(metric: str) -> None:
+    if metric not in SCORES:
+        raise TextClsError(
+            Message("There is no metric {metric!r}. Choose from: {names}.", metric=metric, names=", ".join(SCORES))
         )
-    return pd.DataFrame(rows)
+
+
+def _aligned(entries: Sequence[Entry]) -> tuple[np.ndarray, list[list[np.ndarray]]]:
+    """The true classes, and each entry's answers for each seed, with the texts in one order."""
+    everyone = [one for entry in entries for one in entry.evaluations]
+    classes = pd.Index(dict.fromkeys(label for one in everyone for label in one.labels))
+
+    def numbered(one: Evaluation) -> pd.DataFrame:  # a text may be there twice
+        rows = one.answered.assign(copy=one.answered.groupby(["text_hash", "label"]).cumcount())
+        return rows.set_index(["text_hash", "label", "copy"])
+
+    tables = [[numbered(one) for one in entry.evaluations] for entry in entries]
+    texts = reduce(pd.Index.intersection, (table.index for some in tables for table in some)).sort_values()
+    true = classes.get_indexer(texts.get_level_values("label"))
+    return true, [[classes.get_indexer(table["predicted"].reindex(texts)) for table in some] for some in tables]
+
+
+def _around(values_S: np.ndarray, luck: Luck, least: float) -> list[float]:
+    mean, margin = float(values_S.mean()), luck.margin(len(values_S))
+    return [max(least, mean - margin), min(1.0, mean + margin)]
+
+
+def _interval(by_seed_S: np.ndarray, redrawn_SR: np.ndarray, least: float) -> list[float]:
+    if len(by_seed_S) == 1:
+        return np.quantile(redrawn_SR[0], [0.025, 0.975]).tolist()
+    return _around(by_seed_S, Luck.on_shared_texts(by_seed_S, redrawn_SR), least)
+
+
+@dataclass(frozen=True)
+class _Figures:
+    scores_S: np.ndarray
+    interval: list[float]
+    difference: float
+    difference_interval: list[float]
+    texts: int
+
+
+def _on_test_texts(entries: Sequence[Entry], metric: str) -> list[_Figures]:
+    """Seeds are paired in order, and a model with one seed meets each of the other's.
+
+    Seeds that give the same answers, as an SVM's do, count as one. One seed's accuracy has exact methods.
+    """
+    (true, answers), column = _aligned(entries), SCORES.index(metric)
+    scores = [observed_scores(true, some)[:, column] for some in answers]
+    distinct = [some[:1] if all(np.array_equal(some[0], other) for other in some) else some for some in answers]
+    observed = [observed_scores(true, some)[:, column] for some in distinct]
+    redrawn = [redrawn_scores(true, some)[:, column] for some in distinct]
+    figures = []
+    for index, entry in enumerate(entries):
+        differences_S = observed[index] - observed[0]
+        interval = _interval(observed[index], redrawn[index], 0)
+        difference_interval = _interval(differences_S, redrawn[index] - redrawn[0], -1) if index else [0.0, 0.0]
+        if metric == "accuracy" and len(observed[index]) == 1:
+            interval = wilson(int((distinct[index][0] == true).sum()), len(true))
+        if metric == "accuracy" and len(differences_S) == 1 and index:
+            difference_interval = Comparison(entry.evaluations[0], entries[0].evaluations[0]).interval
+        figures.append(_Figures(scores[index], interval, differences_S.mean(), difference_interval, len(true)))
+    return figures
+
+
+def _on_folds(entries: Sequence[Entry], metric: str, folds: int) -> list[_Figures]:
+    """The entries' evaluations are of the same folds, in the same order."""
+    by_fold, texts = [], 0
+    for number in range(len(entries[0].evaluations)):
+        true, answers = _aligned([replace(entry, evaluations=[entry.evaluations[number]]) for entry in entries])
+        by_fold.append(observed_scores(true, [some[0] for some in answers])[:, SCORES.index(metric)])
+        texts += len(true) if number < folds else 0
+    figures, scores = [], np.array(by_fold).T
+    for scores_S in scores:
+        differences_S = scores_S - scores[0]
+        interval = _around(scores_S, Luck.on_folds(scores_S, folds), 0)
+        difference_interval = _around(differences_S, Luck.on_folds(differences_S, folds), -1)
+        figures.append(_Figures(scores_S, interval, differences_S.mean(), difference_interval, texts))
+    return figures
+
+
+def comparison_rows(
+    entries: Sequence[Entry], metric: str = "accuracy", folds: int = 0, quiet: bool = False
+) -> list[dict[str, Any]]:
+    """A row for each entry. Its intervals cover the luck of the texts and, with several seeds, of the seeds too."""
+    check_metric(metric)
+    if any(entry.evaluations[0].multi_label for entry in entries):
+        raise TextClsError(NEEDS_ONE_LABEL)
+    found = _on_folds(entries, metric, folds) if folds else _on_test_texts(_on_common_texts(entries, quiet), metric)
+    return [
+        {
+            "model": entry.name,
+            metric: float(figures.scores_S.mean()),
+            "low": figures.interval[0],
+            "high": figures.interval[1],
+            "difference": float(figures.difference),
+            "difference_low": figures.difference_interval[0],
+            "difference_high": figures.difference_interval[1],
+            "parameters": entry.parameters,
+            "seconds": round(entry.seconds, 1),
+            "seeds": len(figures.scores_S) // (folds or 1),
+            "seed_range": float(np.ptp(figures.scores_S)),
+            "texts": figures.texts,
+            "sd": float(figures.scores_S.std(ddof=1)) if len(figures.scores_S) > 1 else None,
+        }
+        for entry, figures in zip(entries, found, strict=True)
+    ]
+
+
+def differences(entries: Sequence[Entry], metric: str) -> list[dict[str, float | None]]:
+    """Only each entry's difference from the first. It is unknown if they were not scored on the same texts."""
+    try:
+        return [{name: row[name] for name in NO_DIFFERENCE} for row in comparison_rows(entries, metric, quiet=True)]
+    except TextClsError:
+        return [dict(NO_DIFFERENCE) for _ in entries]

@@ -2,20 +2,18 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from statistics import fmean
+from collections.abc import Iterable, Mapping
 
-import numpy as np
 import pandas as pd
 
 from textcls_core.classifier import TextClassifier, load
 from textcls_core.data.corpus import Corpus, load_corpus
-from textcls_core.data.splits import text_hash
-from textcls_core.evaluation.evaluation import Evaluation
-from textcls_core.evaluation.side_by_side import Entry, comparison_table
+from textcls_core.evaluation.side_by_side import Entry, check_metric, comparison_rows
+from textcls_core.experiments.cross_validation import folds_of
 from textcls_core.experiments.evaluating import choose_split, evaluate_on
+from textcls_core.experiments.experiment import Results
 from textcls_core.experiments.job import Job
-from textcls_core.experiments.trials import MAX_TRIALS, Trial, classes_of, run_trials
+from textcls_core.experiments.trials import MAX_TRIALS, Planned
 from textcls_core.models.registry import MODELS
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
@@ -32,6 +30,8 @@ def compare(
     preset: str = "full",
     seed: int = 0,
     split: str | None = None,
+    metric: str = "accuracy",
+    folds: int = 0,
     device: str = "auto",
     workers: int = 1,
     report: Report = silent,
@@ -42,10 +42,13 @@ def compare(
     trained with its own preset, options and seed. A trained one, or a checkpoint, is taken as it is. The keys of a
     dictionary of models name the rows.
     """
+    check_metric(metric)
     if not isinstance(corpus, Corpus):
         corpus = load_corpus(corpus, report=report)
     classifiers = named_classifiers(models, preset, seed, device)
-    return comparison_table(measure(classifiers, corpus, seeds, split, workers, report))
+    return pd.DataFrame(
+        comparison_rows(measure(classifiers, corpus, seeds, split, workers, report, folds), metric, folds)
+    )
 
 
 def named_classifiers(
@@ -89,20 +92,29 @@ def measure(
     split: str | None = None,
     workers: int = 1,
     report: Report = silent,
+    folds: int = 0,
 ) -> list[Entry]:
     """Each one's answers on the corpus. Those that are not trained yet are trained on it first."""
     untrained = {name: model for name, model in classifiers.items() if not model.is_trained}
-    if untrained and (split not in (None, "test") or corpus.test.empty):
+    if folds and (split or len(untrained) < len(classifiers)):
+        raise TextClsError(Message("Cross-validation trains on every fold, so it takes no checkpoint and no split."))
+    if untrained and not folds and (split not in (None, "test") or corpus.test.empty):
         raise TextClsError(Message("Models that are trained here can only be compared on a test split."))
-    if not isinstance(seeds, int) or seeds < 1 or seeds * len(untrained) > MAX_TRIALS:
+    if not isinstance(seeds, int) or seeds < 1 or seeds * len(untrained) * (folds or 1) > MAX_TRIALS:
         raise TextClsError(Message("Give at least one seed, and at most {limit:,} trials in all.", limit=MAX_TRIALS))
     split = "test" if untrained else choose_split(list(classifiers.values()), corpus, split)
-    jobs = [job for model in untrained.values() for job in _jobs(model, corpus, seeds)]
-    trials = iter(run_trials(jobs, corpus, report, workers))
+    splits = [folds_of(corpus, folds, number) if folds else [corpus] for number in range(seeds)]
+    planned = [
+        Planned(name, job, part)
+        for name, model in untrained.items()
+        for job, parts in zip(_jobs(model, corpus, seeds), splits, strict=True)
+        for part in parts
+    ]
+    results = Results.run(planned, report, workers).needing_all()
     entries = []
     for name, model in classifiers.items():
         if name in untrained:
-            entries.append(_entry_of_trials(name, [next(trials) for _ in range(seeds)], corpus))
+            entries.append(results.entry(name))
         else:
             evaluation = evaluate_on(model, corpus, split, report)[0]
             for note in evaluation.notes():
@@ -117,11 +129,3 @@ def _jobs(model: TextClassifier, corpus: Corpus, seeds: int) -> list[Job]:
         model=model.model, data=corpus.name, preset=model.preset, options=dict(model.options or {}), device=model.device
     )
     return [job.model_copy(update={"seed": int(model.seed) + number}) for number in range(seeds)]
-
-
-def _entry_of_trials(name: str, trials: Sequence[Trial], corpus: Corpus) -> Entry:
-    test, classes = corpus.test, classes_of(corpus).tolist()
-    rows = pd.DataFrame({"text_hash": test.text.map(text_hash), "label": test.label, "confidence": np.nan})
-    answers = np.array([*classes, ""])  # -1 is no answer
-    evaluations = [Evaluation(classes, rows.assign(predicted=answers[trial.predicted])) for trial in trials]
-    return Entry(name, evaluations, trials[0].parameters, fmean(trial.seconds for trial in trials))

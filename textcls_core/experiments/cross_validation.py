@@ -9,11 +9,12 @@ from pydantic import BaseModel
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import complete_split, fold_numbers
 from textcls_core.evaluation.intervals import score_intervals
+from textcls_core.experiments.experiment import Results
 from textcls_core.experiments.job import Job
-from textcls_core.experiments.trials import STAGE, classes_of, run_trials
+from textcls_core.experiments.trials import Planned
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Report, silent
 from textcls_core.training.metrics import Scores
 
 SMALL_CORPUS = 2000  # rows; below this the app offers cross-validation
@@ -25,6 +26,16 @@ def fold_of(corpus: Corpus, folds: int, number: int, round_number: int = 0) -> C
     salt = f" {round_number}" if round_number else ""
     fold = fold_numbers([text + salt for text in rows["text"]], rows["label"].to_numpy(), folds)
     return replace(corpus, rows=complete_split(rows.assign(split=np.where(fold == number, "test", "train"))))
+
+
+def folds_of(corpus: Corpus, folds: int, round_number: int = 0) -> list[Corpus]:
+    corpus.need_one_label()
+    rows = corpus.rows
+    if folds < 2 or fold_numbers(rows["text"].tolist(), rows["label"].to_numpy(), folds).max() + 1 < folds:
+        raise TextClsError(
+            Message("{folds} folds cannot be used. Give from 2 to the number of different texts.", folds=folds)
+        )
+    return [fold_of(corpus, folds, number, round_number) for number in range(folds)]
 
 
 class CrossValidation(BaseModel):
@@ -39,22 +50,8 @@ class CrossValidation(BaseModel):
                 Message("A taught model cannot be cross-validated: its teacher may have seen the texts of every fold.")
             )
         corpus = corpus or self.job.corpus(report)
-        rows, classes = corpus.rows, classes_of(corpus)
-        fold = fold_numbers(rows["text"].tolist(), rows["label"].to_numpy(), max(1, self.folds))
-        if self.folds < 2 or fold.max() + 1 < self.folds:
-            raise TextClsError(
-                Message("{folds} folds cannot be used. Give from 2 to the number of different texts.", folds=self.folds)
-            )
-        by_fold = []
-        for number in range(self.folds):
-
-            def within(progress: Progress, number: int = number) -> None:
-                report(Progress(STAGE, round(100 * (number + progress.fraction)), 100 * self.folds))
-
-            part = fold_of(corpus, self.folds, number)
-            predicted = np.array(run_trials([self.job], part, within)[0].predicted)
-            true = classes.get_indexer(part.test.label)
-            by_fold.append(Scores.of(true[predicted >= 0], predicted[predicted >= 0], len(classes)))
+        planned = [Planned("", self.job, fold) for fold in folds_of(corpus, self.folds)]
+        by_fold = [one.scores for one in Results.run(planned, report).needing_all().entry("").evaluations]
         pooled = Scores(np.sum([scores.confusion for scores in by_fold], axis=0))
         return pooled.summary() | {
             "interval": score_intervals(pooled)["accuracy"],

@@ -1,10 +1,10 @@
 """Accuracy against the number of labelled texts: which model, for as little data as there is?"""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from statistics import fmean
-from typing import Any
+from statistics import fmean, stdev
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,13 @@ from pydantic import BaseModel
 
 from textcls_core.data.corpus import Corpus, load_corpus
 from textcls_core.data.splits import shuffled_order, stratified_head
+from textcls_core.evaluation.side_by_side import NO_DIFFERENCE, check_metric, differences
+from textcls_core.experiments.experiment import Results
 from textcls_core.experiments.job import Job, command_line
-from textcls_core.experiments.trials import MAX_TRIALS, STAGE, Failure, Outcome, Trial, stored_outcome, try_jobs
+from textcls_core.experiments.trials import MAX_TRIALS, Planned
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Report, silent
 
 ALL = 0  # the size that stands for the whole training split
 SIZES = (50, 200, 1000, ALL)
@@ -24,7 +26,7 @@ SCORED_TEXTS = 1000  # of the test split, and at most as many of the validation 
 _FEWEST = 4
 _WHOLE = {"train_size": 0, "train_tokens": 0}  # a preset's own sample would flatten the curve
 
-Point = dict[str, Any]  # as JSON: model, labels, accuracy, low, high, draws, seconds, error
+Point = dict[str, Any]  # as JSON: model, labels, draws, the metric, low, high, sd, seconds, error, and the difference
 
 
 def _sample(rows: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
@@ -45,29 +47,35 @@ def with_labels(corpus: Corpus, size: int, seed: int) -> Corpus:
     return replace(corpus, rows=pd.concat([*labelled, _sample(splits["test"], SCORED_TEXTS, 0)], ignore_index=True))
 
 
-def _point(model: str, labels: int, outcomes: Sequence[Outcome]) -> Point:
+def _point(results: Results, model: str, labels: int, metric: str) -> Point:
     """`low` and `high` are the worst and the best draw. If any failed, the others would flatter the model."""
-    point = {"model": model, "labels": labels, "draws": len(outcomes)}
-    if errors := [outcome.error for outcome in outcomes if isinstance(outcome, Failure)]:
-        return point | dict.fromkeys(("accuracy", "low", "high", "seconds")) | {"error": errors[0]}
-    trials = [outcome for outcome in outcomes if isinstance(outcome, Trial)]
-    scores = [trial.test.accuracy for trial in trials if trial.test]
-    seconds = round(fmean(trial.seconds for trial in trials), 1)
+    trials, failures = results.trials((model, labels)), results.failures((model, labels))
+    point = {"model": model, "labels": labels, "draws": len(trials) + len(failures)}
+    if failures:
+        return point | dict.fromkeys((metric, "low", "high", "seconds")) | {"error": failures[0].error, "sd": None}
+    scores = [getattr(trial.test, metric) for trial in trials]
     return point | {
-        "accuracy": fmean(scores),
+        metric: fmean(scores),
         "low": min(scores),
         "high": max(scores),
-        "seconds": seconds,
+        "seconds": round(fmean(trial.seconds for trial in trials), 1),
         "error": None,
+        "sd": stdev(scores) if len(scores) > 1 else None,
     }
 
 
-def _points(ended: Iterable[tuple[str, int, Outcome]]) -> list[Point]:
-    """From each trial's model, number of labels and outcome."""
-    by_point: dict[tuple[str, int], list[Outcome]] = {}
-    for model, labels, outcome in ended:
-        by_point.setdefault((model, labels), []).append(outcome)
-    return [_point(model, labels, outcomes) for (model, labels), outcomes in by_point.items()]
+def _points(results: Results, metric: str) -> list[Point]:
+    """Each with its difference from the first model at the same number of labels."""
+    arms = cast(list[tuple[str, int]], results.arms)
+    points = {arm: _point(results, *arm, metric) for arm in arms}
+    for (_, labels), point in points.items():
+        first = (arms[0][0], labels)
+        pair = [first, (point["model"], labels)]
+        if first not in points or points[first]["error"] or point["error"] or points[first]["draws"] != point["draws"]:
+            point |= NO_DIFFERENCE
+        else:
+            point |= differences([results.entry(arm) for arm in dict.fromkeys(pair)], metric)[-1]
+    return list(points.values())
 
 
 class LearningCurve(BaseModel):
@@ -76,6 +84,7 @@ class LearningCurve(BaseModel):
     jobs: list[Job]  # one for each model, alike in all else
     sizes: list[int] = list(SIZES)
     seeds: int = 3
+    metric: str = "accuracy"
 
     @classmethod
     def of(cls, models: Iterable[str], sizes: Iterable[int], seeds: int, **settings: Any) -> "LearningCurve":
@@ -83,6 +92,7 @@ class LearningCurve(BaseModel):
         return cls(jobs=jobs, sizes=sorted(set(sizes), key=lambda size: (size == ALL, size)), seeds=seeds)
 
     def check(self) -> None:
+        check_metric(self.metric)
         if not self.jobs or not self.sizes or any(size < _FEWEST and size != ALL for size in self.sizes):
             raise TextClsError(
                 Message("A learning curve needs a model, and sizes of at least {fewest}.", fewest=_FEWEST)
@@ -99,40 +109,28 @@ class LearningCurve(BaseModel):
         words = ["textcls", "compare", *(one.model for one in self.jobs), "--data", job.data, "--curve"]
         return command_line(*words, "--sizes", sizes, "--seeds", self.seeds, *job.flags())
 
-    def _draws(self, corpus: Corpus) -> Iterator[tuple[Corpus, list[Job]]]:
+    def planned(self, corpus: Corpus) -> list[Planned]:
         """The smallest first, so that a curve that is stopped early has its beginning."""
         if corpus.test.empty:
             raise TextClsError(Message("Models that are trained here can only be compared on a test split."))
-        first = self.jobs[0].seed
+        first, planned = self.jobs[0].seed, []
         for size in dict.fromkeys(size if size < len(corpus.train) else ALL for size in self.sizes):
             for seed in range(first, first + (1 if size == ALL else self.seeds)):
-                jobs = [job.model_copy(update={"seed": seed, "options": job.options | _WHOLE}) for job in self.jobs]
-                yield with_labels(corpus, size, seed), jobs
+                draw = with_labels(corpus, size, seed)
+                for job in self.jobs:
+                    seeded = job.model_copy(update={"seed": seed, "options": job.options | _WHOLE})
+                    planned.append(Planned((job.model, len(draw.train)), seeded, draw))
+        return planned
 
     def so_far(self, corpus: Corpus) -> list[Point]:
         """The points of the trials that have ended, also while the rest go on."""
-        stored = ((job, draw, stored_outcome(job.key(draw))) for draw, jobs in self._draws(corpus) for job in jobs)
-        return _points((job.model, len(draw.train), outcome) for job, draw, outcome in stored if outcome)
+        return _points(Results.so_far(self.planned(corpus)), self.metric)
 
     def run(self, report: Report = silent, corpus: Corpus | None = None, workers: int = 1) -> list[Point]:
         """A trial that fails is recorded; it is an error only if all do."""
         self.check()
-        corpus = corpus or self.jobs[0].corpus(report)
-        draws = list(self._draws(corpus))
-        done, total = 0, sum(len(draw.train) for draw, _ in draws)
-        ended = []
-        for draw, jobs in draws:
-
-            def within(progress: Progress, before: int = done, share: int = len(draw.train)) -> None:
-                report(Progress(STAGE, round(before + share * progress.fraction), total))
-
-            outcomes = try_jobs(jobs, draw, within, workers)
-            ended += [(job.model, len(draw.train), one) for job, one in zip(jobs, outcomes, strict=True)]
-            done += len(draw.train)
-        points = _points(ended)
-        if all(point["error"] for point in points):
-            raise TextClsError(Message("Every trial failed. {cause}", cause=from_stored(points[0]["error"])))
-        return points
+        planned = self.planned(corpus or self.jobs[0].corpus(report))
+        return _points(Results.run(planned, report, workers).needing_any(), self.metric)
 
 
 def learning_curve(
@@ -143,6 +141,7 @@ def learning_curve(
     seeds: int = 1,
     preset: str = "full",
     seed: int = 0,
+    metric: str = "accuracy",
     device: str = "auto",
     workers: int = 1,
     report: Report = silent,
@@ -152,4 +151,5 @@ def learning_curve(
         corpus = load_corpus(corpus, report=report)
     names = [models] if isinstance(models, str) else models
     plan = LearningCurve.of(names, sizes, seeds, data=corpus.name, preset=preset, seed=seed, device=device)
+    plan.metric = metric
     return pd.DataFrame([point | {"error": from_stored(point["error"])} for point in plan.run(report, corpus, workers)])

@@ -2,30 +2,26 @@
 
 import itertools
 import math
+from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass
-from statistics import fmean
+from dataclasses import dataclass, field, replace
+from statistics import fmean, stdev
 from typing import Any, Self
 
 from pydantic import BaseModel
 
 from textcls_core.data.corpus import Corpus
+from textcls_core.evaluation.side_by_side import NO_DIFFERENCE, check_metric, differences
+from textcls_core.experiments.experiment import Results
 from textcls_core.experiments.job import Job, command_line, validation_of
-from textcls_core.experiments.trials import MAX_TRIALS, Failure, Outcome, Trial, stored_outcome, try_jobs
+from textcls_core.experiments.trials import MAX_TRIALS, Failure, Outcome, Planned, Trial, stored_outcome
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
 from textcls_core.system.progress import Progress, Report, silent
 from textcls_core.training.examples import select
+from textcls_core.training.metrics import SCORES
 
-_MEASURES = (
-    "parameters",
-    "seconds",
-    "validation_accuracy",
-    "validation_macro_f1",
-    "accuracy",
-    "macro_f1",
-    "train_texts",
-)
+_MEASURES = ("parameters", "seconds", *(f"validation_{metric}" for metric in SCORES), *SCORES, "train_texts")
 
 Row = dict[str, Any]  # one trial as JSON: options, seed, error, and _MEASURES, which are None if it failed
 
@@ -44,22 +40,28 @@ class Setting:
     options: dict[str, Any]
     finished: int
     failed: int
-    mean: float | None = None  # validation accuracy, across seeds
+    mean: float | None = None  # on validation, across seeds
     low: float | None = None
     high: float | None = None
-    test: float | None = None  # mean test accuracy
+    test: float | None = None  # the mean on the test split
     error: str | None = None  # why the first failed trial failed
+    sd: float | None = None
+    difference: dict[str, float | None] = field(
+        default_factory=NO_DIFFERENCE.copy
+    )  # from the best setting, with its interval
 
     @classmethod
-    def of(cls, options: dict[str, Any], rows: list[Row]) -> "Setting":
+    def of(cls, options: dict[str, Any], rows: list[Row], metric: str) -> "Setting":
         errors = [from_stored(row["error"]) for row in rows if row.get("error")]
         finished = [row for row in rows if not row.get("error")]
         error = errors[0] if errors else None
         if not finished:
             return cls(options, 0, len(errors), error=error)
-        scores = [row["validation_accuracy"] for row in finished]
-        test = None if finished[0]["accuracy"] is None else fmean(row["accuracy"] for row in finished)
-        return cls(options, len(finished), len(errors), fmean(scores), min(scores), max(scores), test, error)
+        scores = [row[f"validation_{metric}"] for row in finished]
+        test = None if finished[0][metric] is None else fmean(row[metric] for row in finished)
+        setting = cls(options, len(finished), len(errors), fmean(scores), min(scores), max(scores), test, error)
+        difference = {name: finished[0].get(name) for name in NO_DIFFERENCE}
+        return replace(setting, sd=stdev(scores) if len(scores) > 1 else None, difference=difference)
 
     @property
     def name(self) -> str:
@@ -123,9 +125,11 @@ class Sweep(BaseModel):
     job: Job
     grid: dict[str, list[Any]]
     seeds: int = 3
+    metric: str = "accuracy"
 
     def checked(self) -> Self:
         """With each value in its option's own type and given once. Every combination is tried for sense."""
+        check_metric(self.metric)
         if not 1 <= len(self.grid) <= 2 or not all(self.grid.values()) or self.seeds < 1:
             raise TextClsError(
                 Message("A sweep takes one or two options, each with some values, such as kernel_size=3,5,7.")
@@ -169,6 +173,11 @@ class Sweep(BaseModel):
             for setting in self.settings()
         ]
 
+    def planned(self, corpus: Corpus) -> list[Planned]:
+        """An arm is a setting's place in the grid."""
+        count = len(self.settings())
+        return [Planned(number % count, job, corpus) for number, job in enumerate(self.jobs())]
+
     def command(self) -> str:
         words = ["textcls", "sweep", self.job.model, self.job.data]
         for name, values in self.grid.items():
@@ -196,37 +205,44 @@ class Sweep(BaseModel):
         return row | {
             "parameters": outcome.parameters,
             "seconds": outcome.seconds,
-            "validation_accuracy": outcome.validation.accuracy,
-            "validation_macro_f1": outcome.validation.macro_f1,
-            "accuracy": outcome.test.accuracy if outcome.test else None,
-            "macro_f1": outcome.test.macro_f1 if outcome.test else None,
+            **{f"validation_{metric}": getattr(outcome.validation, metric) for metric in SCORES},
+            **{metric: getattr(outcome.test, metric, None) for metric in SCORES},
             "train_texts": outcome.train_texts,
             "error": None,
         }
 
     def so_far(self, corpus: Corpus) -> list[Row]:
         """The trials that have ended, also while the sweep goes on."""
-        return [self._row(job, outcome) for job in self.jobs() if (outcome := stored_outcome(job.key(corpus)))]
+        return [self._row(one.job, outcome) for one, outcome in Results.so_far(self.planned(corpus)).ended]
 
     def run(
         self, report: Report = silent, corpus: Corpus | None = None, workers: int = 1, scheduler: str | None = None
     ) -> list[Row]:
-        """A row for each trial, with `best`. A trial that fails is recorded; it is an error only if all do."""
+        """A row for each trial, with `best`, and its setting's difference from the best on validation.
+
+        A trial that fails is recorded; it is an error only if all do.
+        """
         plan = self.checked()
         corpus = corpus or self.job.corpus(report)
         plan = plan.on(corpus)
-        jobs = plan.jobs()
-        outcomes = try_jobs(jobs, corpus, report, workers, scheduler)
-        failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]
-        if len(failures) == len(outcomes):
-            raise TextClsError(Message("Every trial failed. {cause}", cause=failures[0].message))
-        rows = [plan._row(job, outcome) for job, outcome in zip(jobs, outcomes, strict=True)]
+        results = Results.run(plan.planned(corpus), report, workers, scheduler).needing_any()
+        rows = [plan._row(one.job, outcome) for one, outcome in results.ended]
         best = plan.summarise(rows).best
-        return [row | {"best": best is not None and row["options"] == best.options} for row in rows]
+        best_arm = plan.settings().index(best.options) if best else None
+        behind = {arm: plan._difference(results, arm, best_arm) for arm in results.arms}
+        arms = [one.arm for one, _ in results.ended]
+        return [row | {"best": arm == best_arm} | behind[arm] for row, arm in zip(rows, arms, strict=True)]
+
+    def _difference(self, results: Results, arm: Hashable, best: int | None) -> dict[str, float | None]:
+        if best is None or results.failures(arm):
+            return NO_DIFFERENCE
+        entries = [results.entry(one, on_validation=True) for one in dict.fromkeys([best, arm])]
+        return differences(entries, self.metric)[-1]
 
     def summarise(self, rows: list[Row]) -> SweepSummary:
         """Of the rows that `run` or `so_far` gave. The sweep must be `checked`, so that its values match theirs."""
         settings = [
-            Setting.of(options, [row for row in rows if row["options"] == options]) for options in self.settings()
+            Setting.of(options, [row for row in rows if row["options"] == options], self.metric)
+            for options in self.settings()
         ]
         return SweepSummary(settings, self.seeds)

@@ -1,13 +1,15 @@
-"""Trials: the jobs of a sweep or a study. Only their scores are kept, and a finished one is not trained again."""
+"""Trials: the jobs of an experiment. Only their scores are kept, and a finished one is not trained again."""
 
 import hashlib
 import json
 import tempfile
 import threading
 import warnings
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -26,12 +28,25 @@ from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, from_stored, message_of, to_stored
 from textcls_core.system.progress import TRAINING, Epoch, Progress, Report, Stopped, silent
 from textcls_core.system.storage import read_json, write_json
+from textcls_core.training.trainer import ValidationAnswers
 
 MAX_TRIALS = 1000  # in one experiment
 STAGE = Message("Trials")
 _ALONE = threading.Lock()  # a Dask worker has several threads, and they would share PyTorch's random numbers
-_PARTS = 100  # of one trial, for the progress bar
 _MOST_SENT = 100  # trials handed to workers at a time; each carries the corpus
+
+
+@dataclass(frozen=True)
+class Planned:
+    """One trial of an experiment. An *arm* is what the experiment compares: a model, or a setting of its options."""
+
+    arm: Hashable
+    job: Job
+    corpus: Corpus
+
+    @cached_property
+    def key(self) -> str:
+        return self.job.key(self.corpus)
 
 
 class Trial(BaseModel):
@@ -42,6 +57,7 @@ class Trial(BaseModel):
     train_texts: int
     device: str
     validation: Summary
+    validation_answers: ValidationAnswers
     test: Summary | None
     history: list[Epoch]
     predicted: list[int]  # for each test text, an index into `classes_of(corpus)`; -1 where it is not scored
@@ -116,7 +132,8 @@ def _try_job(job: Job, corpus: Corpus, report: Report = silent) -> Outcome:
         predicted = classes_of(corpus).get_indexer(rows["predicted"].mask(rows["seen"], "")).tolist()
     elif len(corpus.test):
         return Failure(error=to_stored(NOTHING_NEW))
-    return Trial(**model.card_.model_dump(), history=model.header_.history, predicted=predicted)
+    history, answers = model.header_.history, model.validation_answers_
+    return Trial(**model.card_.model_dump(), history=history, predicted=predicted, validation_answers=answers)
 
 
 def _try_on_worker(job: Job, corpus: Corpus, files: dict[str, bytes], register_model: Callable[[], object]) -> Outcome:
@@ -131,13 +148,14 @@ def _try_on_worker(job: Job, corpus: Corpus, files: dict[str, bytes], register_m
         return _try_job(job.model_copy(update={"options": options}), corpus)
 
 
-def _in_parallel(executor: Executor, jobs: Mapping[str, Job], corpus: Corpus) -> Iterator[tuple[str, Outcome]]:
+def _in_parallel(executor: Executor, planned: Mapping[str, Planned]) -> Iterator[tuple[str, Outcome]]:
     """Each job's key and outcome, as it ends."""
-    waiting = iter(jobs.items())
+    waiting = iter(planned.items())
     sent: dict[Future[Outcome], str] = {}
     while True:
-        for key, job in islice(waiting, _MOST_SENT - len(sent)):
-            sent[executor.submit(_try_on_worker, job, corpus, _option_files(job), worker_setup(job.model))] = key
+        for key, one in islice(waiting, _MOST_SENT - len(sent)):
+            job = one.job
+            sent[executor.submit(_try_on_worker, job, one.corpus, _option_files(job), worker_setup(job.model))] = key
         if not sent:
             return
         for future in wait(sent, return_when=FIRST_COMPLETED).done:
@@ -145,53 +163,39 @@ def _in_parallel(executor: Executor, jobs: Mapping[str, Job], corpus: Corpus) ->
 
 
 def _outcomes(
-    jobs: Mapping[str, Job], corpus: Corpus, report: Report, workers: int, scheduler: str | None
+    planned: Mapping[str, Planned], report: Report, workers: int, scheduler: str | None
 ) -> Generator[tuple[str, Outcome], None, None]:
     if scheduler is None and workers == 1:
-        for key, job in jobs.items():
-            yield key, _try_job(job, corpus, report)
-    elif jobs:
-        with cluster_workers(scheduler) if scheduler else local_workers(min(workers, len(jobs))) as executor:
-            yield from _in_parallel(executor, jobs, corpus)
+        for key, one in planned.items():
+            yield key, _try_job(one.job, one.corpus, report)
+    elif planned:
+        with cluster_workers(scheduler) if scheduler else local_workers(min(workers, len(planned))) as executor:
+            yield from _in_parallel(executor, planned)
 
 
-def try_jobs(
-    jobs: Sequence[Job], corpus: Corpus, report: Report = silent, workers: int = 1, scheduler: str | None = None
+def try_trials(
+    planned: Sequence[Planned], report: Report = silent, workers: int = 1, scheduler: str | None = None
 ) -> list[Outcome]:
-    """One outcome for each job. Each is stored as it ends, so an interrupted call loses only the trials under way."""
-    corpus.need_one_label()
-    keys = [job.key(corpus) for job in jobs]
-    ended: dict[str, Outcome] = {key: found for key in keys if isinstance(found := stored_outcome(key), Trial)}
-    to_do = {key: job for key, job in zip(keys, jobs, strict=True) if key not in ended}
-    done, total = 0, len(set(keys)) * _PARTS
+    """One outcome for each. Each is stored as it ends, so an interrupted call loses only the trials under way."""
+    for one in planned:
+        one.corpus.need_one_label()
+    work = {one.key: len(one.corpus.train) for one in planned}  # the progress bar counts training texts
+    ended: dict[str, Outcome] = {key: found for key in work if isinstance(found := stored_outcome(key), Trial)}
+    to_do = {one.key: one for one in planned if one.key not in ended}
+    done, total = 0, sum(work.values())
 
     def report_overall(progress: Progress) -> None:
         nonlocal done
-        under_way = int(_PARTS * progress.fraction) if progress.stage == TRAINING else 0
-        done = max(done, len(ended) * _PARTS + under_way)
+        current = next((size for key, size in work.items() if key not in ended), 0)
+        under_way = int(current * progress.fraction) if progress.stage == TRAINING else 0
+        done = max(done, sum(work[key] for key in ended) + under_way)
         report(Progress(STAGE, done, total))
 
     report_overall(Progress(STAGE))
-    with warnings.catch_warnings(), closing(_outcomes(to_do, corpus, report_overall, workers, scheduler)) as outcomes:
+    with warnings.catch_warnings(), closing(_outcomes(to_do, report_overall, workers, scheduler)) as outcomes:
         warnings.simplefilter("once", TextClsWarning)
         for key, outcome in outcomes:
             _store(key, outcome)
             ended[key] = outcome
             report_overall(Progress(STAGE))
-    return [ended[key] for key in keys]
-
-
-def run_trials(
-    jobs: Sequence[Job], corpus: Corpus, report: Report = silent, workers: int = 1, scheduler: str | None = None
-) -> list[Trial]:
-    """As `try_jobs`, for an experiment that needs every job to finish."""
-    trials = []
-    for job, outcome in zip(jobs, try_jobs(jobs, corpus, report, workers, scheduler), strict=True):
-        if isinstance(outcome, Failure):
-            raise TextClsError(
-                Message(
-                    "{model} failed with seed {seed}. {cause}", model=job.model, seed=job.seed, cause=outcome.message
-                )
-            )
-        trials.append(outcome)
-    return trials
+    return [ended[one.key] for one in planned]

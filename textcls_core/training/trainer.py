@@ -34,9 +34,19 @@ from textcls_core.training.user_files import read_dictionary, read_vectors
 
 
 @dataclass(frozen=True)
+class ValidationAnswers:
+    """Each validation text's class and the model's answer, as numbers. Two models' can then be paired."""
+
+    digest: str  # of the texts, in their order
+    true: list[int]
+    predicted: list[int]  # -1 where the model read no token
+
+
+@dataclass(frozen=True)
 class TrainingResult:
     trained: TrainedModel
     validation: Scores | LabelSetScores
+    answers: ValidationAnswers
     stopped: bool = False
     earlier_seconds: float = 0
 
@@ -193,7 +203,16 @@ class Trainer:
         temperature = objective.fit_temperature(logits, validation.labels)
         trained = replace(model, temperature=temperature, history=history)
         trained.thresholds = objective.fit_thresholds(trained.calibrated(logits), validation.labels)
-        return TrainingResult(trained, objective.scores(logits, validation.labels), stopped, earlier_seconds)
+        scores, answers = objective.scores(logits, validation.labels), self._answers(encoded, logits)
+        return TrainingResult(trained, scores, answers, stopped, earlier_seconds)
+
+    def _answers(self, texts: Batch, logits_BC: torch.Tensor) -> ValidationAnswers:
+        if self.selection.multi_label:
+            return ValidationAnswers("", [], [])
+        validation, predicted = self.selection.validation, np.full(len(texts), -1)
+        predicted[texts.lengths > 0] = logits_BC.argmax(dim=1).cpu().numpy()
+        digest = hashlib.sha256(repr(validation.texts).encode()).hexdigest()[:16]
+        return ValidationAnswers(digest, validation.labels.tolist(), predicted.tolist())
 
 
 @torch.no_grad()

@@ -101,7 +101,7 @@ def read_vectors(name: str, words: Sequence[str], width: int, ids: np.ndarray) -
         known = known @ np.linalg.eigh(known.T @ known)[1][:, -width:]
     table = np.zeros((len(words) + 1, width), dtype=np.float32)
     table[list(found)] = known * (DEVIATION / known.std())
-    _note_coverage(path.name, table.any(axis=1), ids, vectors.vector_size, width)
+    _note_coverage(path.name, np.isin(np.arange(len(table)), list(found)), ids, vectors.vector_size, width)
     return table
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.cross_validation import fold_of
+from textcls_core.experiments.experiment import Results
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.studies.measuring import Measurements, measure, measure_folds
-from textcls_core.experiments.trials import Trial, classes_of, run_trials
+from textcls_core.experiments.trials import Planned, Trial, classes_of
 from textcls_core.system.progress import Report
 
 
@@ -20,17 +21,15 @@ class Bench:
     scheduler: str | None
 
     def _split_for(self, seed: int) -> Corpus:
+        if not self.folds:
+            return self.corpus
         round_number, fold = divmod(seed, self.folds)
         return fold_of(self.corpus, self.folds, fold, round_number)
 
     def run(self, jobs: Sequence[Job]) -> list[Trial]:
-        if not self.folds:
-            return run_trials(jobs, self.corpus, self.report, self.workers, self.scheduler) if jobs else []
-        by_seed = {}
-        for seed in sorted({job.seed for job in jobs}):
-            some = [job for job in jobs if job.seed == seed]
-            by_seed[seed] = iter(run_trials(some, self._split_for(seed), self.report, self.workers, self.scheduler))
-        return [next(by_seed[job.seed]) for job in jobs]
+        splits = {seed: self._split_for(seed) for seed in {job.seed for job in jobs}}
+        planned = [Planned("", job, splits[job.seed]) for job in jobs]
+        return Results.run(planned, self.report, self.workers, self.scheduler).needing_all().trials("") if jobs else []
 
     def measure(self, arms: Mapping[str, Sequence[Job]]) -> tuple[dict[str, list[Trial]], Measurements]:
         ended = iter(self.run([job for jobs in arms.values() for job in jobs]))

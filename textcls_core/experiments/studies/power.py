@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from textcls_core.evaluation.luck import Luck
 from textcls_core.experiments.studies.design import Claim
 from textcls_core.experiments.studies.findings import band
-from textcls_core.experiments.studies.verdicts import Luck
 
 FEWEST_SEEDS, MOST_SEEDS = 3, 40
 _NEAR_THE_LIMIT = 1.15

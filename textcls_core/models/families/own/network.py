@@ -56,8 +56,8 @@ class OwnNetwork(Network):
         super().__init__(options, sizes)
         self.definition = definition
         self.module = definition.build(options, sizes)
-        for layer in self.word_embeddings():
-            layer.register_forward_hook(_scale_by_presence)
+        for embedding in self.word_embeddings():
+            embedding.register_forward_hook(_scale_by_presence)
         for layer in self.module.modules():
             layer.register_forward_hook(_record)
 
