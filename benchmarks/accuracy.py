@@ -12,7 +12,7 @@ from benchmarks.measuring import against, show, timed
 from benchmarks.waiting import HEADLINE
 from textcls_core import TextClassifier, load_corpus
 from textcls_core.checkpoints.listing import shipped
-from textcls_core.commands.shipping import job_of
+from textcls_core.commands.recipes import job_of
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.writing import write_rows
 from textcls_core.experiments.finishing import train_and_save

@@ -10,7 +10,7 @@ import torch
 from benchmarks.measuring import against, prepared, show, timed
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import TrainingSet
-from textcls_core.models.kernels.cooccurrence import positive_pmi
+from textcls_core.models.fast_ops.cooccurrence import positive_pmi
 
 
 def pmi_in_a_dictionary(texts: Batch, window: int, min_windows: int) -> dict[tuple[int, int], float]:

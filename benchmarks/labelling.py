@@ -1,4 +1,4 @@
-"""Labelling by doubt, several labels a text, and a model behind HTTP."""
+"""Uncertainty sampling, multi-label models, and a model behind HTTP."""
 
 import statistics
 import tempfile
@@ -35,17 +35,17 @@ _TIME_A_KEY = """() => { window.took = new Promise(resolve => {
 }) }"""
 
 
-def _accuracies(model: str, pool: pd.DataFrame, test: pd.DataFrame, by_doubt: bool) -> list[float]:
+def _accuracies(model: str, pool: pd.DataFrame, test: pd.DataFrame, by_uncertainty: bool) -> list[float]:
     """At each of SIZES. The corpus's labels stand in for the person."""
     waiting, language = dict(zip(pool.text, pool.label, strict=True)), detect_language(test.text.tolist())
     labelled: dict[str, str] = {}
     found, guesser = [], None
     for size in range(STEP, SIZES[-1] + 1, STEP):
         texts = list(waiting)[: CANDIDATES[model]]
-        if by_doubt and guesser and len(labelled) >= RANDOM_START:
-            texts = [texts[place] for place, _ in guesser.by_doubt(texts)]
+        if by_uncertainty and guesser and len(labelled) >= RANDOM_START:
+            texts = [texts[place] for place, _ in guesser.by_uncertainty(texts)]
         labelled |= {text: waiting.pop(text) for text in texts[:STEP]}
-        if by_doubt or size in SIZES:
+        if by_uncertainty or size in SIZES:
             guesser = Guesser.of(model, language, labelled)
         if guesser and size in SIZES:
             found.append(float(np.mean(guesser.guesses(test.text.tolist()) == test.label.to_numpy())))
@@ -53,13 +53,15 @@ def _accuracies(model: str, pool: pd.DataFrame, test: pd.DataFrame, by_doubt: bo
 
 
 def doubt(device: torch.device) -> None:
-    """Accuracy on validation texts at 100, 200 and 400 labels: the most doubtful first, and at random. Five draws."""
+    """Accuracy on validation texts at 100, 200 and 400 labels: by uncertainty sampling, and at random. Five draws."""
     for model, name in (("svm", "hotel-reviews"), ("svm", "r8"), ("svm", "thucnews-titles"), ("frozen-encoder", "mr")):
         corpus = load_corpus(name)
         test, pool = corpus.validation.sample(frac=1, random_state=0)[:1000], corpus.train.drop_duplicates("text")
         pool = pool.sample(2 * CANDIDATES[model] + SIZES[-1], random_state=0)
-        for order, by_doubt in (("doubt", True), ("random", False)):
-            draws = [_accuracies(model, pool.sample(frac=1, random_state=n), test, by_doubt) for n in range(DRAWS)]
+        for order, by_uncertainty in (("doubt", True), ("random", False)):
+            draws = [
+                _accuracies(model, pool.sample(frac=1, random_state=n), test, by_uncertainty) for n in range(DRAWS)
+            ]
             show(f"{name}, {model}, {order}", "  ".join(f"{mean:.1%}" for mean in np.mean(draws, axis=0)))
 
 

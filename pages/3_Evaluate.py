@@ -7,8 +7,8 @@ with frame.page("Evaluate"):
         confusion,
         faithfulness,
         label_errors,
+        multi_label,
         scores,
-        several_labels,
         slices,
         source,
         text_map,
@@ -29,7 +29,7 @@ with frame.page("Evaluate"):
             "card": (t("Curves and card"), card.show),
         }
         if evaluated.evaluation.multi_label:
-            idle = {name: (title, several_labels.no_meaning) for name, (title, _) in views.items()}
-            views = {"classes": (t("Classes"), several_labels.errors), "card": views["card"]}
+            idle = {name: (title, multi_label.no_meaning) for name, (title, _) in views.items()}
+            views = {"classes": (t("Classes"), multi_label.errors), "card": views["card"]}
             views |= {name: view for name, view in idle.items() if name not in views}
         widgets.show_tab("detail", views, evaluated)

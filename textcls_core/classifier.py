@@ -19,7 +19,7 @@ from textcls_core import __version__
 from textcls_core.checkpoints import files
 from textcls_core.checkpoints.header import PREDICTIONS, Card, Header, Summary
 from textcls_core.checkpoints.listing import find
-from textcls_core.data.label_sets import each_of, pack
+from textcls_core.data.multi_label import each_of, pack
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.evaluation.labels import spelled_as
 from textcls_core.explain.explanation import Explanation
@@ -34,7 +34,7 @@ from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import resolve_device
 from textcls_core.system.errors import TextClsError, TextClsNote, TextClsWarning
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.normalise import LANGUAGE_NAMES, Language, detect_language
 from textcls_core.training.cost import estimate_seconds
 from textcls_core.training.examples import as_labels, as_texts, select
@@ -52,10 +52,20 @@ class NotTrained(TextClsError, NotFittedError):
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
-    """A scikit-learn estimator over raw texts.
+    """A text classifier that you can train, use and explain. It is a scikit-learn estimator over raw texts.
 
-    `model` is a name from `textcls models`. `options` changes single values of the `preset`, such as quick or full.
-    `language` is zh, en or mixed, and is detected when left out.
+    Args:
+        model: A name from `textcls models`.
+        preset: A set of values for the options: tiny, quick, full or paper.
+        options: Values that replace single ones of the preset.
+        seed: The same seed gives the same model.
+        device: auto, cuda, mps or cpu.
+        language: zh, en or mixed. It is detected if you leave it out.
+
+    >>> texts = ["a good film", "a bad film", "good acting", "bad acting"] * 5
+    >>> model = TextClassifier("svm").fit(texts, ["yes", "no"] * 10)
+    >>> model.predict(["so good"]).tolist()
+    ['yes']
     """
 
     _guesses = False  # whether `predict` guesses for a text that it cannot read, where otherwise it raises
@@ -120,7 +130,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         texts: Iterable[Any],
         labels: Iterable[Any],
         validation: TextsAndLabels | None,
-        report: Report,
+        report: ProgressCallback,
         download: bool = False,
     ) -> Trainer:
         self.check_settings()
@@ -140,17 +150,23 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         *,
         teacher: "TextClassifier | str | os.PathLike[str] | None" = None,
         unlabelled: Iterable[Any] = (),
-        report: Report = silent,
+        report: ProgressCallback = silent,
         resume: Path | None = None,
     ) -> Self:
-        """Train on the texts `X` and their labels `y`.
+        """Train the model, and return it. Its backbone, if it has one, is downloaded when it is not on this machine.
 
-        If each text's label is a list, the model learns a yes or no for each label, and `predict` gives lists.
-        Without `validation`, a tenth of the texts is held out to choose the epoch and to calibrate.
-        With a `teacher`, a trained model or a checkpoint, it also learns that model's answers, to these texts and to
-        the `unlabelled` ones. Without one, only a transductive graph reads `unlabelled`.
-        With `resume`, the state of training is kept in that file, and training goes on from it if it exists.
-        Its own backbone is downloaded if it is not on this machine.
+        Args:
+            X: The texts.
+            y: A label for each text. If each is a list of labels, the model is multi-label.
+            validation: Texts and labels that choose the epoch and calibrate. By default, a tenth of `X` is held out.
+            teacher: A trained model or a checkpoint, whose answers this model also learns. That is distillation.
+            unlabelled: More texts for the teacher to answer. Without a teacher, only a transductive graph reads them.
+            report: A function that is called with the progress.
+            resume: A file that keeps the state of training. If it exists, training goes on from it.
+
+        >>> texts = ["a good film", "a bad film", "good acting", "bad acting"] * 5
+        >>> TextClassifier("svm").fit(texts, ["yes", "no"] * 10).classes_.tolist()
+        ['no', 'yes']
         """
         started, device = time.monotonic(), resolve_device(self.device)
         trainer = self._trainer(X, y, validation, report, download=True)
@@ -217,7 +233,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         texts: Iterable[Any],
         labels: Iterable[Any],
         validation: TextsAndLabels | None = None,
-        report: Report = silent,
+        report: ProgressCallback = silent,
         unlabelled: Iterable[Any] = (),
     ) -> int:
         """How many numbers `fit` would learn from these texts, and a teacher's `unlabelled`, without training."""
@@ -229,8 +245,15 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         """Roughly how long `fit` would take here, from timing a few steps."""
         return estimate_seconds(self._trainer(texts, labels, validation, silent), resolve_device(self.device))
 
-    def classify(self, texts: Iterable[Any], *, report: Report = silent) -> list[Answer]:
-        """One answer for each text, with its warnings. A text that cannot be classified gets a reason, not an error."""
+    def classify(self, texts: Iterable[Any], *, report: ProgressCallback = silent) -> list[Answer]:
+        """Return an answer for each of the `texts`, with its `label`, `probabilities` and `warnings`.
+
+        A text that cannot be classified gets a `reason`, not an error.
+
+        >>> model = load("en-reviews/svm")
+        >>> [answer.label for answer in model.classify(["A wonderful film.", ""])]
+        ['positive', None]
+        """
         trained, strings = self._trained, as_texts(texts)
         parts = (strings[first : first + _TEXTS_AT_ONCE] for first in range(0, len(strings), _TEXTS_AT_ONCE))
         return [one for part in parts for one in answer(trained, part, report)]
@@ -251,11 +274,19 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return probabilities
 
     def predict_proba(self, X: Iterable[Any]) -> np.ndarray:
-        """[texts, classes], in the order of `classes_`. An empty text is an error, where `classify` gives a reason."""
+        """Return a row of probabilities for each text in `X`, in the order of `classes_`. An empty text is an error.
+
+        >>> load("en-reviews/svm").predict_proba(["A wonderful film."]).shape
+        (1, 2)
+        """
         return self._probabilities(X, self._guesses)
 
     def predict(self, X: Iterable[Any]) -> Any:
-        """An array of labels. If a text can have several, a list of lists."""
+        """Return an array with a label for each text in `X`. A multi-label model returns a list of lists.
+
+        >>> load("en-reviews/svm").predict(["A wonderful film."]).tolist()
+        ['positive']
+        """
         return self._decided(self.predict_proba(X))
 
     def _decided(self, probabilities: np.ndarray) -> Any:
@@ -264,7 +295,13 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return self.classes_[probabilities.argmax(axis=1)]
 
     def score(self, X: Iterable[Any], y: Iterable[Any], sample_weight: Any = None) -> float:
-        """The share of texts with every label right. A text that cannot be read gets a guess, with a warning."""
+        """Return the share of the texts `X` whose labels `y` are all predicted, each counted by its `sample_weight`.
+
+        A text that cannot be read gets a guess, with a warning.
+
+        >>> load("en-reviews/svm").score(["A wonderful film.", "An awful film."], ["positive", "positive"])
+        0.5
+        """
         predicted, known = self._decided(self._probabilities(X, guess=True)), self._trained.labels
         true = as_labels(y, len(predicted))
         if self._trained.thresholds:
@@ -282,26 +319,61 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return methods_for(model_spec(self.model), self.is_trained and bool(self.trained_.thresholds))
 
     def explain(
-        self, text: str, method: str | None = None, label: Any = None, *, words: bool = False, report: Report = silent
+        self,
+        text: str,
+        method: str | None = None,
+        label: Any = None,
+        *,
+        words: bool = False,
+        report: ProgressCallback = silent,
     ) -> Explanation:
-        """Why the model answers as it does. By default: its own attention if it has any, for the predicted label.
+        """Return an explanation, which has a score for each of the text's `tokens`.
 
-        With `words`, a character model's scores are summed over jieba's words.
+        Args:
+            text: One text.
+            method: One of `methods`. By default, the first.
+            label: The label to explain. By default, the predicted one.
+            words: Treat a character model's text as whole words.
+            report: A function that is called with the progress.
+
+        >>> tokens = load("en-reviews/svm").explain("The film is wonderful", "occlusion").tokens
+        >>> max(tokens, key=lambda token: token.score).text
+        'wonderful'
         """
         return explain(self._trained, as_texts([text])[0], method, label, words, report)
 
     def faithfulness(
-        self, text: str, methods: Sequence[str] | None = None, *, words: bool = False, report: Report = silent
+        self, text: str, methods: Sequence[str] | None = None, *, words: bool = False, report: ProgressCallback = silent
     ) -> Faithfulness:
-        """Test explanations of one text by deleting the words that each ranks first. By default, every method."""
+        """Test explanations by deleting the words that each ranks first, and return how far the answer moves.
+
+        Args:
+            text: One text.
+            methods: The methods to test. By default, all of them.
+            words: Treat a character model's text as whole words.
+            report: A function that is called with the progress.
+
+        >>> found = load("en-reviews/svm").faithfulness("The film is wonderful", ["occlusion"])
+        >>> bool(found.comprehensiveness("occlusion") > 0)
+        True
+        """
         return faithfulness(Instance(self._trained, text, words), methods or self.methods, report)
 
-    def flip(self, text: str, *, words: bool = False, report: Report = silent) -> Flip | None:
-        """A small set of deletions that changes the label, if the search finds one."""
+    def flip(self, text: str, *, words: bool = False, report: ProgressCallback = silent) -> Flip | None:
+        """Return a few deletions from the `text` that change its label, or None. `words` is as in `explain`.
+
+        >>> load("en-reviews/svm").flip("Wonderful, excellent and perfect, but dull") is not None
+        True
+        """
         return find_flip(Instance(self._trained, text, words), report)
 
     def without(self, text: str, indices: Iterable[int], *, words: bool = False) -> dict[Any, float]:
-        """The probabilities with some of `explain(text).tokens` struck out."""
+        """Return each label's probability when the tokens at these `indices` of `explain(text).tokens` are deleted.
+
+        >>> model = load("en-reviews/svm")
+        >>> model.without("wonderful but dull", [0])["positive"] < model.without("wonderful but dull", [2])["positive"]
+        True
+        """
         instance = Instance(self._trained, text, words)
         probabilities = instance.probabilities(~np.isin(np.arange(len(instance)), list(indices))[None])
         return dict(zip(self._trained.labels, probabilities[0].tolist(), strict=True))
@@ -310,14 +382,23 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self,
         texts: Iterable[Any],
         labels: Iterable[Any],
-        report: Report = silent,
+        report: ProgressCallback = silent,
         *,
         include_seen: bool = False,
         warn: bool = True,
     ) -> Evaluation:
-        """Scores on the texts that the model did not see in training, or on all of them if it saw them all.
+        """Return the scores on the texts that the model did not see in training, or on all if it saw them all.
 
-        The result's `seen` counts those that it saw. With `warn`, that count and its `notes()` are warnings.
+        Args:
+            texts: The texts.
+            labels: The right label of each.
+            report: A function that is called with the progress.
+            include_seen: Also score the texts that it saw. The result's `seen` counts them.
+            warn: Give that count and the result's `notes()` as warnings.
+
+        >>> model = load("en-reviews/svm")
+        >>> model.evaluate(["A wonderful film.", "An awful film."], ["positive", "negative"]).scores.accuracy
+        1.0
         """
         strings = as_texts(texts)
         result = Evaluation.of(self._trained, strings, as_labels(labels, len(strings)), report)
@@ -332,7 +413,12 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return result
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write a checkpoint. It is loaded and tried before it appears, and replaces nothing but another checkpoint."""
+        """Write a checkpoint in the `folder`. It is tried before it appears, and replaces only another checkpoint.
+
+        >>> load("en-reviews/svm").save("my-model")
+        >>> load("my-model").model
+        'svm'
+        """
         trained = self._trained
         rows = None if self.test_ is None else self.test_.rows
         files.write(Path(folder).expanduser(), trained, self.header_, self.card_, rows, self.seen_)
@@ -347,13 +433,21 @@ def _warn_of_first(doubts: Sequence[tuple[int, str]]) -> None:
         warnings.warn(message, TextClsWarning, stacklevel=4)
 
 
-def _load_teacher(checkpoint: str | os.PathLike[str], device: str, report: Report) -> TextClassifier:
+def _load_teacher(checkpoint: str | os.PathLike[str], device: str, report: ProgressCallback) -> TextClassifier:
     report(Progress(Message("Loading the teacher")))
     return load(checkpoint, device)
 
 
 def load(checkpoint: str | os.PathLike[str], device: str = "auto") -> TextClassifier:
-    """The model with a name that `textcls checkpoints` lists, or the one in a folder or a zip."""
+    """Return a trained model.
+
+    Args:
+        checkpoint: A name that `textcls checkpoints` lists, a folder or a zip.
+        device: auto, cuda, mps or cpu.
+
+    >>> load("en-reviews/svm").classes_.tolist()
+    ['negative', 'positive']
+    """
     found = find(checkpoint)
     header = found.header
     trained = files.read(found, resolve_device(device))

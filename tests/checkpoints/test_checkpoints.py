@@ -17,7 +17,7 @@ from textcls_core import TextClsError, load, load_corpus
 from textcls_core.checkpoints import header, listing
 from textcls_core.checkpoints.archive import as_zip
 from textcls_core.checkpoints.run_folder import FORMAT as RUN_FORMAT
-from textcls_core.commands.shipping import RECIPES, job_of
+from textcls_core.commands.recipes import RECIPES, job_of
 from textcls_core.data.corpus import is_available
 from textcls_core.data.library import FORMAT as CORPUS_FORMAT
 from textcls_core.evaluation.evaluation import Evaluation

@@ -121,7 +121,7 @@ def test_written_files_keep_their_columns_and_run_nothing(textcls, model, tmp_pa
 
 def test_a_file_is_read_only_as_far_as_it_has_been_classified(tmp_path):
     from textcls_core.data.reading.columns import choose
-    from textcls_core.labelling.file import classify_rows
+    from textcls_core.labelling.classify_file import classify_rows
 
     table = open_table(write_csv(tmp_path / "in.csv", [["text"], *([text] for text in planted(3000)[0])]), Reading())
     columns, rows, read = choose(table, Reading(), labelled=False), table.rows, []

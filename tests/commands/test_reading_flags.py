@@ -5,7 +5,7 @@ import gc
 import pytest
 from samples import flags, planted, planted_csv, trained, write_csv
 
-from textcls_core.labelling import file
+from textcls_core.labelling import classify_file
 from textcls_core.models.answers import Answer
 
 
@@ -44,7 +44,7 @@ def test_json_answers_are_not_kept_in_memory(textcls, model, tmp_path, monkeypat
         yield from classify_rows(*arguments)
         alive.append(sum(type(thing) is Answer for thing in gc.get_objects()) - before)
 
-    monkeypatch.setattr(file, "classify_rows", counting)
+    monkeypatch.setattr(classify_file, "classify_rows", counting)
     texts, _ = planted(1200)
     data = write_csv(tmp_path / "a.csv", [["text"], *([text] for text in texts)])
     answers = textcls("predict", model, "--file", data, "--json", *["--out", tmp_path / "b.csv"] * out).json

@@ -16,7 +16,7 @@ from textcls_core import TextClsError, load_corpus
 from textcls_core.data import sources
 from textcls_core.data.catalogue import CATALOGUE, Download
 from textcls_core.data.corpus import is_available
-from textcls_core.data.label_sets import unpack
+from textcls_core.data.multi_label import unpack
 
 HOTELS = ("label,review\n" + "".join(f"{n % 2},第{n}条评论\n" for n in range(50)) + "1,第0条评论\n0,\n").encode()
 

@@ -13,7 +13,7 @@ from textcls_core import TextClsError
 from textcls_core.data.reading.preview import preview
 from textcls_core.data.reading.table import Reading
 from textcls_core.data.writing import XLSX_COLUMNS, write_rows
-from textcls_core.labelling.file import ClassifiedFile
+from textcls_core.labelling.classify_file import ClassifiedFile
 
 
 def classified(path, **reading):

@@ -55,8 +55,8 @@ def test_every_third_text_checks_and_is_never_trained_on(pool):
     assert len(labels.training) == 60 and len(dict(labels.checked)) == 30 and len(pool.texts) == 300
     assert not set(labels.training) & set(pool.checks)
     learned = Learner(pool, "svm").learn(labels)
-    assert not set(learned.doubtful) & {*pool.checks, *labels.everything} and len(learned.doubtful) > 100
-    assert pool.next_text(learned.doubtful) == next(iter(learned.doubtful))
+    assert not set(learned.uncertain) & {*pool.checks, *labels.everything} and len(learned.uncertain) > 100
+    assert pool.next_text(learned.uncertain) == next(iter(learned.uncertain))
     curve = learned.curve(labels)
     assert [point.labels for point in curve] == [10, 20, 40, 60] and "From 20 training labels to 60" in trend(curve)
     assert curve[-1].interval[0] < curve[-1].accuracy > 0.9

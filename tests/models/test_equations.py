@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Sizes, TrainingSet
 from textcls_core.models.families.cgga.options import NORM_EPSILON
-from textcls_core.models.kernels.cooccurrence import positive_pmi
-from textcls_core.models.kernels.sequences import Sequences
+from textcls_core.models.fast_ops.cooccurrence import positive_pmi
+from textcls_core.models.fast_ops.sequences import Sequences
 from textcls_core.models.layers.recurrent import BiGRU
 from textcls_core.models.registry import MODELS
 

@@ -124,7 +124,7 @@ def test_several_labels_from_upload_to_heatmap(page, tmp_path):
         page, write_csv(tmp_path / "topics.csv", [("text", "label"), *zip(texts, map(";".join, labels), strict=True)])
     )
     expect(alerts(page).filter(has_text="name the label separator")).to_be_visible()
-    page.get_by_text("A text can have several labels").click()
+    page.get_by_text("Multi-label").click()
     fill(page, "Label separator", ";", role="textbox")
     expect(page.get_by_text("texts to train on")).to_be_visible()
     assert sum(map(int, re.findall(r"\d+", page.get_by_text("texts to train on").inner_text()))) == len(texts)

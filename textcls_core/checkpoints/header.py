@@ -85,7 +85,7 @@ class Card(BaseModel):
     fingerprint: str = ""  # of the corpus's content; empty where it was not recorded
     credit: str = ""
     backbone: str = ""  # the credit of its pretrained encoder
-    teacher: str = ""  # the model that taught it, with that model's credits
+    teacher: str = ""  # the model that it was distilled from, with that model's credits
     command: str = ""
     created: str = ""
     device: str = ""

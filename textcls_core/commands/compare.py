@@ -11,13 +11,13 @@ from textcls_core.commands.output import checkpoint_title, name_columns, percent
 from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, difference_cells, metric_title, score_cell
 from textcls_core.data.reading.table import Reading
 from textcls_core.system.errors import TextClsError
-from textcls_core.system.progress import Report
+from textcls_core.system.progress import ProgressCallback
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from textcls_core.data.corpus import Corpus
-    from textcls_core.evaluation.side_by_side import Entry
+    from textcls_core.evaluation.side_by_side import ModelAnswers
 
 _SIZES = "50,200,1000,all"
 
@@ -105,7 +105,7 @@ def compare(
         table(result.table.cells[0], result.table.cells[1:])
 
 
-def _corpus(data: str, reading: Reading, report: Report) -> "Corpus":
+def _corpus(data: str, reading: Reading, report: ProgressCallback) -> "Corpus":
     from textcls_core.data.corpus import open_corpus
 
     corpus = open_corpus(data, reading, report)
@@ -132,22 +132,22 @@ def _of_curve(points: "pd.DataFrame", metric: str) -> _Result:
     return _Result(ResultTable(records, cells, metric), records)
 
 
-def _stored_entries(names: list[str]) -> list["Entry"]:
+def _stored_entries(names: list[str]) -> list["ModelAnswers"]:
     from textcls_core.checkpoints.header import PREDICTIONS
     from textcls_core.checkpoints.listing import find
     from textcls_core.evaluation.evaluation import Evaluation
-    from textcls_core.evaluation.side_by_side import Entry
+    from textcls_core.evaluation.side_by_side import ModelAnswers
 
     entries = []
     for name in names:
         found = find(name)
         if not (found.folder / PREDICTIONS).is_file():
             raise TextClsError(f"{name} was saved without test predictions. Give labelled texts with --data.")
-        entries.append(Entry(name, [Evaluation.stored(found)], found.card.parameters, found.card.seconds))
+        entries.append(ModelAnswers(name, [Evaluation.stored(found)], found.card.parameters, found.card.seconds))
     return entries
 
 
-def _of_entries(entries: list["Entry"], metric: str, folds: int, all_trained: bool) -> _Result:
+def _of_entries(entries: list["ModelAnswers"], metric: str, folds: int, all_trained: bool) -> _Result:
     from textcls_core.evaluation.comparison import Comparison
     from textcls_core.evaluation.side_by_side import comparison_rows
 

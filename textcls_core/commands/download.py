@@ -10,7 +10,7 @@ from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.models.backbones.backbone import DEFAULTS, Backbone
 from textcls_core.models.backbones.download import fetch
 from textcls_core.system.errors import TextClsError
-from textcls_core.system.progress import Report
+from textcls_core.system.progress import ProgressCallback
 
 
 def download(
@@ -36,7 +36,7 @@ def download(
         print(to_json(fetched))
 
 
-def _fetch(name: str, again: bool, report: Report) -> dict[str, Any]:
+def _fetch(name: str, again: bool, report: ProgressCallback) -> dict[str, Any]:
     if name in CATALOGUE:
         from textcls_core.data.corpus import named_corpus
 

@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from textcls_core.data.reading.columns import described
-from textcls_core.system.progress import Progress, Report
+from textcls_core.system.progress import Progress, ProgressCallback
 
 
 def plain(value: object) -> str:
@@ -67,7 +67,7 @@ def percent(fraction: float | None) -> str:
 
 
 @contextmanager
-def progress() -> Iterator[Report]:
+def progress() -> Iterator[ProgressCallback]:
     """A bar on a terminal, and a line for each finished epoch anywhere."""
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())

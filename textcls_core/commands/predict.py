@@ -82,7 +82,7 @@ def _piped_answers(model: "TextClassifier", encoding: str | None) -> Iterator["A
 def _write_answers(
     out: Path, table: Table, answered: Iterable[tuple[Row, "Answer"]], threshold: float, json_to: IO[str] | None
 ) -> None:
-    from textcls_core.labelling.file import Prediction, output_rows
+    from textcls_core.labelling.classify_file import Prediction, output_rows
 
     listed = _JsonList(json_to) if json_to else None
 
@@ -106,7 +106,7 @@ def _predict_file(
     counts: _Counts,
     as_json: bool,
 ) -> None:
-    from textcls_core.labelling.file import classify_rows
+    from textcls_core.labelling.classify_file import classify_rows
 
     table = open_table(file, reading)
     columns = choose(table, reading, labelled=False)

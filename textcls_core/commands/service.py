@@ -14,7 +14,7 @@ from textcls_core import __version__
 from textcls_core.classifier import TextClassifier
 from textcls_core.commands.output import to_json
 from textcls_core.system.errors import TextClsError
-from textcls_core.system.progress import Progress, Report, Stopped
+from textcls_core.system.progress import Progress, ProgressCallback, Stopped
 from textcls_core.text.tokens import MAX_CHARACTERS
 
 MOST_BYTES, MOST_TEXTS, LONGEST_EXPLAINED = 10_000_000, 10_000, 20_000
@@ -66,7 +66,7 @@ class _Queue:
     def __init__(self, is_closing: Callable[[], bool]) -> None:
         self.is_closing, self.turn = is_closing, asyncio.Lock()
 
-    async def answer(self, request: Request, work: Callable[[Report], Any]) -> Response:
+    async def answer(self, request: Request, work: Callable[[ProgressCallback], Any]) -> Response:
         """The work ends at its next report once the client has left, or the server is closing."""
         left = asyncio.ensure_future(request.receive())  # the body has been read, so only a disconnection can come
 
@@ -112,7 +112,7 @@ def service(model: TextClassifier, is_closing: Callable[[], bool] = lambda: Fals
     async def predict(body: Texts, request: Request) -> Response:
         """An answer for each text, as `textcls predict --json` gives. One that cannot be classified has a `reason`."""
 
-        def work(report: Report) -> Any:
+        def work(report: ProgressCallback) -> Any:
             return [answer.as_json() for answer in model.classify(body.texts, report=report)]
 
         return await predictions.answer(request, work)
@@ -121,7 +121,7 @@ def service(model: TextClassifier, is_closing: Callable[[], bool] = lambda: Fals
     async def explain(body: Question, request: Request) -> Response:
         """What `textcls explain --json` gives."""
 
-        def work(report: Report) -> Any:
+        def work(report: ProgressCallback) -> Any:
             return model.explain(body.text, body.method, body.label, words=body.words, report=report).as_json()
 
         return await explanations.answer(request, work)

@@ -12,12 +12,12 @@ from pydantic import BaseModel
 from textcls_core.checkpoints import archive
 from textcls_core.checkpoints.header import MODEL
 from textcls_core.classifier import TextClassifier, load
-from textcls_core.data.label_sets import unpack
+from textcls_core.data.multi_label import unpack
 from textcls_core.evaluation.intervals import wilson
 from textcls_core.evaluation.labels import spelled_as
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 
 SAME_WEIGHTS = Message(
     "Equal weights are no proof of copying: the same model, settings, seed and texts give the same weights."
@@ -112,7 +112,11 @@ def _open(hand_in: Path, scratch: Path, device: str) -> TextClassifier:
 
 
 def mark_folder(
-    folder: Path, rows: pd.DataFrame, device: str = "auto", skip: Collection[Path] = (), report: Report = silent
+    folder: Path,
+    rows: pd.DataFrame,
+    device: str = "auto",
+    skip: Collection[Path] = (),
+    report: ProgressCallback = silent,
 ) -> list[Mark]:
     """One mark for each thing in the folder, but for hidden files and those to `skip`."""
     if not folder.is_dir():

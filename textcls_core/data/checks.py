@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from textcls_core.data.corpus import Corpus
-from textcls_core.data.label_sets import one_by_one, readable, strata
+from textcls_core.data.multi_label import one_by_one, readable, strata
 from textcls_core.data.splits import SPLITS, repeat_key, shuffled_order, stratified_head
 from textcls_core.system.messages import Message
 from textcls_core.text.cache import cached_tokens

@@ -15,20 +15,20 @@ import pandas as pd
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.doubts import doubts, is_blank_mark, spelling_doubts
 from textcls_core.data.fetch import fetch, is_here
-from textcls_core.data.label_sets import NEEDS_ONE_LABEL, is_packed, pack, readable, unpack
 from textcls_core.data.library import Library
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL, is_packed, pack, readable, unpack
 from textcls_core.data.reading.columns import Columns, choose, read_as
 from textcls_core.data.reading.decoding import is_damaged
 from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.formats import open_table
-from textcls_core.data.reading.label_sets import reading_for
 from textcls_core.data.reading.labels import class_names, label_of, whole_numbers
+from textcls_core.data.reading.multi_label import reading_for
 from textcls_core.data.reading.names import means_unlabelled, split_named
 from textcls_core.data.reading.table import Reading, Row, Table, as_text, filled, some_of
 from textcls_core.data.splits import SPLITS, complete_split, repeat_key
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, joined
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.tokens import MAX_CHARACTERS
 
 MAX_CLASSES = 1000
@@ -116,7 +116,7 @@ def is_available(name: str, owner: str = "") -> bool:
     return name in Library(owner) or (name in CATALOGUE and is_here(name))
 
 
-def named_corpus(name: str, owner: str = "", report: Report = silent) -> Corpus:
+def named_corpus(name: str, owner: str = "", report: ProgressCallback = silent) -> Corpus:
     """From the catalogue or an owner's library, and never from a path.
 
     A saved corpus keeps its name, even if the catalogue has since gained one of that name.
@@ -141,11 +141,25 @@ def load_corpus(
     sheet: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
-    report: Report = silent,
+    report: ProgressCallback = silent,
 ) -> Corpus:
-    """The corpus with this name, or in this file or folder. What is not said about a file is guessed.
+    """Return a corpus, whose `train`, `validation` and `test` are tables of `text` and `label`.
 
-    Several labels for a text come from a list in a cell, a `label_separator`, or a yes/no `label_column` for each.
+    What you do not say about a file is guessed.
+
+    Args:
+        data: A name that `textcls corpora` lists, a file or a folder.
+        text_column: The column of texts, or several to join.
+        label_column: The column of labels. For multi-label data, it may be a list of yes/no columns.
+        label_separator: What stands between several labels in one cell.
+        split_column: The column that says train, dev or test.
+        sheet: The sheet of a workbook.
+        encoding: The file's encoding, such as gb18030.
+        header: Whether the first row names the columns.
+        report: A function that is called with the progress.
+
+    >>> sorted(set(load_corpus("reviews.csv").train.label))
+    ['bad', 'good']
     """
     texts = (text_column,) if isinstance(text_column, str) else tuple(text_column)
     labels = [label_column] if isinstance(label_column, str) else label_column or []
@@ -157,7 +171,7 @@ def load_corpus(
 
 
 def open_corpus(
-    data: str | os.PathLike[str], reading: Reading, report: Report = silent, label_set: Sequence[str] = ()
+    data: str | os.PathLike[str], reading: Reading, report: ProgressCallback = silent, label_set: Sequence[str] = ()
 ) -> Corpus:
     """`label_set` are the labels of a multi-label model that the corpus is read for."""
     if isinstance(data, str) and (data in CATALOGUE or data in Library()):
@@ -218,7 +232,7 @@ def _check_class_count(table: Table, column: str, classes: int) -> None:
         raise ReadingError(cause, "label_column", [name for name in table.columns if name != column])
 
 
-def corpus_of(table: Table, columns: Columns, report: Report = silent) -> Corpus:
+def corpus_of(table: Table, columns: Columns, report: ProgressCallback = silent) -> Corpus:
     """Every usable row of a table. Splits that it lacks are made by class, with repeats kept on one side."""
     assert columns.label is not None
     kept, places, skipped = [], [], defaultdict(list)

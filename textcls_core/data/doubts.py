@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from textcls_core.data.label_sets import is_packed, one_by_one, pack
+from textcls_core.data.multi_label import is_packed, one_by_one, pack
 from textcls_core.data.reading.names import plain
 from textcls_core.data.reading.table import some_of
 from textcls_core.system.messages import Message

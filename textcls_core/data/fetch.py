@@ -11,15 +11,15 @@ import numpy as np
 import pandas as pd
 from filelock import FileLock
 
-from textcls_core.data.catalogue import CATALOGUE, Download, Entry
-from textcls_core.data.label_sets import pack
+from textcls_core.data.catalogue import CATALOGUE, CatalogueEntry, Download
+from textcls_core.data.multi_label import pack
 from textcls_core.data.sources import READERS, package_folder
 from textcls_core.data.splits import SPLITS, catalogue_split
 from textcls_core.data.toys import toy_rows
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.system.storage import staged
 
 _COLUMNS = ["text", "label", "split"]
@@ -43,7 +43,7 @@ def is_here(name: str) -> bool:
     return bool(entry.parts) and all(map(is_here, entry.parts))
 
 
-def fetch(entry: Entry, report: Report = silent) -> pd.DataFrame:
+def fetch(entry: CatalogueEntry, report: ProgressCallback = silent) -> pd.DataFrame:
     """The rows, with the columns text, label and split."""
     if entry.generated:
         return pd.DataFrame(toy_rows(entry.name), columns=_COLUMNS)
@@ -94,7 +94,7 @@ class _Bar:
     """What pooch expects of a progress bar."""
 
     stage: str
-    report: Report
+    report: ProgressCallback
     total: int = 0
     done: int = 0
 
@@ -109,7 +109,7 @@ class _Bar:
         pass
 
 
-def _download(entry: Entry, target: Path, report: Report) -> None:
+def _download(entry: CatalogueEntry, target: Path, report: ProgressCallback) -> None:
     folder = target.with_suffix("")  # files that arrived whole stay here until all have, so a second try skips them
     files = []
     for number, download in enumerate(entry.downloads, start=1):
@@ -134,7 +134,7 @@ def _download(entry: Entry, target: Path, report: Report) -> None:
         rows.to_parquet(draft, index=False)
 
 
-def _retrieve(entry: Entry, download: Download, path: Path, bar: _Bar) -> Path:
+def _retrieve(entry: CatalogueEntry, download: Download, path: Path, bar: _Bar) -> Path:
     import pooch
 
     pooch.get_logger().setLevel(logging.WARNING)
@@ -149,7 +149,7 @@ def _retrieve(entry: Entry, download: Download, path: Path, bar: _Bar) -> Path:
         raise _failure(entry, Message("{url} does not have the published checksum", url=download.url)) from error
 
 
-def _failure(entry: Entry, cause: str) -> TextClsError:
+def _failure(entry: CatalogueEntry, cause: str) -> TextClsError:
     return TextClsError(
         Message(
             "Could not download {name}: {cause}. Check the connection and try again, or copy "

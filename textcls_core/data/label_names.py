@@ -1,7 +1,7 @@
 """The labels of the catalogue's corpora, as Messages, so that the app can show them in its own language."""
 
 from textcls_core.data.catalogue import CATALOGUE
-from textcls_core.data.label_sets import is_packed, unpack
+from textcls_core.data.multi_label import is_packed, unpack
 from textcls_core.system.messages import Message, joined
 
 NO_LABEL = Message("no label")

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.fetch import read_rows
-from textcls_core.data.label_sets import unpack
+from textcls_core.data.multi_label import unpack
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from textcls_core.data.label_sets import pack
+from textcls_core.data.multi_label import pack
 
 _SENTIMENTS = {"0": "negative", "1": "positive", "neg": "negative", "pos": "positive"}
 _SOGOU_CLASSES = {

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from textcls_core.data.label_sets import strata
+from textcls_core.data.multi_label import strata
 
 SPLITS = ("train", "validation", "test")
 

@@ -40,7 +40,15 @@ def save_unlabelled(path: Path, texts: list[str]) -> None:
 
 
 def read_unlabelled(name: str, text_column: tuple[str, ...] = ()) -> list[str]:
-    """A file's texts. `text_column` is used if the file has it. Any labels in the file are ignored."""
+    """Return the texts of a file as a list. Any labels in the file are ignored.
+
+    Args:
+        name: The path of the file.
+        text_column: The columns of texts, if the file has them. Otherwise the column is guessed.
+
+    >>> len(read_unlabelled("reviews.csv"))
+    160
+    """
     reading = Reading()
     table = open_table(Path(name).expanduser(), reading)
     if set(text_column) <= set(table.columns):

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.data.label_sets import NEEDS_ONE_LABEL
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL
 from textcls_core.evaluation.evaluation import Evaluation, stored_scores
 from textcls_core.evaluation.intervals import tango, wilson
 from textcls_core.system.errors import TextClsError

@@ -13,15 +13,15 @@ import pandas as pd
 from textcls_core.checkpoints.header import Checkpoint, Summary
 from textcls_core.checkpoints.predictions import read_predictions
 from textcls_core.data.corpus import is_available, named_corpus
-from textcls_core.data.label_sets import NEEDS_ONE_LABEL, as_matrix, each_of, pack, unpack
 from textcls_core.data.library import Library
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL, as_matrix, each_of, pack, unpack
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.intervals import score_intervals
 from textcls_core.evaluation.labels import spelled_as
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
-from textcls_core.system.progress import Report, silent
-from textcls_core.training.metrics import LabelSetScores, Scores
+from textcls_core.system.progress import ProgressCallback, silent
+from textcls_core.training.metrics import MultiLabelScores, Scores
 
 if TYPE_CHECKING:
     from textcls_core.models.trained import TrainedModel
@@ -46,7 +46,7 @@ class Evaluation:
 
     @classmethod
     def of(
-        cls, trained: "TrainedModel", texts: Sequence[str], labels: Sequence[Any], report: Report = silent
+        cls, trained: "TrainedModel", texts: Sequence[str], labels: Sequence[Any], report: ProgressCallback = silent
     ) -> "Evaluation":
         if not len(texts):
             raise TextClsError(Message("There is no text to score the model on."))
@@ -69,13 +69,13 @@ class Evaluation:
             "confidence": probabilities.max(1).astype(np.float32),
             "seen": False,
         }
-        return (LabelSetEvaluation if trained.thresholds else Evaluation)(known.tolist(), pd.DataFrame(rows))
+        return (MultiLabelEvaluation if trained.thresholds else Evaluation)(known.tolist(), pd.DataFrame(rows))
 
     @classmethod
     def stored(cls, checkpoint: Checkpoint) -> "Evaluation":
         """On the test split of the corpus that it was trained on."""
         known = [str(label) for label in checkpoint.header.labels]
-        kind = LabelSetEvaluation if checkpoint.header.thresholds else Evaluation
+        kind = MultiLabelEvaluation if checkpoint.header.thresholds else Evaluation
         result = kind(known, read_predictions(checkpoint), checkpoint.card.seen_in_test)
         if checkpoint.may_score_seen_texts and (name := checkpoint.card.corpus) and is_available(name):
             with suppress(TextClsError):  # a damaged corpus tells nothing
@@ -205,15 +205,15 @@ class Evaluation:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-class LabelSetEvaluation(Evaluation):
+class MultiLabelEvaluation(Evaluation):
     """Where a text can have several labels. `label` and `predicted` are packed, and `right` means all of them."""
 
     multi_label = True
 
     @cached_property
-    def scores(self) -> LabelSetScores:  # type: ignore[override]
+    def scores(self) -> MultiLabelScores:  # type: ignore[override]
         parts = (as_matrix(map(unpack, self.answered[name]), self.labels) for name in ("label", "predicted"))
-        return LabelSetScores(*parts)
+        return MultiLabelScores(*parts)
 
     def by_class(self) -> pd.DataFrame:
         true, predicted = self.scores.true, self.scores.predicted
@@ -248,7 +248,7 @@ def left_out_line(seen: int, total: int) -> str:
 
 
 def errors_of(rows: pd.DataFrame, label: str, missed: bool) -> pd.DataFrame:
-    """The rows of a `LabelSetEvaluation` that have the label and did not get it, or the reverse."""
+    """The rows of a `MultiLabelEvaluation` that have the label and did not get it, or the reverse."""
     has, got = (rows[name].map(lambda some: label in unpack(some)).astype(bool) for name in ("label", "predicted"))
     return rows[has & ~got if missed else got & ~has]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import optimize, sparse, stats
 
-from textcls_core.training.metrics import SCORES, LabelSetScores, Scores, from_counts
+from textcls_core.training.metrics import SCORES, MultiLabelScores, Scores, from_counts
 
 RESAMPLES = 2000
 _RESAMPLES_AT_ONCE = 100
@@ -53,7 +53,7 @@ def _tango_low(wins: int, losses: int, total: int) -> float:
     return optimize.brentq(excess, -1, (wins - losses) / total)
 
 
-def _label_set_intervals(scores: LabelSetScores) -> dict[str, list[float]]:
+def _multi_label_intervals(scores: MultiLabelScores) -> dict[str, list[float]]:
     random, texts = np.random.default_rng(0), len(scores.true)
     draws = (
         random.multinomial(texts, np.full(texts, 1 / texts), _RESAMPLES_AT_ONCE)
@@ -65,14 +65,14 @@ def _label_set_intervals(scores: LabelSetScores) -> dict[str, list[float]]:
     return intervals | {"accuracy": wilson(round(scores.accuracy * texts), texts)}
 
 
-def score_intervals(scores: Scores | LabelSetScores) -> dict[str, list[float]]:
+def score_intervals(scores: Scores | MultiLabelScores) -> dict[str, list[float]]:
     """Wilson's for accuracy, and a bootstrap over texts for the macro scores.
 
     Each resample is drawn as counts of the confusion matrix's cells. SciPy's bootstrap draws every text, which takes
     about 40 times as long for 50,000 texts in ten classes.
     """
-    if isinstance(scores, LabelSetScores):
-        return _label_set_intervals(scores)
+    if isinstance(scores, MultiLabelScores):
+        return _multi_label_intervals(scores)
     confusion, total = scores.confusion, scores.confusion.sum()
     true, predicted = np.nonzero(confusion)  # of each cell that holds any text
     one_hot = sparse.eye_array(len(confusion), format="csr")

@@ -17,7 +17,7 @@ from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import running_on
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.normalise import normalise
 
 MAP_TEXTS = 800
@@ -41,7 +41,7 @@ def by_length(rows: pd.DataFrame) -> pd.DataFrame:
     return _slices(rows, pd.cut(lengths, edges, labels=names))
 
 
-def by_unknown_words(rows: pd.DataFrame, trained: TrainedModel, report: Report = silent) -> pd.DataFrame:
+def by_unknown_words(rows: pd.DataFrame, trained: TrainedModel, report: ProgressCallback = silent) -> pd.DataFrame:
     tokens = trained.read(rows["text"].tolist(), report, cache=True)
     shares = pd.Series(unknown_shares(tokens, trained.featuriser.encode(tokens)), rows.index)
     return _slices(rows, pd.cut(shares, [-1, *_UNKNOWN_BANDS.values()], labels=list(_UNKNOWN_BANDS)))
@@ -81,7 +81,7 @@ def relabelled(corpus_rows: pd.DataFrame, corrections: Mapping[str, str], merges
 
 @torch.no_grad()
 def document_vectors(
-    trained: TrainedModel, texts: list[str], report: Report = silent
+    trained: TrainedModel, texts: list[str], report: ProgressCallback = silent
 ) -> np.ndarray | sparse.csr_matrix:
     """What the last layer is given; for a classic model, the TF-IDF."""
     if not trained.spec.can("document vector"):
@@ -96,7 +96,7 @@ def document_vectors(
     return vectors[np.argsort(np.concatenate(batches))]
 
 
-def text_map(rows: pd.DataFrame, trained: TrainedModel, report: Report = silent) -> pd.DataFrame:
+def text_map(rows: pd.DataFrame, trained: TrainedModel, report: ProgressCallback = silent) -> pd.DataFrame:
     """A sample of the rows, with `x` and `y` from t-SNE of their document vectors."""
     from sklearn.decomposition import TruncatedSVD
     from sklearn.manifold import TSNE

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textcls_core.data.label_sets import NEEDS_ONE_LABEL
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.evaluation.intervals import wilson
@@ -22,7 +22,7 @@ NO_DIFFERENCE = dict.fromkeys(("difference", "difference_low", "difference_high"
 
 
 @dataclass(frozen=True)
-class Entry:
+class ModelAnswers:
     name: str
     evaluations: list[Evaluation]  # one for each seed, or each fold
     parameters: int
@@ -33,7 +33,7 @@ def _keys(rows: pd.DataFrame) -> pd.Series:
     return rows["text_hash"] + rows["label"]
 
 
-def _on_common_texts(entries: Sequence[Entry], quiet: bool) -> list[Entry]:
+def _on_common_texts(entries: Sequence[ModelAnswers], quiet: bool) -> list[ModelAnswers]:
     """With only the texts that every model answered, and with the labels spelled as the first spells them."""
     reference = entries[0].evaluations[0]
     entries = [
@@ -66,7 +66,7 @@ def check_metric(metric: str) -> None:
         )
 
 
-def _aligned(entries: Sequence[Entry]) -> tuple[np.ndarray, list[list[np.ndarray]]]:
+def _aligned(entries: Sequence[ModelAnswers]) -> tuple[np.ndarray, list[list[np.ndarray]]]:
     """The true classes, and each entry's answers for each seed, with the texts in one order."""
     everyone = [one for entry in entries for one in entry.evaluations]
     classes = pd.Index(dict.fromkeys(label for one in everyone for label in one.labels))
@@ -101,7 +101,7 @@ class _Figures:
     texts: int
 
 
-def _on_test_texts(entries: Sequence[Entry], metric: str) -> list[_Figures]:
+def _on_test_texts(entries: Sequence[ModelAnswers], metric: str) -> list[_Figures]:
     """Seeds are paired in order, and a model with one seed meets each of the other's.
 
     Seeds that give the same answers, as an SVM's do, count as one. One seed's accuracy has exact methods.
@@ -124,7 +124,7 @@ def _on_test_texts(entries: Sequence[Entry], metric: str) -> list[_Figures]:
     return figures
 
 
-def _on_folds(entries: Sequence[Entry], metric: str, folds: int) -> list[_Figures]:
+def _on_folds(entries: Sequence[ModelAnswers], metric: str, folds: int) -> list[_Figures]:
     """The entries' evaluations are of the same folds, in the same order."""
     by_fold, texts = [], 0
     for number in range(len(entries[0].evaluations)):
@@ -141,7 +141,7 @@ def _on_folds(entries: Sequence[Entry], metric: str, folds: int) -> list[_Figure
 
 
 def comparison_rows(
-    entries: Sequence[Entry], metric: str = "accuracy", folds: int = 0, quiet: bool = False
+    entries: Sequence[ModelAnswers], metric: str = "accuracy", folds: int = 0, quiet: bool = False
 ) -> list[dict[str, Any]]:
     """A row for each entry. Its intervals cover the luck of the texts and, with several seeds, of the seeds too."""
     check_metric(metric)
@@ -168,7 +168,7 @@ def comparison_rows(
     ]
 
 
-def differences(entries: Sequence[Entry], metric: str) -> list[dict[str, float | None]]:
+def differences(entries: Sequence[ModelAnswers], metric: str) -> list[dict[str, float | None]]:
     """Only each entry's difference from the first. It is unknown if they were not scored on the same texts."""
     try:
         return [{name: row[name] for name in NO_DIFFERENCE} for row in comparison_rows(entries, metric, quiet=True)]

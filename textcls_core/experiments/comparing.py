@@ -8,7 +8,7 @@ import pandas as pd
 
 from textcls_core.classifier import TextClassifier, load
 from textcls_core.data.corpus import Corpus, load_corpus
-from textcls_core.evaluation.side_by_side import Entry, check_metric, comparison_rows
+from textcls_core.evaluation.side_by_side import ModelAnswers, check_metric, comparison_rows
 from textcls_core.experiments.cross_validation import folds_of
 from textcls_core.experiments.evaluating import choose_split, evaluate_on
 from textcls_core.experiments.experiment import Results
@@ -17,7 +17,7 @@ from textcls_core.experiments.trials import MAX_TRIALS, Planned
 from textcls_core.models.registry import MODELS
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 
 Model = str | os.PathLike[str] | TextClassifier
 
@@ -34,13 +34,26 @@ def compare(
     folds: int = 0,
     device: str = "auto",
     workers: int = 1,
-    report: Report = silent,
+    report: ProgressCallback = silent,
 ) -> pd.DataFrame:
-    """A row for each model, in the order given: its accuracy, and its difference from the first, with 95% intervals.
+    """Return a table with a row for each model: its score, and its difference from the first, with 95% intervals.
 
-    A model's name is trained with `preset`, `seeds` times, counting up from `seed`. An untrained `TextClassifier` is
-    trained with its own preset, options and seed. A trained one, or a checkpoint, is taken as it is. The keys of a
-    dictionary of models name the rows.
+    Args:
+        models: Names of models, classifiers or checkpoints. The keys of a dictionary name the rows. An untrained
+            classifier is trained with its own preset, options and seed. A trained one is taken as it is.
+        corpus: A corpus, or what `load_corpus` takes.
+        seeds: How often each untrained model is trained.
+        preset: The preset of the models that are given by name.
+        seed: Their first seed. The others count up from it.
+        split: The split on which trained models are scored. By default, the test split.
+        metric: accuracy, macro_f1, macro_precision or macro_recall. The column of scores has this name.
+        folds: Cross-validate on this many folds, in place of the test split.
+        device: auto, cuda, mps or cpu.
+        workers: How many trials run at the same time.
+        report: A function that is called with the progress.
+
+    >>> compare(["svm", "knn"], "reviews.csv").model.tolist()
+    ['svm', 'knn']
     """
     check_metric(metric)
     if not isinstance(corpus, Corpus):
@@ -91,9 +104,9 @@ def measure(
     seeds: int = 1,
     split: str | None = None,
     workers: int = 1,
-    report: Report = silent,
+    report: ProgressCallback = silent,
     folds: int = 0,
-) -> list[Entry]:
+) -> list[ModelAnswers]:
     """Each one's answers on the corpus. Those that are not trained yet are trained on it first."""
     untrained = {name: model for name, model in classifiers.items() if not model.is_trained}
     if folds and (split or len(untrained) < len(classifiers)):
@@ -119,7 +132,7 @@ def measure(
             evaluation = evaluate_on(model, corpus, split, report)[0]
             for note in evaluation.notes():
                 warnings.warn(Message("{name}: {note}", name=name, note=note), TextClsWarning, stacklevel=2)
-            entries.append(Entry(name, [evaluation], model.card_.parameters, model.card_.seconds))
+            entries.append(ModelAnswers(name, [evaluation], model.card_.parameters, model.card_.seconds))
     return entries
 
 

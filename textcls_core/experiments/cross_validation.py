@@ -14,7 +14,7 @@ from textcls_core.experiments.job import Job
 from textcls_core.experiments.trials import Planned
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.training.metrics import Scores
 
 SMALL_CORPUS = 2000  # rows; below this the app offers cross-validation
@@ -44,10 +44,12 @@ class CrossValidation(BaseModel):
     job: Job
     folds: int = 5
 
-    def run(self, report: Report = silent, corpus: Corpus | None = None) -> dict[str, Any]:
+    def run(self, report: ProgressCallback = silent, corpus: Corpus | None = None) -> dict[str, Any]:
         if self.job.teacher:
             raise TextClsError(
-                Message("A taught model cannot be cross-validated: its teacher may have seen the texts of every fold.")
+                Message(
+                    "A distilled model cannot be cross-validated: its teacher may have seen the texts of every fold."
+                )
             )
         corpus = corpus or self.job.corpus(report)
         planned = [Planned("", self.job, fold) for fold in folds_of(corpus, self.folds)]

@@ -11,7 +11,7 @@ from textcls_core.data.splits import SPLITS, text_hash
 from textcls_core.evaluation.evaluation import FLATTERED, Evaluation
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.training.seen import SeenTexts
 
 
@@ -43,7 +43,11 @@ def _own_corpus(model: TextClassifier, corpus: Corpus) -> Corpus | None:
 
 
 def evaluate_on(
-    model: TextClassifier, corpus: Corpus, split: str | None = None, report: Report = silent, include_seen: bool = False
+    model: TextClassifier,
+    corpus: Corpus,
+    split: str | None = None,
+    report: ProgressCallback = silent,
+    include_seen: bool = False,
 ) -> tuple[Evaluation, str]:
     """The result, and the split that was used."""
     split = choose_split([model], corpus, split)

@@ -14,12 +14,12 @@ import pandas as pd
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.evaluation import Evaluation
-from textcls_core.evaluation.side_by_side import Entry
+from textcls_core.evaluation.side_by_side import ModelAnswers
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.trials import Failure, Outcome, Planned, Trial, classes_of, stored_outcome, try_trials
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,11 @@ class Results:
 
     @classmethod
     def run(
-        cls, planned: Sequence[Planned], report: Report = silent, workers: int = 1, scheduler: str | None = None
+        cls,
+        planned: Sequence[Planned],
+        report: ProgressCallback = silent,
+        workers: int = 1,
+        scheduler: str | None = None,
     ) -> Self:
         return cls(list(zip(planned, try_trials(planned, report, workers, scheduler), strict=True)))
 
@@ -69,11 +73,11 @@ class Results:
     def trials(self, arm: Hashable) -> list[Trial]:
         return [trial for _, trial in self.finished(arm)]
 
-    def entry(self, arm: Hashable, on_validation: bool = False) -> Entry:
+    def entry(self, arm: Hashable, on_validation: bool = False) -> ModelAnswers:
         """An arm's answers, for `comparison_rows`. They are those to the test texts unless `on_validation`."""
         finished, trials = self.finished(arm), self.trials(arm)
         evaluations = [_on_validation(trial) if on_validation else _on_test(one, trial) for one, trial in finished]
-        return Entry(str(arm), evaluations, trials[0].parameters, fmean(trial.seconds for trial in trials))
+        return ModelAnswers(str(arm), evaluations, trials[0].parameters, fmean(trial.seconds for trial in trials))
 
 
 def _on_test(planned: Planned, trial: Trial) -> Evaluation:
@@ -96,7 +100,11 @@ def _on_validation(trial: Trial) -> Evaluation:
 
 
 def run_trials(
-    jobs: Sequence[Job], corpus: Corpus, report: Report = silent, workers: int = 1, scheduler: str | None = None
+    jobs: Sequence[Job],
+    corpus: Corpus,
+    report: ProgressCallback = silent,
+    workers: int = 1,
+    scheduler: str | None = None,
 ) -> list[Trial]:
     """The simplest experiment: some jobs on one corpus, which must all finish."""
     planned = [Planned("", job, corpus) for job in jobs]

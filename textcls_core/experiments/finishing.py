@@ -13,7 +13,7 @@ from textcls_core.experiments.cross_validation import CrossValidation
 from textcls_core.experiments.job import Job
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, message_of
-from textcls_core.system.progress import Progress, Report, Stopped, silent
+from textcls_core.system.progress import Progress, ProgressCallback, Stopped, silent
 from textcls_core.training.loop import best_epoch
 
 FEW_ROWS = 1000  # below this, a test split is too small to lead with
@@ -24,12 +24,12 @@ def is_cross_validated(job: Job, corpus: Corpus) -> bool:
     return len(corpus.rows) < FEW_ROWS and not (job.owner or job.teacher or corpus.multi_label)
 
 
-def _cross_validate(job: Job, corpus: Corpus, report: Report, folds: int = 5) -> CrossValidated:
+def _cross_validate(job: Job, corpus: Corpus, report: ProgressCallback, folds: int = 5) -> CrossValidated:
     plan = CrossValidation(job=job.model_copy(update={"refit": False}), folds=folds)
     return CrossValidated(**plan.run(report, corpus))
 
 
-def refitted(scored: TextClassifier, job: Job, corpus: Corpus, report: Report) -> TextClassifier:
+def refitted(scored: TextClassifier, job: Job, corpus: Corpus, report: ProgressCallback) -> TextClassifier:
     """The same model on every row. None is left to validate on, so it keeps what validation chose for `scored`."""
     trained, changes = scored.trained_, {"train_size": 0, "train_tokens": 0}
     if trained.history:
@@ -64,7 +64,7 @@ def train_and_save(
     job: Job,
     corpus: Corpus,
     folder: Path,
-    report: Report = silent,
+    report: ProgressCallback = silent,
     resume: Path | None = None,
     folds: int | None = None,
 ) -> TextClassifier:
@@ -74,7 +74,7 @@ def train_and_save(
     Until the last stage has ended, the state of training is kept in `resume`, and a saved card says `stopped`.
     """
     if job.refit and job.teacher:
-        raise TextClsError(Message("A taught model cannot be refitted."))
+        raise TextClsError(Message("A distilled model cannot be refitted."))
     check_destination(folder)
     resume = resume or job.resume_file(corpus, folder)
     crossed = _cross_validate(job, corpus, report, folds) if folds else None

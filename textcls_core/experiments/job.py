@@ -26,7 +26,7 @@ from textcls_core.system import paths
 from textcls_core.system.devices import keep_freed_memory
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, ignoring_stop, silent
+from textcls_core.system.progress import ProgressCallback, ignoring_stop, silent
 from textcls_core.text.normalise import detect_language
 
 _SECONDS_TO_TIME = 0.3
@@ -144,7 +144,7 @@ class Job(BaseModel):
     def classifier(self) -> TextClassifier:
         return TextClassifier(self.model, self.preset, self.changes, self.seed, self.device)
 
-    def corpus(self, report: Report = silent) -> Corpus:
+    def corpus(self, report: ProgressCallback = silent) -> Corpus:
         corpus = (
             named_corpus(self.data, self.owner, report) if self.owner else open_corpus(self.data, self.reading, report)
         )
@@ -156,7 +156,7 @@ class Job(BaseModel):
             warnings.warn(note, TextClsWarning, stacklevel=2)
         return corpus
 
-    def count_parameters(self, corpus: Corpus, report: Report = silent) -> int:
+    def count_parameters(self, corpus: Corpus, report: ProgressCallback = silent) -> int:
         train, unlabelled = corpus.train, self.for_the_teacher(corpus)
         return self.classifier().count_parameters(train.text, train.label, validation_of(corpus), report, unlabelled)
 
@@ -192,7 +192,9 @@ class Job(BaseModel):
         place = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]
         return paths.cache() / f"resume-{self.key(corpus)}-{place}.safetensors"
 
-    def run(self, corpus: Corpus | None = None, report: Report = silent, resume: Path | None = None) -> TextClassifier:
+    def run(
+        self, corpus: Corpus | None = None, report: ProgressCallback = silent, resume: Path | None = None
+    ) -> TextClassifier:
         """The trained model, holding its card and its answers on the whole test split. Only new texts are scored."""
         self.check()
         keep_freed_memory()
@@ -215,7 +217,7 @@ class Job(BaseModel):
         return model
 
 
-def _score(model: TextClassifier, test: pd.DataFrame, report: Report) -> None:
+def _score(model: TextClassifier, test: pd.DataFrame, report: ProgressCallback) -> None:
     result, card = model.evaluate(test.text, test.label, report, warn=False), model.card_
     card.seen_in_test, card.seen_left_out = result.seen, True
     if result.seen and not result.seen_left_out:

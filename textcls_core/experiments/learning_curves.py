@@ -18,7 +18,7 @@ from textcls_core.experiments.job import Job, command_line
 from textcls_core.experiments.trials import MAX_TRIALS, Planned
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 
 ALL = 0  # the size that stands for the whole training split
 SIZES = (50, 200, 1000, ALL)
@@ -126,7 +126,7 @@ class LearningCurve(BaseModel):
         """The points of the trials that have ended, also while the rest go on."""
         return _points(Results.so_far(self.planned(corpus)), self.metric)
 
-    def run(self, report: Report = silent, corpus: Corpus | None = None, workers: int = 1) -> list[Point]:
+    def run(self, report: ProgressCallback = silent, corpus: Corpus | None = None, workers: int = 1) -> list[Point]:
         """A trial that fails is recorded; it is an error only if all do."""
         self.check()
         planned = self.planned(corpus or self.jobs[0].corpus(report))
@@ -144,9 +144,25 @@ def learning_curve(
     metric: str = "accuracy",
     device: str = "auto",
     workers: int = 1,
-    report: Report = silent,
+    report: ProgressCallback = silent,
 ) -> pd.DataFrame:
-    """A row for each model and number of labels, where 0 means all: its accuracy on a sample of the test split."""
+    """Return a table with a row for each model and number of labels: its score on a sample of the test split.
+
+    Args:
+        models: Names of models. Each row has its difference from the first of them.
+        corpus: A corpus, or what `load_corpus` takes.
+        sizes: The numbers of labelled texts to train on. 0 means all of them.
+        seeds: How many samples of each size are drawn.
+        preset: The preset of the models.
+        seed: The first seed. The others count up from it.
+        metric: accuracy, macro_f1, macro_precision or macro_recall. The column of scores has this name.
+        device: auto, cuda, mps or cpu.
+        workers: How many trials run at the same time.
+        report: A function that is called with the progress.
+
+    >>> learning_curve(["svm"], "reviews.csv", sizes=[20, 40]).labels.tolist()
+    [20, 40]
+    """
     if not isinstance(corpus, Corpus):
         corpus = load_corpus(corpus, report=report)
     names = [models] if isinstance(models, str) else models

@@ -17,7 +17,7 @@ from textcls_core.experiments.job import Job, command_line, validation_of
 from textcls_core.experiments.trials import MAX_TRIALS, Failure, Outcome, Planned, Trial, stored_outcome
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.training.examples import select
 from textcls_core.training.metrics import SCORES
 
@@ -184,7 +184,7 @@ class Sweep(BaseModel):
             words += ["--grid", f"{name}={','.join(map(str, values))}"]
         return command_line(*words, "--seeds", self.seeds, *self.job.flags(), "--seed", self.job.seed)
 
-    def estimate(self, corpus: Corpus, report: Report = silent) -> Cost:
+    def estimate(self, corpus: Corpus, report: ProgressCallback = silent) -> Cost:
         """From a finished trial of the same setting where there is one, else from timing a few steps."""
         jobs, count = self.jobs(), len(self.settings())
         to_do, seconds = 0, 0.0
@@ -216,7 +216,11 @@ class Sweep(BaseModel):
         return [self._row(one.job, outcome) for one, outcome in Results.so_far(self.planned(corpus)).ended]
 
     def run(
-        self, report: Report = silent, corpus: Corpus | None = None, workers: int = 1, scheduler: str | None = None
+        self,
+        report: ProgressCallback = silent,
+        corpus: Corpus | None = None,
+        workers: int = 1,
+        scheduler: str | None = None,
     ) -> list[Row]:
         """A row for each trial, with `best`, and its setting's difference from the best on validation.
 

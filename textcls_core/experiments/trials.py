@@ -26,7 +26,7 @@ from textcls_core.models.registry import worker_setup
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, from_stored, message_of, to_stored
-from textcls_core.system.progress import TRAINING, Epoch, Progress, Report, Stopped, silent
+from textcls_core.system.progress import TRAINING, Epoch, Progress, ProgressCallback, Stopped, silent
 from textcls_core.system.storage import read_json, write_json
 from textcls_core.training.trainer import ValidationAnswers
 
@@ -116,7 +116,7 @@ def _option_files(job: Job) -> dict[str, bytes]:
     return {option: path.read_bytes() for option, path in named.items() if path.is_file()}
 
 
-def _try_job(job: Job, corpus: Corpus, report: Report = silent) -> Outcome:
+def _try_job(job: Job, corpus: Corpus, report: ProgressCallback = silent) -> Outcome:
     try:
         with _ALONE:
             model = job.run(corpus, report)
@@ -163,7 +163,7 @@ def _in_parallel(executor: Executor, planned: Mapping[str, Planned]) -> Iterator
 
 
 def _outcomes(
-    planned: Mapping[str, Planned], report: Report, workers: int, scheduler: str | None
+    planned: Mapping[str, Planned], report: ProgressCallback, workers: int, scheduler: str | None
 ) -> Generator[tuple[str, Outcome], None, None]:
     if scheduler is None and workers == 1:
         for key, one in planned.items():
@@ -174,7 +174,7 @@ def _outcomes(
 
 
 def try_trials(
-    planned: Sequence[Planned], report: Report = silent, workers: int = 1, scheduler: str | None = None
+    planned: Sequence[Planned], report: ProgressCallback = silent, workers: int = 1, scheduler: str | None = None
 ) -> list[Outcome]:
     """One outcome for each. Each is stored as it ends, so an interrupted call loses only the trials under way."""
     for one in planned:

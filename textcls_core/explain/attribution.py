@@ -11,7 +11,7 @@ from torch import Tensor
 from textcls_core.explain.instance import Instance
 from textcls_core.system.devices import running_on
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, repeating
+from textcls_core.system.progress import Progress, ProgressCallback, repeating
 
 GRADIENT_STEPS = 64
 _STEPS_OF_A_PART, _MOST_PARTS = 16, 10
@@ -34,7 +34,7 @@ def _shared(group_scores: Tensor, group: np.ndarray) -> np.ndarray:
     return (group_scores.double().numpy() / np.bincount(group))[group]
 
 
-def occlusion(instance: Instance, target: int, report: Report) -> np.ndarray:
+def occlusion(instance: Instance, target: int, report: ProgressCallback) -> np.ndarray:
     groups = OCCLUSION_GROUPS if len(instance) > LONG_TEXT else len(instance)
     group = neighbour_groups(len(instance), groups)
     keep_KG = group != np.arange(groups)[:, None]
@@ -50,7 +50,7 @@ class _Part(NamedTuple):
     gap: float  # their sum, less the rise in log-odds from `start` to `end`
 
 
-def integrated_gradients(instance: Instance, target: int, report: Report) -> np.ndarray:
+def integrated_gradients(instance: Instance, target: int, report: ProgressCallback) -> np.ndarray:
     """Along the line from zero vectors, which is how unknown tokens look, to the text's own.
 
     The scores must add up to the rise in log-odds. If the steps have missed a sharp rise, they do not, and the part of
@@ -86,7 +86,7 @@ def integrated_gradients(instance: Instance, target: int, report: Report) -> np.
     return np.sum([part.scores for part in parts], axis=0)
 
 
-def shapley(instance: Instance, target: int, report: Report) -> np.ndarray:
+def shapley(instance: Instance, target: int, report: ProgressCallback) -> np.ndarray:
     from captum.attr import ShapleyValueSampling
 
     players = min(len(instance), SHAPLEY_PLAYERS)

@@ -16,7 +16,7 @@ from textcls_core.explain.methods import resolve_method, unit_scores
 from textcls_core.models.base.probe import Probe
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 
 RANDOM = "random"
 RANDOM_ORDERS = 10
@@ -122,7 +122,9 @@ def measure(instance: Instance, scores: dict[str, np.ndarray], seed: int = 0) ->
     return Faithfulness(answer.label, answer.probabilities[answer.label], deleted, kept, agreement, uniform)
 
 
-def faithfulness(instance: Instance, methods: Sequence[str], report: Report = silent, seed: int = 0) -> Faithfulness:
+def faithfulness(
+    instance: Instance, methods: Sequence[str], report: ProgressCallback = silent, seed: int = 0
+) -> Faithfulness:
     names = dict.fromkeys(resolve_method(instance.trained.spec, method) for method in methods)
     return measure(instance, {name: unit_scores(instance, name, instance.predicted, report) for name in names}, seed)
 
@@ -132,7 +134,7 @@ def _with_interval(values: Sequence[float]) -> dict[str, Any]:
 
 
 def over_texts(
-    trained: TrainedModel, texts: Sequence[str], methods: Sequence[str], report: Report = silent
+    trained: TrainedModel, texts: Sequence[str], methods: Sequence[str], report: ProgressCallback = silent
 ) -> dict[str, Any]:
     """The same measures as means over texts, each with a 95% bootstrap interval. `lead` is over the random order."""
     results, unchanged = [], []

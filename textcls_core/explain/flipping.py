@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from textcls_core.data.label_sets import NEEDS_ONE_LABEL
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL
 from textcls_core.explain.attribution import LONG_TEXT, neighbour_groups
 from textcls_core.explain.heatmap import LabelName
 from textcls_core.explain.instance import Instance
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 
 MOST_DELETIONS = 60
 _CANDIDATES = 16
@@ -71,7 +71,7 @@ def _survey(instance: Instance, keep: np.ndarray) -> np.ndarray:
     return units[np.argsort(without_unit, kind="stable")]
 
 
-def _delete_until_flipped(instance: Instance, report: Report) -> np.ndarray | None:
+def _delete_until_flipped(instance: Instance, report: ProgressCallback) -> np.ndarray | None:
     """Which units are kept when the answer first changes."""
     keep, most = np.ones(len(instance), dtype=bool), min(MOST_DELETIONS, len(instance) - 1)
     for step in range(most):
@@ -86,7 +86,7 @@ def _delete_until_flipped(instance: Instance, report: Report) -> np.ndarray | No
     return None
 
 
-def find_flip(instance: Instance, report: Report = silent) -> Flip | None:
+def find_flip(instance: Instance, report: ProgressCallback = silent) -> Flip | None:
     """Greedy, so the set is small but perhaps not the smallest. No word in it can be spared."""
     if instance.trained.thresholds:
         raise TextClsError(NEEDS_ONE_LABEL)

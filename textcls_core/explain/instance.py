@@ -14,7 +14,7 @@ from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import running_on
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, repeating, silent
+from textcls_core.system.progress import Progress, ProgressCallback, repeating, silent
 from textcls_core.text.tokens import tokenise
 
 _BATCHES_AT_ONCE = 5
@@ -67,7 +67,7 @@ class Instance:
         values = values_N.detach().cpu().double().numpy() if isinstance(values_N, Tensor) else values_N
         return np.add.reduceat(values, self.first)
 
-    def logits(self, keep_KG: np.ndarray, report: Report = silent) -> Tensor:
+    def logits(self, keep_KG: np.ndarray, report: ProgressCallback = silent) -> Tensor:
         """[K, C] with only the marked units left in the text. With none left, all labels are equally likely."""
         size, parts = max(1, _BATCHES_AT_ONCE * self.trained.network.tokens_per_batch // len(self.unit)), []
         for first in range(0, len(keep_KG), size):

@@ -11,7 +11,7 @@ from textcls_core.models.base.spec import ModelSpec
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 
 
 def methods_for(spec: ModelSpec, multi_label: bool = False) -> list[str]:
@@ -38,7 +38,7 @@ def resolve_method(spec: ModelSpec, method: str | None) -> str:
     return method
 
 
-def unit_scores(instance: Instance, method: str, target: int, report: Report = silent) -> np.ndarray:
+def unit_scores(instance: Instance, method: str, target: int, report: ProgressCallback = silent) -> np.ndarray:
     if method in ATTRIBUTIONS:
         return ATTRIBUTIONS[method](instance, target, report)
     if method == "contribution":
@@ -57,7 +57,7 @@ def unit_scores(instance: Instance, method: str, target: int, report: Report = s
 
 
 def explain(
-    trained: TrainedModel, text: str, method: str | None, label: Any, words: bool, report: Report
+    trained: TrainedModel, text: str, method: str | None, label: Any, words: bool, report: ProgressCallback
 ) -> Explanation:
     method = resolve_method(trained.spec, method or methods_for(trained.spec, bool(trained.thresholds))[0])
     instance = Instance(trained, text, words)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textcls_core.data.label_sets import as_matrix
+from textcls_core.data.multi_label import as_matrix
 from textcls_core.data.reading.table import distinct_names
 from textcls_core.data.splits import complete_split
 from textcls_core.labelling.checked import Checked
@@ -17,12 +17,12 @@ from textcls_core.labelling.report import Classified
 from textcls_core.labelling.shares import Rows
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 
 TOO_FEW = Message("Label some texts of at least two classes first.")
 
 
-def labelled_rows(learner: Learner, report: Report = silent) -> Iterator[list[Any]]:
+def labelled_rows(learner: Learner, report: ProgressCallback = silent) -> Iterator[list[Any]]:
     """The header, and then each row's own cells, its label, and whether that is given or predicted."""
     pool, labels = learner.pool, learner.pool.labels()
     rows, guesses = pool.labelled_rows(), {}
@@ -46,7 +46,7 @@ def corpus_rows(pool: Pool, labels: Labels) -> pd.DataFrame:
     return complete_split(pd.DataFrame(rows, columns=["text", "label", "split"]))
 
 
-def _probabilities(learner: Learner, labels: Labels, report: Report) -> np.ndarray:
+def _probabilities(learner: Learner, labels: Labels, report: ProgressCallback) -> np.ndarray:
     """For each text, from a model that did not train on it."""
     pool, classes = learner.pool, list(labels.classes.values())
     training = {pool.texts[text]: label for text, label in labels.training.items()}
@@ -57,7 +57,9 @@ def _probabilities(learner: Learner, labels: Labels, report: Report) -> np.ndarr
     return probabilities
 
 
-def for_report(learner: Learner, labels: Labels, by: str | None, report: Report = silent) -> tuple[Classified, Checked]:
+def for_report(
+    learner: Learner, labels: Labels, by: str | None, report: ProgressCallback = silent
+) -> tuple[Classified, Checked]:
     pool, classes, all_rows = learner.pool, list(labels.classes.values()), learner.pool.labelled_rows()
     rows = [(cells, text, label) for cells, text, label in all_rows if text is not None]
     texts, known = np.array([text for _, text, _ in rows]), np.array([label in classes for _, _, label in rows])

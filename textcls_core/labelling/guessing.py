@@ -1,4 +1,4 @@
-"""A model of the labels so far: which texts it doubts, and what it says of the rest."""
+"""A model of the labels so far: which texts it is uncertain of, and what it says of the rest."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -11,10 +11,10 @@ from textcls_core.classifier import TextClassifier
 from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.system.errors import TextClsWarning
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.normalise import Language
 
-RANDOM_START = 20  # labels, before doubt decides the order
+RANDOM_START = 20  # labels, before uncertainty sampling begins
 # A report reads every text. These are the characters that each language's encoder reads in a few minutes.
 _ENCODER_READS = {"zh": 150_000, "en": 2_000_000, "mixed": 800_000}
 _TEXTS_AT_ONCE = {"svm": 2000, "frozen-encoder": 50}
@@ -49,7 +49,7 @@ class Guesser:
     def classes(self) -> list[str]:
         return self.model.trained_.labels
 
-    def logits(self, texts: Sequence[str], report: Report = silent) -> np.ndarray:
+    def logits(self, texts: Sequence[str], report: ProgressCallback = silent) -> np.ndarray:
         """An encoder's vectors are cached, so it reads each text once."""
         trained, parts = self.model.trained_, [np.zeros((0, len(self.classes)))]
         at_once = _TEXTS_AT_ONCE[self.model.model]
@@ -59,16 +59,18 @@ class Guesser:
             parts.append(trained.logits(replace(batch, cache=True)).numpy() / trained.temperature)
         return np.concatenate(parts)
 
-    def guesses(self, texts: Sequence[str], report: Report = silent) -> list[str]:
+    def guesses(self, texts: Sequence[str], report: ProgressCallback = silent) -> list[str]:
         return [self.classes[best] for best in self.logits(texts, report).argmax(axis=1)]
 
-    def by_doubt(self, texts: Sequence[str]) -> list[tuple[int, str]]:
+    def by_uncertainty(self, texts: Sequence[str]) -> list[tuple[int, str]]:
         """Each text's place and guess. First are those whose two likeliest classes are closest."""
         logits = self.logits(texts)
         margins = np.diff(np.sort(logits, axis=1)[:, -2:], axis=1)[:, 0]
         return [(int(place), self.classes[logits[place].argmax()]) for place in np.argsort(margins, kind="stable")]
 
-    def probabilities(self, texts: Sequence[str], classes: Sequence[str], report: Report = silent) -> np.ndarray:
+    def probabilities(
+        self, texts: Sequence[str], classes: Sequence[str], report: ProgressCallback = silent
+    ) -> np.ndarray:
         """[texts, classes]. A class that it has not met gets 0."""
         found = np.zeros((len(texts), len(classes)))
         found[:, [classes.index(name) for name in self.classes]] = softmax(self.logits(texts, report), axis=1)

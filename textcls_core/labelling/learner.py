@@ -29,12 +29,12 @@ class Point:
 @dataclass(frozen=True)
 class Learned:
     training: tuple[tuple[int, str], ...] = ()  # what it learned from
-    doubtful: dict[int, str] = field(default_factory=dict)  # texts with their guesses, the most doubtful first
+    uncertain: dict[int, str] = field(default_factory=dict)  # texts with their guesses, the most uncertain first
     guesses: dict[int, list[str]] = field(default_factory=dict)  # by number of labels: for the first check texts
     error: str = ""
 
     def curve(self, labels: Labels) -> list[Point]:
-        """From the check sample alone. Texts that were chosen for their doubt are no random sample."""
+        """From the check sample alone. Texts that were chosen for their uncertainty are no random sample."""
         points = []
         for size, guesses in self.guesses.items():
             right = [guesses[text] == label for text, label in labels.checked if text < len(guesses)]
@@ -99,8 +99,8 @@ class Learner:
         """The curve is published first, since an encoder takes far longer over the candidates."""
         training = tuple(labels.training.items())
         if guesser := self.guesser(training):
-            self.learned = Learned(training, self.learned.doubtful, self._check_guesses(guesser, labels))
-            self.learned = replace(self.learned, doubtful=self._doubtful(guesser, labels))
+            self.learned = Learned(training, self.learned.uncertain, self._check_guesses(guesser, labels))
+            self.learned = replace(self.learned, uncertain=self._uncertain(guesser, labels))
         else:
             self.learned = Learned(training)
         return self.learned
@@ -115,10 +115,12 @@ class Learner:
         guessers = {len(start): one for start, one in self._early.items() if one} | {len(training): guesser}
         return {size: one.guesses(checks) for size, one in guessers.items()}
 
-    def _doubtful(self, guesser: Guesser, labels: Labels) -> dict[int, str]:
+    def _uncertain(self, guesser: Guesser, labels: Labels) -> dict[int, str]:
         if len(labels.training) < RANDOM_START:
             return {}
         texts = self.pool.texts
         unlabelled = (text for text in range(self.pool.first_free, len(texts)) if text not in labels.everything)
         candidates = list(islice(unlabelled, CANDIDATES[self.model]))
-        return {candidates[place]: guess for place, guess in guesser.by_doubt([texts[text] for text in candidates])}
+        return {
+            candidates[place]: guess for place, guess in guesser.by_uncertainty([texts[text] for text in candidates])
+        }

@@ -8,7 +8,7 @@ Kind = Literal["class", "rename", "merge", "given", "label", "skip", "undo"]
 SKIPPED = 0  # in place of a class
 
 
-class Entry(NamedTuple):
+class LogEvent(NamedTuple):
     """A class is known by the number of the entry that added it. `given` is a label that came with the file."""
 
     number: int
@@ -24,11 +24,11 @@ class State:
     names: dict[int, str] = field(default_factory=dict)
     merged: dict[int, int] = field(default_factory=dict)
     answers: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))  # by text, the latest last
-    given: list[Entry] = field(default_factory=list)  # one for each row that came with a label
+    given: list[LogEvent] = field(default_factory=list)  # one for each row that came with a label
     first_names: dict[int, str] = field(default_factory=dict)  # before any renaming
-    undoable: list[Entry] = field(default_factory=list)
+    undoable: list[LogEvent] = field(default_factory=list)
 
-    def take_in(self, entry: Entry) -> None:
+    def take_in(self, entry: LogEvent) -> None:
         self.last = entry.number
         match entry.kind:
             case "class":
@@ -46,7 +46,7 @@ class State:
         if entry.kind in ("label", "skip", "merge"):
             self.undoable.append(entry)
 
-    def _undo(self, entry: Entry) -> None:
+    def _undo(self, entry: LogEvent) -> None:
         if entry.kind == "merge":
             del self.merged[entry.subject]
             return

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from textcls_core.data.reading.labels import cell_label
-from textcls_core.labelling.log import SKIPPED, Entry, Kind, State
+from textcls_core.labelling.log import SKIPPED, Kind, LogEvent, State
 from textcls_core.labelling.store import MOST_CLASSES, check_whole, connected, folder_of, read_cells
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -72,7 +72,7 @@ class Pool:
                 database.execute("BEGIN IMMEDIATE")
             query = "SELECT number, kind, subject, target, name FROM log WHERE number > ? ORDER BY number"
             for entry in database.execute(query, (self._state.last,)):
-                self._state.take_in(Entry(*entry))
+                self._state.take_in(LogEvent(*entry))
             yield database, self._state
 
     def labels(self) -> Labels:
@@ -84,10 +84,10 @@ class Pool:
         training = {text: label for text, label in labels.items() if label is not None and text >= self.first_free}
         return Labels(version, classes, labels, training, checked, len(answered) - len(checked), from_file, last)
 
-    def next_text(self, doubtful: Iterable[int] = ()) -> int | None:
-        """A check text at every third turn; otherwise the first of `doubtful`, or the next in the random order."""
+    def next_text(self, uncertain: Iterable[int] = ()) -> int | None:
+        """A check text at every third turn; otherwise the first of `uncertain`, or the next in the random order."""
         with self._current() as (_, state):
-            others = chain(doubtful, range(self.first_free, len(self.texts)))
+            others = chain(uncertain, range(self.first_free, len(self.texts)))
             is_check_turn = len(state.undoable) % CHECK_EVERY == CHECK_EVERY - 1
             order = chain(self.checks, others) if is_check_turn else chain(others, self.checks)
             return next((text for text in order if text not in state.answers), None)

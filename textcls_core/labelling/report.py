@@ -10,17 +10,17 @@ import pandas as pd
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.checks import Checks
 from textcls_core.data.corpus import Corpus
-from textcls_core.data.label_sets import as_matrix, pack
+from textcls_core.data.multi_label import as_matrix, pack
 from textcls_core.data.reading.columns import Columns, place_of
 from textcls_core.data.reading.table import Table, filled
 from textcls_core.labelling.checked import Checked
-from textcls_core.labelling.file import classify_rows
+from textcls_core.labelling.classify_file import classify_rows
 from textcls_core.labelling.groups import groups_of
 from textcls_core.labelling.shares import Rows, corrected_share, expected_labels
 from textcls_core.models.answers import Answer
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 
 FEWEST_IN_A_GROUP = 10  # checked texts, for a group to be corrected by its own, with an interval
 _TYPICAL = 3
@@ -88,7 +88,7 @@ def _probabilities(answers: Sequence[Answer], width: int) -> np.ndarray:
 
 
 def classify_file(
-    model: TextClassifier, name: str, table: Table, columns: Columns, by: str | None, report: Report = silent
+    model: TextClassifier, name: str, table: Table, columns: Columns, by: str | None, report: ProgressCallback = silent
 ) -> Classified:
     place, classes = place_of(table, by, "by") if by else None, model.trained_.labels
     texts, cells, answers, left_out = [], [], [], 0

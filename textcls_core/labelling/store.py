@@ -14,18 +14,18 @@ from urllib.parse import quote
 
 import numpy as np
 
-from textcls_core.data.label_sets import unpack
+from textcls_core.data.multi_label import unpack
 from textcls_core.data.reading.columns import Columns
 from textcls_core.data.reading.labels import label_of
 from textcls_core.data.reading.names import means_unlabelled
 from textcls_core.data.reading.table import Row, Table
 from textcls_core.data.splits import repeat_key
-from textcls_core.labelling.file import own_cells
+from textcls_core.labelling.classify_file import own_cells
 from textcls_core.labelling.log import Kind
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.system.storage import staged
 from textcls_core.text.cache import forget_texts
 from textcls_core.text.tokens import MAX_CHARACTERS
@@ -116,7 +116,7 @@ def _given_label(table: Table, row: Row, columns: Columns) -> str:
     return "" if not labels or means_unlabelled(labels[0]) else labels[0].encode(errors="replace").decode()
 
 
-def _read(table: Table, columns: Columns, report: Report) -> list[tuple[str, str, str]]:
+def _read(table: Table, columns: Columns, report: ProgressCallback) -> list[tuple[str, str, str]]:
     """Each row's cells, text and label. A row that cannot be labelled has no text."""
     rows: list[tuple[str, str, str]] = []
     for row in table.rows():
@@ -143,7 +143,7 @@ def _read(table: Table, columns: Columns, report: Report) -> list[tuple[str, str
     return rows
 
 
-def create(table: Table, columns: Columns, owner: str = "", report: Report = silent) -> Path:
+def create(table: Table, columns: Columns, owner: str = "", report: ProgressCallback = silent) -> Path:
     """The same table, read in the same way, is the same pool: uploading it again goes on with its labels."""
     rows = _read(table, columns, report)
     digest = hashlib.sha256(json.dumps([table.columns, rows]).encode()).hexdigest()

@@ -10,7 +10,7 @@ from textcls_core.models.base.batch import Batch
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.normalise import LANGUAGE_NAMES, language_of
 from textcls_core.text.tokens import MAX_CHARACTERS, Tokens
 
@@ -133,7 +133,7 @@ def _reason(text: str) -> str:
     return Message("it has no token that this model reads") if text.strip() else Message("it is empty")
 
 
-def answer(trained: TrainedModel, texts: Sequence[str], report: Report = silent) -> list[Answer]:
+def answer(trained: TrainedModel, texts: Sequence[str], report: ProgressCallback = silent) -> list[Answer]:
     tokens = trained.read(texts, report)
     batch = trained.featuriser.encode(tokens)
     return answers_for(trained, texts, tokens, batch, trained.probabilities(batch, report))

@@ -76,8 +76,22 @@ def checkpoint_spec(name: str, checkpoint: str) -> ModelSpec:
 def register_model(name: str, module: type[nn.Module]) -> None:
     """Make a class of your own a model, in place of any that you registered under this name before.
 
-    It needs `__init__(self, vocabulary_size, classes, ...)`, whose keyword defaults become its options, and
-    `forward(self, ids, mask)`, which returns the logits, or the logits and a weight for each token.
+    Args:
+        name: The name that `TextClassifier` and the commands will know it by.
+        module: The class. It needs `__init__(self, vocabulary_size, classes, ...)`, whose keyword defaults become its
+            options, and `forward(self, ids, mask)`, which returns the logits, or those and a weight for each token.
+
+    >>> from textcls_core import Embedding, TextClassifier
+    >>> class Votes(nn.Module):
+    ...     def __init__(self, vocabulary_size, classes):
+    ...         super().__init__()
+    ...         self.embedding, self.output = Embedding(vocabulary_size, 8), nn.Linear(8, classes)
+    ...
+    ...     def forward(self, ids, mask):
+    ...         return self.output(self.embedding(ids).sum(1))
+    >>> register_model("votes", Votes)
+    >>> "integrated-gradients" in TextClassifier("votes").methods
+    True
     """
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w.+-]{0,49}", name):
         raise TextClsError(

@@ -14,7 +14,7 @@ from textcls_core.models.base.options import Options
 from textcls_core.models.base.spec import ModelSpec
 from textcls_core.system.devices import running_on
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Epoch, Progress, Report, silent
+from textcls_core.system.progress import Epoch, Progress, ProgressCallback, silent
 from textcls_core.text.normalise import Language
 from textcls_core.text.tokens import Tokens
 
@@ -24,7 +24,7 @@ def device_of(network: Network) -> torch.device:
 
 
 @torch.no_grad()
-def logits_of(network: Network, texts: Batch, report: Report = silent) -> torch.Tensor:
+def logits_of(network: Network, texts: Batch, report: ProgressCallback = silent) -> torch.Tensor:
     """[B, C] on the CPU, from a network in evaluation mode. Every text must have a token."""
     device, batches = device_of(network), list(like_lengths(texts.lengths, network.tokens_per_batch))
     with running_on(device):
@@ -56,19 +56,19 @@ class TrainedModel:
     def device(self) -> torch.device:
         return device_of(self.network)
 
-    def read(self, texts: Sequence[str], report: Report = silent, cache: bool = False) -> Tokens:
+    def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
         return self.featuriser.read(texts, report, cache)
 
     def calibrated(self, logits: torch.Tensor) -> np.ndarray:
         return self.to_probabilities(logits.cpu().double() / self.temperature).numpy()
 
-    def logits(self, texts: Batch, report: Report = silent) -> torch.Tensor:
+    def logits(self, texts: Batch, report: ProgressCallback = silent) -> torch.Tensor:
         """[B, C] before calibration. A text with no token gets zeros."""
         readable = np.flatnonzero(texts.lengths)
         logits = torch.zeros(len(texts), len(self.labels))
         logits[readable] = logits_of(self.network, texts.take(readable), report)
         return logits
 
-    def probabilities(self, texts: Batch, report: Report = silent) -> np.ndarray:
+    def probabilities(self, texts: Batch, report: ProgressCallback = silent) -> np.ndarray:
         """[B, C]. The row of a text with no token is all zeros."""
         return self.calibrated(self.logits(texts, report)) * (texts.lengths > 0)[:, None]

@@ -23,7 +23,7 @@ def check_job(job: Job) -> None:
     if "backbone" in job.options and job.options["backbone"] not in ("auto", *fetched()):
         raise TextClsError(_ONLY_FETCHED)
     if job.teacher or job.unlabelled:
-        raise TextClsError(Message("A classroom server does not train taught models."))
+        raise TextClsError(Message("A classroom server does not train distilled models."))
     others = job.refit or set(job.options) - {*OPTIONS, "backbone"}
     if job.preset not in PRESETS or others or job.options.get("epochs", 0) > MAX_EPOCHS:
         raise TextClsError(

@@ -69,14 +69,14 @@ class RunSummary:
         """Where it departs from its preset: `layers=2, kernel_size=3|5|7`."""
         grid = {name: "|".join(map(str, values)) for name, values in self.manifest.job.get("grid", {}).items()}
         options = self.checkpoint.changes if self.checkpoint and not self.status.active else self.job.options
-        return described(options | grid | self._teaching)
+        return described(options | grid | self._distillation)
 
     @property
     def unfinished(self) -> str:
         return self.checkpoint.unfinished if self.checkpoint else ""
 
     @property
-    def _teaching(self) -> dict[str, str]:
+    def _distillation(self) -> dict[str, str]:
         return self.job.model_dump(include={"teacher", "unlabelled"}, exclude_defaults=True)
 
     @property
@@ -102,7 +102,7 @@ class RunSummary:
         if self.unfinished and "epochs" in options:
             options["epochs"] = f"{len(self.history)}/{options['epochs']}"
         basics = {"corpus": job.data, "model": job.model, "preset": job.preset, "seed": job.seed}
-        return basics | self._teaching | options
+        return basics | self._distillation | options
 
 
 def summaries(runs: Iterable[Run]) -> dict[str, RunSummary]:

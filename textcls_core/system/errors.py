@@ -9,11 +9,27 @@ OUT_OF_MEMORY = Message(
 
 
 class TextClsError(ValueError):
-    """A user's mistake. The message names the cause and the remedy."""
+    """A user's mistake. The message names the cause and the remedy.
+
+    >>> from textcls_core import TextClassifier
+    >>> try:
+    ...     TextClassifier("svm", preset="huge").check_settings()
+    ... except TextClsError as error:
+    ...     print(str(error).split(".")[0])
+    There is no preset 'huge'
+    """
 
 
 class TextClsWarning(UserWarning):
-    """The work goes on, but the user should know something about the input."""
+    """The work goes on, but the user should know something about the input.
+
+    >>> import warnings
+    >>> from textcls_core import load
+    >>> with warnings.catch_warnings(record=True, action="always", category=TextClsWarning) as caught:
+    ...     _ = load("en-reviews/svm").score([""], ["positive"])
+    >>> caught[0].category.__name__
+    'TextClsWarning'
+    """
 
 
 class TextClsNote(TextClsWarning):

@@ -35,18 +35,18 @@ class Progress:
         return min(1.0, self.done / self.total) if self.total else 0.0
 
 
-Report = Callable[[Progress], None]
+ProgressCallback = Callable[[Progress], None]
 
 
 class Stopped(Exception):
-    """Raised by a `Report` to end the work. Training then keeps its best finished epoch, if it has one."""
+    """Raised by a `ProgressCallback` to end the work. Training then keeps its best finished epoch, if it has one."""
 
 
 def silent(progress: Progress) -> None:
-    """The `Report` of a caller who does not listen."""
+    """The `ProgressCallback` of a caller who does not listen."""
 
 
-def ignoring_stop(report: Report) -> Report:
+def ignoring_stop(report: ProgressCallback) -> ProgressCallback:
     """For the last steps of training, which a stop must not cut off: it would lose what has been learned."""
 
     def reported(progress: Progress) -> None:
@@ -56,8 +56,8 @@ def ignoring_stop(report: Report) -> Report:
     return reported
 
 
-def repeating(report: Report, progress: Progress) -> Report:
-    """Report this now, and give a `Report` that says it again. A long step can then be stopped from within."""
+def repeating(report: ProgressCallback, progress: Progress) -> ProgressCallback:
+    """Report this now, and give a callback that says it again. A long step can then be stopped from within."""
     report(progress)
     return lambda inner: report(progress)
 

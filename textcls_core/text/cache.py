@@ -11,7 +11,7 @@ import numpy as np
 
 from textcls_core.system import paths
 from textcls_core.system.derived import TRAINING_VERSION, Arrays, read_arrays, write_arrays
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.system.storage import clear_leftovers
 from textcls_core.text.chinese import Dictionary, Segmenter
 from textcls_core.text.tokens import Tokens, Unit, tokenise
@@ -58,7 +58,7 @@ def cached_tokens(
     texts: Sequence[str],
     unit: Unit,
     max_length: int,
-    report: Report = silent,
+    report: ProgressCallback = silent,
     dictionary: Dictionary = (),
     segmenter: Segmenter = "rjieba",
     whole_numbers: bool = True,

@@ -13,7 +13,7 @@ import numpy as np
 import sentencex
 
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.chinese import Dictionary, Segmenter, word_cutter
 from textcls_core.text.normalise import HAN, HAN_CHARACTER, normalise
 
@@ -164,7 +164,7 @@ def tokenise(
     texts: Sequence[str],
     unit: Unit,
     max_length: int,
-    report: Report = silent,
+    report: ProgressCallback = silent,
     dictionary: Dictionary = (),
     segmenter: Segmenter = "rjieba",
     whole_numbers: bool = True,

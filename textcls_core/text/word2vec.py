@@ -6,7 +6,7 @@ import numpy as np
 
 from textcls_core.system.derived import Arrays
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.cache import cached_arrays
 
 Algorithm = Literal["cbow", "skipgram"]
@@ -22,7 +22,7 @@ def word_vectors(
     algorithm: Algorithm,
     window: int,
     passes: int,
-    report: Report = silent,
+    report: ProgressCallback = silent,
 ) -> np.ndarray:
     """A table of `shape` for the texts in `ids`, centred and scaled. Id 0 and ids that never occur stay zero.
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from textcls_core.models.base.batch import Batch
-from textcls_core.models.kernels.groups import group_sum
+from textcls_core.models.fast_ops.groups import group_sum
 from textcls_core.models.layers.embedding import Embedding
 
 

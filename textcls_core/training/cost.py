@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from textcls_core.data.label_sets import NEEDS_ONE_LABEL
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL
 from textcls_core.models.base.network import TrainingSet
 from textcls_core.models.base.options import GradientOptions
 from textcls_core.system.devices import running_on

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from textcls_core.data.corpus import MAX_CLASSES
-from textcls_core.data.label_sets import as_matrix, each_of, is_packed, strata, unpack
+from textcls_core.data.multi_label import as_matrix, each_of, is_packed, strata, unpack
 from textcls_core.data.splits import hold_out, repeat_key, shuffled_order, stratified_head
 from textcls_core.models.base.options import Options
 from textcls_core.system.errors import TextClsError, TextClsWarning

@@ -16,7 +16,7 @@ from textcls_core.models.base.network import Network
 from textcls_core.models.base.options import GradientOptions
 from textcls_core.models.trained import device_of, logits_of
 from textcls_core.system.devices import has_bfloat16
-from textcls_core.system.progress import TRAINING, Epoch, Progress, Report, Stopped
+from textcls_core.system.progress import TRAINING, Epoch, Progress, ProgressCallback, Stopped
 from textcls_core.training.adversarial import backward_twice
 from textcls_core.training.divergence import ANY_EPOCH, KEPT_EPOCH, check_loss
 from textcls_core.training.objectives import MultiLabel, Objective
@@ -32,11 +32,11 @@ _SECONDS_PER_SAVE = 60  # within an epoch
 class EncodedExamples:
     texts: Batch
     labels: np.ndarray
-    taught: np.ndarray | None = None  # [B, C] probabilities to learn in place of the labels
+    soft_targets: np.ndarray | None = None  # [B, C] probabilities to learn in place of the labels
 
     @property
     def targets(self) -> np.ndarray:
-        return self.labels if self.taught is None else self.taught
+        return self.labels if self.soft_targets is None else self.soft_targets
 
 
 def epoch_batches(lengths: np.ndarray, size: int, alike: bool, random: np.random.Generator) -> list[np.ndarray]:
@@ -117,7 +117,7 @@ class TrainingLoop:
     validation: EncodedExamples
     class_weights: np.ndarray
     seed: int
-    report: Report
+    report: ProgressCallback
     resume: ResumeFile | None = None  # where the state is kept: after each epoch, each minute, and on a stop
     after_epoch: Callable[[list[Epoch]], None] | None = None  # the network is then in evaluation mode
     stopped: bool = False

@@ -57,7 +57,7 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class LabelSetScores:
+class MultiLabelScores:
     """Both are [texts, labels], of yes or no. `accuracy` is the share of texts with every label right."""
 
     true: np.ndarray

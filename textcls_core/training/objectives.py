@@ -10,7 +10,7 @@ from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn import functional
 
-from textcls_core.training.metrics import LabelSetScores, Scores
+from textcls_core.training.metrics import MultiLabelScores, Scores
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,10 @@ class MultiLabel:
     def probabilities(self, logits_BC: Tensor) -> Tensor:
         return logits_BC.sigmoid()
 
-    def scores(self, logits_BC: Tensor, labels_BC: np.ndarray) -> LabelSetScores:
+    def scores(self, logits_BC: Tensor, labels_BC: np.ndarray) -> MultiLabelScores:
         """With the thresholds that suit these very texts, so only for the validation texts."""
         probabilities = self.probabilities(logits_BC.double()).numpy()
-        return LabelSetScores(labels_BC > 0, probabilities >= self.fit_thresholds(probabilities, labels_BC))
+        return MultiLabelScores(labels_BC > 0, probabilities >= self.fit_thresholds(probabilities, labels_BC))
 
     def fit_temperature(self, logits_BC: Tensor, labels_BC: np.ndarray) -> float:
         targets = (torch.from_numpy(labels_BC).double() * len(labels_BC) + 1) / (len(labels_BC) + 2)

@@ -16,7 +16,7 @@ from textcls_core.system.derived import Arrays
 from textcls_core.system.devices import running_on
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report
+from textcls_core.system.progress import Progress, ProgressCallback
 from textcls_core.text.cache import cached_arrays
 from textcls_core.text.word2vec import DEVIATION
 
@@ -56,7 +56,7 @@ class Teacher:
             )
         return [known.index(str(label)) for label in classes]
 
-    def probabilities(self, texts: Sequence[str], classes: Sequence[Any], report: Report) -> np.ndarray:
+    def probabilities(self, texts: Sequence[str], classes: Sequence[Any], report: ProgressCallback) -> np.ndarray:
         """[B, C] of the student's classes. The row of a text that the teacher cannot read is all zeros.
 
         What the teacher gives to a label that the student lacks, such as neutral, is shared equally among them.
@@ -67,7 +67,7 @@ class Teacher:
         others_B = every_BL.sum(axis=1) - every_BL[:, columns].sum(axis=1)
         return (every_BL[:, columns] + others_B[:, None] / len(columns)).astype(np.float32)
 
-    def word_vectors(self, words: Sequence[str], width: int, report: Report) -> np.ndarray:
+    def word_vectors(self, words: Sequence[str], width: int, report: ProgressCallback) -> np.ndarray:
         """[words, at most `width`] the principal components of its vector and its answer for each word alone."""
         from sklearn.decomposition import PCA
 
@@ -77,7 +77,7 @@ class Teacher:
         components = PCA(min(width, *both.shape), svd_solver="covariance_eigh").fit_transform(both)
         return _spread(components, DEVIATION**2 * components.shape[1])
 
-    def _outputs(self, texts: Sequence[str], vectors: bool, stage: str, report: Report) -> Arrays:
+    def _outputs(self, texts: Sequence[str], vectors: bool, stage: str, report: ProgressCallback) -> Arrays:
         parts = []
         for first in range(0, len(texts), _TEXTS_AT_ONCE):
             part = texts[first : first + _TEXTS_AT_ONCE]

@@ -20,13 +20,13 @@ from textcls_core.models.trained import TrainedModel, logits_of
 from textcls_core.system.devices import running_on
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, ignoring_stop
+from textcls_core.system.progress import Progress, ProgressCallback, ignoring_stop
 from textcls_core.text.normalise import Language
 from textcls_core.text.word2vec import DEVIATION, Algorithm, word_vectors
 from textcls_core.training.divergence import diverged
 from textcls_core.training.examples import Selection
 from textcls_core.training.loop import EncodedExamples, TrainingLoop
-from textcls_core.training.metrics import LabelSetScores, Scores
+from textcls_core.training.metrics import MultiLabelScores, Scores
 from textcls_core.training.objectives import MultiLabel, Objective, SingleLabel
 from textcls_core.training.resuming import ResumeFile
 from textcls_core.training.teacher import Teacher
@@ -45,7 +45,7 @@ class ValidationAnswers:
 @dataclass(frozen=True)
 class TrainingResult:
     trained: TrainedModel
-    validation: Scores | LabelSetScores
+    validation: Scores | MultiLabelScores
     answers: ValidationAnswers
     stopped: bool = False
     earlier_seconds: float = 0
@@ -59,7 +59,7 @@ class Trainer:
     options: Options
     selection: Selection
     language: Language
-    report: Report
+    report: ProgressCallback
     teacher: Teacher | None = None
     watch: Callable[[TrainedModel], None] | None = None  # is shown the model after each epoch, not yet calibrated
 
@@ -71,17 +71,17 @@ class Trainer:
         if self.selection.multi_label or teacher.trained.thresholds:
             raise TextClsError(Message("A teacher and its student must give one label to each text."))
         teacher.columns_of(self.selection.classes)
-        taught = replace(self.with_unlabelled(unlabelled), teacher=teacher)
+        student = replace(self.with_unlabelled(unlabelled), teacher=teacher)
         if getattr(self.options, "transductive", False):
             raise TextClsError(Message("A transductive graph cannot have a teacher. Set transductive=false."))
-        if not isinstance(self.options, GradientOptions) and not taught.selection.unlabelled:
+        if not isinstance(self.options, GradientOptions) and not student.selection.unlabelled:
             raise TextClsError(
                 Message(
                     "{name} can learn from a teacher only on texts that have no label. Give some unlabelled texts.",
                     name=self.spec.name,
                 )
             )
-        return taught
+        return student
 
     @cached_property
     def featuriser(self) -> Featuriser:
@@ -114,18 +114,18 @@ class Trainer:
             if options.word2vec_file and of_words:
                 self.report(Progress(Message("Reading the word vectors")))
                 return read_vectors(options.word2vec_file, words, shape[1], ids)
-            taught = np.zeros((shape[0], 0), np.float32)
+            of_teacher = np.zeros((shape[0], 0), np.float32)
             width = round(options.teacher_vectors * shape[1])
             if self.teacher and self.teacher.is_pretrained and of_words and width:
-                taught = np.pad(self.teacher.word_vectors(words, width, self.report), [(1, 0), (0, 0)])
-            if taught.shape[1] == shape[1]:
-                return taught
+                of_teacher = np.pad(self.teacher.word_vectors(words, width, self.report), [(1, 0), (0, 0)])
+            if of_teacher.shape[1] == shape[1]:
+                return of_teacher
             window, passes = options.word2vec_window, options.passes_over(len(ids))
-            rest = (shape[0], shape[1] - taught.shape[1])
+            rest = (shape[0], shape[1] - of_teacher.shape[1])
             learned = word_vectors(ids, texts.lengths, rest, algorithm, window, passes, self.report)
             if options.word2vec_noise:
                 learned[1:] += options.word2vec_noise * DEVIATION * torch.randn(learned[1:].shape, device="cpu").numpy()
-            return np.hstack([taught, learned])
+            return np.hstack([of_teacher, learned])
 
         return vectors
 
@@ -134,14 +134,14 @@ class Trainer:
         train, unlabelled, classes = self.selection.train, self.selection.unlabelled, self.selection.classes
         if not self.teacher:
             return _readable(EncodedExamples(encoded, train.labels), Message("training"))
-        taught = np.eye(len(classes), dtype=np.float32)[train.labels]
+        soft_targets = np.eye(len(classes), dtype=np.float32)[train.labels]
         if weight := getattr(self.options, "teacher_weight", 0):
             answers = weight * self.teacher.probabilities(train.texts, classes, self.report)
-            taught = answers + (1 - answers.sum(axis=1, keepdims=True)) * taught
+            soft_targets = answers + (1 - answers.sum(axis=1, keepdims=True)) * soft_targets
         if unlabelled:
-            taught = np.vstack([taught, self.teacher.probabilities(unlabelled, classes, self.report)])
-        labels = np.concatenate([train.labels, taught[len(train.labels) :].argmax(axis=1)])
-        return _readable(EncodedExamples(encoded, labels, taught), Message("training"))
+            soft_targets = np.vstack([soft_targets, self.teacher.probabilities(unlabelled, classes, self.report)])
+        labels = np.concatenate([train.labels, soft_targets[len(train.labels) :].argmax(axis=1)])
+        return _readable(EncodedExamples(encoded, labels, soft_targets), Message("training"))
 
     def class_weights(self, labels: np.ndarray) -> np.ndarray:
         classes = len(self.selection.classes)
@@ -229,8 +229,8 @@ def _is_finite(network: Network) -> bool:
 
 
 def _readable(examples: EncodedExamples, split: str) -> EncodedExamples:
-    texts, taught = examples.texts, examples.taught
-    rows = np.flatnonzero(texts.lengths if taught is None else texts.lengths * taught.any(axis=1))
+    texts, soft_targets = examples.texts, examples.soft_targets
+    rows = np.flatnonzero(texts.lengths if soft_targets is None else texts.lengths * soft_targets.any(axis=1))
     if not len(rows):
         raise TextClsError(Message("No {split} text has a token that this model reads.", split=split))
     if len(rows) < len(texts):
@@ -240,4 +240,6 @@ def _readable(examples: EncodedExamples, split: str) -> EncodedExamples:
             split=split,
         )
         warnings.warn(message, TextClsWarning, stacklevel=2)
-    return EncodedExamples(texts.take(rows), examples.labels[rows], None if taught is None else taught[rows])
+    return EncodedExamples(
+        texts.take(rows), examples.labels[rows], None if soft_targets is None else soft_targets[rows]
+    )

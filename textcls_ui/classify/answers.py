@@ -45,5 +45,5 @@ def _answer(checkpoint: Checkpoint, text: str, wide: bool) -> None:
         html.heatmap(checkpoint, found, gates=False)
     if checkpoint.card.teacher:
         st.caption(
-            t("This model was taught: it also learned the answers of a teacher, which its card on Evaluate names.")
+            t("This model was distilled: it also learned the answers of a teacher, which its card on Evaluate names.")
         )

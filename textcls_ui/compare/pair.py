@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.data.label_sets import NEEDS_ONE_LABEL
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation, with_texts
 from textcls_ui.charts import matrices, plots

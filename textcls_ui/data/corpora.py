@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from textcls_core.data.catalogue import CATALOGUE, Entry
+from textcls_core.data.catalogue import CATALOGUE, CatalogueEntry
 from textcls_core.data.corpus import is_available
 from textcls_core.data.library import LONGEST_NAME, Library, SavedCorpus
 from textcls_core.runs import classroom, queue
@@ -56,7 +56,7 @@ def _delete(library: Library, name: str, stamp: int) -> None:
 
 
 def _table(library: Library) -> None:
-    corpora: list[SavedCorpus | Entry] = [*library.saved(), *CATALOGUE.values()]
+    corpora: list[SavedCorpus | CatalogueEntry] = [*library.saved(), *CATALOGUE.values()]
     rows = [
         {
             t("Corpus"): one.name,

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.data.corpus import Corpus
-from textcls_core.data.label_sets import is_packed, unpack
+from textcls_core.data.multi_label import is_packed, unpack
 from textcls_core.data.writing import XLSX_CHARACTERS, XLSX_ROWS
 from textcls_core.evaluation.mistakes import containing
 from textcls_ui.parts import files

@@ -72,9 +72,9 @@ def _card(learner: Learner) -> None:
     """The buttons stand above the text, so that they do not move."""
     notices.show_pending()
     with notices.guarded():
-        pool, doubtful, labels = learner.pool, learner.learned.doubtful, learner.pool.labels()
+        pool, uncertain, labels = learner.pool, learner.learned.uncertain, learner.pool.labels()
         if (text := _on_screen().get(pool)) is None:
-            text = _on_screen()[pool] = pool.next_text(doubtful)
+            text = _on_screen()[pool] = pool.next_text(uncertain)
         _buttons(pool, labels, text)
         if text is None:
             st.success(t("Every text has been labelled or skipped."))
@@ -83,8 +83,8 @@ def _card(learner: Learner) -> None:
                 html.quote(pool.texts[text], _LONGEST)
         given = sum(label is not None for label in labels.everything.values())
         said = m("Labelled: {count:,} of {total:,} different texts.", count=given, total=len(pool.texts))
-        if text is not None and doubtful.get(text) in labels.classes.values():
-            said += " " + m("The model guesses: {label}.", label=doubtful[text])
+        if text is not None and uncertain.get(text) in labels.classes.values():
+            said += " " + m("The model guesses: {label}.", label=uncertain[text])
         st.caption(said)
         if labels.last:
             _show_last(pool, labels.last)

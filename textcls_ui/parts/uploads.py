@@ -117,7 +117,7 @@ def _column_boxes(of_table: str, columns: list[str], guess: Reading, labelled: b
 
 
 def _several_labels(of_table: str, columns: list[str]) -> None:
-    with st.expander(t("A text can have several labels")), st.container(horizontal=True):
+    with st.expander(t("Multi-label: a text can have several labels")), st.container(horizontal=True):
         about = t("What stands between the labels in one cell, such as a semicolon. A list needs none.")
         widgets.text(t("Label separator"), f"{of_table}:separator", max_chars=5, help=about)
         about = t("Two or more, each of which says yes or no to the label that is its name.")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from textcls_core.labelling.checked import checked_by
 from textcls_core.labelling.report import Findings, classify_file, findings
-from textcls_core.system.progress import Report
+from textcls_core.system.progress import ProgressCallback
 from textcls_ui.parts import findings as shown
 from textcls_ui.parts import html, pickers, uploads
 from textcls_ui.shell import navigation, notices, resources
@@ -28,7 +28,7 @@ def show() -> None:
     if st.session_state.get("reported") != key and not st.button(t("Make the report"), type="primary"):
         return
 
-    def made(report: Report) -> Findings:
+    def made(report: ProgressCallback) -> Findings:
         model = resources.model(checkpoint)
         found = classify_file(model, pickers.model_title(checkpoint), upload.table, upload.columns, by, report)
         return findings(found, checked_by(model, sample.corpus(), found.texts, found.probabilities) if sample else None)

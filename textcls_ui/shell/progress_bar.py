@@ -6,14 +6,14 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from textcls_core.system.progress import Progress, Report
+from textcls_core.system.progress import Progress, ProgressCallback
 from textcls_ui.shell.translations import core, inert
 
 _QUIET_SECONDS = 0.25
 
 
 @contextmanager
-def progress_bar() -> Iterator[Report]:
+def progress_bar() -> Iterator[ProgressCallback]:
     """A bar that appears only if the work takes a while."""
     place, shown, stage = st.empty(), time.monotonic(), ""
 

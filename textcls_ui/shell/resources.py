@@ -13,7 +13,7 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import Corpus, named_corpus
 from textcls_core.data.library import Library
 from textcls_core.system.devices import available_devices, default_device, resolve_device
-from textcls_core.system.progress import Report
+from textcls_core.system.progress import ProgressCallback
 from textcls_ui.shell import choices, visitor, widgets
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import t
@@ -45,7 +45,7 @@ class Cache:
 MODELS, CORPORA, TABLES, RESULTS = Cache(24), Cache(4), Cache(12), Cache(200)
 
 
-def cached(key: Hashable, compute: Callable[[Report], T], cache: Cache = RESULTS) -> T:
+def cached(key: Hashable, compute: Callable[[ProgressCallback], T], cache: Cache = RESULTS) -> T:
     """Results that are as large as a corpus go in TABLES."""
     with st.spinner(t("Working…")), progress_bar() as report:
         return cache.get(key, lambda: compute(report))

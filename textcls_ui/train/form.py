@@ -15,7 +15,7 @@ from textcls_core.runs import classroom, queue
 from textcls_ui.parts import model_names, pickers
 from textcls_ui.shell import choices, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
-from textcls_ui.train import options, progress, sweep, teaching
+from textcls_ui.train import distillation, options, progress, sweep
 
 
 def show() -> None:
@@ -32,7 +32,7 @@ def show() -> None:
     )
     if mode == "run" and visitor.is_teacher():
         with main:
-            job.teacher, job.unlabelled = teaching.pick(name)
+            job.teacher, job.unlabelled = distillation.pick(name)
             about = t("Once the scores are taken, it trains again on the validation and test texts too.")
             job.refit = widgets.toggle(t("Then train again on every row"), "refit", help=about)
     with action, notices.guarded():  # a value that cannot be used leaves its message in place of the button

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from textcls_core.data.label_sets import pack
+from textcls_core.data.multi_label import pack
 from textcls_core.data.reading.columns import Columns
 from textcls_core.data.reading.table import Row, Table, as_text
 from textcls_core.system.errors import TextClsError

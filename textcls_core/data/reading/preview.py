@@ -9,7 +9,7 @@ from pathlib import Path
 from textcls_core.data.reading.columns import Columns, choose
 from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.formats import open_table, sheet_names
-from textcls_core.data.reading.label_sets import reading_for
+from textcls_core.data.reading.multi_label import reading_for
 from textcls_core.data.reading.table import Reading, Table, as_text
 
 ROWS_SHOWN = 5

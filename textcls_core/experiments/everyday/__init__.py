@@ -1,1 +1,1 @@
-"""What the two shipped taught models learn everyday language from: a teacher, and a pool of texts for it to label."""
+"""What the two shipped distilled models learn everyday language from: a teacher, and texts for it to label."""

@@ -9,14 +9,14 @@ from textcls_core.experiments.experiment import Results
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.studies.measuring import Measurements, measure, measure_folds
 from textcls_core.experiments.trials import Planned, Trial, classes_of
-from textcls_core.system.progress import Report
+from textcls_core.system.progress import ProgressCallback
 
 
 @dataclass(frozen=True)
 class Bench:
     corpus: Corpus
     folds: int  # with any, a seed also decides the split: the first so many seeds are the folds of one round, and so on
-    report: Report
+    report: ProgressCallback
     workers: int
     scheduler: str | None
 

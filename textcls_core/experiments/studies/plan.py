@@ -29,7 +29,7 @@ from textcls_core.experiments.studies.verdicts import judge, luck_of
 from textcls_core.models.registry import model_spec
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 
 Plan = dict[str, Any]
 PILOT_SEEDS = (1000, 1001, 1002)  # none is a seed of a real trial
@@ -95,7 +95,7 @@ class StudyPlan(BaseModel):
             jobs[name] = _seeded(job, range(seeds))
         return jobs
 
-    def load(self, report: Report = silent) -> Corpus:
+    def load(self, report: ProgressCallback = silent) -> Corpus:
         corpus = load_corpus(self.data, report=report)
         rows = corpus.rows
         if labels := self.study.only_labels.get(self.data):
@@ -117,11 +117,11 @@ class StudyPlan(BaseModel):
         more = ["--corpus", self.corpus] * bool(self.corpus) + ["--scale", self.scale] * (self.scale != "shipped")
         return command_line("textcls", "study", self.name, "--run", *more)
 
-    def _bench(self, report: Report, workers: int, scheduler: str | None) -> Bench:
+    def _bench(self, report: ProgressCallback, workers: int, scheduler: str | None) -> Bench:
         next(iter(self.arms().values())).check()
         return Bench(self.load(report), self.folds, report, workers, scheduler)
 
-    def plan(self, report: Report = silent, workers: int = 1, scheduler: str | None = None) -> Plan | None:
+    def plan(self, report: ProgressCallback = silent, workers: int = 1, scheduler: str | None = None) -> Plan | None:
         """The plan that ships, if it is for these models; or else a search and a pilot make one.
 
         None at a scale with fixed seeds.
@@ -151,7 +151,7 @@ class StudyPlan(BaseModel):
         counts = {name: len(some) for name, some in self.jobs(plan).items()}
         return plan | {"trials": sum(counts.values()), "seconds": round(sum(seconds[n] * counts[n] for n in counts))}
 
-    def run(self, report: Report = silent, workers: int = 1, scheduler: str | None = None) -> dict[str, Any]:
+    def run(self, report: ProgressCallback = silent, workers: int = 1, scheduler: str | None = None) -> dict[str, Any]:
         plan = self.plan(report, workers, scheduler)
         jobs, bench = self.jobs(plan), self._bench(report, workers, scheduler)
         arms, measured = bench.measure(jobs)

@@ -19,7 +19,7 @@ from textcls_core.models.backbones.backbone import (
 )
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 
 # Of the pinned revisions, so that the app can state them without asking the hub.
 KNOWN_BYTES = {DEFAULTS["zh"]: 411_934_867, DEFAULTS["en"]: 134_478_053, DEFAULTS["mixed"]: 484_797_467}
@@ -110,7 +110,7 @@ def _fetch_files(backbone: Backbone, sizes: dict[str, int], again: bool, receive
     backbone.keep_digests()
 
 
-def fetch(backbone: Backbone, report: Report = silent, again: bool = False) -> Backbone:
+def fetch(backbone: Backbone, report: ProgressCallback = silent, again: bool = False) -> Backbone:
     """The backbone with its revision, downloaded first if need be, unless HF_HUB_OFFLINE forbids that."""
     from huggingface_hub import is_offline_mode
 

@@ -10,7 +10,7 @@ from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Sizes
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.cache import cached_tokens
 from textcls_core.text.chinese import Dictionary
 from textcls_core.text.normalise import Language
@@ -46,7 +46,7 @@ class Featuriser:
         """The training texts' pair keys that get an id, sorted."""
         return _NO_PAIRS
 
-    def read(self, texts: Sequence[str], report: Report = silent, cache: bool = False) -> Tokens:
+    def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
         cut, options = cached_tokens if cache else tokenise, self.options
         tokens = cut(
             texts, options.unit, options.max_length, report, self.dictionary, options.segmenter, options.whole_numbers

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.probe import Probe
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.word2vec import Algorithm
 
 NO_DOCUMENT_VECTOR = Message("This model does not turn a text into one vector, so it has no map of the texts.")
@@ -67,7 +67,7 @@ class TrainingSet:
     word_vectors: WordVectors
     class_weights: np.ndarray  # [C]
     unlabelled: Batch | None = None  # for the transductive graph alone
-    report: Report = silent
+    report: ProgressCallback = silent
 
     def yes_or_no(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each class: whether each text has it, and how much each text counts."""

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from textcls_core.models.kernels.convolution import convolve
+from textcls_core.models.fast_ops.convolution import convolve
 
 
 class Convolution(nn.Conv1d):

@@ -5,7 +5,7 @@ import math
 from torch import Tensor, nn
 
 from textcls_core.models.base.probe import Probe
-from textcls_core.models.kernels.groups import group_softmax, group_sum
+from textcls_core.models.fast_ops.groups import group_softmax, group_sum
 
 
 def mean_over_tokens(states_BTD: Tensor, mask_BT: Tensor) -> Tensor:

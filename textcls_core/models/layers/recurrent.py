@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
 from textcls_core.models.base.batch import Batch
-from textcls_core.models.kernels.gru import both_directions
-from textcls_core.models.kernels.sequences import Sequences, reversed_texts
+from textcls_core.models.fast_ops.gru import both_directions
+from textcls_core.models.fast_ops.sequences import Sequences, reversed_texts
 
 
 class _Differentiable(nn.Module):

@@ -22,9 +22,9 @@ from textcls_core.models.families.cgga.options import (
     Activation,
     GatedOptions,
 )
-from textcls_core.models.kernels.dropout import Dropout
-from textcls_core.models.kernels.one_query import scaled_dot_products, weighted_values
-from textcls_core.models.kernels.sequences import Sequences
+from textcls_core.models.fast_ops.dropout import Dropout
+from textcls_core.models.fast_ops.one_query import scaled_dot_products, weighted_values
+from textcls_core.models.fast_ops.sequences import Sequences
 from textcls_core.models.layers.convolution import Convolution
 from textcls_core.models.layers.embedding import Embedding
 from textcls_core.models.layers.pooling import masked_softmax, mean_over_tokens

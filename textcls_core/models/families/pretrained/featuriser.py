@@ -10,7 +10,7 @@ from textcls_core.models.backbones.loading import word_pieces
 from textcls_core.models.backbones.word_pieces import WordPieces
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.featuriser import BigramFeaturiser, Featuriser
-from textcls_core.system.progress import Report, silent
+from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.tokens import Tokens
 
 
@@ -55,7 +55,7 @@ class FrozenFeaturiser(SpellingFeaturiser, BigramFeaturiser):
     def max_length(self) -> int:
         return self.options.max_length if self.options.tfidf else min(self.options.max_pieces, self.word_pieces.most)
 
-    def read(self, texts: Sequence[str], report: Report = silent, cache: bool = False) -> Tokens:
+    def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
         tokens = super().read(texts, report, cache)
         return tokens if self.options.tfidf else _within_pieces(tokens, self.word_pieces, self.max_length)
 
@@ -70,7 +70,7 @@ class TunedFeaturiser(SpellingFeaturiser):
     def max_length(self) -> int:
         return min(self.options.max_length, self.word_pieces.most)
 
-    def read(self, texts: Sequence[str], report: Report = silent, cache: bool = False) -> Tokens:
+    def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
         return _within_pieces(super().read(texts, report, cache), self.word_pieces, self.max_length)
 
 

@@ -16,11 +16,11 @@ from textcls_core.models.base.network import Output, Sizes, TrainingSet
 from textcls_core.models.families.pretrained.featuriser import SpelledBatch
 from textcls_core.models.families.pretrained.network import BackboneNetwork
 from textcls_core.models.families.pretrained.options import FrozenOptions
-from textcls_core.models.kernels.groups import group_sum
-from textcls_core.models.kernels.linear_fit import fit_lines
+from textcls_core.models.fast_ops.groups import group_sum
+from textcls_core.models.fast_ops.linear_fit import fit_lines
 from textcls_core.models.layers.bags import ngram_bags
 from textcls_core.system.messages import Message, joined
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 
 
 class FrozenEncoder(BackboneNetwork):
@@ -80,7 +80,7 @@ class FrozenEncoder(BackboneNetwork):
         self.output.bias.data.copy_(weights[:, -1])
 
     @torch.no_grad()
-    def vectors(self, texts: Batch, report: Report = silent) -> Tensor:
+    def vectors(self, texts: Batch, report: ProgressCallback = silent) -> Tensor:
         """[B, D] the encoder's vectors. Each batch is cached as soon as it is done, so an interruption loses little."""
         assert isinstance(texts, SpelledBatch)
         cache, keys = VectorCache(self.encoder.backbone), [self._key(text) for text in texts.by_text]

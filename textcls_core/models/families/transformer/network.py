@@ -7,7 +7,7 @@ from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes, TrainingSet
 from textcls_core.models.base.stages import ROLLOUT
 from textcls_core.models.families.transformer.options import WIDENING, TransformerOptions
-from textcls_core.models.kernels.dropout import Dropout
+from textcls_core.models.fast_ops.dropout import Dropout
 from textcls_core.models.layers.embedding import Embedding
 from textcls_core.models.layers.pooling import mean_over_tokens
 from textcls_core.models.layers.self_attention import SelfAttentionPass

@@ -15,7 +15,7 @@ from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes, TrainingSet
 from textcls_core.models.base.options import Start
 from textcls_core.models.families.wca_dcnn.options import WordCnnOptions
-from textcls_core.models.kernels.dropout import Dropout
+from textcls_core.models.fast_ops.dropout import Dropout
 from textcls_core.models.layers.convolution import Convolution
 from textcls_core.models.layers.embedding import Embedding
 from textcls_core.text.vocabulary import UNKNOWN

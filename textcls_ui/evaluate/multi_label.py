@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from textcls_core.data.label_sets import NEEDS_ONE_LABEL
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL
 from textcls_core.evaluation.evaluation import errors_of
 from textcls_ui.evaluate import scores
 from textcls_ui.evaluate.source import Evaluated

@@ -13,7 +13,7 @@ from textcls_core.data.reading.table import Row, Table, as_text, distinct_names
 from textcls_core.data.writing import XLSX_CHARACTERS, XLSX_COLUMNS, XLSX_ROWS, write_rows
 from textcls_core.models.answers import UNSURE, Answer
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Progress, Report, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 
 if TYPE_CHECKING:
     from textcls_core.classifier import TextClassifier
@@ -59,7 +59,7 @@ def _with_row_notes(answer: Answer, row: Row, text: str) -> Answer:
 
 
 def classify_rows(
-    model: "TextClassifier", table: Table, columns: Columns, report: Report = silent
+    model: "TextClassifier", table: Table, columns: Columns, report: ProgressCallback = silent
 ) -> Iterator[tuple[Row, Answer]]:
     total = sum(1 for _ in table.rows()) if report is not silent else 0
     rows, done = table.rows(), 0
@@ -105,7 +105,9 @@ class ClassifiedFile:
     fits_xlsx: bool
 
     @classmethod
-    def of(cls, model: "TextClassifier", table: Table, columns: Columns, report: Report = silent) -> "ClassifiedFile":
+    def of(
+        cls, model: "TextClassifier", table: Table, columns: Columns, report: ProgressCallback = silent
+    ) -> "ClassifiedFile":
         answers, longest = [], 0
         for row, answer in classify_rows(model, table, columns, report):
             answers.append(Prediction.of(answer))

@@ -9,8 +9,8 @@ from samples import tiny, topics, write_csv
 from sklearn.metrics import f1_score
 
 from textcls_core import TextClassifier, TextClsError, load, load_corpus
-from textcls_core.data.label_sets import as_matrix
 from textcls_core.data.library import Library
+from textcls_core.data.multi_label import as_matrix
 from textcls_core.training.objectives import MultiLabel
 
 pytestmark = pytest.mark.filterwarnings("ignore:Texts with none of the labels")

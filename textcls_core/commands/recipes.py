@@ -1,6 +1,6 @@
 """The recipes of the checkpoints that ship.
 
-`python -m textcls_core.commands.shipping [NAME]…` trains those that are missing.
+`python -m textcls_core.commands.recipes [NAME]…` trains those that are missing.
 An interrupted call goes on where it was. Every recipe was chosen on the validation split.
 """
 
@@ -11,20 +11,20 @@ from typing import Any
 from textcls_core import upgrading
 from textcls_core.classifier import TextClassifier
 from textcls_core.commands.output import progress, say
-from textcls_core.experiments.everyday.teaching import teach
+from textcls_core.experiments.everyday.distillation import teach
 from textcls_core.experiments.finishing import train_and_save
 from textcls_core.experiments.job import Job
 from textcls_core.system import paths
-from textcls_core.system.progress import Report
+from textcls_core.system.progress import ProgressCallback
 
 _LONG_REVIEWS = {"epochs": 3, "max_length": 600}
 _ADAPTER_ON_A_SAMPLE = {"epochs": 1, "train_size": 4000, "validation_size": 500, "batch_size": 16}
-_TAUGHT = {"teacher_weight": 0, "epochs": 4}  # the teacher knows sentences, so a review keeps its own label
+_DISTILLED = {"teacher_weight": 0, "epochs": 4}  # the teacher knows sentences, so a review keeps its own label
 
 RECIPES: dict[str, dict[str, Any]] = {
     "zh-reviews/cahan-sum": {"epochs": 4},
     "zh-reviews/cahan-taught": {
-        **_TAUGHT,
+        **_DISTILLED,
         "teacher_vectors": 0.67,
         "vocabulary_size": 44_000,
         "split_unknown": True,
@@ -72,7 +72,7 @@ RECIPES: dict[str, dict[str, Any]] = {
     "zh-reviews/bert": _ADAPTER_ON_A_SAMPLE | {"max_length": 128},
     "en-reviews/cahan-sum": _LONG_REVIEWS,
     "en-reviews/cahan-taught": {
-        **_TAUGHT,
+        **_DISTILLED,
         "max_length": 600,
         "teacher_vectors": 0.4,
         "vocabulary_size": 36_000,
@@ -163,10 +163,10 @@ def job_of(name: str) -> Job:
     return Job(model=model, data=corpus, preset=preset, preset_values=values, options=RECIPES[name])
 
 
-def train(name: str, folder: Path, report: Report) -> TextClassifier:
+def train(name: str, folder: Path, report: ProgressCallback) -> TextClassifier:
     job = job_of(name)
     if name.endswith("-taught"):
-        return teach(job, folder, f"python -m textcls_core.commands.shipping {name}", report)
+        return teach(job, folder, f"python -m textcls_core.commands.recipes {name}", report)
     return train_and_save(job, job.corpus(report), folder, report)
 
 

@@ -1,4 +1,4 @@
-"""The unlabelled texts of a taught model: short, about many subjects, and from training splits only."""
+"""The unlabelled texts of a distilled model: short, about many subjects, and from training splits only."""
 
 import random
 import re
