@@ -42,9 +42,16 @@ FLOORS = {
     "en-reviews": {"han": 89.5, "cahan-sum": 89.5, "cahan-taught": 90, "svm": 89, "bert": 91},
     "hotel-reviews": {"wca-dcnn": 88},
     "thucnews-titles": {"cgga": 91, "bert": 93},
-    "sogou-news": {"cgga": 90},
+    "sogou-news": {"cgga": 86},
     "20newsgroups": {"gcn-attention": 83},
 }
+
+
+def test_a_card_says_how_a_model_departs_from_its_paper(textcls):
+    listed = {one["name"]: one["departures"] for one in textcls("checkpoints", "--json").json}
+    assert listed["sogou-news/cgga"] == {} == listed["zh-reviews/svm"]
+    assert listed["thucnews-titles/cgga"]["kernel_size"] == {"here": 2, "paper": 6}
+    assert listed["20newsgroups/gcn-attention"]["layers"] == {"here": 1, "paper": 3}
 
 
 def test_what_ships_is_the_recipes_and_fits_in_65_mb():

@@ -39,7 +39,7 @@ def test_an_output_replaces_only_an_earlier_one(run, tmp_path, command):
         else:
             (tmp_path / f"mine{suffix}").write_text("<p>My essay.</p>")
     before = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
-    for name in ("hand/../v.csv", "new.pdf", "v.csv/new" + COMMANDS[command][0], *(path.name for path in before)):
+    for name in ("hand/../v.csv", "new.doc", "v.csv/new" + COMMANDS[command][0], *(path.name for path in before)):
         assert name.split("/")[-1] in run(f"{command} {name}").refusal
     assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == before
     for suffix in COMMANDS[command]:

@@ -37,7 +37,7 @@ def test_a_repeated_flag_is_refused(textcls, tmp_path, flag):
 
 @pytest.mark.parametrize("out", [False, True])
 def test_json_answers_are_not_kept_in_memory(textcls, model, tmp_path, monkeypatch, out):
-    alive, classify_rows = [], file.classify_rows
+    alive, classify_rows = [], classify_file.classify_rows
 
     def counting(*arguments):
         before = sum(type(thing) is Answer for thing in gc.get_objects())

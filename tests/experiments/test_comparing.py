@@ -117,7 +117,7 @@ def test_a_table_file_keeps_a_name_as_text(textcls, tmp_path, new, monkeypatch):
     assert (first["model"], float(first["accuracy"]), second["model"]) == (f"'{name}", 1, "svm")
     assert r"| =a\_b\&\[c\]% | 100.0% |" in (tmp_path / "table.md").read_text(encoding="utf-8")
     assert r"=a\_b\&{[}c]\% & 100.0\% &" in (tmp_path / "table.tex").read_text(encoding="utf-8")
-    assert ".csv, .xlsx, .md or .tex" in textcls("compare", "zh-reviews", "--out", "table.pdf").refusal
+    assert ".tex, .svg, .png or .pdf" in textcls("compare", "zh-reviews", "--out", "table.doc").refusal
 
 
 def test_a_corpus_name_that_was_used_twice_mixes_no_test_sets(textcls, home, tmp_path):

@@ -40,7 +40,7 @@ def test_a_stopped_curve_has_its_beginning_and_a_failed_model_leaves_the_rest(tm
     plan.jobs[1].options["min_count"] = 1000
 
     def stop(progress):
-        if progress.done >= 20:
+        if progress.done >= 2 * 20:
             raise Stopped
 
     with pytest.raises(Stopped):

@@ -124,11 +124,15 @@ def _numbers(sizes: str) -> list[int]:
 def _of_curve(points: "pd.DataFrame", metric: str) -> _Result:
     records: list[Any] = points.astype(object).where(points.notna(), None).to_dict("records")
     warn(f"{one['model']} failed with {one['labels']:,} labels. {one['error']}" for one in records if one["error"])
-    cells = [["model", "labels", metric_title(metric), "seeds", *DIFFERENCE_HEADER]]
-    for one in records:
-        cells.append(
-            [one["model"], f"{one['labels']:,}", score_cell(one, metric), str(one["draws"]), *difference_cells(one)]
-        )
+    point = {(one["model"], one["labels"]): one for one in records}
+    models, sizes = points["model"].unique(), points["labels"].unique()
+    cells = [["model", *(f"{size:,} labels" for size in sizes)]]
+    cells += [[model, *(score_cell(point[model, size], metric) for size in sizes)] for model in models]
+    for model in models[1:]:
+        differences = [difference_cells(point[model, size]) for size in sizes]
+        shown = [f"{difference} ({interval})" if interval else "" for difference, interval in differences]
+        cells.append([f"{model} less {models[0]}", *shown])
+    cells.append(["seeds", *(str(point[models[0], size]["draws"]) for size in sizes)])
     return _Result(ResultTable(records, cells, metric), records)
 
 

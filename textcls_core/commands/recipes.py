@@ -108,26 +108,7 @@ RECIPES: dict[str, dict[str, Any]] = {
         "local_keys": False,
     },
     "thucnews-titles/bert": {"epochs": 1, "lora_rank": 16, "tuned_layers": 6, "validation_size": 2000},
-    "sogou-news/cgga": {
-        "epochs": 8,
-        "unit": "word",
-        "vocabulary_size": 42000,
-        "bigrams": 0,
-        "hidden_size": 32,
-        "embedding_size": 48,
-        "max_length": 1500,
-        "passage_length": 160,
-        "label_start": 1,
-        "word2vec_tokens": 7000000,
-        "word2vec_noise": 0,
-        "adversarial": 2.5,
-        "batch_size": 48,
-        "learning_rate": 0.004,
-        "kernel_size": 1,
-        "token_dropout": 0.1,
-        "embedding_dropout": 0.2,
-        "equal_lengths": False,
-    },
+    "sogou-news/cgga": {},
     "20newsgroups/gcn-attention": {
         "sum_depths": False,
         "bigrams": 0,
@@ -142,7 +123,7 @@ RECIPES: dict[str, dict[str, Any]] = {
         "min_windows": 100,
     },
 }
-_AS_PUBLISHED: set[str] = set()
+_AS_PUBLISHED = {"sogou-news/cgga"}
 # These recipes are changes to the presets of format 2, and the others to those of format 1.
 _ON_LATER_PRESETS = {
     *(name for name in RECIPES if name.endswith("/bert")),

@@ -1,6 +1,5 @@
 """A model's answers on labelled texts, kept by each text's hash so that they outlive the corpus."""
 
-import html
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,6 +20,7 @@ from textcls_core.evaluation.labels import spelled_as
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import ProgressCallback, silent
+from textcls_core.system.templating import render
 from textcls_core.training.metrics import MultiLabelScores, Scores
 
 if TYPE_CHECKING:
@@ -199,10 +199,7 @@ class Evaluation:
             tables["Confusion matrix: a column for each predicted label"] = matrix
         else:
             tables["Commonest mistakes"] = self.most_confused()
-        parts = [f"<p>{html.escape(note)}</p>" for note in (self.left_out, *self.notes()) if note]
-        for title, table in tables.items():
-            parts += [f"<p><b>{title}</b></p>", table.to_html(index=False, escape=True, float_format="{:.1%}".format)]
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        return render("evaluation.html", "notebook", notes=[self.left_out, *self.notes()], tables=tables)
 
 
 class MultiLabelEvaluation(Evaluation):

@@ -119,7 +119,8 @@ def _on_test_texts(entries: Sequence[ModelAnswers], metric: str) -> list[_Figure
         if metric == "accuracy" and len(observed[index]) == 1:
             interval = wilson(int((distinct[index][0] == true).sum()), len(true))
         if metric == "accuracy" and len(differences_S) == 1 and index:
-            difference_interval = Comparison(entry.evaluations[0], entries[0].evaluations[0]).interval
+            pair = Comparison(entry.evaluations[0], entries[0].evaluations[0])
+            differences_S, difference_interval = np.array([pair.difference]), pair.interval
         figures.append(_Figures(scores[index], interval, differences_S.mean(), difference_interval, len(true)))
     return figures
 

@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from html import escape
+from collections.abc import Mapping
 
 from textcls_core.explain.explanation import Explanation
 from textcls_core.explain.heatmap import UNREAD, Heatmap, LabelName, Translate, colour, number
 from textcls_core.system.messages import Message
+from textcls_core.system.templating import render
+
+Attributes = Mapping[str, object]
 
 WIDTH, MARGIN, GUTTER = 960, 24, 84  # the gutter holds the sentences' scores
 SIZE, SMALL, LINE = 20, 15, 36
 INK, GREY, PAPER = "#1a1a1a", "#666666", "#ffffff"
+_PLAIN: Attributes = {}
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _PIECES = re.compile(r"[!-~]{1,30} *|.", re.DOTALL)  # a line may break after a Latin word, or any other character
 
@@ -45,29 +49,28 @@ class _Canvas:
     """Elements, written from the top down. `y` is the baseline of the line being written."""
 
     def __init__(self) -> None:
-        self.elements: list[str] = []
+        self.elements: list[tuple[str, Attributes, str | None]] = []  # each a tag, its attributes and its text
         self.y = MARGIN // 2
 
-    def text(self, x: float, text: str, size: int = SIZE, attributes: str = "") -> None:
-        content = escape(_NOT_XML.sub(" ", text))
-        self.elements.append(f'<text x="{x:.1f}" y="{self.y}" font-size="{size}" {attributes}>{content}</text>')
+    def text(self, x: float, text: str, size: int = SIZE, attributes: Attributes = _PLAIN) -> None:
+        place = {"x": f"{x:.1f}", "y": self.y, "font-size": size}
+        self.elements.append(("text", {**place, **attributes}, _NOT_XML.sub(" ", text)))
 
     def box(self, x: float, width: float, score: float, top: float) -> None:
         (red, green, blue), opacity = colour(score, top)
-        place = f'x="{x:.1f}" y="{self.y - SIZE - 1}" width="{width:.1f}" height="{SIZE + 8}" rx="3"'
-        self.elements.append(f'<rect {place} fill="rgb({red},{green},{blue})" fill-opacity="{opacity:.3f}"/>')
+        place = {"x": f"{x:.1f}", "y": self.y - SIZE - 1, "width": f"{width:.1f}", "height": SIZE + 8, "rx": 3}
+        fill = {"fill": f"rgb({red},{green},{blue})", "fill-opacity": f"{opacity:.3f}"}
+        self.elements.append(("rect", place | fill, None))
 
-    def paragraph(self, text: str, size: int = SMALL, attributes: str = "") -> None:
+    def paragraph(self, text: str, size: int = SMALL, attributes: Attributes = _PLAIN) -> None:
         for line in _wrapped(text, size):
             self.y += size + 10
             self.text(MARGIN, line, size, attributes)
 
     def svg(self) -> str:
         height = self.y + MARGIN
-        size = f'width="{WIDTH}" height="{height}"'
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH} {height}" fill="{INK}" '
-            f'font-family="Arial, sans-serif"><rect {size} fill="{PAPER}"/>{"".join(self.elements)}</svg>'
+        return render(
+            "drawing.svg", "drawing", width=WIDTH, height=height, ink=INK, paper=PAPER, elements=self.elements
         )
 
 
@@ -87,7 +90,7 @@ def _draw_tokens(canvas: _Canvas, heatmap: Heatmap) -> None:
             x = left
             canvas.y += LINE
         if skipped.strip():
-            canvas.text(x, skipped, attributes=f'fill="{GREY}" xml:space="preserve" {_fitted(skipped_width)}')
+            canvas.text(x, skipped, attributes={"fill": GREY, "xml:space": "preserve", **_fitted(skipped_width)})
         if skipped.strip() or x > left:
             x += skipped_width
         if sentence := sentences.get(token.start):
@@ -98,14 +101,14 @@ def _draw_tokens(canvas: _Canvas, heatmap: Heatmap) -> None:
         x, end = x + width, token.end
 
 
-def _fitted(width: float) -> str:
-    return f'textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"'
+def _fitted(width: float) -> Attributes:
+    return {"textLength": f"{width:.1f}", "lengthAdjust": "spacingAndGlyphs"}
 
 
 def _draw_unread(canvas: _Canvas, heatmap: Heatmap, text: str) -> None:
     if text:
         note = heatmap.translate(UNREAD)
-        canvas.paragraph(f"{text.strip()} [{note}]", attributes=f'fill="{GREY}" font-style="italic"')
+        canvas.paragraph(f"{text.strip()} [{note}]", attributes={"fill": GREY, "font-style": "italic"})
 
 
 def _draw_legend(canvas: _Canvas, heatmap: Heatmap) -> None:
@@ -129,7 +132,7 @@ def as_svg(
     label_name: LabelName = str,
 ) -> str:
     heatmap = Heatmap(explanation, within_sentences=within_sentences, translate=translate, label_name=label_name)
-    canvas, bold = _Canvas(), 'font-weight="bold"'
+    canvas, bold = _Canvas(), {"font-weight": "bold"}
     canvas.paragraph(f"{heatmap.headline()} · {translate(explanation.method_title)}", SIZE, bold)
     canvas.paragraph(translate(Message("Model: {model}", model=model)))
     canvas.paragraph(translate(explanation.meaning))

@@ -1,14 +1,14 @@
-"""An explanation as HTML: the text as typed, shaded. Every piece of the user's text is escaped."""
+"""An explanation as HTML: the text as typed, shaded. The markup is in templates/heatmap.html."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from html import escape as escape_html
 from importlib.resources import files
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from textcls_core.system.messages import Message
+from textcls_core.system.templating import render
 
 if TYPE_CHECKING:
     from textcls_core.explain.explanation import Explanation, Token
@@ -26,24 +26,40 @@ GATE_MEANING = Message("λ: how much the earlier sentences steer the attention, 
 UNREAD = Message("The model did not read this.")
 
 
-def escape(text: object) -> str:
-    """Line breaks too, so that no Markdown step can take the text for paragraphs."""
-    return escape_html(str(text)).replace("\r", "").replace("\n", "&#10;").replace("\0", " ")
-
-
 def colour(score: float, top: float) -> tuple[tuple[int, int, int], float]:
     """Red, green and blue, and an opacity in proportion to the score."""
     opacity = STRONGEST * min(1, abs(score) / top) if top else 0
     return (FOR if score >= 0 else AGAINST), opacity
 
 
-def _rgba(score: float, top: float) -> str:
+def rgba(score: float, top: float) -> str:
     (red, green, blue), opacity = colour(score, top)
     return f"rgba({red},{green},{blue},{opacity:.3f})"
 
 
 def number(score: float, signed: bool) -> str:
     return f"{score:+.3f}" if signed else f"{score:.2%}"
+
+
+@dataclass(frozen=True)
+class ShadedToken:
+    index: int
+    text: str
+    known: bool
+    fill: str
+    tip: str
+    gap: str  # the text between it and the next token
+    unread_before: str = ""
+    unread_after: str = ""
+
+
+@dataclass(frozen=True)
+class SentenceRow:
+    tokens: list[ShadedToken]
+    fill: str
+    share: float  # of the top sentence's score
+    shown: str
+    gate: float | None
 
 
 @dataclass(frozen=True)
@@ -58,13 +74,14 @@ class Heatmap:
     translate: Translate = str
     label_name: LabelName = str
     most_unread: int | None = 120  # characters shown of what the model did not read; None shows them all
+    gate_fill = GATE
 
     @property
     def _by_sentence(self) -> bool:
         return self.within_sentences and self.explanation.tokens[0].in_sentence is not None
 
     @property
-    def _gated(self) -> bool:
+    def gated(self) -> bool:
         return self.gates and any(sentence.gate is not None for sentence in self.explanation.sentences)
 
     def scores(self) -> list[float]:
@@ -116,102 +133,71 @@ class Heatmap:
             after = after[:most] + "…"
         return before, after
 
-    def html(self) -> str:
-        """Needs STYLE."""
-        explanation, scores = self.explanation, self.scores()
-        tokens, top = explanation.tokens, max(map(abs, scores))
-        pieces = []
-        for index, (token, score) in enumerate(zip(tokens, scores, strict=True)):
-            gap = explanation.text[token.end : tokens[index + 1].start] if index + 1 < len(tokens) else ""
-            pieces.append(self._token(index, token, score, top) + escape(gap))
-        before, after = self.unread()
-        pieces[0] = self._unread(before) + pieces[0]
-        pieces[-1] += self._unread(after)
-        body = self._sentences(pieces) if explanation.sentences else f'<div class="tc-text">{"".join(pieces)}</div>'
-        return f'<div class="tc-heatmap">{body}{self._legend()}</div>'
+    @property
+    def unread_tip(self) -> str:
+        return self.translate(UNREAD)
 
-    def _say(self, message: str) -> str:
-        return escape(self.translate(message))
-
-    def _unread(self, text: str) -> str:
-        return f'<span class="tc-unread" title="{self._say(UNREAD)}">{escape(text)}</span>' if text else ""
-
-    def _token(self, index: int, token: "Token", score: float, top: float) -> str:
+    def _tip(self, token: "Token", score: float) -> str:
         tip = [number(score, self.explanation.signed)]
         if token.in_sentence is not None:
             tip = [
-                self._say(Message("{share:.2%} of the text", share=token.score)),
-                self._say(Message("{share:.1%} of its sentence", share=token.in_sentence)),
+                Message("{share:.2%} of the text", share=token.score),
+                Message("{share:.1%} of its sentence", share=token.in_sentence),
             ]
         if self.gates and token.gate is not None:
             tip.append(f"λ {token.gate:.2f}")
         if not token.known:
-            tip.append(self._say(Message("unknown word")))
-        classes = "tc-token" if token.known else "tc-token tc-unknown"
-        look = f'class="{classes}" style="background:{_rgba(score, top)}" data-tip="{" · ".join(tip)}"'
-        return f"<span {look}{self._button(index, index)}>{escape(token.text)}</span>"
+            tip.append(Message("unknown word"))
+        return " · ".join(map(self.translate, tip))
 
-    def _button(self, first: int, last: int) -> str:
-        return f' role="button" data-first="{first}" data-last="{last}"' if self.pressable else ""
+    def shaded_tokens(self) -> list[ShadedToken]:
+        tokens, scores = self.explanation.tokens, self.scores()
+        top, shaded = max(map(abs, scores)), []
+        for index, (token, score) in enumerate(zip(tokens, scores, strict=True)):
+            gap = self.explanation.text[token.end : tokens[index + 1].start] if index + 1 < len(tokens) else ""
+            shaded.append(ShadedToken(index, token.text, token.known, rgba(score, top), self._tip(token, score), gap))
+        before, after = self.unread()
+        shaded[0] = replace(shaded[0], unread_before=before)
+        shaded[-1] = replace(shaded[-1], unread_after=after)
+        return shaded
 
-    def _sentences(self, pieces: list[str]) -> str:
-        tokens, sentences = self.explanation.tokens, self.explanation.sentences
-        top, gated = max(abs(one.score) for one in sentences), self._gated
-        titles = [Message("Sentence"), Message("Words")]
-        if gated:
-            titles.insert(1, Message("Gate λ"))
-        rows = [f'<div class="tc-row tc-head"><div>{"</div><div>".join(map(self._say, titles))}</div></div>']
+    def sentence_rows(self) -> list[SentenceRow]:
+        tokens, sentences, shaded = self.explanation.tokens, self.explanation.sentences, self.shaded_tokens()
+        top, gated, rows = max(abs(one.score) for one in sentences), self.gated, []
         ends = [bisect_left(tokens, sentence.end, key=lambda token: token.start) for sentence in sentences]
         for sentence, (first, end) in zip(sentences, pairwise([0, *ends]), strict=True):
+            *others, last = shaded[first:end]
+            last = replace(last, gap=last.gap.replace("\n", " ").rstrip())
             shown = f"{sentence.score:+.2f}" if self.explanation.signed else f"{sentence.score:.1%}"
-            fill, share = _rgba(sentence.score, abs(sentence.score)), abs(sentence.score) / (top or 1)
-            meters = _meter(fill, share, shown, self._button(first, end - 1))
-            if gated and sentence.gate is not None:
-                meters += _meter(GATE, sentence.gate, f"{sentence.gate:.2f}")
-            words = "".join(pieces[first : end - 1]) + pieces[end - 1].replace("&#10;", " ").rstrip()
-            rows.append(f'<div class="tc-row">{meters}<div class="tc-text">{words}</div></div>')
-        classes = "tc-sentences tc-gated" if gated else "tc-sentences"
-        return f'<div class="{classes}">{"".join(rows)}</div>'
+            fill, share = rgba(sentence.score, abs(sentence.score)), abs(sentence.score) / (top or 1)
+            rows.append(SentenceRow([*others, last], fill, share, shown, sentence.gate if gated else None))
+        return rows
 
-    def _legend(self) -> str:
-        low, high = map(escape, self.legend_ends())
-        stops = (-1, -1e-9, 0, 1) if self.explanation.signed else (0, 1)
-        ramp = ",".join(_rgba(stop, 1) for stop in stops)
+    def column_titles(self) -> list[str]:
+        gate = [Message("Gate λ")] if self.gated else []
+        return [self.translate(title) for title in (Message("Sentence"), *gate, Message("Words"))]
+
+    @property
+    def ramp(self) -> str:
+        """The colours of the legend's scale."""
+        return ",".join(rgba(stop, 1) for stop in ((-1, -1e-9, 0, 1) if self.explanation.signed else (0, 1)))
+
+    def legend_notes(self) -> dict[str, str]:
+        """By their CSS class."""
+        notes = {}
         if not all(token.known for token in self.explanation.tokens):
-            unknown = self._say(Message("unknown word"))
-            high += f'<span class="tc-unknown">{unknown}</span>'
-        if self._gated:
-            high += f'<span class="tc-note">{self._say(GATE_MEANING)}</span>'
-        return f'<div class="tc-legend">{low}<i style="background:linear-gradient(90deg,{ramp})"></i>{high}</div>'
+            notes["tc-unknown"] = self.translate(Message("unknown word"))
+        if self.gated:
+            notes["tc-note"] = self.translate(GATE_MEANING)
+        return notes
 
-
-def _meter(fill: str, share: float, shown: str, attributes: str = "") -> str:
-    bar = f"linear-gradient(90deg,{fill} {share:.0%},var(--tc-track) {share:.0%})"
-    return f'<div class="tc-meter" style="background:{bar}"{attributes}>{shown}</div>'
-
-
-def _article(heatmaps: Sequence[Heatmap], model: str = "") -> str:
-    """One text's answer and warnings, and then each method's heatmap with its heads."""
-    first, translate = heatmaps[0], heatmaps[0].translate
-    parts = [f"<h1>{escape(first.headline())}</h1>"]
-    if model:
-        made_by = translate(Message("Model: {model}", model=model))
-        parts.append(f"<p>{escape(made_by)}</p>")
-    parts += [f"<p>⚠ {escape(translate(warning))}</p>" for warning in first.explanation.warnings]
-    for heatmap in heatmaps:
-        parts.append(f"<h2>{escape(translate(heatmap.explanation.method_title))}</h2>")
-        parts.append(f"<p>{escape(translate(heatmap.explanation.meaning))}</p>")
-        for one in heatmap.with_heads():
-            if caption := one.caption():
-                parts.append(f"<h3>{escape(caption)}</h3>")
-            parts.append(one.html())
-    return f'<article class="tc-article">{"".join(parts)}</article>'
+    def html(self) -> str:
+        """Needs STYLE."""
+        return render("heatmap.html", "heatmap", map=self)
 
 
 def notebook_html(explanation: "Explanation") -> str:
-    # The classes keep Jupyter's MathJax from reading the text between two dollar signs as a formula.
-    article = _article([Heatmap(explanation)])
-    return f'<div class="tex2jax_ignore mathjax_ignore"><style>{STYLE}</style>{article}</div>'
+    return render("heatmap.html", "notebook", map=Heatmap(explanation), style=STYLE)
 
 
 def page(
@@ -227,9 +213,5 @@ def page(
         Heatmap(one, within_sentences=within_sentences, translate=translate, label_name=label_name, most_unread=None)
         for one in explanations
     ]
-    return (
-        '<!doctype html><html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-        f'<meta name="color-scheme" content="light dark"><title>{escape(model)}</title><style>{STYLE}'
-        "body{font-family:system-ui,sans-serif;max-width:56rem;margin:2rem auto}</style></head>"
-        f"<body>{_article(heatmaps, model)}</body></html>"
-    )
+    made_by = translate(Message("Model: {model}", model=model)) if model else ""
+    return render("heatmap.html", "file", maps=heatmaps, model=model, made_by=made_by, style=STYLE)

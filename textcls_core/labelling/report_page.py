@@ -1,14 +1,12 @@
-"""A report as one HTML file that needs no other, and no script. Every piece of a user's text is escaped."""
+"""A report as one HTML file that needs no other, and no script. The markup is in templates/report.html."""
 
-from collections.abc import Callable
+from typing import Any
 
-from textcls_core.explain.heatmap import LabelName, escape
-from textcls_core.labelling.report import FEWEST_IN_A_GROUP, Findings, Share
+from textcls_core.explain.heatmap import LabelName, Translate
+from textcls_core.labelling.report import FEWEST_IN_A_GROUP, Findings
 from textcls_core.system.messages import Message
+from textcls_core.system.templating import render
 
-Translate = Callable[[str], str]
-
-_LONGEST_QUOTE = 300
 _RAW = Message("* A raw count.")
 _BORROWED = Message(
     "* Rough: the group has fewer than {count} checked texts, so it is corrected as the whole file is. Groups may "
@@ -28,71 +26,33 @@ STYLE = """
 """
 
 
-def _bar(share: Share, looks: str = "") -> str:
-    low, high = share.interval or (0, 0)
-    whisker = f'<div style="left:{low:.1%};width:{high - low:.1%}"></div>'
-    return f'<div class="tc-share {looks}"><div style="width:{share.share:.1%}"></div>{whisker}</div>'
-
-
-def _interval(share: Share) -> str:
-    return "{:.1%} – {:.1%}".format(*share.interval) if share.interval else ""
-
-
-def _table(header: list[str], rows: list[list[str]]) -> str:
-    """Its cells are HTML."""
-    body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
-    return f'<div class="tc-wide"><table><tr><th>{"</th><th>".join(header)}</th></tr>{body}</table></div>'
+def _values(found: Findings, translate: Translate, label_name: LabelName) -> dict[str, Any]:
+    shares, corrected = found.whole.shares, found.whole.has_intervals
+    names = {label: label_name(label) for label in sorted(shares, key=lambda label: -shares[label].share)}
+    columns = [Message("Label"), Message("Counted"), ""]
+    if corrected:
+        columns = [Message("Label"), Message("Share"), Message("95% interval"), "", Message("Counted")]
+    sentences = {
+        "about": Message("{count:,} texts, classified by {model}.", count=found.whole.rows, model=found.model),
+        "by": Message("By {column}", column=found.by),
+        "texts": Message("Texts"),
+        "footnote": _BORROWED if corrected else _RAW,
+        "classes": Message("What the model puts in each class"),
+    }
+    words: dict[str, Any] = {name: translate(sentence) for name, sentence in sentences.items()}
+    words["columns"] = [translate(title) for title in columns]
+    words["telling"] = {
+        label: translate(Message("Telling words: {words}", words=", ".join(some)))
+        for label, some in found.telling.items()
+        if some
+    }
+    return {"found": found, "names": names, "words": words, "translate": translate}
 
 
 def body(found: Findings, translate: Translate = str, label_name: LabelName = str) -> str:
     """Needs STYLE."""
-
-    def say(message: str) -> str:
-        return escape(translate(message))
-
-    shares = dict(sorted(found.whole.shares.items(), key=lambda pair: -pair[1].share))
-    names = {label: escape(label_name(label)) for label in shares}
-    header = [Message("Label"), Message("Counted"), ""]
-    rows = [[names[label], f"{share.counted:.1%}", _bar(share)] for label, share in shares.items()]
-    if found.whole.has_intervals:
-        header = [Message("Label"), Message("Share"), Message("95% interval"), "", Message("Counted")]
-        rows = [
-            [names[label], f"<b>{share.share:.1%}</b>", _interval(share), _bar(share), f"{share.counted:.1%}"]
-            for label, share in shares.items()
-        ]
-    about = Message("{count:,} texts, classified by {model}.", count=found.whole.rows, model=found.model)
-    parts = [
-        f"<p>{say(about)}</p>",
-        _table([*map(say, header)], rows),
-        *(f"<p>{say(note)}</p>" for note in found.notes),
-    ]
-    if found.by:
-        rows = [
-            [say(group), f"{part.rows:,}"]
-            + [
-                f"{share.share:.1%} <small>{_interval(share) or '*'}</small>{_bar(share, 'tc-small')}"
-                for share in map(part.shares.__getitem__, shares)
-            ]
-            for group, part in found.groups.items()
-        ]
-        title = Message("By {column}", column=found.by)
-        parts += [f"<h2>{say(title)}</h2>", _table([escape(found.by), say(Message("Texts")), *names.values()], rows)]
-        if not all(part.has_intervals for part in found.groups.values()):
-            parts.append(f"<p>{say(_BORROWED if found.whole.has_intervals else _RAW)}</p>")
-    title = Message("What the model puts in each class")
-    parts.append(f"<h2>{say(title)}</h2>")
-    for label in (label for label in shares if found.typical[label]):
-        words = Message("Telling words: {words}", words=", ".join(found.telling.get(label, [])))
-        parts += [f"<h3>{names[label]}</h3>", f"<p>{say(words)}</p>" * bool(found.telling.get(label))]
-        quotes = (text[:_LONGEST_QUOTE] + "…" * (len(text) > _LONGEST_QUOTE) for text in found.typical[label])
-        parts += [f"<blockquote>{escape(quote)}</blockquote>" for quote in quotes]
-    return f'<div class="tc-report">{"".join(parts)}</div>'
+    return render("report.html", "body", **_values(found, translate, label_name))
 
 
 def page(found: Findings, translate: Translate = str, label_name: LabelName = str) -> str:
-    return (
-        '<!doctype html><html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-        f'<meta name="color-scheme" content="light dark"><title>{escape(found.file)}</title><style>{STYLE}'
-        "body{font-family:system-ui,sans-serif;max-width:56rem;margin:2rem auto;padding:0 1rem}</style></head>"
-        f"<body><h1>{escape(found.file)}</h1>{body(found, translate, label_name)}</body></html>"
-    )
+    return render("report.html", "file", style=STYLE, **_values(found, translate, label_name))

@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.system.progress import Epoch
+from textcls_core.system.templating import render
 from textcls_ui.charts import zooming
 from textcls_ui.charts.palette import BLUE, COLOURS, ORANGE
 from textcls_ui.shell.translations import t
@@ -32,7 +33,7 @@ def show(chart: Any, description: str, **settings: Any) -> Any:
         else:
             event = st.plotly_chart(chart, alt=description, config=_PLOTLY, **settings)
         file = "-".join(re.findall(r"\w+", description.lower())) or "chart"
-        st.html(f'<div class="tc-save" data-file="{file}"><button>PNG</button><button>SVG</button></div>')
+        st.html(render("parts.html", "save_buttons", "textcls_ui", file=file))
     return event
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.evaluation.evaluation import REFIT, stored_scores
+from textcls_core.models.base.spec import ModelSpec, Settings
 from textcls_core.models.registry import MODELS
 from textcls_core.system.progress import duration
 from textcls_ui.charts import plots
@@ -47,5 +48,21 @@ def show(evaluated: Evaluated) -> None:
         rows = [(name, str(value)) for name, value in values.items() if value not in (None, "")]
         with column:
             exports.table(pd.DataFrame(rows, columns=[title, " "]), "card", height=460)
+    if spec and spec.family.as_published:
+        _departures(spec, header.options)
     if card.command:
         st.code(card.command, "bash", wrap_lines=True)
+
+
+def _departures(spec: ModelSpec, options: Settings) -> None:
+    st.subheader(t("How it differs from its paper"))
+    st.caption(t("The paper preset is our closest copy of the paper.") + " " + core(spec.family.decisions))
+    rows = [
+        (name, str(values["here"]), str(values["paper"]), core(spec.settable[name].description or ""))
+        for name, values in spec.departures(options).items()
+    ]
+    if not rows:
+        st.caption(t("This model has exactly the options of the paper preset."))
+        return
+    titles = [t("Option"), t("This model"), t("The paper preset"), t("Meaning")]
+    exports.table(pd.DataFrame(rows, columns=titles), "departures")

@@ -11,7 +11,6 @@ import streamlit as st
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.splits import text_hash
 from textcls_core.explain import details
-from textcls_core.explain.heatmap import escape
 from textcls_core.explain.stages import Trace
 from textcls_core.models.families.cahan.stages import sentence_step
 from textcls_core.models.families.cgga.stages import gate_parts, window
@@ -39,7 +38,7 @@ def _window(checkpoint: Checkpoint, trace: Trace, stage: str = "convolution") ->
     span = window(trace, position)
     start, end = instance.starts[span[0]], instance.ends[span[-1]]
     parts = (instance.text[max(0, start - 60) : start], instance.text[start:end], instance.text[end : end + 60])
-    st.html('<div class="tc-text tc-window">{}<mark>{}</mark>{}</div>'.format(*map(escape, parts)))
+    st.html(html.part("window", before=parts[0], inside=parts[1], after=parts[2]))
     values = trace.last(stage).numpy()
     plots.show(
         matrices.activations(values[[position]], [parts[1]], float(np.abs(values).max()), legend=False),

@@ -6,7 +6,6 @@ from pathlib import Path
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.explain.heatmap import escape
 from textcls_core.explain.stages import Trace
 from textcls_core.models.base.stages import Stage
 from textcls_ui.charts import matrices, plots
@@ -39,22 +38,14 @@ def show(checkpoint: Checkpoint, text: str) -> None:
         _values(checkpoint, trace, stage)
 
 
-def _button(stage: Stage, current: str) -> str:
-    shape, parameters = " × ".join(map(str, stage.values.shape)), t("{count:,} parameters", count=stage.parameters)
-    pressed = str(stage.name == current).lower()
-    face = f"<b>{escape(core(stage.title))}</b><small>{shape}</small><small>{parameters}</small>"
-    return f'<button data-stage="{escape(stage.name)}" aria-current="{pressed}">{face}</button>'
-
-
 def _pick_stage(trace: Trace) -> Stage:
     """It opens on the first that has a closer look."""
     titles = {name: core(stage.title) for name, stage in trace.stages.items()}
     first = next((name for name, stage in trace.stages.items() if stage.detail), next(iter(titles)))
     (current,) = widgets.chosen(t("Stage"), "stage", titles, [first])
-    columns = ("".join(_button(stage, current) for stage in column) for column in trace.columns)
-    diagram = "<span>→</span>".join(f"<div>{buttons}</div>" for buttons in columns)
+    parameters = {name: t("{count:,} parameters", count=stage.parameters) for name, stage in trace.stages.items()}
     key = choices.widget_key("stage", current, partial(choices.remember, "stage"), read=lambda state: state["stage"])
-    data = {"html": f'<div class="tc-diagram">{diagram}</div>'}
+    data = {"html": html.part("diagram", columns=trace.columns, current=current, titles=titles, parameters=parameters)}
     scripts.mount(Path(__file__).with_name("diagram.js"), key, data, {"stage": current})
     return trace.stages[current]
 

@@ -1,4 +1,4 @@
-"""What the pages draw as HTML. Every piece of a user's text goes through `escape`."""
+"""What the pages draw as HTML. The markup is in templates/parts.html."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,8 +8,9 @@ import streamlit as st
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.label_names import NO_LABEL
 from textcls_core.explain.explanation import Explanation
-from textcls_core.explain.heatmap import Heatmap, escape
+from textcls_core.explain.heatmap import Heatmap
 from textcls_core.models.answers import UNSURE, labels_reached
+from textcls_core.system.templating import render
 from textcls_ui.parts import pickers
 from textcls_ui.shell.translations import core, inert, label_namer, t, translator
 
@@ -17,17 +18,19 @@ _BARS = 5
 _LONG = 900  # characters, beyond which a heatmap scrolls in its own box
 
 
+def part(macro: str, **values: Any) -> str:
+    return render("parts.html", macro, "textcls_ui", **values)
+
+
 def source(corpus: str, model: str = "", more: str = "") -> None:
     """The line above every result, which names what made it."""
-    named = f'<b class="tc-corpus">{escape(corpus)}</b>'
-    if model:
-        named = t("{model}, trained on {corpus}", model=f'<b class="tc-model">{escape(model)}</b>', corpus=named)
-    st.html(f'<div class="tc-source">{named}{" · " * bool(more)}{escape(more)}</div>')
+    trained_on = t("{model}, trained on {corpus}", model="{model}", corpus="{corpus}")
+    st.html(part("source", corpus=corpus, model=model, trained_on=trained_on, more=more))
 
 
 def made_by(checkpoint: Checkpoint, more: str = "") -> None:
-    taught = t("with a teacher") if checkpoint.card.teacher else ""
-    source(pickers.task_of(checkpoint), pickers.model_title(checkpoint), " · ".join(filter(None, [taught, more])))
+    distilled = t("with a teacher") if checkpoint.card.teacher else ""
+    source(pickers.task_of(checkpoint), pickers.model_title(checkpoint), " · ".join(filter(None, [distilled, more])))
 
 
 def answer(
@@ -42,18 +45,13 @@ def answer(
     thresholds, order = checkpoint.header.thresholds, before or probabilities
     given = labels_reached(probabilities, thresholds) if thresholds else [best]
     labels = dict.fromkeys([*sorted(order, key=lambda label: -order[label])[:_BARS], *given] if bars else [])
-    rows = ""
-    for label in labels:
-        change = f" ({100 * (probabilities[label] - before[label]):+.1f})" if before else ""
-        bar = f'<div class="tc-bar"><div style="width:{probabilities[label]:.1%}"></div></div>'
-        rows += f"<span>{escape(name(label))}</span>{bar}<span>{probabilities[label]:.1%}{change}</span>"
-    said = ", ".join(f"{escape(name(label))} <small>{probabilities[label]:.1%}</small>" for label in given)
-    headline = f'<div class="tc-answer">{said or core(NO_LABEL)}</div>'
+    changes = {label: probabilities[label] - before[label] if before else None for label in labels}
+    rows = [(name(label), probabilities[label], changes[label]) for label in labels]
+    headline = [(name(label), f"{probabilities[label]:.1%}") for label in given] or [(core(NO_LABEL), "")]
     unsure = probabilities[best] < checkpoint.unsure_below
     if unsure:
-        word, lean = t("Unsure"), t("leans {label}, {share:.1%}", label=name(best), share=probabilities[best])
-        headline = f'<div class="tc-answer tc-unsure">{word} <small>{escape(lean)}</small></div>'
-    st.html(f'{headline}<div class="tc-bars">{rows}</div>')
+        headline = [(t("Unsure"), t("leans {label}, {share:.1%}", label=name(best), share=probabilities[best]))]
+    st.html(part("answer", headline=headline, unsure=unsure, bars=rows))
     if unsure and bars and not before:
         st.caption(core(UNSURE))
 
@@ -64,7 +62,7 @@ def heatmap_of(checkpoint: Checkpoint, explanation: Explanation, **settings: Any
 
 def markup(heatmap: Heatmap) -> str:
     is_long = heatmap.explanation.tokens[-1].end > _LONG
-    return f'<div class="tc-scroll">{heatmap.html()}</div>' if is_long else heatmap.html()
+    return part("scrolling", heatmap=heatmap) if is_long else heatmap.html()
 
 
 def heatmap(checkpoint: Checkpoint, explanation: Explanation, heads: bool = False, **settings: Any) -> None:
@@ -78,4 +76,4 @@ def heatmap(checkpoint: Checkpoint, explanation: Explanation, heads: bool = Fals
 
 
 def quote(text: str, longest: int = 500) -> None:
-    st.html(f'<div class="tc-quote">{escape(text[:longest].strip())}{"…" * (len(text) > longest)}</div>')
+    st.html(part("quote", text=text, longest=longest))

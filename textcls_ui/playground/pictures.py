@@ -7,9 +7,10 @@ import streamlit as st
 
 from textcls_core.course.playground import Example, Frame, Setup
 from textcls_core.course.turns import Try
-from textcls_core.explain.heatmap import colour, escape
+from textcls_core.explain.heatmap import rgba
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import COLOURS, GREY
+from textcls_ui.parts import html
 from textcls_ui.shell.translations import label_namer, t
 
 EPOCHS = 10
@@ -60,27 +61,13 @@ def curves(tries: Sequence[tuple[int, Try]], frames: Sequence[Frame]) -> None:
         plots.show(plots.VegaLite(_curves(rows, {"title": t("Loss")}, colours)), t("Loss"))
 
 
-def _shaded(example: Example, reach: int | None) -> str:
-    top = max(_LEAST_TOP[example.signed], *map(abs, example.scores))
-    words = []
-    for token, score in zip(example.tokens, example.scores, strict=True):
-        (red, green, blue), opacity = colour(score, top)
-        looks = f'style="background:rgba({red},{green},{blue},{opacity:.2f})" data-tip="{score:.2f}"'
-        words.append(f'<span class="tc-token" {looks}>{escape(token)}</span>')
-    seen = example.bracket(reach)
-    words[seen[0]] = f'<span class="tc-bracket">{words[seen[0]]}'
-    words[seen[-1]] += "</span>"
-    return f'<div class="tc-text">{" ".join(words)}</div>'
+def _fill(example: Example, score: float) -> str:
+    return rgba(score, max(_LEAST_TOP[example.signed], *map(abs, example.scores)))
 
 
 def examples(setup: Setup, frame: Frame) -> None:
-    name, rows = label_namer(setup.job().data), ""
-    for example in frame.examples:
-        mark = "✔" if example.probability > 0.5 else "✘"
-        rows += (
-            f"<div>{mark} {escape(name(example.label))} {example.probability:.0%}</div>{_shaded(example, setup.reach)}"
-        )
-    st.html(f'<div class="tc-examples">{rows}</div>')
+    name = label_namer(setup.job().data)
+    st.html(html.part("examples", examples=frame.examples, reach=setup.reach, name=name, fill=_fill))
     said = [t("Each text has its true label, and the probability that the network gives to it.")]
     if frame.examples[0].signed:
         said.append(t("Orange words push towards “positive”, blue ones towards “negative”."))

@@ -53,6 +53,7 @@ class Family:
     tiny: Settings = field(default_factory=dict)
     capabilities: tuple[Capability, ...] = ()  # "attention" follows from a model's evidence, "stages" from `stages`
     stages: Callable[[ForwardPass], Columns] | None = None
+    decisions: str = ""  # what the `paper` preset has that the paper does not say
     reference: type | None = None  # the paper's model as plain code, which the stages quote
     version: int = 1  # raise it when the network computes or learns anything else than before
     max_parameters: int = 100_000_000  # of those that a checkpoint stores
@@ -107,6 +108,13 @@ class ModelSpec:
     def version(self) -> str:
         """Two trainings of one version, with the same options, seed and texts, give the same model."""
         return f"{TRAINING_VERSION}.{self.family.version}"
+
+    def departures(self, stored: Settings) -> dict[str, dict[str, Any]]:
+        """Each option whose stored value is not that of the `paper` preset. Empty for a model from no paper."""
+        if not self.family.as_published:
+            return {}
+        paper = self.resolve("paper").model_dump(include=set(self.settable))
+        return {name: {"here": stored[name], "paper": value} for name, value in paper.items() if stored[name] != value}
 
     def stored_options(self, values: Settings) -> Options:
         """The options that a checkpoint holds. A ValueError if they cannot be this model's."""

@@ -19,6 +19,7 @@ HIERARCHICAL = Family(
     StopWordFeaturiser,
     quick=QUICK,
     as_published=PAPER,
+    decisions=Message("Our word2vec reads only the training texts, and a sentence is broken after 60 tokens."),
     capabilities=("uniform attention", "sentences", "gradients", "document vector"),
     stages=columns,
     reference=Cahan,

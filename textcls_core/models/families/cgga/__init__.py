@@ -16,6 +16,10 @@ FAMILY = Family(
     full=FULL,
     quick=QUICK,
     as_published=PAPER,
+    decisions=Message(
+        "In the paper, attention follows the pooling. Here the pooled vector is the query. The states are scaled to "
+        "one length, and the keys come from the gate."
+    ),
     capabilities=("uniform attention", "gradients", "document vector"),
     stages=columns,
     reference=Cgga,

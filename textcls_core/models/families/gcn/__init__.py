@@ -16,6 +16,10 @@ FAMILY = Family(
     full=FULL,
     quick=QUICK,
     as_published=PAPER,
+    decisions=Message(
+        "The paper's graph holds the test texts. Ours holds only training texts, and a new text joins it as one more "
+        "node. Rare pairs of words get no edge."
+    ),
     capabilities=("uniform attention", "gradients", "document vector"),
     stages=columns,
     reference=Gcn,

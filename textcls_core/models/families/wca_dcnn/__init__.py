@@ -16,6 +16,10 @@ FAMILY = Family(
     full=FULL,
     quick=QUICK,
     as_published=PAPER,
+    decisions=Message(
+        "We chose the formula for β and the pooling regions. A word's part of speech comes from a dictionary, and a "
+        "rare pair falls back to its word."
+    ),
     capabilities=("gradients", "document vector"),
     stages=columns,
     reference=WcaDcnn,
