@@ -10,13 +10,16 @@ PYTHON_FITS := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] < (3, 14
 SYSTEM_FITS := import platform, sys; version, _, machine = platform.mac_ver(); \
 	sys.exit(bool(version) and (machine != "arm64" or int(version.split(".")[0]) < 14))
 
-.PHONY: run test lint translations checkpoints venv
+.PHONY: run test test-long lint translations checkpoints venv
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-long: .venv/installed-dev
+	TEXTCLS_TESTS_LONG=1 TEXTCLS_WALK_STEPS=600 $(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

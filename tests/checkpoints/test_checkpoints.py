@@ -40,15 +40,16 @@ FLOORS = {
         "bert": 86,
     },
     "en-reviews": {"han": 89.5, "cahan-sum": 89.5, "cahan-taught": 90, "svm": 89, "bert": 91},
-    "hotel-reviews": {"wca-dcnn": 88},
+    "bilingual-reviews": {"han": 87},
+    "hotel-reviews": {"wca-dcnn": 88, "svm": 88},
     "thucnews-titles": {"cgga": 91, "bert": 93},
     "sogou-news": {"cgga": 86},
     "20newsgroups": {"gcn-attention": 83},
 }
 
 
-def test_a_card_says_how_a_model_departs_from_its_paper(textcls):
-    listed = {one["name"]: one["departures"] for one in textcls("checkpoints", "--json").json}
+def test_a_card_says_how_a_model_departs_from_its_paper():
+    listed = {one.name: MODELS[one.header.model].departures(one.header.options) for one in listing.shipped()}
     assert listed["sogou-news/cgga"] == {} == listed["zh-reviews/svm"]
     assert listed["thucnews-titles/cgga"]["kernel_size"] == {"here": 2, "paper": 6}
     assert listed["20newsgroups/gcn-attention"]["layers"] == {"here": 1, "paper": 3}
@@ -62,7 +63,7 @@ def test_what_ships_is_the_recipes_and_fits_in_65_mb():
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_shipped_checkpoint_is_what_its_recipe_and_card_say(name):
     found, job = listing.find(name), job_of(name)
-    spec, floor = MODELS[job.model], FLOORS.get(job.data, {}).get(name.split("/")[1], 0) / 100
+    spec, floor = MODELS[job.model], FLOORS[job.data][name.split("/")[1]] / 100
     recipe = job.resolved()
     assert set(found.header.digests) == set(header.LEARNED) and not found.may_score_seen_texts
     assert found.backbone == recipe.backbone_for(found.header.language)

@@ -10,7 +10,6 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 import torch
 from hypothesis import HealthCheck, given, settings
@@ -29,7 +28,7 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::textcls_core.TextClsWarning"),
 ]
 _FOR_A_TINY_BACKBONE = {"learning_rate": 0.02, "epochs": 4, "lora_rank": 0, "max_length": 128}  # it is not pretrained
-MIRROR = os.environ["TEXTCLS_TESTS_MIRROR"]
+LONG = bool(os.environ.get("TEXTCLS_TESTS_LONG"))
 PROBES = ["Lovely.", "The room was filthy. We stayed near the station. Breakfast was splendid!", "Our staff zzz bags"]
 
 
@@ -67,10 +66,7 @@ def test_learns_a_small_real_sample(name, corpus):
 @functools.cache
 def with_a_deciding_word(corpus):
     """Real sentences, labelled at random, each with one of two words that gives its label away."""
-    if MIRROR:
-        sentences = [text.split() for text in pd.read_parquet(Path(MIRROR, "mr.parquet")).text]
-    else:  # mr needs a download, and these are much like it
-        sentences = [text.split(maxsplit=20)[:20] for text in corpus("en-reviews").train.text]
+    sentences = [text.split(maxsplit=20)[:20] for text in corpus("en-reviews").train.text]
     draw, texts = random.Random(0), []
     labels = [draw.choice(["splendid", "filthy"]) for _ in range(2400)]
     for words, label in zip(draw.sample(sentences, len(labels)), labels, strict=True):
@@ -82,8 +78,6 @@ def with_a_deciding_word(corpus):
 def test_finds_one_deciding_word_among_real_sentences(name, corpus):
     if name == "knn":
         pytest.skip("one word in twenty hardly moves a cosine")
-    if not MIRROR and name not in ("textcnn", "wca-dcnn", "gcn", "gcn-attention", "lstm", "cgga"):
-        pytest.skip("set TEXTCLS_CORPORA to try every model")
     texts, labels = with_a_deciding_word(corpus)
     changes = _FOR_A_TINY_BACKBONE if "lora_rank" in MODELS[name].offered else {}
     model = TextClassifier(name, "quick", changes).fit(texts[:2000], labels[:2000])
@@ -168,10 +162,13 @@ def test_each_offered_option_changes_the_model(name):
         return model.predict_proba(texts[:12]).tolist(), [epoch.train_loss for epoch in model.header_.history]
 
     usual, values = answers(), spec.resolve("quick", tiny_options(name, **start))
+    relatives = [other for other in MODELS.values() if other.family.network is spec.family.network]
+    earlier = [] if LONG else relatives[: [other.name for other in relatives].index(name)]
     idle = [
         option
         for option, info in spec.offered.items()
         if option not in _TESTED_ELSEWHERE
+        and not any(option in other.offered for other in earlier)  # once for each family is enough
         and answers(**{option: other_value(info, option, getattr(values, option))}) == usual
     ]
     assert idle == []

@@ -169,11 +169,12 @@ def test_a_workers_sentences_can_still_be_translated(home):
 
 def test_on_windows_a_worker_has_a_console_of_its_own(home, monkeypatch):
     started = {}
+    monkeypatch.setattr(subprocess, "DETACHED_PROCESS", 0x8, raising=False)  # its children would each open a window
     monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
     monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x8000000, raising=False)
     monkeypatch.setattr(subprocess, "Popen", lambda _, **settings: started.update(settings) or Mock())
     runs.create("train", {}).start()
-    assert started["creationflags"] == 0x8000200
+    assert started["creationflags"] == 0x8000200 and started["stdin"] == subprocess.DEVNULL
 
 
 KILLED_IN = """

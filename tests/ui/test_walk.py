@@ -1,6 +1,6 @@
 """A seeded random walk in two tabs. After every step the boxes, the URL and the results' captions must agree.
 
-For a long one: TEXTCLS_WALK_STEPS=2000 pytest tests/ui/test_walk.py
+`make test-long` takes a longer one. TEXTCLS_WALK_STEPS and TEXTCLS_WALK_SEED choose any other.
 """
 
 import os
@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from driving import PATIENCE, box, query, settle
 
-STEPS, SEED = int(os.environ.get("TEXTCLS_WALK_STEPS", "60")), int(os.environ.get("TEXTCLS_WALK_SEED", "0"))
+STEPS, SEED = int(os.environ.get("TEXTCLS_WALK_STEPS", "30")), int(os.environ.get("TEXTCLS_WALK_SEED", "0"))
 PAGES = [
     "",
     "Attention",

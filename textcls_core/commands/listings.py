@@ -60,18 +60,10 @@ def _test_accuracy(checkpoint: "Checkpoint") -> float | None:
     return test.accuracy if test else None
 
 
-def _departures(checkpoint: "Checkpoint") -> dict[str, dict[str, Any]]:
-    from textcls_core.models.registry import MODELS
-
-    spec = MODELS.get(checkpoint.header.model)
-    return spec.departures(checkpoint.header.options) if spec else {}
-
-
 def checkpoints(as_json: given.Json = False) -> None:
     """List the trained models: those that ship, and your runs."""
     from textcls_core.checkpoints import listing
 
-    checkpoints = listing.checkpoints()
     found: list[dict[str, Any]] = [
         {
             "name": one.name,
@@ -84,12 +76,10 @@ def checkpoints(as_json: given.Json = False) -> None:
             "transductive": one.transductive,
             "unfinished": one.unfinished,
         }
-        for one in checkpoints
+        for one in listing.checkpoints()
     ]
     if as_json:
-        return print(
-            to_json([row | {"departures": _departures(one)} for row, one in zip(found, checkpoints, strict=True)])
-        )
+        return print(to_json(found))
     rows = [
         [
             checkpoint_title(one["name"], one["transductive"], one["unfinished"]),

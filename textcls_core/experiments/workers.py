@@ -8,10 +8,9 @@ from contextlib import contextmanager
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
+from textcls_core.system.background import thread_limits
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 @contextmanager
@@ -21,8 +20,8 @@ def local_workers(count: int) -> Iterator[Executor]:
     loky can send a class that was defined in a notebook, which the standard library's pool cannot. `joblib.Parallel`
     would add a temporary folder to it, and fails when that folder's name is not ASCII.
     """
-    threads = str(max(1, cpu_count() // count))
-    executor = ProcessPoolExecutor(count, env={name: os.environ.get(name, threads) for name in _THREAD_VARIABLES})
+    limits = thread_limits(max(1, cpu_count() // count))
+    executor = ProcessPoolExecutor(count, env={name: os.environ.get(name, limit) for name, limit in limits.items()})
     try:
         yield executor
     except BrokenExecutor as error:

@@ -7,12 +7,14 @@ from itertools import count, islice, takewhile
 from textcls_core.evaluation.intervals import wilson
 from textcls_core.labelling.guessing import RANDOM_START, Guesser, offered_models
 from textcls_core.labelling.pool import Labels, Pool
+from textcls_core.system.background import WorkQueue
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, message_of
 from textcls_core.text.normalise import detect_language
 
 CANDIDATES = {"svm": 2000, "frozen-encoder": 500}  # unlabelled texts, in the random order, among which it looks
 FEWEST_CHECKED = 10
+_QUEUE = WorkQueue(workers=2)  # for all pools, so that a whole class cannot start a training each
 _NEW_LABELS = 5  # before it trains again; or, if that is more, a fiftieth of those that it has
 _LEVEL_WITHIN = 0.02
 
@@ -82,7 +84,7 @@ class Learner:
     def catch_up(self, labels: Labels) -> None:
         """It returns at once. `learned` is replaced when the work is done."""
         if self.is_behind(labels) and self._busy.acquire(blocking=False):
-            threading.Thread(target=self._work, args=(labels,), daemon=True).start()
+            _QUEUE.submit(lambda: self._work(labels))
 
     def _work(self, labels: Labels) -> None:
         try:

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from textcls_core.runs.run import Run, runs
 from textcls_core.system import paths
+from textcls_core.system.background import thread_limits
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, message_of
 from textcls_core.system.progress import TRAINING, Progress, Stopped
@@ -113,8 +114,8 @@ def main(folder: Path) -> None:
     os.environ["HF_HUB_OFFLINE"] = "1"  # the app asks before it downloads a backbone, so a run never does
     # The app keeps a core: PyTorch is many times slower when its threads must share theirs.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for library in ("OMP", "OPENBLAS", "MKL"):
-        os.environ.setdefault(f"{library}_NUM_THREADS", str(min(_MOST_THREADS, max(1, cores - 1))))
+    for name, limit in thread_limits(min(_MOST_THREADS, max(1, cores - 1))).items():
+        os.environ.setdefault(name, limit)
     run, slot = Run(int(folder.name)), FileLock(paths.runs() / "slot.lock")
     with suppress(Timeout), run.alive_lock().acquire(timeout=2):  # a second worker for one run leaves at once
         reporter = Reporter(run)

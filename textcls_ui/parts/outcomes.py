@@ -139,6 +139,10 @@ def _sweep(summary: RunSummary, status: Status) -> None:
     )
     columns |= {"finished": t("Finished"), "failed": t("Failed")}
     table = pd.DataFrame([one.options | {key: getattr(one, key) for key in columns} for one in found.settings])
+    if any(one.difference["difference"] for one in found.settings):
+        table = table.join(pd.DataFrame([one.difference for one in found.settings], dtype=float))
+        titles = (t("Difference from the best"), t("95% interval, from"), t("95% interval, to"))
+        columns |= plots.percent_columns(dict(zip(found.settings[0].difference, titles, strict=True)))
     if len(scored := table.dropna(subset="mean")):
         plots.show(_sweep_chart(scored, names), t("Validation accuracy"))
     exports.table(table, "sweep", scores=True, column_config=columns)
