@@ -31,11 +31,11 @@ SETTINGS = [
     Setting(
         "cgga",
         "quick",
-        {"word2vec_noise": 0, "word2vec_tokens": 0, "label_start": 0, "passage_length": 0, "bigrams": 0}
+        {"word2vec_tokens": 0, "label_start": 0, "passage_length": 0, "bigrams": 0}
         | {"equal_lengths": False, "local_keys": False},
         {"train_size": 8000},
     ),
-    Setting("cgga", "full", {"adversarial": 0, "embedding_rate": 1, "word2vec_noise": 0}, _SAMPLE),
+    Setting("cgga", "full", {"adversarial": 0, "embedding_rate": 1}, _SAMPLE),
     Setting(
         "cahan-sum",
         "quick",

@@ -1,6 +1,7 @@
 """The studies: what each trains, and what its paper claims."""
 
 from dataclasses import replace
+from typing import Any
 
 from textcls_core.experiments.studies.design import TIME, Arm, Claim, Metric, Scale, Study
 from textcls_core.system.errors import TextClsError
@@ -158,6 +159,9 @@ _LETTERS = {"unit": "char", "max_length": 1000, "kernel_size": 6, "embedding_siz
 _LETTERS |= {"token_dropout": 0, "embedding_dropout": 0}
 _PLAIN_TRAINING = {"adversarial": 0, "embedding_rate": 1}  # which the full preset would give to the CNNs alone
 _FLAT = ("word CNN", "char CNN", "lstm", "att-lstm", "att-bilstm")
+_NOISY_START: dict[str, Any] = {"word2vec_noise": 0.5}  # the shipped results of these arms were measured with it
+_TODAYS_OPTIONS = {"cgga": _NOISY_START, "wca-dcnn": _NOISY_START}
+
 _CONTEXT = Study(
     "context",
     Message("Does attention that remembers the earlier sentences beat HAN, and does HAN beat flat models?"),
@@ -166,8 +170,8 @@ _CONTEXT = Study(
     ("imdb", "yelp"),
     {
         "text-features": Arm("text-features", title=Message("the SVM on text features")),
-        "word CNN": Arm("textcnn", title=Message("the word CNN")),
-        "char CNN": Arm("textcnn", _LETTERS, title=Message("the character CNN")),
+        "word CNN": Arm("textcnn", _NOISY_START, title=Message("the word CNN")),
+        "char CNN": Arm("textcnn", _LETTERS | _NOISY_START, title=Message("the character CNN")),
         "lstm": Arm("lstm", title=Message("the LSTM")),
         "att-lstm": Arm("att-lstm", title=Message("the LSTM with attention")),
         "att-bilstm": Arm("att-bilstm", title=Message("the BiLSTM with attention")),
@@ -299,8 +303,16 @@ _TODAY = Study(
     "",
     "",
     ("mr", "hotel-reviews"),
-    {f"{model}, 200": Arm(model, _FEW, title=Message("{model}, 200 labels", model=model)) for model in TODAYS_MODELS}
-    | {f"{model}, all": Arm(model, {}, 1, Message("{model}, all labels", model=model)) for model in TODAYS_MODELS},
+    {
+        f"{model}, 200": Arm(
+            model, _FEW | _TODAYS_OPTIONS.get(model, {}), title=Message("{model}, 200 labels", model=model)
+        )
+        for model in TODAYS_MODELS
+    }
+    | {
+        f"{model}, all": Arm(model, _TODAYS_OPTIONS.get(model, {}), 1, Message("{model}, all labels", model=model))
+        for model in TODAYS_MODELS
+    },
     (),
     {
         "small": Scale("quick", {}, Message("Each model has its quick preset and one seed."), 500, 1),

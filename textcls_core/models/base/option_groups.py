@@ -7,8 +7,8 @@ MAIN = (  # a model shows the first of these that it has
     *("backbone", "kernel_size", "layers", "activation", "neighbours", "c", "dropout", "epochs", "learning_rate"),
     *("hidden_size", "filters", "heads", "lora_rank", "max_length", "train_size"),
 )
-# Only a stored checkpoint or job sets these, to stay the model that it was.
-RETIRED = ("add_mean", "alpha_counts_punctuation", "adverb_list", "whole_numbers", "segmenter")
+# Only a stored checkpoint, job or study sets these, to stay the model that it was.
+RETIRED = ("add_mean", "alpha_counts_punctuation", "adverb_list", "whole_numbers", "segmenter", "word2vec_noise")
 
 TEXT, ARCHITECTURE, TRAINING = GROUPS = Message("Text"), Message("Architecture"), Message("Training")
 _OF_TEXT = {

@@ -24,7 +24,6 @@ SMALL_NETWORK = {
     "epochs": 2,
     "word2vec_window": 5,
     "word2vec_tokens": 1_200_000,
-    "word2vec_noise": 0.5,
 }
 # Passages of many texts teach more than a few whole ones, and a start from the labels more than a long word2vec.
 SHORT_RUN = SMALL_NETWORK | {
@@ -39,8 +38,8 @@ SHORT_RUN = SMALL_NETWORK | {
     "embedding_dropout": 0.1,
 }
 # What the full presets of the CNNs add, for corpora of a few thousand texts; and the same, turned off.
-REGULARISED = {"adversarial": 1, "embedding_rate": 3, "learning_rate": 0.003, "word2vec_noise": 0.5}
-PLAIN = {"adversarial": 0, "embedding_rate": 1, "word2vec_noise": 0}
+REGULARISED = {"adversarial": 1, "embedding_rate": 3, "learning_rate": 0.003}
+PLAIN = {"adversarial": 0, "embedding_rate": 1}
 TINY = PLAIN | {
     "train_size": 2000,
     "train_tokens": 0,
