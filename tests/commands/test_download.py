@@ -80,7 +80,9 @@ def test_a_real_backbone_is_downloaded_tuned_saved_and_explained(tmp_path, monke
         pytest.skip(fetched.stderr)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     data = planted_csv(tmp_path / "planted.csv", 80)
-    result = command("train", "bert", data, "--set", "batch_size=4", "--out", tmp_path / "model", "--json")
+    result = command(
+        "train", "bert", data, "--set", "batch_size=4", "--folds", "0", "--out", tmp_path / "model", "--json"
+    )
     assert json.loads(result.stdout)["accuracy"] > 0.8
     text = "Our room was absolutely abominable."  # a word that only pretraining has taught it
     found = json.loads(command("explain", tmp_path / "model", text, "--method", "occlusion", "--json").stdout)

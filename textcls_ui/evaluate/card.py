@@ -48,10 +48,10 @@ def show(evaluated: Evaluated) -> None:
         rows = [(name, str(value)) for name, value in values.items() if value not in (None, "")]
         with column:
             exports.table(pd.DataFrame(rows, columns=[title, " "]), "card", height=460)
-    if spec and spec.family.as_published:
-        _departures(spec, header.options)
     if card.command:
         st.code(card.command, "bash", wrap_lines=True)
+    if spec and spec.family.as_published:
+        _departures(spec, header.options)
 
 
 def _departures(spec: ModelSpec, options: Settings) -> None:

@@ -114,7 +114,9 @@ class ModelSpec:
         if not self.family.as_published:
             return {}
         paper = self.resolve("paper").model_dump(include=set(self.settable))
-        return {name: {"here": stored[name], "paper": value} for name, value in paper.items() if stored[name] != value}
+        changed = [name for name, value in paper.items() if stored[name] != value]
+        changed.sort(key=lambda name: group_of(name) != ARCHITECTURE)
+        return {name: {"here": stored[name], "paper": paper[name]} for name in changed}
 
     def stored_options(self, values: Settings) -> Options:
         """The options that a checkpoint holds. A ValueError if they cannot be this model's."""
