@@ -1,5 +1,8 @@
 """Arguments and options that several commands take."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,6 +41,7 @@ SplitColumn = Annotated[list[str] | None, Option(help="The column that says trai
 Sheet = Annotated[list[str] | None, Option(help="The sheet of a workbook.")]
 Encoding = Annotated[str | None, Option(help="Overrule the detected encoding, such as gb18030.")]
 Header = Annotated[bool | None, Option("--header/--no-header", help="Whether the first row names the columns.")]
+GUESSED = Reading()
 
 
 def _once(values: list[str] | None, flag: str) -> str | None:
@@ -47,16 +51,15 @@ def _once(values: list[str] | None, flag: str) -> str | None:
 
 
 def reading(
-    text_column: list[str] | None,
-    label_column: list[str] | None,
-    split_column: list[str] | None,
-    sheet: list[str] | None,
-    encoding: str | None,
-    header: bool | None,
-    label_separator: str | None = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    label_separator: LabelSeparator = None,
+    split_column: SplitColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    header: Header = None,
 ) -> Reading:
     """What the flags say about a file."""
-
     return Reading(
         text_column=tuple(text_column or ()),
         split_column=_once(split_column, "--split-column"),
@@ -64,6 +67,23 @@ def reading(
         encoding=encoding,
         header=header,
     ).labelled_by(label_column or [], label_separator)
+
+
+def with_reading_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """The command's `reading` parameter becomes the flags of `reading` above."""
+    flags = inspect.signature(reading).parameters
+
+    @functools.wraps(command)
+    def with_flags(**given: Any) -> None:
+        about_the_file = {name: given.pop(name) for name in flags}
+        command(**given, reading=reading(**about_the_file))
+
+    parameters: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(command).parameters.items():
+        parameters += flags.values() if name == "reading" else [parameter]
+    vars(with_flags)["__signature__"] = inspect.Signature(parameters)  # typer makes the flags from these two
+    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_flags
 
 
 def assignments(given: list[str] | None, flag: str) -> dict[str, Any]:

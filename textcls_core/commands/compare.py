@@ -29,6 +29,7 @@ class _Result:
     verdict: str = ""  # shown in place of the table
 
 
+@given.with_reading_flags
 def compare(
     names: Annotated[
         list[str],
@@ -50,13 +51,7 @@ def compare(
     seed: given.FirstSeed = 0,
     jobs: given.Jobs = 1,
     device: given.Device = "auto",
-    text_column: given.TextColumn = None,
-    label_column: given.LabelColumn = None,
-    label_separator: given.LabelSeparator = None,
-    split_column: given.SplitColumn = None,
-    sheet: given.Sheet = None,
-    encoding: given.Encoding = None,
-    header: given.Header = None,
+    reading: Reading = given.GUESSED,
     as_json: given.Json = False,
 ) -> None:
     """Tabulate a corpus's models, or test whether models really differ."""
@@ -68,7 +63,6 @@ def compare(
     from textcls_core.evaluation.side_by_side import check_metric
 
     check_metric(metric)
-    reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
     if data is not None and curve:
         from textcls_core.experiments.learning_curves import learning_curve
 

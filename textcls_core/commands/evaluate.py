@@ -6,11 +6,13 @@ from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
 from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.data.reading.table import Reading
 
 if TYPE_CHECKING:
     from textcls_core.evaluation.evaluation import Evaluation
 
 
+@given.with_reading_flags
 def evaluate(
     checkpoint: given.CheckpointName,
     data: Annotated[str | None, Argument(help="A corpus or a labelled file. Default: the stored test answers.")] = None,
@@ -18,13 +20,7 @@ def evaluate(
     include_seen: Annotated[
         bool, Option("--include-seen", help="Also score the texts that the model saw in training.")
     ] = False,
-    text_column: given.TextColumn = None,
-    label_column: given.LabelColumn = None,
-    label_separator: given.LabelSeparator = None,
-    split_column: given.SplitColumn = None,
-    sheet: given.Sheet = None,
-    encoding: given.Encoding = None,
-    header: given.Header = None,
+    reading: Reading = given.GUESSED,
     device: given.Device = "auto",
     as_json: given.Json = False,
 ) -> None:
@@ -43,7 +39,6 @@ def evaluate(
         from textcls_core.experiments.evaluating import evaluate_on
 
         with progress() as report:
-            reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
             corpus = open_corpus(data, reading, report, found.header.label_set)
             name_columns(corpus.read_as)
             warn(corpus.notes())

@@ -10,6 +10,7 @@ from textcls_core.commands import arguments as given
 from textcls_core.commands.destinations import COMPARISON, check_not_an_input, check_output
 from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
 from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, difference_cells, metric_title, score_cell
+from textcls_core.data.reading.table import Reading
 from textcls_core.system.messages import from_stored
 from textcls_core.system.progress import duration
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from textcls_core.experiments.sweeps import SweepSummary
 
 
+@given.with_reading_flags
 def train(
     model: given.Model,
     data: given.Data,
@@ -32,13 +34,7 @@ def train(
     refit: Annotated[bool, Option("--refit", help="Once the scores are taken, train again on every row.")] = False,
     teacher: Annotated[str, Option(help="Also learn this checkpoint's answers.", show_default=False)] = "",
     unlabelled: Annotated[str, Option(help="A file of more texts, for the teacher to label.", show_default=False)] = "",
-    text_column: given.TextColumn = None,
-    label_column: given.LabelColumn = None,
-    label_separator: given.LabelSeparator = None,
-    split_column: given.SplitColumn = None,
-    sheet: given.Sheet = None,
-    encoding: given.Encoding = None,
-    header: given.Header = None,
+    reading: Reading = given.GUESSED,
     as_json: given.Json = False,
 ) -> None:
     """Train a model and score it on the test split. After an interruption, the same command goes on where it was."""
@@ -47,7 +43,6 @@ def train(
     from textcls_core.experiments.finishing import train_and_save
     from textcls_core.experiments.job import Job
 
-    reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
     job.teacher, job.unlabelled, job.refit = teacher, unlabelled, refit
@@ -77,6 +72,7 @@ def train(
     say(f"{card.parameters:,} parameters, {card.seconds:.0f} s on {card.device}. Saved in {out}.")
 
 
+@given.with_reading_flags
 def sweep(
     model: given.Model,
     data: given.Data,
@@ -91,20 +87,13 @@ def sweep(
     jobs: given.Jobs = 1,
     scheduler: given.Scheduler = None,
     device: given.Device = "auto",
-    text_column: given.TextColumn = None,
-    label_column: given.LabelColumn = None,
-    label_separator: given.LabelSeparator = None,
-    split_column: given.SplitColumn = None,
-    sheet: given.Sheet = None,
-    encoding: given.Encoding = None,
-    header: given.Header = None,
+    reading: Reading = given.GUESSED,
     as_json: given.Json = False,
 ) -> None:
     """Train with each value of one or two options, over several seeds. Finished trials are not repeated."""
     from textcls_core.experiments.job import Job
     from textcls_core.experiments.sweeps import Sweep
 
-    reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
     axes = {

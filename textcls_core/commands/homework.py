@@ -8,23 +8,19 @@ from typer import Argument, Option
 from textcls_core.commands import arguments as given
 from textcls_core.commands.destinations import MARKS, check_output
 from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
+from textcls_core.data.reading.table import Reading
 from textcls_core.data.writing import write_rows
 from textcls_core.system.errors import TextClsError
 
 Out = Annotated[Path | None, Option(help="Also write the marks to this .xlsx or .csv file.")]
 
 
+@given.with_reading_flags
 def mark(
     folder: Annotated[Path, Argument(help="It holds the hand-ins, as zips or folders.", show_default=False)],
     test: Annotated[str, Option(help="Your labelled texts: a file, or a corpus's name.", show_default=False)],
     out: Out = None,
-    text_column: given.TextColumn = None,
-    label_column: given.LabelColumn = None,
-    label_separator: given.LabelSeparator = None,
-    split_column: given.SplitColumn = None,
-    sheet: given.Sheet = None,
-    encoding: given.Encoding = None,
-    header: given.Header = None,
+    reading: Reading = given.GUESSED,
     device: given.Device = "auto",
     as_json: given.Json = False,
 ) -> None:
@@ -39,7 +35,7 @@ def mark(
     with progress() as report:
         corpus = open_corpus(
             test,
-            given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator),
+            reading,
             report,
         )
         name_columns(corpus.read_as)
@@ -71,6 +67,7 @@ def mark(
     table(["name", "model", "accuracy", "95% interval", "error"], shown)
 
 
+@given.with_reading_flags
 def assignment(
     name: Annotated[str | None, Argument(help="Default: list the assignments.")] = None,
     data: Annotated[
@@ -78,13 +75,7 @@ def assignment(
     ] = None,
     close: Annotated[bool, Option("--close", help="End it for good, and show the test scores.")] = False,
     out: Out = None,
-    text_column: given.TextColumn = None,
-    label_column: given.LabelColumn = None,
-    label_separator: given.LabelSeparator = None,
-    split_column: given.SplitColumn = None,
-    sheet: given.Sheet = None,
-    encoding: given.Encoding = None,
-    header: given.Header = None,
+    reading: Reading = given.GUESSED,
     as_json: given.Json = False,
 ) -> None:
     """Set an assignment for a classroom server, show its board, or close it."""
@@ -106,7 +97,7 @@ def assignment(
         with progress() as report:
             corpus = open_corpus(
                 data,
-                given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator),
+                reading,
                 report,
             )
         name_columns(corpus.read_as)

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from textcls_core.commands import arguments as given
 from textcls_core.commands.output import checkpoint_title, name_columns, percent, progress, say, table, to_json, warn
 from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.data.reading.table import Reading
 
 if TYPE_CHECKING:
     from textcls_core.checkpoints.header import Checkpoint
@@ -117,15 +118,10 @@ def corpora(as_json: given.Json = False) -> None:
     table(["corpus", "language", "classes", "texts", "", "credit"], rows)
 
 
+@given.with_reading_flags
 def inspect(
     data: given.Data,
-    text_column: given.TextColumn = None,
-    label_column: given.LabelColumn = None,
-    label_separator: given.LabelSeparator = None,
-    split_column: given.SplitColumn = None,
-    sheet: given.Sheet = None,
-    encoding: given.Encoding = None,
-    header: given.Header = None,
+    reading: Reading = given.GUESSED,
     as_json: given.Json = False,
 ) -> None:
     """Read a corpus and check it before training."""
@@ -134,7 +130,6 @@ def inspect(
     from textcls_core.data.splits import SPLITS
 
     with progress() as report:
-        reading = given.reading(text_column, label_column, split_column, sheet, encoding, header, label_separator)
         corpus = open_corpus(data, reading, report)
         checks = Checks(corpus)
         summary = checks.summary()

@@ -148,7 +148,7 @@ def predict(
     check_output(out, CLASSIFIED, [file])
     from textcls_core.classifier import load
 
-    reading = given.reading(text_column, None, None, sheet, encoding, header)
+    reading = given.reading(text_column, sheet=sheet, encoding=encoding, header=header)
     model, counts = load(checkpoint, device), _Counts()
     if file is None:
         answers = [one.checked(f"Text {number}") for number, one in enumerate(model.classify(texts or []), start=1)]

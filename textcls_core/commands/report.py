@@ -35,14 +35,14 @@ def report(
     from textcls_core.labelling.report_page import page
 
     check_output(out, REPORT, [file, checked])
-    reading = given.reading(text_column, None, None, sheet, encoding, header)
+    reading = given.reading(text_column, sheet=sheet, encoding=encoding, header=header)
     texts = open_table(file, reading)
     columns = choose(texts, reading, labelled=False)
     name_columns(read_as(texts, columns, labelled=False))
     warn([*texts.notes, *columns.notes])
     model, sample = load(checkpoint, device), None
     if checked:
-        labels = given.reading(None, label_column, None, None, None, None, label_separator)
+        labels = given.reading(label_column=label_column, label_separator=label_separator)
         sample = read_checked(
             checked, labels, [texts.columns[place] for place in columns.text], model.header_.label_set
         )
