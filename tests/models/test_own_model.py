@@ -63,7 +63,7 @@ def test_our_embedding_brings_word_vectors_and_integrated_gradients():
     assert "word2vec_file" not in MODELS["plain"].offered and "integrated-gradients" not in fitted("plain").methods
     short, long = (fitted(freeze_embedding=True, epochs=epochs) for epochs in (1, 3))
     assert torch.equal(*(model.trained_.network.module.embedding.weight for model in (short, long)))
-    tokens = fitted().explain(TEXT, "integrated-gradients", "good").tokens
+    tokens = tiny("mine").fit(*planted(400)).explain(TEXT, "integrated-gradients", "good").tokens
     assert max(tokens, key=lambda token: token.score).text == "lovely"
 
 

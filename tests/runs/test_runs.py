@@ -19,7 +19,7 @@ from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
 from textcls_core.runs.summary import RunSummary, differences
 from textcls_core.system.messages import Message, translate
-from textcls_core.system.storage import write_json
+from textcls_core.system.storage import read_json, write_json
 
 
 def worker_of(run):
@@ -42,7 +42,7 @@ def job(home, tmp_path):
 def test_a_run_of_format_1_trains_the_network_of_format_1(job):
     job.options["epochs"] = 1
     run = runs.create("train", job.model_dump(mode="json", include={"model", "data", "preset", "options"}))
-    write_json(run.folder / "job.json", run.manifest.model_dump() | {"format": 1})
+    write_json(run.folder / "job.json", read_json(run.folder / "job.json") | {"format": 1})
     run.start()
     wait_for(lambda: run.status().state == "finished")
     options = listing.of_run(run).header.options

@@ -61,7 +61,7 @@ def test_the_details_show_this_models_own_figures(own_model):
     assert quoted and all("splendid" in text for text in quoted)
     assert f"{len(rows)} texts, placed by t-SNE" in shown(detail("map"))
     assert re.search(r"Attention (finds words|is not shown).* \d+ points", shown(detail("faithful")))
-    card, options = (dict(table.value.values) for table in detail("card").dataframe)
+    card, options = (dict(table.value.values) for table in detail("card").dataframe[:2])
     assert (card["Test accuracy"], card["Corpus"], options["epochs"]) == (f"{right.mean():.1%}", "mine", "2")
 
 

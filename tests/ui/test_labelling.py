@@ -96,14 +96,20 @@ def test_each_answer_goes_to_the_text_and_the_file_that_were_shown(page, tmp_pat
       const button = () => document.querySelector('[class*="st-key-answer-1-"] button');
       const click = (detail) => button().dispatchEvent(new MouseEvent("click", {detail, bubbles: true}));
       const pause = (time) => new Promise(resolve => setTimeout(resolve, time));
-      press === "double" ? click(1) : key(false);
       const all = {childList: true, subtree: true, characterData: true};
-      await new Promise(end => new MutationObserver(() => text() !== before && end()).observe(document.body, all));
+      const changed = new Promise(end => {
+        new MutationObserver(() => text() !== before && end()).observe(document.body, all);
+      });
+      for (let tries = 0; tries < 6 && text() === before; tries++) {  // a press before the page is ready is ignored
+        press === "double" ? click(1) : key(false);
+        await Promise.race([changed, pause(10000)]);
+      }
       if (press !== "early") await pause(300);
       press === "double" ? click(2) : key(press === "held");
     }"""
     for count, press_kind in enumerate(("early", "held", "double"), start=1):
         text = page.locator(".tc-quote").inner_text()
+        page.wait_for_timeout(TO_SEE)
         page.evaluate(again, press_kind)
         settle(page)
         assert len(second.labels().everything) == count, press_kind
