@@ -19,7 +19,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile
 
 test-long: .venv/installed-dev
-	TEXTCLS_TESTS_LONG=1 TEXTCLS_WALK_STEPS=600 $(BIN)/pytest -n 2 --dist loadfile
+	TEXTCLS_TESTS_LONG=1 $(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -97,6 +97,6 @@ def server(home: Path, classroom: bool = False, port: int = 0) -> Iterator[tuple
 
 
 @contextlib.contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*_QUIET, *flags])

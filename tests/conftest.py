@@ -16,6 +16,7 @@ os.environ["HF_HUB_CACHE"] = tempfile.mkdtemp(prefix="textcls-tests-")
 import backbones  # noqa: E402
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
+from samples import LONG  # noqa: E402
 
 from textcls_core import cli, load, load_corpus  # noqa: E402
 from textcls_core.experiments.job import Job  # noqa: E402
@@ -23,6 +24,10 @@ from textcls_core.models.backbones.backbone import DEFAULTS, Backbone  # noqa: E
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if LONG or not item.get_closest_marker("long")]
 
 
 @pytest.fixture

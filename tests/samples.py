@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import os
 import random
 
 from textcls_core import TextClassifier
@@ -46,6 +47,7 @@ FILLER = {
         "一起",
     ],
 }
+LONG = bool(os.environ.get("TEXTCLS_TESTS_LONG"))  # set by `make test-long`
 PLANTED = {
     "en": {"good": ["splendid", "lovely"], "bad": ["dreadful", "filthy"]},
     "zh": {"好评": ["满意", "舒适"], "差评": ["糟糕", "失望"]},

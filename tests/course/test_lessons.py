@@ -1,10 +1,11 @@
-"""The lessons' files, and the effect that each teaches, on three seeds."""
+"""The lessons' files, and the effect that each teaches, on one seed or, in a long run, three."""
 
 import functools
 import re
 
 import numpy as np
 import pytest
+from samples import LONG
 
 from textcls_core import TextClassifier
 from textcls_core.checkpoints.listing import find
@@ -19,7 +20,7 @@ from textcls_core.explain.stages import Trace
 from textcls_core.models.families.classic.stages import term_table
 from textcls_ui.parts.examples import EXAMPLES
 
-SEEDS = (0, 1, 2)
+SEEDS = (0, 1, 2) if LONG else (0,)
 LESSONS = {
     language: [read_lesson(path) for path in sorted(SHIPPED.glob(f"*.{language}.md"))] for language in ("en", "zh")
 }
@@ -47,13 +48,13 @@ def no_heatmaps(monkeypatch):
     monkeypatch.setattr(player, "_texts", lambda *key: (real(*key)[0], []))
 
 
-def played(lesson, step, language="en", score="validation_accuracy"):
+def played(lesson, step, language="en", score="validation_accuracy", seeds=SEEDS):
     """[links, seeds]. The toy tasks are the same in both languages, word for word, so English stands for both."""
     names = {"toy": "task", "network": "model", "start": "seed"}
     setups = [{names.get(name, name): value for name, value in link.items()} for link in links(lesson, step, language)]
     return np.array(
         [
-            [getattr(last_epoch(**{"language": language, **one, "seed": seed}), score) for seed in SEEDS]
+            [getattr(last_epoch(**{"language": language, **one, "seed": seed}), score) for seed in seeds]
             for one in setups
         ]
     )
@@ -137,8 +138,8 @@ def test_5_attention_is_faithful_on_one_text_only(language, shipped):
 
 @both_languages
 def test_6_luck(language):
-    assert [int(link["start"]) for link in links(6, 1, language)] == list(SEEDS)
-    assert np.ptp(played(6, 1, language)[0]) > 0.004
+    assert [int(link["start"]) for link in links(6, 1, language)] == [0, 1, 2]
+    assert np.ptp(played(6, 1, language, seeds=(0, 1, 2))[0]) > 0.004
     assert [compared(*links(6, step, language)).outcome() for step in (2, 3)] == ["first", "neither"]
 
 
@@ -156,7 +157,7 @@ def test_7_leakage(language, corpus):
 def test_8_pretraining(language):
     few = {arm["model"]: arm["accuracy"] for name, arm in shipped_result("today")["arms"].items() if "200" in name}
     pretrained = np.max([few.pop("frozen-encoder"), few.pop("bert")], axis=0)
-    assert len(pretrained) == len(SEEDS) and min(pretrained - np.max([*few.values()], axis=0)) > 0.15
+    assert len(pretrained) == 3 and min(pretrained - np.max([*few.values()], axis=0)) > 0.15
     comparison = compared(*links(8, 2, language))
     assert comparison.outcome() == "first" and comparison.difference < 0.03
 

@@ -2,7 +2,6 @@
 
 import functools
 import math
-import os
 import random
 import re
 import typing
@@ -14,7 +13,7 @@ import pytest
 import torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from samples import PLANTED, planted, tiny, tiny_options, trained
+from samples import LONG, PLANTED, planted, tiny, tiny_options, trained
 
 from textcls_core import TextClassifier, TextClsError, TextClsWarning, load
 from textcls_core.evaluation.mistakes import document_vectors
@@ -28,7 +27,6 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::textcls_core.TextClsWarning"),
 ]
 _FOR_A_TINY_BACKBONE = {"learning_rate": 0.02, "epochs": 4, "lora_rank": 0, "max_length": 128}  # it is not pretrained
-LONG = bool(os.environ.get("TEXTCLS_TESTS_LONG"))
 PROBES = ["Lovely.", "The room was filthy. We stayed near the station. Breakfast was splendid!", "Our staff zzz bags"]
 
 
@@ -54,6 +52,7 @@ def real_sample(corpus):
     return rows[:700], rows[700:]
 
 
+@pytest.mark.long
 def test_learns_a_small_real_sample(name, corpus):
     train, test = real_sample(corpus)
     changes = {"word2vec_passes": 15} if "word2vec_passes" in MODELS[name].offered else {}
@@ -84,8 +83,9 @@ def test_finds_one_deciding_word_among_real_sentences(name, corpus):
     assert model.score(texts[2000:], labels[2000:]) >= 0.95
 
 
-def test_learns_english(name):
-    assert trained(name).score(*planted(60, seed=1)) > 0.8
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_learns_each_language(name, language):
+    assert trained(name, language).score(*planted(60, language, seed=1)) > 0.8
 
 
 def test_same_answer_alone_in_a_batch_and_after_saving(name, tmp_path):
@@ -151,6 +151,11 @@ def other_value(info, option, value):
     return not value if isinstance(value, bool) else value + 1 if isinstance(value, int) else value / 2
 
 
+def earlier_relatives(name):
+    relatives = [other for other in MODELS.values() if other.family.network is MODELS[name].family.network]
+    return relatives[: [other.name for other in relatives].index(name)]
+
+
 def test_each_offered_option_changes_the_model(name):
     spec, (texts, labels) = MODELS[name], planted(60, "zh")
     texts = [f"{text}OK。不是 很 的 {number % 7}.5%。" for number, text in enumerate(texts)]
@@ -162,8 +167,7 @@ def test_each_offered_option_changes_the_model(name):
         return model.predict_proba(texts[:12]).tolist(), [epoch.train_loss for epoch in model.header_.history]
 
     usual, values = answers(), spec.resolve("quick", tiny_options(name, **start))
-    relatives = [other for other in MODELS.values() if other.family.network is spec.family.network]
-    earlier = [] if LONG else relatives[: [other.name for other in relatives].index(name)]
+    earlier = [] if LONG else earlier_relatives(name)
     idle = [
         option
         for option, info in spec.offered.items()

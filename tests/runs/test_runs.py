@@ -199,7 +199,10 @@ STAGES = [
 ]
 
 
-@pytest.mark.parametrize(("model", "stages"), [("cgga", STAGES), ("svm", STAGES[-2:-1])])
+@pytest.mark.parametrize(
+    ("model", "stages"),
+    [("cgga", ["Training", STAGES[-1]]), ("svm", ["Trials"]), pytest.param("cgga", STAGES, marks=pytest.mark.long)],
+)
 def test_a_kill_in_any_stage_shows_as_interrupted_and_resumes(job, model, stages):
     options = tiny_options(model) | ({"epochs": 2} if model == "cgga" else {})
     job = job.model_copy(update={"model": model, "options": options, "refit": True})

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from driving import new_page, settle
+from driving import new_page
 from visiting import finished, save_planted
 
 from benchmarks.live import CHROMIUM, chromium, server, wait_for
@@ -20,7 +20,7 @@ def pytest_collection_modifyitems(items):
 def browser():
     if not CHROMIUM:
         pytest.skip("needs Chromium on PATH, or in $CHROMIUM")
-    with chromium() as started:
+    with chromium("--js-flags=--no-opt --no-maglev") as started:  # optimising does not pay on short visits
         yield started
 
 
@@ -33,13 +33,11 @@ def site(tmp_path_factory):
 
 @pytest.fixture
 def page(browser, site, monkeypatch):
-    """On the front page, with no runs or saved corpora. The test fails if the app asks anything of another host."""
+    """A blank tab, and an app with no runs or saved corpora. The test fails if the app asks anything of another host."""
     home, address = site
     monkeypatch.setenv("TEXTCLS_HOME", str(home))
-    opened, foreign = new_page(browser), []
+    opened, foreign = new_page(browser, address), []
     opened.on("request", lambda asked: asked.url.startswith((address, "data:", "blob:")) or foreign.append(asked.url))
-    opened.goto(f"{address}/?task=zh-reviews")
-    settle(opened)
     yield opened
     opened.context.close()
     for run in runs():

@@ -8,24 +8,40 @@ PATIENCE = 60_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
 
-def new_page(browser):
+# Notes whether the page waits for the server, and when either of them last spoke.
+_WATCH_THE_SOCKET = """
+window.traffic = { waiting: false, last: 0 };
+const send = WebSocket.prototype.send, heard = () => (traffic = { waiting: false, last: performance.now() });
+WebSocket.prototype.send = function (data) {
+  this.addEventListener("message", heard);
+  traffic = { waiting: true, last: performance.now() };
+  send.call(this, data);
+};
+"""
+_IDLE = """(since) => !traffic.waiting && performance.now() - Math.max(since, traffic.last) > 80
+  && document.querySelector('[data-testid="stApp"][data-test-script-state="notRunning"] h1')
+  && ![...document.querySelectorAll('[data-testid="stSkeleton"]')].some((one) => one.checkVisibility())"""
+
+
+def new_page(browser, address=None):
     # With no GPU, Streamlit's animations would take most of the processor.
-    context = browser.new_context(viewport={"width": 1366, "height": 1100}, locale="en-GB", reduced_motion="reduce")
+    size = {"width": 1366, "height": 1100}
+    context = browser.new_context(base_url=address, viewport=size, locale="en-GB", reduced_motion="reduce")
     context.set_default_timeout(PATIENCE)
+    context.add_init_script(f"{{{_WATCH_THE_SOCKET}}}")
     return context.new_page()
 
 
 def settle(page):
-    page.wait_for_timeout(300)
-    page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"] h1')
-    expect(page.get_by_test_id("stSkeleton").filter(visible=True)).to_have_count(0)
+    """Until the server has answered, its script has ended, and all is drawn."""
+    page.wait_for_function(_IDLE, arg=page.evaluate("performance.now()"), polling=30)
     assert page.get_by_test_id("stException").all_inner_texts() == []
 
 
 def open_at(page, path):
     """On the Chinese reviews, which have the most models, unless the path names a task."""
     task = "" if "task=" in path else "?&"["?" in path] + "task=zh-reviews"
-    page.goto(urljoin(page.url, path + task))
+    page.goto(urljoin(page.url, path + task) if page.url.startswith("http") else path + task)
     settle(page)
 
 
@@ -66,8 +82,8 @@ def tab(page, name):
 
 
 def upload(page, path):
-    page.locator("input[type=file]").first.set_input_files(path)
-    page.wait_for_timeout(700)
+    with page.expect_response(lambda response: "/upload_file/" in response.url):
+        page.locator("input[type=file]").first.set_input_files(path)
     settle(page)
 
 

@@ -4,6 +4,7 @@ import pytest
 from driving import (
     box,
     expect,
+    open_at,
     pick,
     press,
     sources,
@@ -47,6 +48,7 @@ def test_the_front_page_is_taught_and_says_when_it_is_unsure():
 
 
 def test_a_row_that_was_taken_for_the_header_can_be_made_a_text(page, tmp_path):
+    open_at(page, "/")
     rows = [["text", "label"], *zip(*planted(9), strict=True)]
     tab(page, "A file")
     upload(page, write_csv(tmp_path / "new.csv", rows))

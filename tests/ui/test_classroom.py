@@ -14,6 +14,7 @@ from driving import (
     fill,
     go,
     new_page,
+    open_at,
     pick,
     press,
     settle,
@@ -60,7 +61,7 @@ def test_classroom_visitors_see_only_their_own(browser, tmp_path):
 def test_the_teacher_sees_whose_run_it_is(page):
     save_planted("theirs", owner="abcdef123")
     run = finished(Job(model="svm", data="theirs", preset="quick", owner="abcdef123"))
-    go(page, "Runs")
+    open_at(page, "/Runs")
     page.get_by_text("Include classroom visitors' runs").click()
     expect(page.get_by_role("button", name=f"Delete #{run.number} svm · visitor abcdef")).to_be_visible()
     expect(page.get_by_test_id("stDataFrame").first.locator("td", has_text="visitor abcdef")).to_be_attached()

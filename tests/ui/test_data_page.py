@@ -11,7 +11,6 @@ from driving import (
     download,
     expect,
     fill,
-    go,
     open_at,
     pick,
     press,
@@ -46,7 +45,7 @@ def test_an_unclear_upload_asks_and_is_then_saved(home, tmp_path):
 def test_a_change_of_language_keeps_how_a_file_is_read(page, tmp_path):
     texts, labels = planted(60)
     rows = zip(texts, labels, ["train", "train", "test"] * 20, strict=True)
-    go(page, "Data")
+    open_at(page, "/Data")
     upload(page, write_csv(tmp_path / "mine.csv", [("text", "label", "split"), *rows]))
     pick(page, "First row", "Names the columns")
     pick(page, "Split column", "None")
@@ -61,7 +60,7 @@ def test_a_change_of_language_keeps_how_a_file_is_read(page, tmp_path):
 def test_a_refused_upload_names_the_limit_without_a_hover(page, tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(220_000_000)
-    go(page, "Data")
+    open_at(page, "/Data")
     upload(page, tmp_path / "big.csv")
     reason = page.get_by_test_id("stFileChip").get_by_role("alert")
     expect(reason).to_contain_text("200")
@@ -74,7 +73,7 @@ def test_an_empty_first_sheet_keeps_the_sheet_box_and_a_double_click_saves_once(
     for row in [("text", "label"), *zip(*planted(40), strict=True), ("no label here", None)]:
         sheet.append(row)
     book.save(tmp_path / "book.xlsx")
-    go(page, "Data")
+    open_at(page, "/Data")
     upload(page, tmp_path / "book.xlsx")
     pick(page, "Sheet", "Sheet")
     pick(page, "Sheet", "reviews")

@@ -12,7 +12,7 @@ from textcls_core.experiments.job import Job
 
 def test_the_text_chooses_the_task_until_the_user_does_and_the_heatmap_is_in_view(page):
     page.set_viewport_size({"width": 1366, "height": 768})
-    page.goto(page.url.split("?")[0])
+    page.goto("/")
     expect(sources(page)).to_contain_text("en-reviews")
     assert page.get_by_text("Device").count() == page.get_by_text("λ").count() == 0
     settle(page)

@@ -11,6 +11,7 @@ from driving import (
     fill,
     go,
     new_page,
+    open_at,
     pick,
     press,
     query,
@@ -29,6 +30,7 @@ from textcls_core.system.paths import APP_ROOT
 
 
 def test_classify_read_the_matrix_train_and_classify_again(page):
+    open_at(page, "/")
     expect(answer(page)).to_contain_text("positive")
     fill(page, "Text", "房间又脏又吵。服务态度很差，再也不来了。", "textbox")
     expect(answer(page)).to_contain_text("negative")
@@ -67,7 +69,7 @@ def test_classify_read_the_matrix_train_and_classify_again(page):
 
 
 def test_a_spreadsheet_in_and_a_spreadsheet_out(page, tmp_path):
-    go(page, "Data")
+    open_at(page, "/Data")
     upload(page, planted_csv(tmp_path / "投诉.csv", 300, "zh", ("评论内容", "类别"), "gb18030"))
     press(page, "Save and go to Train")
     expect(box(page, "Corpus")).to_have_value("投诉")
@@ -115,7 +117,7 @@ def test_a_users_words_stay_words_on_every_page(page, tmp_path):
             == 0
         )
 
-    page.reload()
+    open_at(page, "/")
     pick(page, "Task", "<img")
     expect(answer(page)).to_contain_text(MARKUP)
     for other, tabs in {

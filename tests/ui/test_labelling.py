@@ -4,7 +4,7 @@ import io
 import re
 
 import pandas as pd
-from driving import alerts, answer, download, expect, fill, go, new_page, pick, press, settle, tab, upload
+from driving import alerts, answer, download, expect, fill, go, new_page, open_at, pick, press, settle, tab, upload
 from samples import planted, tiny_options, topics, write_csv
 from visiting import finished, shown, visit
 
@@ -83,7 +83,7 @@ def start_pool(page, path, seed):
 
 
 def test_each_answer_goes_to_the_text_and_the_file_that_were_shown(page, tmp_path):
-    go(page, "Label")
+    open_at(page, "/Label")
     start_pool(page, tmp_path / "speed.csv", seed=1)
     pick(page, "File", "A new file")
     start_pool(page, tmp_path / "speed.csv", seed=2)
@@ -125,7 +125,7 @@ def test_each_answer_goes_to_the_text_and_the_file_that_were_shown(page, tmp_pat
 def test_several_labels_from_upload_to_heatmap(page, tmp_path):
     texts, labels = topics()
     labels[:20] = [["noise"]] * 20  # so that there are errors
-    go(page, "Data")
+    open_at(page, "/Data")
     upload(
         page, write_csv(tmp_path / "topics.csv", [("text", "label"), *zip(texts, map(";".join, labels), strict=True)])
     )

@@ -30,6 +30,7 @@ from textcls_core.system.storage import write_json
 
 
 def test_a_renamed_run_is_still_chosen_here_and_in_another_tab(page):
+    open_at(page, "/")
     save_planted("mine")
     run = finished(Job(model="svm", data="mine"))
     other = page.context.new_page()
@@ -66,7 +67,7 @@ def test_sweeps_and_studies_are_listed_and_deleted(page):
     made = [runs.create(kind, plan.model_dump(mode="json")) for kind, plan in plans.items()]
     for run in made:
         run.write_status(Status(state="stopped"))
-    go(page, "Runs")
+    open_at(page, "/Runs")
     for run, name in zip(made, ("svm", "gates"), strict=True):
         press(page, f"Delete #{run.number} {name}")
         press(page, f"Delete #{run.number} {name} for good")
@@ -88,7 +89,7 @@ def test_run_again_fills_the_form_and_says_what_is_no_longer_here(page):
     Library().delete("mine")
     job = run.manifest.job | {"options": {"c": 3, "gone": 1}}
     write_json(run.folder / "job.json", run.manifest.model_dump() | {"job": job})
-    go(page, "Runs")
+    open_at(page, "/Runs")
     press(page, "Run again with changes")
     expect(page.get_by_role("spinbutton", name="c", exact=True)).to_have_value("3")
     expect(alerts(page).filter(has_text="is not here")).to_contain_text(["Corpus: “mine”", "Options: “gone”"])

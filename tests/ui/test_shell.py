@@ -42,6 +42,7 @@ def test_the_boxes_name_what_is_shown_after_every_change_of_page(page):
 
 
 def test_back_takes_one_press_for_each_page(page):
+    open_at(page, "/")
     pick(page, "Task", "en-reviews")
     go(page, "Evaluate")
     go(page, "Evaluate")
@@ -57,6 +58,7 @@ def test_back_takes_one_press_for_each_page(page):
 
 
 def test_typed_text_is_kept_but_never_in_the_url(page):
+    open_at(page, "/")
     departures = {
         "a link": lambda: page.get_by_role("link", name="Test this heatmap").click(),
         "Back": page.go_back,

@@ -7,7 +7,6 @@ from driving import (
     box,
     download,
     expect,
-    go,
     open_at,
     pick,
     settle,
@@ -42,7 +41,7 @@ def test_a_result_of_other_models_says_so():
 
 
 def test_a_claim_in_the_picture_opens_its_runs_and_the_study_exports(page):
-    go(page, "Studies")
+    open_at(page, "/Studies")
     expect(page.get_by_text("Of 46 claims")).to_be_visible()
     page.locator("svg text", has_text="The CNN with GLU beats the CNN with ReLU.").first.click(force=True)
     expect(box(page, "The runs of a claim")).to_have_value("The CNN with GLU beats the CNN with ReLU.")
@@ -77,7 +76,7 @@ def test_on_a_phone_the_verdict_is_on_the_screen(page):
 
 
 def test_a_claim_tested_on_articles_opens_that_corpus_and_the_address_keeps_it(page):
-    go(page, "Studies")
+    open_at(page, "/Studies")
     expect(page.get_by_text("We tested 12 of them again on sogou-news")).to_be_visible()
     page.locator("svg text", has_text="The CNN with GLU beats the CNN with ReLU.").last.dblclick(force=True)
     expect(sources(page)).to_contain_text("sogou-news")

@@ -117,6 +117,7 @@ def test_a_stopped_run_is_resumed(page):
 
 def test_a_press_counts_though_the_run_ends_at_that_moment(page):
     """The worker saves its model before it says that it has finished. A button shown in between was dropped."""
+    open_at(page, "/")
     save_planted("mine")
     run = finished(Job(model="svm", data="mine"))
     with run.alive_lock():

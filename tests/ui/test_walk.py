@@ -9,9 +9,11 @@ import time
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from driving import PATIENCE, box, query, settle
+from driving import PATIENCE, box, open_at, query, settle
+from samples import LONG
 
-STEPS, SEED = int(os.environ.get("TEXTCLS_WALK_STEPS", "30")), int(os.environ.get("TEXTCLS_WALK_SEED", "0"))
+STEPS = int(os.environ.get("TEXTCLS_WALK_STEPS", 600 if LONG else 12))
+SEED = int(os.environ.get("TEXTCLS_WALK_SEED", 0))
 PAGES = [
     "",
     "Attention",
@@ -173,6 +175,7 @@ class Tab:
 
 
 def test_a_random_walk(page):
+    open_at(page, "/")
     draw, other = random.Random(SEED), page.context.new_page()
     other.goto(page.url)
     settle(other)

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from driving import alerts, answer, box, expect, fill, go, press, settle, sources
+from driving import alerts, answer, box, expect, fill, go, open_at, press, settle, sources
 from visiting import finished, save_planted
 
 from textcls_core import load_corpus
@@ -21,7 +21,7 @@ def homework(page):
 
 def test_the_run_and_the_assignment_that_were_shown_are_handed_in(page, homework):
     shown = finished(Job(model="svm", data="mine"))
-    go(page, "Homework")
+    open_at(page, "/Homework")
     page.get_by_role("textbox", name="Your name on the board").fill("Ada")
     finished(Job(model="tfidf-lr", data="mine"))
     later = set_assignment("week 2", load_corpus("mine"))
@@ -35,7 +35,7 @@ def test_the_run_and_the_assignment_that_were_shown_are_handed_in(page, homework
 
 def test_no_other_run_is_handed_in_for_one_that_was_deleted(page, homework):
     _, shown = (finished(Job(model=name, data="mine")) for name in ("svm", "tfidf-lr"))
-    go(page, "Homework")
+    open_at(page, "/Homework")
     fill(page, "Your name on the board", "Ada", role="textbox")
     shown.delete()
     press(page, "Hand it in")
@@ -46,7 +46,7 @@ def test_no_other_run_is_handed_in_for_one_that_was_deleted(page, homework):
 def test_a_deleted_run_is_not_downloaded(page):
     save_planted("mine")
     run, downloads = finished(Job(model="svm", data="mine")), []
-    go(page, "Runs")
+    open_at(page, "/Runs")
     page.on("download", lambda started: downloads.append(started))
     run.delete()
     page.get_by_test_id("stDownloadButton").get_by_role("button", name="Download").click()
