@@ -14,8 +14,8 @@ from textcls_core.evaluation import calibration, mistakes
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation, with_texts
 from textcls_core.evaluation.intervals import score_intervals
-from textcls_core.training.metrics import Scores
 from textcls_core.training.objectives import SingleLabel
+from textcls_core.training.scores import Scores
 
 
 def evaluation(true, predicted, confidence=0.9, prefix=""):

@@ -8,7 +8,7 @@ from textcls_core.evaluation.luck import Luck
 from textcls_core.experiments.studies.design import Claim
 from textcls_core.experiments.studies.findings import finding, holm, in_words, p_value, with_findings
 from textcls_core.experiments.studies.measuring import Measured, measure, seconds_to_converge
-from textcls_core.experiments.studies.power import plan_seeds, seeds_needed
+from textcls_core.experiments.studies.pilot import plan_seeds, seeds_needed
 from textcls_core.experiments.studies.verdicts import judge
 from textcls_core.experiments.trials import Trial
 from textcls_core.system.progress import Epoch

@@ -33,7 +33,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture
 def page(browser, site, monkeypatch):
-    """A blank tab, and an app with no runs or saved corpora. The test fails if the app asks anything of another host."""
+    """A blank tab, and an app with no runs or saved corpora. The app must ask nothing of another host."""
     home, address = site
     monkeypatch.setenv("TEXTCLS_HOME", str(home))
     opened, foreign = new_page(browser, address), []

@@ -54,9 +54,9 @@ def test_a_sweep_and_a_cross_validation_in_the_app(own_model):
     assert "Each of the 160 texts" in shown(visit("Train", task="mine", run="3"))
 
 
-def test_a_corpus_with_a_noisy_test_score_offers_cross_validation():
+def test_any_corpus_can_be_cross_validated(home):
     save_planted("mine", count=1200)
-    click(visit("Train", task="mine", train="svm"), "Cross-validate in five folds")
+    click(visit("Train", task="mine", train="svm", mode="folds"), "Cross-validate in five folds")
     wait_for(lambda: runs.runs()[-1].status().state == "finished")
     assert "Each of the 1,200 texts" in shown(visit("Train", task="mine", run="1"))
 

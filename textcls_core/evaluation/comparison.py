@@ -15,7 +15,7 @@ from textcls_core.evaluation.evaluation import Evaluation, stored_scores
 from textcls_core.evaluation.intervals import tango, wilson
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
-from textcls_core.training.metrics import Scores
+from textcls_core.training.scores import Scores
 
 LEVEL = 0.05
 

@@ -21,7 +21,7 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.system.templating import render
-from textcls_core.training.metrics import MultiLabelScores, Scores
+from textcls_core.training.scores import MultiLabelScores, Scores
 
 if TYPE_CHECKING:
     from textcls_core.models.trained import TrainedModel

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import optimize, sparse, stats
 
-from textcls_core.training.metrics import SCORES, MultiLabelScores, Scores, from_counts
+from textcls_core.training.scores import SCORES, MultiLabelScores, Scores, from_counts
 
 RESAMPLES = 2000
 _RESAMPLES_AT_ONCE = 100

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, stats
 
-from textcls_core.training.metrics import SCORES, from_counts
+from textcls_core.training.scores import SCORES, from_counts
 
 REPEATS = 1000
 _REPEATS_AT_ONCE = 200
@@ -80,7 +80,12 @@ def observed_scores(true: np.ndarray, answers: Sequence[np.ndarray]) -> np.ndarr
 
 def redrawn_scores(true: np.ndarray, answers: Sequence[np.ndarray], repeats: int = REPEATS) -> np.ndarray:
     """[answers, SCORES, repeats] by the bootstrap. The draws depend only on the number of texts, so they are paired."""
-    random, texts = np.random.default_rng(0), len(true)
-    sizes = [min(_REPEATS_AT_ONCE, repeats - done) for done in range(0, repeats, _REPEATS_AT_ONCE)]
-    batches = [_scores_of_draws(random.integers(0, texts, (size, texts)), true, answers) for size in sizes]
-    return np.concatenate(batches, axis=-1)
+
+    def of_draws(draws_RT: np.ndarray, axis: int) -> np.ndarray:
+        found = _scores_of_draws(np.atleast_2d(draws_RT), true, answers)
+        return found if draws_RT.ndim == 2 else found[..., 0]
+
+    if len(true) < 2:  # every draw is the same
+        return observed_scores(true, answers)[..., None].repeat(repeats, axis=-1)
+    texts, settings = np.arange(len(true)), {"n_resamples": repeats, "batch": _REPEATS_AT_ONCE, "method": "percentile"}
+    return stats.bootstrap((texts,), of_draws, vectorized=True, rng=0, **settings).bootstrap_distribution

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from textcls_core.evaluation.intervals import wilson
 from textcls_core.evaluation.luck import Luck, observed_scores, redrawn_scores
 from textcls_core.system.errors import TextClsError, TextClsNote
 from textcls_core.system.messages import Message
-from textcls_core.training.metrics import SCORES
+from textcls_core.training.scores import SCORES
 
 NO_DIFFERENCE = dict.fromkeys(("difference", "difference_low", "difference_high"))
 
@@ -109,18 +109,26 @@ def _on_test_texts(entries: Sequence[ModelAnswers], metric: str) -> list[_Figure
     (true, answers), column = _aligned(entries), SCORES.index(metric)
     scores = [observed_scores(true, some)[:, column] for some in answers]
     distinct = [some[:1] if all(np.array_equal(some[0], other) for other in some) else some for some in answers]
-    observed = [observed_scores(true, some)[:, column] for some in distinct]
-    redrawn = [redrawn_scores(true, some)[:, column] for some in distinct]
+    observed = [scores_S[: len(some)] for scores_S, some in zip(scores, distinct, strict=True)]
+
+    @cache
+    def redrawn(index: int) -> np.ndarray:
+        return redrawn_scores(true, distinct[index])[:, column]
+
     figures = []
     for index, entry in enumerate(entries):
         differences_S = observed[index] - observed[0]
-        interval = _interval(observed[index], redrawn[index], 0)
-        difference_interval = _interval(differences_S, redrawn[index] - redrawn[0], -1) if index else [0.0, 0.0]
         if metric == "accuracy" and len(observed[index]) == 1:
             interval = wilson(int((distinct[index][0] == true).sum()), len(true))
-        if metric == "accuracy" and len(differences_S) == 1 and index:
+        else:
+            interval = _interval(observed[index], redrawn(index), 0)
+        if index == 0:
+            difference_interval = [0.0, 0.0]
+        elif metric == "accuracy" and len(differences_S) == 1:
             pair = Comparison(entry.evaluations[0], entries[0].evaluations[0])
             differences_S, difference_interval = np.array([pair.difference]), pair.interval
+        else:
+            difference_interval = _interval(differences_S, redrawn(index) - redrawn(0), -1)
         figures.append(_Figures(scores[index], interval, differences_S.mean(), difference_interval, len(true)))
     return figures
 

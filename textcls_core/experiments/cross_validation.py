@@ -15,9 +15,7 @@ from textcls_core.experiments.trials import Planned
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
-from textcls_core.training.metrics import Scores
-
-SMALL_CORPUS = 2000  # rows; below this the app offers cross-validation
+from textcls_core.training.scores import Scores
 
 
 def fold_of(corpus: Corpus, folds: int, number: int, round_number: int = 0) -> Corpus:

@@ -19,7 +19,7 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
 from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.training.examples import select
-from textcls_core.training.metrics import SCORES
+from textcls_core.training.scores import SCORES
 
 _MEASURES = ("parameters", "seconds", *(f"validation_{metric}" for metric in SCORES), *SCORES, "train_texts")
 

@@ -10,7 +10,7 @@ from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn import functional
 
-from textcls_core.training.metrics import MultiLabelScores, Scores
+from textcls_core.training.scores import MultiLabelScores, Scores
 
 
 @dataclass(frozen=True)

@@ -26,9 +26,9 @@ from textcls_core.text.word2vec import DEVIATION, Algorithm, word_vectors
 from textcls_core.training.divergence import diverged
 from textcls_core.training.examples import Selection
 from textcls_core.training.loop import EncodedExamples, TrainingLoop
-from textcls_core.training.metrics import MultiLabelScores, Scores
 from textcls_core.training.objectives import MultiLabel, Objective, SingleLabel
 from textcls_core.training.resuming import ResumeFile
+from textcls_core.training.scores import MultiLabelScores, Scores
 from textcls_core.training.teacher import Teacher
 from textcls_core.training.user_files import read_dictionary, read_vectors
 

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.cross_validation import SMALL_CORPUS, CrossValidation
+from textcls_core.experiments.cross_validation import CrossValidation
 from textcls_core.experiments.finishing import is_cross_validated
 from textcls_core.experiments.job import Job
 from textcls_core.models.base.spec import PRESETS, ModelSpec
@@ -24,7 +24,8 @@ def show() -> None:
     about = "\n\n".join(f"**{title}**: {core(PRESETS[preset])}" for preset, title in presets.items())
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
         preset = widgets.segments(t("Preset"), "preset", presets, help=about)
-        mode = "run" if owner else widgets.tabs("mode", {"run": t("One run"), "sweep": t("A sweep")})
+        modes = {"run": t("One run"), "sweep": t("A sweep"), "folds": t("Cross-validation")}
+        mode = "run" if owner else widgets.tabs("mode", modes)
     main, action, below = st.container(), st.container(), st.container()
     changes, seed = _pick_options(spec, preset, main, below)
     job = Job(
@@ -41,9 +42,9 @@ def show() -> None:
         if corpus := pickers.corpus_if_here(name):
             job.fingerprint = corpus.fingerprint
             job.check_backbone(corpus)
-            if mode == "sweep":
+            if mode != "run":
                 corpus.need_one_label()
-            (_one_run if mode == "run" else sweep.show)(job, corpus)
+            {"run": _one_run, "sweep": sweep.show, "folds": _cross_validation}[mode](job, corpus)
     _all_models()
 
 
@@ -98,19 +99,20 @@ def _one_run(job: Job, corpus: Corpus) -> None:
         progress.open_run(queue.start_training(job))
     if is_cross_validated(job, corpus):
         st.caption(t("The corpus is small, so the run also cross-validates, and leads with that score."))
-    elif len(corpus.rows) < SMALL_CORPUS and not (job.owner or job.teacher or corpus.multi_label):
-        st.info(
-            t(
-                "This corpus has only {count:,} test texts, so one score is noisy. Cross-validation tests on every "
-                "text.",
-                count=len(corpus.test),
-            )
-        )
-        if st.button(t("Cross-validate in five folds")):
-            progress.open_run(queue.start("cross-validation", CrossValidation(job=job)))
     key = ("parameters", job.model_copy(update={"seed": 0}).command(), job.fingerprint)
     count = resources.cached(key, lambda report: job.count_parameters(corpus, report))
     size.markdown(m("{model} on {corpus}: {count:,} parameters", model=job.model, corpus=job.data, count=count))
+
+
+def _cross_validation(job: Job, corpus: Corpus) -> None:
+    if st.button(t("Cross-validate in five folds"), type="primary", icon=":material/play_arrow:"):
+        progress.open_run(queue.start("cross-validation", CrossValidation(job=job)))
+    st.caption(
+        t(
+            "One run is tested on {count:,} texts. Cross-validation trains five times, and tests on every text.",
+            count=len(corpus.test),
+        )
+    )
 
 
 def _all_models() -> None:

@@ -61,17 +61,16 @@ ATTENTION = Stage(
 
 def _word_attention_code(options: HierarchicalOptions) -> str:
     """The reference network's lines, changed to fit these options."""
-    lines = stage_code(Cahan, "word_attention").splitlines()
-    *keys, scores, vector, context = lines
+    code = stage_code(Cahan, "word_attention")
+    shared = code[code.index("e = self.u(") : code.index("c = c + ")].strip()
     if options.context == "none":
-        return "\n".join(["keys = self.W(h)", scores, vector])
-    if not options.gate:
-        keys = ["keys = self.W(h) + self.W_c(c)"]
+        return f"keys = self.W(h)\n{shared}"
+    keys = code[: code.index(shared)].strip() if options.gate else "keys = self.W(h) + self.W_c(c)"
     if options.context == "rnn":
         context = "c = self.sentence_gru(torch.stack(s))[0][-1, :hidden_size]  # the forward GRU's state after s_i"
-    elif options.centroid:
-        context = "c = torch.stack(s).mean(dim=0)"
-    return "\n".join([*keys, scores, vector, context])
+    else:
+        context = "c = torch.stack(s).mean(dim=0)" if options.centroid else code[code.index("c = c + ") :]
+    return f"{keys}\n{shared}\n{context}"
 
 
 def columns(trace: ForwardPass) -> Columns:
