@@ -86,12 +86,26 @@ def test_shapley_values_are_near_the_exact_ones_and_repeatable():
     np.testing.assert_allclose(first, exact, atol=0.25 * max(map(abs, exact)))
 
 
-def test_an_svms_contributions_and_bias_make_its_log_odds():
-    model = trained("svm")
-    bias = model.trained_.network.bias.item() / model.trained_.temperature
-    assert sum(token.score for token in model.explain(TEXT, label="good").tokens) + bias == pytest.approx(
-        log_odds(model, TEXT, "good"), abs=1e-4
+@pytest.mark.parametrize("name", ["thucnews-titles/cgga", "20newsgroups/gcn-attention"])
+def test_among_many_labels_contributions_are_against_the_likeliest_other(name, shipped):
+    model = shipped(name)
+    text = "退役球星投资网络游戏公司" if name.startswith("thuc") else "Selling my bike to pay for hockey tickets"
+    (first, _), (second, _), (third, _) = model.classify([text])[0].ranked[:3]
+    for label, rival in ((None, second), (second, first), (third, first)):
+        found = model.explain(text, "contribution", label, words=True)
+        log_odds = math.log(found.probabilities[found.explained] / found.probabilities[rival])
+        assert found.rival == rival and f"{log_odds:+.2f}" in found.addition()
+        assert sum(token.score for token in found.tokens) + found.bias == pytest.approx(log_odds, abs=1e-3)
+    assert model.explain(text, "occlusion").bias is None
+
+
+def test_in_a_cnn_that_averages_a_token_changes_only_the_contributions_of_its_window():
+    model = tiny("ccnn", bigrams=0).fit(*planted())
+    before, after = (
+        np.array([token.score for token in model.explain(text, "contribution", "good").tokens])
+        for text in (f"we stayed near the {word} room with our bags" for word in ("lovely", "filthy"))
     )
+    assert np.flatnonzero(abs(before - after) > 1e-6).tolist() == [3, 4, 5]
 
 
 def test_each_model_says_what_its_own_view_is():
@@ -100,7 +114,7 @@ def test_each_model_says_what_its_own_view_is():
         "max-pooling",
         "contribution",
     ]
-    with pytest.raises(TextClsError, match=r"knn has no method 'attention'\. Choose from: occlusion, shapley"):
+    with pytest.raises(TextClsError, match=r"knn has no method 'attention'\. Choose from: occlusion, contribution, sh"):
         trained("knn").explain(TEXT, "attention")
 
 

@@ -237,6 +237,8 @@ def test_every_method_points_at_the_word_that_decides(name):
     """Scores that are equal, or that belong to other tokens, would give it no more than any word."""
     model, (texts, labels) = trained(name), planted(12, seed=2)
     for method in model.methods[name == "frozen-encoder" :]:  # a frozen encoder's attention knows no labels
+        if method == "contribution" and name in ("transformer", "bert"):
+            continue  # self-attention copies the deciding word to every position
         deciding, others = [], []
         count = 2 if method == "shapley" else len(texts)  # it is slow
         for text, label in zip(texts[:count], labels, strict=False):
@@ -281,3 +283,21 @@ def test_it_can_do_what_it_declares_and_refuses_the_rest_in_a_sentence(name):
 def test_any_text_gets_probabilities_or_a_reason(name, texts):
     for answer in trained(name).classify(texts):
         assert answer.reason if answer.label is None else sum(answer.probabilities.values()) == pytest.approx(1)
+
+
+def test_contributions_and_the_bias_add_up_to_the_log_odds_against_the_rival(name):
+    model = trained(name)
+    if not MODELS[name].can("contributions"):
+        pytest.skip("only a user's own model has none")
+    for text in (*PROBES, "zzz", "lovely lovely, lovely unbelievably lovely"):
+        for label, rival in (("good", "bad"), ("bad", "good")):
+            found = model.explain(text, "contribution", label)
+            log_odds = math.log(found.probabilities[label] / found.probabilities[rival])
+            assert found.rival == rival
+            assert sum(token.score for token in found.tokens) + found.bias == pytest.approx(log_odds, abs=1e-3)
+
+    batch = model.trained_.featuriser.encode(model.trained_.read(PROBES))  # padding adds nothing
+    with torch.no_grad():
+        output = model.trained_.network(batch, explain=True)
+    summed_BC = output.bias_BC.index_add(0, torch.tensor(batch.text), output.contributions_NC)
+    torch.testing.assert_close(summed_BC, output.logits_BC, atol=1e-4, rtol=1e-4)

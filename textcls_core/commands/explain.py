@@ -22,7 +22,8 @@ def explain(
     checkpoint: given.CheckpointName,
     text: Annotated[str, Argument(show_default=False)],
     method: Annotated[
-        str | None, Option(help="attention, occlusion, integrated-gradients or shapley. Default: the model's own.")
+        str | None,
+        Option(help="attention (the model's own view), contribution, occlusion, integrated-gradients or shapley."),
     ] = None,
     label: Annotated[str | None, Option(help="Explain this label instead of the predicted one.")] = None,
     words: Annotated[bool, Option("--words", help="Group a character model's scores into words.")] = False,
@@ -66,6 +67,8 @@ def explain(
     if found.sentences:
         say("")
         table(["score", "sentence"], [[number(one.score, found.signed), one.text] for one in found.sentences])
+    if found.bias is not None:
+        say("", found.addition())
     if tested:
         say("", tested.verdict(found.method))
     if flip:

@@ -1,6 +1,7 @@
 """What an explanation is made of."""
 
 import re
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -24,9 +25,7 @@ METHODS = {
         "This model has no attention. Shown instead: the words whose windows won the max "
         "pooling, as a share of its filters."
     ),
-    "contribution": Message(
-        "This model has no attention. Shown instead: what each token adds to the label's score, exactly."
-    ),
+    "contribution": Message("What each token adds to the label's log-odds, or takes away from them."),
     "occlusion": Message("How much the label's log-odds fall when this word alone is deleted."),
     "integrated-gradients": Message(
         "Each word's part in the rise of the label's log-odds as all word vectors grow from zero."
@@ -72,6 +71,8 @@ class Explanation:
     remark: str = ""  # what to know about these scores, beyond the method
     labels: list[Any] | None = None  # if a text can have several: all that it has. `label` is then only the likeliest
     unsure: bool = False
+    bias: float | None = None  # under `contribution`: with the scores, it adds up to the log-odds of `explained`…
+    rival: Any = None  # …against this label, which is the likeliest other one. None if a text can have several
 
     @property
     def signed(self) -> bool:
@@ -84,6 +85,22 @@ class Explanation:
     @property
     def meaning(self) -> str:
         return joined([METHODS[self.method], self.remark]) if self.remark else METHODS[self.method]
+
+    def addition(self, label_name: Callable[[Any], str] = str) -> str:
+        """How the contributions add up, in a sentence. Empty for the other methods."""
+        if self.bias is None:
+            return ""
+        rival = Message("its absence") if self.rival is None else f"“{label_name(self.rival)}”"
+        total = sum(token.score for token in self.tokens)
+        return Message(
+            "The tokens add {tokens:+.2f} and the bias adds {bias:+.2f}. Their sum, {both:+.2f}, is the log-odds of "
+            "“{label}” against {rival}.",
+            tokens=total,
+            bias=self.bias,
+            both=total + self.bias,
+            label=label_name(self.explained),
+            rival=rival,
+        )
 
     def key_sentences(self, count: int = 2) -> list[Sentence]:
         """The extract that the sentence scores select, in the text's order."""

@@ -189,6 +189,8 @@ class Heatmap:
             notes["tc-unknown"] = self.translate(Message("unknown word"))
         if self.gated:
             notes["tc-note"] = self.translate(GATE_MEANING)
+        if addition := self.explanation.addition(self.label_name):
+            notes["tc-addition"] = self.translate(addition)
         return notes
 
     def html(self) -> str:

@@ -60,7 +60,8 @@ class Instance:
         """The result is on the CPU, where any thread may read it."""
         with running_on(self.trained.device):
             output = self.trained.network(replace(self.batch, probe=probe), explain=True)
-            return Output(**{name: values.cpu() for name, values in vars(output).items() if values is not None})
+            filled = {name: values for name, values in vars(output).items() if values is not None}
+            return Output(**{name: values.detach().cpu() for name, values in filled.items()})
 
     def by_unit(self, values_N: Any) -> np.ndarray:
         """[N, …] → [G, …], summed."""

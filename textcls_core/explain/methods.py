@@ -1,10 +1,12 @@
 """Explaining one answer, by the network's own weights or by an attribution method."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from textcls_core.explain.attribution import ATTRIBUTIONS, grouping_remark
+from textcls_core.explain.contributions import Contributions
 from textcls_core.explain.explanation import UNSIGNED, Explanation, Sentence, Token
 from textcls_core.explain.instance import Instance
 from textcls_core.models.base.spec import ModelSpec
@@ -16,9 +18,10 @@ from textcls_core.system.progress import ProgressCallback, silent
 
 def methods_for(spec: ModelSpec, multi_label: bool = False) -> list[str]:
     """The methods that apply to a model, its default first. Attention cannot say which of several labels it serves."""
-    own = [spec.evidence] if spec.evidence and not (multi_label and spec.evidence in UNSIGNED) else []
+    default = spec.evidence if spec.evidence and not (multi_label and spec.evidence in UNSIGNED) else "occlusion"
+    contribution = ["contribution"] if spec.can("contributions") else []
     gradients = ["integrated-gradients"] if spec.can("gradients") else []
-    return [*own, "occlusion", *gradients, "shapley"]
+    return list(dict.fromkeys([default, *contribution, "occlusion", *gradients, "shapley"]))
 
 
 def resolve_method(spec: ModelSpec, method: str | None) -> str:
@@ -42,10 +45,7 @@ def unit_scores(instance: Instance, method: str, target: int, report: ProgressCa
     if method in ATTRIBUTIONS:
         return ATTRIBUTIONS[method](instance, target, report)
     if method == "contribution":
-        to_each = instance.by_unit(instance.output.contributions_NC) / instance.trained.temperature
-        if instance.trained.thresholds:
-            return to_each[:, target]
-        return to_each[:, target] - np.delete(to_each, target, axis=1).mean(axis=1)
+        return instance.by_unit(Contributions.of(instance.trained, instance.output, target).scores_N)
     if instance.output.tokens_N is None:
         raise TextClsError(
             Message(
@@ -64,13 +64,17 @@ def explain(
     target = instance.class_of(label)
     scores = unit_scores(instance, method, target, report)
     answer, own = instance.answer, method == "attention"
-    return Explanation(
+    found = Explanation(
         *(text, answer.label, answer.probabilities, method, trained.labels[target]),
         *(_tokens(instance, scores, own), _sentences(instance, scores, own), answer.warnings),
         remark=_remark(instance, method, scores),
         labels=answer.labels,
         unsure=answer.unsure,
     )
+    if method != "contribution":
+        return found
+    parts = Contributions.of(trained, instance.output, target)
+    return replace(found, bias=parts.bias, rival=None if parts.rival is None else trained.labels[parts.rival])
 
 
 def _tokens(instance: Instance, scores: np.ndarray, own: bool) -> list[Token]:
@@ -103,4 +107,6 @@ def _sentences(instance: Instance, scores: np.ndarray, own: bool) -> list[Senten
 def _remark(instance: Instance, method: str, scores: np.ndarray) -> str:
     if method == "attention":
         return instance.trained.network.attention_remark(float(scores.sum()))
+    if method == "contribution":
+        return instance.trained.network.contribution_remark()
     return grouping_remark(method, len(instance))

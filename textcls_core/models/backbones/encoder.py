@@ -21,7 +21,17 @@ LORA_ALPHA = 16  # whatever the rank, so that one learning rate suits them all
 @dataclass(frozen=True)
 class Encoded:
     vectors_BD: Tensor  # the mean of each text's states
+    states_BPD: Tensor
+    pieces: Pieces
     tokens_N: Tensor | None  # attention rollout, if it was asked for
+
+    def split_mean(self, values_BPC: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The mean of some values over the pieces, as [N, C] the tokens' terms and [B, C] those of [CLS] and [SEP]."""
+        mask_BP, owners = self.pieces.mask_BP, self.pieces.owners
+        terms_BPC = values_BPC.detach().float().cpu().numpy() * (mask_BP / mask_BP.sum(1, keepdims=True))[..., None]
+        is_mark_BP = (owners.getnnz(axis=1) == 0).reshape(mask_BP.shape)
+        of_tokens_NC = owners.T @ terms_BPC.reshape(mask_BP.size, -1)
+        return batch.tensor(of_tokens_NC), batch.tensor((terms_BPC * is_mark_BP[..., None]).sum(1))
 
 
 class Encoder:
@@ -90,7 +100,8 @@ class Encoder:
         # Stage: mean
         vectors_BD = (states_BPD * mask_BP[..., None]).sum(1) / mask_BP.sum(1, keepdim=True)  # p = mean over t of H_t
 
-        return Encoded(vectors_BD, _by_token(attention.rollout(), batch, pieces) if explain else None)
+        tokens_N = _by_token(attention.rollout(), batch, pieces) if explain else None
+        return Encoded(vectors_BD, states_BPD, pieces, tokens_N)
 
 
 def _scaled_by_presence(vectors_BPE: Tensor, batch: Batch, pieces: Pieces) -> Tensor:

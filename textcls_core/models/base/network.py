@@ -48,7 +48,8 @@ class Output:
     in_sentence_N: Tensor | None = None  # each word's share of its sentence's attention
     gates_N: Tensor | None = None
     sentences_S: Tensor | None = None
-    contributions_NC: Tensor | None = None  # what each token adds to each logit of a linear model
+    contributions_NC: Tensor | None = None  # what each token adds to each logit
+    bias_BC: Tensor | None = None  # what belongs to no token. With a text's contributions, it adds up to the logits
 
 
 class WordVectors(Protocol):
@@ -104,6 +105,13 @@ class Network(nn.Module):
     def attention_remark(self, total: float) -> str:
         """What a reader should know of the attention, given the total weight of the text's tokens."""
         return ""
+
+    def contribution_remark(self) -> str:
+        """What a reader should know of the contributions."""
+        return Message(
+            "A token's state has also read its neighbours, so a score belongs to a place in the text and not to one "
+            "word alone."
+        )
 
     def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
         """The parameters, in groups, each with its multiple of the learning rate."""

@@ -79,6 +79,10 @@ ROLLOUT = Message(
     "This is attention rollout: the share of each token that the layers' attention carries up to the top, with the "
     "heads averaged."
 )
+SPREAD = Message(
+    "Self-attention copies what it finds to every position, so these scores are often much alike. Occlusion says more "
+    "about single words."
+)
 OUTPUT = Stage(
     "output",
     Message("Prediction"),

@@ -20,7 +20,7 @@ HIERARCHICAL = Family(
     quick=QUICK,
     as_published=PAPER,
     decisions=Message("Our word2vec reads only the training texts, and a sentence is broken after 60 tokens."),
-    capabilities=("uniform attention", "sentences", "gradients", "document vector"),
+    capabilities=("uniform attention", "sentences", "gradients", "contributions", "document vector"),
     stages=columns,
     reference=Cahan,
 )
@@ -29,7 +29,7 @@ FLAT = replace(
     options=FlatLstmOptions,
     network=FlatLstm,
     quick=QUICK | {"learning_rate": 0.012, "embedding_rate": 0.2},  # or it learns rare words by heart
-    capabilities=("uniform attention", "gradients", "document vector"),
+    capabilities=("uniform attention", "gradients", "contributions", "document vector"),
     stages=flat_columns,
     reference=AttentionBiLstm,
 )

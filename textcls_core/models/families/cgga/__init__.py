@@ -20,7 +20,7 @@ FAMILY = Family(
         "In the paper, attention follows the pooling. Here the pooled vector is the query. The states are scaled to "
         "one length, and the keys come from the gate."
     ),
-    capabilities=("uniform attention", "gradients", "document vector"),
+    capabilities=("uniform attention", "gradients", "contributions", "document vector"),
     stages=columns,
     reference=Cgga,
 )

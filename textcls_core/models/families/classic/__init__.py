@@ -16,7 +16,7 @@ LINEAR = Family(
     BigramFeaturiser,
     full=FULL,
     quick=QUICK,
-    capabilities=("document vector",),
+    capabilities=("contributions", "document vector"),
     stages=columns,
     reference=LinearModel,
 )

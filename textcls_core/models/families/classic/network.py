@@ -42,6 +42,9 @@ class TermModel(Network):
         bags = self.bags(batch)
         return bags.matrix(bags.tf_idf(batch, self.idf))
 
+    def contribution_remark(self) -> str:
+        return Message("The score of a pair of neighbours is shared by its two tokens.")
+
 
 class LinearModel(TermModel):
     """logits = Σ over terms of value · weight + bias."""
@@ -98,15 +101,17 @@ class LinearModel(TermModel):
 
         # Stage: sum
         terms_MC = values_M.unsqueeze(1) * weights_MC
-        margins_BC = group_sum(terms_MC, batch.tensor(bags.text), len(batch)) + self.bias
-        if self.options.surface:
-            margins_BC = margins_BC + batch.tensor(self.surface_counts(batch)) @ self.weight[self.terms :]
+        bias_BC = self.bias.expand(len(batch), -1)
+        if self.options.surface:  # these counts belong to the whole text
+            bias_BC = bias_BC + batch.tensor(self.surface_counts(batch)) @ self.weight[self.terms :]
+        margins_BC = group_sum(terms_MC, batch.tensor(bags.text), len(batch)) + bias_BC
 
         # Stage: output
         output = Output(self.logits(margins_BC))
 
         if explain:
             output.contributions_NC = self.logits(bags.per_token(batch, terms_MC))
+            output.bias_BC = self.logits(bias_BC)
         return output
 
     def logits(self, margins: Tensor) -> Tensor:
@@ -167,4 +172,18 @@ class NearestNeighbours(TermModel):
         nearest, which = cosines.topk(min(self.options.neighbours, len(self.labels)))
         votes_BC = nearest.new_zeros(len(batch), self.sizes.classes).scatter_add(1, self.labels[which].long(), nearest)
         votes_BC = votes_BC * self.class_weights
-        return Output(votes_BC / votes_BC.sum(1, keepdim=True).clamp(min=1e-12))
+        totals_B1 = votes_BC.sum(1, keepdim=True).clamp(min=1e-12)
+        output = Output(votes_BC / totals_B1)
+        if explain:
+            bags = self.bags(batch)
+            terms_MC = self.votes_of_terms(bags, which.cpu().numpy(), batch) / totals_B1[batch.tensor(bags.text)]
+            output.contributions_NC, output.bias_BC = bags.per_token(batch, terms_MC), torch.zeros_like(votes_BC)
+        return output
+
+    def votes_of_terms(self, bags: Bags, nearest_BK: np.ndarray, batch: Batch) -> Tensor:
+        """[M, C] a cosine is a sum over the terms that two texts share, so each vote is too."""
+        theirs_MK = self.training_matrix()[bags.term[:, None], nearest_BK[bags.text]].toarray()
+        parts_MK = bags.tf_idf(batch, self.idf).unsqueeze(1) * batch.tensor(theirs_MK)
+        labels_MK = self.labels[batch.tensor(nearest_BK[bags.text])].long()
+        votes_MC = parts_MK.new_zeros(len(parts_MK), self.sizes.classes).scatter_add(1, labels_MK, parts_MK)
+        return votes_MC * self.class_weights

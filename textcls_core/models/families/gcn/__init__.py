@@ -20,7 +20,7 @@ FAMILY = Family(
         "The paper's graph holds the test texts. Ours holds only training texts, and a new text joins it as one more "
         "node. Rare pairs of words get no edge."
     ),
-    capabilities=("uniform attention", "gradients", "document vector"),
+    capabilities=("uniform attention", "gradients", "contributions", "document vector"),
     stages=columns,
     reference=Gcn,
 )

@@ -15,7 +15,7 @@ FROZEN = Family(
     FrozenFeaturiser,
     full=options.FROZEN_FULL,
     quick=options.FROZEN_QUICK,
-    capabilities=("uniform attention", "gradients", "document vector"),
+    capabilities=("uniform attention", "gradients", "contributions", "document vector"),
     stages=frozen_columns,
     reference=FrozenEncoder,
 )
@@ -26,7 +26,7 @@ TUNED = Family(
     TunedFeaturiser,
     full=options.TUNED_FULL,
     quick=options.TUNED_QUICK,
-    capabilities=("uniform attention", "gradients", "document vector"),
+    capabilities=("uniform attention", "gradients", "contributions", "document vector"),
     stages=tuned_columns,
     reference=TunedEncoder,
     max_parameters=200_000_000,  # so that lora_rank=0 can tune and store all of a base-sized BERT

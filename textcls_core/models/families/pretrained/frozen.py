@@ -38,14 +38,11 @@ class FrozenEncoder(BackboneNetwork):
         self.term_weights = nn.Parameter(torch.zeros(sizes.terms, sizes.classes))
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
-        if batch.cache:
-            vectors_BD, tokens_N = self.vectors(batch), None
-        else:
-            encoded = self.encoder(batch, self.pieces(batch), explain)
-            vectors_BD, tokens_N = encoded.vectors_BD, encoded.tokens_N
+        encoded = None if batch.cache else self.encoder(batch, self.pieces(batch), explain)
+        means_BD = encoded.vectors_BD if encoded else self.vectors(batch)
 
         # Stage: centred
-        vectors_BD = functional.normalize(vectors_BD - self.centre)  # v = (p − μ) / |p − μ|
+        vectors_BD = functional.normalize(means_BD - self.centre)  # v = (p − μ) / |p − μ|
         batch.probe.record("document", vectors_BD)
 
         # Stage: tf_idf
@@ -57,7 +54,13 @@ class FrozenEncoder(BackboneNetwork):
         terms_MC = values_M.unsqueeze(1) * self.term_weights[batch.tensor(bags.term)]
         logits_BC = self.output(vectors_BD) + group_sum(terms_MC, batch.tensor(bags.text), len(batch))  # W [v ; x] + b
 
-        return Output(logits_BC, tokens_N)
+        if not (explain and encoded):
+            return Output(logits_BC)
+        lengths_B11 = (means_BD - self.centre).norm(dim=1).clamp(min=1e-12)[:, None, None]
+        of_pieces_BPC = (encoded.states_BPD - self.centre) / lengths_B11 @ self.output.weight.T
+        of_tokens_NC, of_marks_BC = encoded.split_mean(of_pieces_BPC, batch)
+        contributions_NC, bias_BC = of_tokens_NC + bags.per_token(batch, terms_MC), of_marks_BC + self.output.bias
+        return Output(logits_BC, encoded.tokens_N, contributions_NC=contributions_NC, bias_BC=bias_BC)
 
     def prepare(self, training: TrainingSet) -> None:
         from sklearn.svm import LinearSVC

@@ -13,7 +13,7 @@ FAMILY = Family(
     TransformerNetwork,
     full=FULL,
     quick=QUICK,
-    capabilities=("uniform attention", "gradients", "document vector"),
+    capabilities=("uniform attention", "gradients", "contributions", "document vector"),
     stages=columns,
     reference=Transformer,
 )

@@ -5,11 +5,11 @@ from torch import Tensor, nn
 
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes, TrainingSet
-from textcls_core.models.base.stages import ROLLOUT
+from textcls_core.models.base.stages import ROLLOUT, SPREAD
 from textcls_core.models.families.transformer.options import WIDENING, TransformerOptions
 from textcls_core.models.fast_ops.dropout import Dropout
 from textcls_core.models.layers.embedding import Embedding
-from textcls_core.models.layers.pooling import mean_over_tokens
+from textcls_core.models.layers.pooling import mean_over_tokens, shares_of_mean
 from textcls_core.models.layers.self_attention import SelfAttentionPass
 
 _POSITION_DEVIATION = 0.1
@@ -67,8 +67,15 @@ class TransformerNetwork(Network):
 
         text_BD = mean_over_tokens(states_BTD, batch.mask_BT)
         batch.probe.record("document", text_BD)
-        logits_BC = self.output(self.dropout(text_BD))
-        return Output(logits_BC, batch.unpadded(attention.rollout()) if explain else None)
+        output = Output(self.output(self.dropout(text_BD)))
+        if explain:
+            output.tokens_N = batch.unpadded(attention.rollout())
+            output.contributions_NC = batch.unpadded(shares_of_mean(states_BTD, batch.mask_BT)) @ self.output.weight.T
+            output.bias_BC = self.output.bias.expand_as(output.logits_BC)
+        return output
 
     def attention_remark(self, total: float) -> str:
         return ROLLOUT
+
+    def contribution_remark(self) -> str:
+        return SPREAD

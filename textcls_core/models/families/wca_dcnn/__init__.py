@@ -20,7 +20,7 @@ FAMILY = Family(
         "We chose the formula for β and the pooling regions. A word's part of speech comes from a dictionary, and a "
         "rare pair falls back to its word."
     ),
-    capabilities=("gradients", "document vector"),
+    capabilities=("gradients", "contributions", "document vector"),
     stages=columns,
     reference=WcaDcnn,
 )

@@ -18,6 +18,7 @@ from textcls_core.models.families.wca_dcnn.options import WordCnnOptions
 from textcls_core.models.fast_ops.dropout import Dropout
 from textcls_core.models.layers.convolution import Convolution
 from textcls_core.models.layers.embedding import Embedding
+from textcls_core.system.messages import Message
 from textcls_core.text.vocabulary import UNKNOWN
 
 
@@ -46,13 +47,12 @@ class PooledConvolution(nn.Module):
         found = [(states_BTF * (region_BT == region).unsqueeze(2)).max(dim=1) for region in range(self.regions)]
         return torch.cat([one.values for one in found], dim=1), torch.cat([one.indices for one in found], dim=1)
 
-    def votes(self, strongest_BF: Tensor, place_BF: Tensor, mask_BT: Tensor) -> Tensor:
-        """[B, T] each filter that fired has one vote, shared by the tokens of the window that won."""
+    def winners(self, strongest_BF: Tensor, place_BF: Tensor, mask_BT: Tensor) -> Tensor:
+        """[B, T, F] each filter that fired shares 1 among the tokens of the window that won."""
         offset_BTF = torch.arange(mask_BT.shape[1], device=mask_BT.device)[:, None] - place_BF.unsqueeze(1)
         inside_BTF = (offset_BTF >= -self.before) & (offset_BTF <= self.after) & mask_BT.unsqueeze(2)
         shares_BTF = inside_BTF / inside_BTF.sum(1, keepdim=True).clamp(min=1)
-        fired_BF = strongest_BF > 0
-        return (shares_BTF * fired_BF.unsqueeze(1)).sum(2)
+        return shares_BTF * (strongest_BF > 0).unsqueeze(1)
 
 
 class WordCnn(Network):
@@ -105,7 +105,16 @@ class WordCnn(Network):
 
         output = Output(self.output(text_BD))
         if explain:
-            votes = [width.votes(*won, batch.mask_BT) for width, won in zip(self.widths, pooled, strict=True)]  # type: ignore[operator]
-            votes_BT = torch.stack(votes).sum(0)
+            winners = [width.winners(*won, batch.mask_BT) for width, won in zip(self.widths, pooled, strict=True)]  # type: ignore[operator]
+            winners_BTF = torch.cat(winners, dim=2)
+            votes_BT = winners_BTF.sum(2)
             output.tokens_N = batch.unpadded(votes_BT / votes_BT.sum(1, keepdim=True).clamp(min=1))
+
+            active_BDC = (text_BD > 0).unsqueeze(2) * self.output.weight.T  # a ReLU that is on passes its input
+            of_filters_BFC = features_BF.unsqueeze(2) * (self.dense.weight.T @ active_BDC)
+            output.contributions_NC = batch.unpadded(winners_BTF @ of_filters_BFC)
+            output.bias_BC = self.dense.bias @ active_BDC + self.output.bias
         return output
+
+    def contribution_remark(self) -> str:
+        return Message("Each filter's score is shared equally by the words of the window that won its max pooling.")
