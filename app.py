@@ -5,10 +5,11 @@ from textcls_ui.shell.translations import t
 
 with frame.page("Classify"):
     from textcls_ui.classify import answers, file
-    from textcls_ui.parts import pickers, text_box
+    from textcls_ui.parts import text_box
 
-    checkpoints = pickers.pick_models(most=6)
-    if widgets.tabs("input", {"text": t("A text"), "file": t("A file")}) == "text":
-        answers.show(checkpoints, text_box.show(checkpoints[0], t("Classify")))
+    with frame.title_row():
+        source = widgets.tabs("input", {"text": t("A text"), "file": t("A file")})
+    if source == "text":
+        answers.show(*text_box.with_models(most=6))
     else:
-        file.show(checkpoints[0])
+        file.show()

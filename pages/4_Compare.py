@@ -1,5 +1,3 @@
-import streamlit as st
-
 from textcls_ui.shell import frame, widgets
 from textcls_ui.shell.translations import t
 
@@ -7,8 +5,8 @@ with frame.page("Compare"):
     from textcls_ui.compare import learning_curve, pair, table
     from textcls_ui.parts import pickers
 
-    with st.columns(2)[0]:
-        models = pickers.pick_task(keep=lambda checkpoint: checkpoint.card.test)
+    models = pickers.pick_task(lambda checkpoint: checkpoint.card.test, label_visibility="collapsed", width=320)
     table.show(models)
-    views = {"pair": (t("Is the difference real?"), pair.show), "curve": (t("Learning curve"), learning_curve.show)}
-    widgets.show_tab("comparison", views, models)
+    if not any(checkpoint.header.thresholds for checkpoint in models.values()):
+        views = {"pair": (t("Is the difference real?"), pair.show), "curve": (t("Learning curve"), learning_curve.show)}
+        widgets.show_tab("comparison", views, models)

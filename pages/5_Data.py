@@ -4,5 +4,6 @@ from textcls_ui.shell.translations import t
 with frame.page("Data"):
     from textcls_ui.data import corpora
 
-    views = {"upload": (t("Your own file"), corpora.upload), "browse": (t("All corpora"), corpora.browse)}
-    widgets.show_tab("data", views)
+    with frame.title_row():
+        opened = widgets.tabs("data", {"upload": t("Your own file"), "browse": t("All corpora")})
+    (corpora.upload if opened == "upload" else corpora.browse)()

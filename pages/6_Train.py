@@ -1,12 +1,6 @@
-import streamlit as st
-
-from textcls_ui.shell import frame, notices
+from textcls_ui.shell import frame
 
 with frame.page("Train"):
-    from textcls_ui.train import form, progress
+    from textcls_ui.train import form
 
-    left, right = st.columns([2, 3], gap="large")
-    with right, notices.guarded():
-        progress.show()
-    with left:
-        form.show()
+    form.show()

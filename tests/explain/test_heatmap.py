@@ -140,7 +140,7 @@ def contrast(first, second):
 )
 def test_text_has_enough_contrast_at_every_shade(ink, paper):
     ink, paper = rgb(ink), rgb(paper)
-    shades = [over(paper, *colour(score, 1)) for score in np.linspace(-1, 1, 41)]
+    shades = [over(paper, *colour(score, 1, signed)) for score in np.linspace(-1, 1, 41) for signed in (True, False)]
     for bar in (GATE, re.search(r"--tc-track: (.*);", STYLE)[1]):
         *channels, opacity = map(float, re.findall(r"[\d.]+", bar))
         shades.append(over(paper, channels, opacity))

@@ -146,7 +146,7 @@ class Assignment:
         closed = self.about.closed
         header = [Message("Name"), Message("Model"), Message("Validation accuracy")]
         if closed:
-            header += [Message("Test accuracy"), Message("from"), Message("to")]
+            header += [Message("Test accuracy"), Message("95% interval, from"), Message("95% interval, to")]
         if closed and for_teacher:
             header.append(Message("Same weights as"))
         rows: list[list[Any]] = [[translate(title) for title in header]]

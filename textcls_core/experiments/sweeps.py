@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from statistics import fmean, stdev
@@ -24,6 +24,10 @@ from textcls_core.training.scores import SCORES
 _MEASURES = ("parameters", "seconds", *(f"validation_{metric}" for metric in SCORES), *SCORES, "train_texts")
 
 Row = dict[str, Any]  # one trial as JSON: options, seed, error, and _MEASURES, which are None if it failed
+
+
+def as_typed(options: dict[str, Any]) -> str:
+    return ", ".join(f"{option}={value}" for option, value in options.items())
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class Setting:
 
     @property
     def name(self) -> str:
-        return ", ".join(f"{option}={value}" for option, value in self.options.items())
+        return as_typed(self.options)
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,8 @@ class SweepSummary:
         rivals = [setting.high or 0 for setting in self._candidates if setting is not best]
         return bool(rivals) and (self.seeds == 1 or max(rivals) >= (best.low or 0))
 
-    def verdict(self) -> str:
+    def verdict(self, describe: Callable[[dict[str, Any]], str] = as_typed) -> str:
+        """`describe` puts a setting's options into words."""
         if self.ended < self.planned:
             return Message(
                 "{ended} of {planned} trials have ended, so no setting can be called the best yet.",
@@ -113,10 +118,12 @@ class SweepSummary:
         if len(self._candidates) == 1:
             return Message(
                 "Only {setting} finished with every seed, with {score:.1%} on validation.",
-                setting=best.name,
+                setting=describe(best.options),
                 score=best.mean,
             )
-        return Message("Best on validation: {setting}, with {score:.1%}.", setting=best.name, score=best.mean)
+        return Message(
+            "Best on validation: {setting}, with {score:.1%}.", setting=describe(best.options), score=best.mean
+        )
 
 
 class Sweep(BaseModel):

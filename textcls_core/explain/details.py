@@ -16,7 +16,7 @@ def known_words(trace: ForwardPass) -> list[str]:
 
 
 def word_map(trace: ForwardPass, word: str, count: int = 12) -> pd.DataFrame:
-    """The word, its nearest neighbours by cosine and the text's other words, with `x` and `y` from PCA."""
+    """The word, its nearest neighbours by cosine and the text's other words, with `x` and `y` from PCA, from 0 to 1."""
     from sklearn.decomposition import PCA
 
     vocabulary = trace.featuriser.vocabulary.words
@@ -26,7 +26,7 @@ def word_map(trace: ForwardPass, word: str, count: int = 12) -> pd.DataFrame:
     chosen = vocabulary.index(word)
     cosines = vectors @ vectors[chosen]
 
-    kinds = {vocabulary.index(other): Message("in the text") for other in known_words(trace)[:25]}
+    kinds = {vocabulary.index(other): Message("in the text") for other in known_words(trace)[:10]}
     kinds |= dict.fromkeys(np.argsort(-cosines)[: count + 1].tolist(), Message("neighbour"))
     kinds[chosen] = Message("chosen")
     rows = list(kinds)
@@ -36,4 +36,8 @@ def word_map(trace: ForwardPass, word: str, count: int = 12) -> pd.DataFrame:
         "kind": pd.Series(list(kinds.values()), dtype=object),
         "cosine": cosines[rows],
     }
-    return pd.DataFrame(columns | {"x": x, "y": y}).sort_values("cosine", ascending=False)
+    table = pd.DataFrame(columns | {"x": x, "y": y})
+    for axis in "xy":
+        table[axis] = (table[axis] - table[axis].min()) / (np.ptp(table[axis]) or 1)
+    own_line = (table["y"].rank(method="first") - 1) / max(1, len(table) - 1)  # so that no label covers another
+    return table.assign(label_y=own_line).sort_values("cosine", ascending=False)

@@ -48,7 +48,8 @@ def _wrapped(text: str, size: int) -> list[str]:
 class _Canvas:
     """Elements, written from the top down. `y` is the baseline of the line being written."""
 
-    def __init__(self) -> None:
+    def __init__(self, signed: bool) -> None:
+        self.signed = signed
         self.elements: list[tuple[str, Attributes, str | None]] = []  # each a tag, its attributes and its text
         self.y = MARGIN // 2
 
@@ -57,7 +58,7 @@ class _Canvas:
         self.elements.append(("text", {**place, **attributes}, _NOT_XML.sub(" ", text)))
 
     def box(self, x: float, width: float, score: float, top: float) -> None:
-        (red, green, blue), opacity = colour(score, top)
+        (red, green, blue), opacity = colour(score, top, self.signed)
         place = {"x": f"{x:.1f}", "y": self.y - SIZE - 1, "width": f"{width:.1f}", "height": SIZE + 8, "rx": 3}
         fill = {"fill": f"rgb({red},{green},{blue})", "fill-opacity": f"{opacity:.3f}"}
         self.elements.append(("rect", place | fill, None))
@@ -132,10 +133,12 @@ def as_svg(
     label_name: LabelName = str,
 ) -> str:
     heatmap = Heatmap(explanation, within_sentences=within_sentences, translate=translate, label_name=label_name)
-    canvas, bold = _Canvas(), {"font-weight": "bold"}
+    canvas, bold = _Canvas(explanation.signed), {"font-weight": "bold"}
     canvas.paragraph(f"{heatmap.headline()} · {translate(explanation.method_title)}", SIZE, bold)
     canvas.paragraph(translate(Message("Model: {model}", model=model)))
     canvas.paragraph(translate(explanation.meaning))
+    if addition := explanation.addition(label_name):
+        canvas.paragraph(translate(addition))
     for warning in explanation.warnings:
         canvas.paragraph(f"⚠ {translate(warning)}")
     canvas.y += 8

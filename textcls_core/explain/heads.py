@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -15,7 +14,6 @@ from textcls_core.models.base.probe import Probe
 @dataclass(frozen=True)
 class Heads:
     weights_LATT: np.ndarray  # for each layer and head, row t is where position t looks
-    probabilities: dict[Any, float]
     change: float  # in the log-odds of the label that the whole model predicts
 
     @classmethod
@@ -23,7 +21,6 @@ class Heads:
         """`off` are layers and heads, counted from 0. The weights are those among the positions in `part`."""
         layers: list[Tensor] = []
         logits = instance.run(Probe(heads_off=tuple(off), self_attention=layers)).logits_BC
-        probabilities = instance.trained.calibrated(logits)[0].tolist()
         after, before = instance.log_odds(torch.cat([logits, instance.output.logits_BC]), instance.predicted).tolist()
         weights_LATT = torch.stack([layer[0, :, part, part] for layer in layers]).numpy()
-        return cls(weights_LATT, dict(zip(instance.trained.labels, probabilities, strict=True)), after - before)
+        return cls(weights_LATT, after - before)

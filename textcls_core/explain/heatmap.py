@@ -19,6 +19,7 @@ LabelName = Callable[[Any], str]  # a label → the name that the reader sees
 # Okabe and Ito's orange and blue, which stay apart for colour-blind readers. They are laid over the page with
 # transparency, so they suit a light theme and a dark one, and the text keeps the page's own colour.
 FOR, AGAINST = (230, 135, 0), (30, 130, 220)
+ATTENTION = (139, 108, 230)  # it has no sign, so it has a colour of its own
 STRONGEST = 0.62  # the opacity of the top score; text on it keeps a contrast of 4.5:1
 GATE = "rgba(0,158,115,.55)"
 STYLE = files(__package__).joinpath("heatmap.css").read_text(encoding="utf-8")
@@ -26,14 +27,14 @@ GATE_MEANING = Message("λ: how much the earlier sentences steer the attention, 
 UNREAD = Message("The model did not read this.")
 
 
-def colour(score: float, top: float) -> tuple[tuple[int, int, int], float]:
+def colour(score: float, top: float, signed: bool) -> tuple[tuple[int, int, int], float]:
     """Red, green and blue, and an opacity in proportion to the score."""
     opacity = STRONGEST * min(1, abs(score) / top) if top else 0
-    return (FOR if score >= 0 else AGAINST), opacity
+    return (ATTENTION if not signed else FOR if score >= 0 else AGAINST), opacity
 
 
-def rgba(score: float, top: float) -> str:
-    (red, green, blue), opacity = colour(score, top)
+def rgba(score: float, top: float, signed: bool) -> str:
+    (red, green, blue), opacity = colour(score, top, signed)
     return f"rgba({red},{green},{blue},{opacity:.3f})"
 
 
@@ -155,7 +156,8 @@ class Heatmap:
         top, shaded = max(map(abs, scores)), []
         for index, (token, score) in enumerate(zip(tokens, scores, strict=True)):
             gap = self.explanation.text[token.end : tokens[index + 1].start] if index + 1 < len(tokens) else ""
-            shaded.append(ShadedToken(index, token.text, token.known, rgba(score, top), self._tip(token, score), gap))
+            fill = rgba(score, top, self.explanation.signed)
+            shaded.append(ShadedToken(index, token.text, token.known, fill, self._tip(token, score), gap))
         before, after = self.unread()
         shaded[0] = replace(shaded[0], unread_before=before)
         shaded[-1] = replace(shaded[-1], unread_after=after)
@@ -169,7 +171,8 @@ class Heatmap:
             *others, last = shaded[first:end]
             last = replace(last, gap=last.gap.replace("\n", " ").rstrip())
             shown = f"{sentence.score:+.2f}" if self.explanation.signed else f"{sentence.score:.1%}"
-            fill, share = rgba(sentence.score, abs(sentence.score)), abs(sentence.score) / (top or 1)
+            fill = rgba(sentence.score, abs(sentence.score), self.explanation.signed)
+            share = abs(sentence.score) / (top or 1)
             rows.append(SentenceRow([*others, last], fill, share, shown, sentence.gate if gated else None))
         return rows
 
@@ -180,7 +183,8 @@ class Heatmap:
     @property
     def ramp(self) -> str:
         """The colours of the legend's scale."""
-        return ",".join(rgba(stop, 1) for stop in ((-1, -1e-9, 0, 1) if self.explanation.signed else (0, 1)))
+        signed = self.explanation.signed
+        return ",".join(rgba(stop, 1, signed) for stop in ((-1, -1e-9, 0, 1) if signed else (0, 1)))
 
     def legend_notes(self) -> dict[str, str]:
         """By their CSS class."""

@@ -1,5 +1,6 @@
 """One text's way through a model, stage by stage. Each family says what its stages are."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -24,13 +25,14 @@ _YES_OR_NO: dict[str, Any] = {
 
 
 class Trace(ForwardPass):
-    def __init__(self, trained: TrainedModel, text: str) -> None:
+    def __init__(self, trained: TrainedModel, text: str, heads_off: Iterable[tuple[int, int]] = ()) -> None:
+        """`heads_off` are layers and heads of self-attention, counted from 0."""
         family = trained.spec.family
         if family.stages is None:
             raise TextClsError(Message("{name} has no stages to show. Choose another model.", name=trained.spec.name))
         instance = Instance(trained, text)
         activations: dict[str, list[Tensor]] = {}
-        output = instance.run(Probe(activations=activations))
+        output = instance.run(Probe(heads_off=tuple(heads_off), activations=activations))
         super().__init__(
             network=trained.network,
             featuriser=trained.featuriser,
@@ -39,7 +41,7 @@ class Trace(ForwardPass):
             batch=instance.batch,
             output=output,
             activations=activations,
-            probabilities=instance.answer.probabilities,
+            probabilities=dict(zip(trained.labels, trained.calibrated(output.logits_BC)[0].tolist(), strict=True)),
         )
         self.trained, self.instance = trained, instance
         with running_on(trained.device):

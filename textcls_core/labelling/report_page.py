@@ -19,7 +19,7 @@ STYLE = """
 .tc-report .tc-wide { overflow-x: auto; }
 .tc-report .tc-share { position: relative; width: 14rem; height: 0.9rem; background: #8882; }
 .tc-report td .tc-share.tc-small { width: 8rem; height: 0.5rem; }
-.tc-report .tc-share div { position: absolute; height: 100%; background: #3d8fd1; print-color-adjust: exact; }
+.tc-report .tc-share div { position: absolute; height: 100%; background: #8b6ce6; print-color-adjust: exact; }
 .tc-report .tc-share div + div { top: 35%; height: 30%; background: currentColor; }
 .tc-report blockquote { margin: 0.5rem 0; padding-left: 0.8rem; border-left: 3px solid #8886; overflow-wrap: anywhere; }
 .tc-report h2 { font-size: 1.3rem; } .tc-report h3 { font-size: 1.05rem; }
@@ -29,9 +29,9 @@ STYLE = """
 def _values(found: Findings, translate: Translate, label_name: LabelName) -> dict[str, Any]:
     shares, corrected = found.whole.shares, found.whole.has_intervals
     names = {label: label_name(label) for label in sorted(shares, key=lambda label: -shares[label].share)}
-    columns = [Message("Label"), Message("Counted"), ""]
+    columns = [Message("Label"), Message("Model's raw share"), ""]
     if corrected:
-        columns = [Message("Label"), Message("Share"), Message("95% interval"), "", Message("Counted")]
+        columns = [Message("Label"), Message("Share"), Message("95% interval"), "", Message("Model's raw share")]
     sentences = {
         "about": Message("{count:,} texts, classified by {model}.", count=found.whole.rows, model=found.model),
         "by": Message("By {column}", column=found.by),

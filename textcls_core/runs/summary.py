@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import PureWindowsPath
 from typing import Any
 
 import pandas as pd
@@ -65,11 +64,11 @@ class RunSummary:
         return f"#{self.run.number} {self.manifest.title or self.job.model}"
 
     @property
-    def changes(self) -> str:
-        """Where it departs from its preset: `layers=2, kernel_size=3|5|7`."""
-        grid = {name: "|".join(map(str, values)) for name, values in self.manifest.job.get("grid", {}).items()}
+    def changes(self) -> dict[str, Any]:
+        """Where it departs from its preset. A sweep's values are joined, as in `3 | 5 | 7`."""
+        grid = {name: " | ".join(map(str, values)) for name, values in self.manifest.job.get("grid", {}).items()}
         options = self.checkpoint.changes if self.checkpoint and not self.status.active else self.job.options
-        return described(options | grid | self._distillation)
+        return options | grid | self._distillation
 
     @property
     def unfinished(self) -> str:
@@ -112,11 +111,6 @@ def summaries(runs: Iterable[Run]) -> dict[str, RunSummary]:
         with suppress(TextClsError):
             found[str(run.number)] = RunSummary.of(run)
     return found
-
-
-def described(options: dict[str, Any]) -> str:
-    """`kernel_size=5, layers=2`. A file is shown by its name alone, whichever system's path it has."""
-    return ", ".join(f"{name}={PureWindowsPath(str(value)).name}" for name, value in options.items())
 
 
 def overview(runs: Iterable[RunSummary]) -> pd.DataFrame:

@@ -8,8 +8,9 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.faithfulness import SHARES, Faithfulness
-from textcls_ui.attention.settings import OWN, pick_grouping, pick_method
+from textcls_ui.attention.settings import pick_grouping, pick_method
 from textcls_ui.charts import plots
+from textcls_ui.charts.palette import METHOD_COLOURS
 from textcls_ui.parts import exports, results
 from textcls_ui.parts.measures import explain_faithfulness, faithfulness_titles, method_title
 from textcls_ui.shell import resources
@@ -26,7 +27,7 @@ def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
         result = resources.cached(key, lambda report: model.faithfulness(text, words=words, report=report))
         _one_text(
             result,
-            model.methods[0] if method == OWN else method,
+            method or model.methods[0],
             label_namer(checkpoint.card.corpus),
             len(checkpoints) == 1,
         )
@@ -53,12 +54,14 @@ def _one_text(result: Faithfulness, method: str, name: Callable[[Any], str], wid
     for place, (title, curve) in zip(two_places(), curves.items(), strict=True):
         rows = [(*point, method_title(one)) for one in curve for point in zip(SHARES, curve[one], strict=True)]
         with place:
-            plots.show(plots.lines(pd.DataFrame(rows, columns=["x", "y", "line"]), title, t("Probability")), title)
+            table = pd.DataFrame(rows, columns=["x", "y", "line"])
+            colours = {method_title(one): METHOD_COLOURS[one] for one in curve}
+            plots.show(plots.lines(table, title, t("Probability"), colours=colours), title)
     scores, agreement = two_places()
-    table = [(method_title(one), result.comprehensiveness(one), result.sufficiency(one)) for one in result.deleted]
+    measures = [(method_title(one), result.comprehensiveness(one), result.sufficiency(one)) for one in result.deleted]
     with scores:
         titles = [t("Method"), *faithfulness_titles().values()]
-        exports.table(pd.DataFrame(table, columns=titles).round(3), "faithfulness", scores=True)
+        exports.table(pd.DataFrame(measures, columns=titles).round(3), "faithfulness", scores=True)
     pairs = [(" · ".join(map(method_title, pair)), value) for pair, value in result.agreement.items()]
     with agreement:
         titles = [t("Methods"), t("Rank agreement")]

@@ -9,9 +9,9 @@ import streamlit as st
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.splits import text_hash
 from textcls_core.explain.drawing import as_svg
-from textcls_core.explain.explanation import Explanation
+from textcls_core.explain.explanation import UNSIGNED, Explanation
 from textcls_core.explain.heatmap import page
-from textcls_ui.attention.settings import OWN, pick_grouping, pick_label, pick_method
+from textcls_ui.attention.settings import pick_grouping, pick_label, pick_method, specs_of
 from textcls_ui.parts import files, html, pickers, results
 from textcls_ui.parts.measures import method_title
 from textcls_ui.shell import resources, widgets
@@ -19,7 +19,7 @@ from textcls_ui.shell.translations import label_namer, m, t, translator
 
 
 def _exports(checkpoint: Checkpoint, text: str, found: Sequence[Explanation], within: bool = False) -> None:
-    model = f"{pickers.task_of(checkpoint)}/{pickers.model_title(checkpoint)}"
+    model = f"{pickers.model_title(checkpoint)} ({checkpoint.name})"
     settings: dict[str, Any] = {"within_sentences": within, "label_name": label_namer(checkpoint.card.corpus)}
     contents = {"HTML": partial(page, found, model, translator(), **settings)}
     if len(found) == 1:
@@ -33,13 +33,13 @@ def _exports(checkpoint: Checkpoint, text: str, found: Sequence[Explanation], wi
 
 
 def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         method = pick_method(checkpoints)
-        models = [resources.model(checkpoint) for checkpoint in checkpoints]
-        signed = method != OWN or any(model.methods[0] == "contribution" for model in models)
+        specs = specs_of(checkpoints)
+        signed = method is not None or any(spec.evidence not in UNSIGNED for spec in specs)
         label = pick_label(checkpoints[0]) if signed else None
         words = pick_grouping(checkpoints)
-        by_sentence = method == OWN and any(model.trained_.spec.can("sentences") for model in models)
+        by_sentence = method is None and any(spec.can("sentences") for spec in specs)
         within = by_sentence and widgets.toggle(t("Shade words within their own sentence"), "within")
 
     def draw(checkpoint: Checkpoint) -> None:
@@ -77,7 +77,7 @@ def show_key_sentences(checkpoints: Sequence[Checkpoint], text: str) -> None:
     def draw(checkpoint: Checkpoint) -> None:
         found, name = results.explained(checkpoint, text), label_namer(checkpoint.card.corpus)
         if not found.sentences:
-            st.info(t("This model does not read sentence by sentence. Choose han, cahan-sum or cahan-rnn."))
+            st.info(t("This model does not read sentence by sentence. Choose HAN or CAHAN."))
             return
         chosen = found.key_sentences(count)
         for sentence in chosen:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from rich.cells import cell_len
 
-from textcls_ui.charts.palette import BLUE, FAINT, INK, ORANGE
+from textcls_ui.charts.palette import FAINT, INK, NEGATIVE, PINK, POSITIVE, VIOLET
 from textcls_ui.shell.translations import t
 
 _FEW = 6  # classes whose matrix fits in half a page
@@ -46,7 +46,7 @@ def grid(
     table["shade"] = (np.sqrt((table["value"].abs() - low) / ((top - low) or 1)) * _DARKEST + 0.04).fillna(0)
     table["marked"] = [cell == marked for cell in zip(i, j, strict=True)]
     many = is_wide(columns)
-    base = alt.Chart(table, height=alt.Step(int(np.clip(260 // len(rows), 24, 100)))).encode(
+    base = alt.Chart(table, height=alt.Step(int(np.clip(240 // len(rows), 20, 100)))).encode(
         alt.X(
             "column:N",
             title=titles[1],
@@ -67,13 +67,15 @@ def grid(
     )
     cell = alt.selection_point("cell", fields=["i", "j"], empty=False, clear=False)  # a double click picks too
     boxes = base.mark_rect(cursor="pointer", strokeWidth=3).encode(
-        fill=alt.condition(alt.datum.value < 0, alt.value(ORANGE), alt.value(BLUE)),
+        fill=alt.condition(alt.datum.value < 0, alt.value(NEGATIVE), alt.value(POSITIVE if signed else VIOLET)),
         fillOpacity=alt.FillOpacity("shade:Q", scale=None),
-        stroke=alt.condition(alt.datum.marked, alt.value(ORANGE), alt.value(None)),
+        stroke=alt.condition(alt.datum.marked, alt.value(PINK), alt.value(None)),
     )
     if len(columns) > 30:
         return boxes.add_params(cell)
-    numbers = base.mark_text(fontSize=11 if len(columns) > 12 else 15, color=INK, cursor="pointer")
+    numbers = base.mark_text(
+        fontSize=11 if len(columns) > 12 else 20 if len(columns) <= 3 else 15, color=INK, cursor="pointer"
+    )
     numbers = numbers.encode(alt.Text("value:Q", format=shown)).transform_filter(
         alt.datum.value != 0 if len(columns) > _FEW else "true"
     )
@@ -86,7 +88,7 @@ def activations(values: np.ndarray, rows: Sequence[str], top: float | None = Non
     places = np.array([f"{place}\u2060{name}" for place, name in enumerate(rows)])
     table = pd.DataFrame({"place": places[i], "number": j + 1, "value": values[i, j].round(4)})
     top = top or float(np.abs(values).max()) or 1
-    scale = alt.Scale(domain=[-top, 0, top], range=[BLUE, FAINT, ORANGE], interpolate="rgb", clamp=True)
+    scale = alt.Scale(domain=[-top, 0, top], range=[NEGATIVE, FAINT, POSITIVE], interpolate="rgb", clamp=True)
     axis = alt.Axis(labelExpr="slice(datum.label, indexof(datum.label, '\u2060') + 1)", labelOverlap=False)
     return (
         alt.Chart(table, height=alt.Step(17 if len(rows) > 6 else 30))

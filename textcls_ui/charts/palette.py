@@ -1,11 +1,27 @@
-"""Colours that suit both themes. A change of theme reruns nothing, so a chart must never ask which one is on."""
+"""Colours that suit both themes. A change of theme reruns nothing, so a chart must never ask which one is on.
 
-BLUE, ORANGE, GREY = "#3d8fd1", "#e68700", "#8a8f98"
+A thing keeps its colour on every page. Orange and blue mean "for" and "against", and nothing else.
+"""
+
+from textcls_core.explain import heatmap
+
+FOR, AGAINST, VIOLET = (f"#{bytes(one).hex()}" for one in (heatmap.FOR, heatmap.AGAINST, heatmap.ATTENTION))
+TEAL, PINK, GOLD, RED, GREY = "#14a596", "#e0529c", "#b5c400", "#c81e3c", "#8a8f98"
+POSITIVE, NEGATIVE = TEAL, PINK  # the numbers in a vector
 INK = "currentColor"  # the page's own text colour
 FAINT = "rgba(128, 128, 128, 0.08)"
 
 # One for each class, as far apart as twenty can be. Beyond that they repeat.
 COLOURS = [
-    *(BLUE, ORANGE, "#009e73", "#cc79a7", "#c81e3c", "#6a3fd0", "#b5c400", GREY, "#3fe0e0", "#7a4a1e"),
-    *("#f032e6", "#3cc832", "#1c4f8f", "#ffb3a0", "#4f6b00", "#c4b0ff", "#8c1c64", "#e6d98c", "#00666b", "#a0f0b4"),
+    *(VIOLET, TEAL, PINK, GOLD, "#7a4a1e", RED, "#3cc832", GREY, "#1c4f8f", "#ffb3a0"),
+    *("#f032e6", "#4f6b00", "#c4b0ff", "#8c1c64", "#e6d98c", "#00565b", "#a0f0b4", "#9ff3ff", "#4a10c0", "#ff5a36"),
 ]
+METHOD_COLOURS = {
+    "attention": VIOLET,
+    "max-pooling": VIOLET,
+    "contribution": TEAL,
+    "occlusion": PINK,
+    "integrated-gradients": GOLD,
+    "shapley": "#7a4a1e",
+    "random": GREY,
+}

@@ -12,7 +12,8 @@ from textcls_ui.shell.translations import t
 
 Figure = dict[str, Any]
 
-_HIDDEN = {"visible": False}
+_HIDDEN: dict[str, Any] = {"visible": False}
+_FONT = {"size": 15}
 
 
 def plain(text: object) -> str:
@@ -21,13 +22,14 @@ def plain(text: object) -> str:
 
 
 def _figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
-    legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "font": _FONT}
     margin = {"l": 0, "r": 0, "t": 50, "b": 0}
     # With one `uirevision`, a zoom outlasts the next epoch.
-    return {"data": traces, "layout": {"height": height, "legend": legend, "margin": margin, "uirevision": 1} | layout}
+    usual = {"height": height, "legend": legend, "margin": margin, "font": _FONT, "uirevision": 1}
+    return {"data": traces, "layout": usual | layout}
 
 
-def curves(points: Iterable[tuple[float, float, str]], title: str, percent: bool, height: int = 320) -> Figure:
+def curves(points: Iterable[tuple[float, float, str]], title: str, percent: bool, colours: Mapping[str, str]) -> Figure:
     """Each point is an epoch, a value, and the name of its line."""
     lines = pd.DataFrame(points, columns=["x", "y", "line"]).groupby("line", sort=False)
     traces = [
@@ -37,17 +39,19 @@ def curves(points: Iterable[tuple[float, float, str]], title: str, percent: bool
             "x": line["x"].tolist(),
             "y": line["y"].tolist(),
             "mode": "lines+markers" if len(line) <= 30 else "lines",
-            "line": {"color": colour},
+            "line": {"color": colours[name], "width": 3},
         }
-        for (name, line), colour in zip(lines, cycle(COLOURS))
+        for name, line in lines
     ]
     values = {
-        "title": plain(title),
-        "tickformat": ".1~%" if percent else "",
+        "title": {"text": plain(title), "font": _FONT},
+        "tickfont": _FONT,
+        "tickformat": ".2~%" if percent else "",
+        "autorangeoptions": {"clipmin": 0, "clipmax": 1.005} if percent else {},
         "hoverformat": ".1%" if percent else ".3f",
     }
-    epochs = {"title": t("Epoch"), "hoverformat": ".2~f"}
-    return _figure(traces, height, xaxis=epochs, yaxis=values, hovermode="x unified", showlegend=True)
+    epochs = {"title": {"text": t("Epoch"), "font": _FONT}, "tickfont": _FONT, "hoverformat": ".2~f"}
+    return _figure(traces, 320, xaxis=epochs, yaxis=values, hovermode="x unified", showlegend=True)
 
 
 def text_map(points: pd.DataFrame, labels: Sequence[str], area: Sequence[float]) -> Figure:
@@ -90,7 +94,8 @@ def word_graph(nodes: pd.DataFrame, edges: pd.DataFrame, kinds: Mapping[str, str
     ]
     for (kind, name), colour in zip(kinds.items(), COLOURS, strict=False):
         some = nodes[nodes["kind"] == kind]
-        looks = {"mode": "markers+text", "textposition": "top center", "marker": {"color": colour, "size": 15}}
+        side = "middle right" if kind == "neighbour" else "top center"
+        looks = {"mode": "markers+text", "textposition": side, "marker": {"color": colour, "size": 12}}
         words = {"name": plain(name), "text": [plain(word) for word in some["word"]], "hoverinfo": "text"}
         traces.append({"type": "scatter", "x": some["x"].tolist(), "y": some["y"].tolist()} | looks | words)
-    return _figure(traces, 540, xaxis=_HIDDEN, yaxis=_HIDDEN, dragmode="pan")
+    return _figure(traces, 560, xaxis=_HIDDEN | {"range": [-0.4, 2.9]}, yaxis=_HIDDEN, dragmode="pan")

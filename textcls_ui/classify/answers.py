@@ -7,8 +7,8 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.text.normalise import language_of
-from textcls_ui.attention.settings import pick_label
-from textcls_ui.parts import html, pickers, results
+from textcls_ui.attention.settings import pick_label, pick_method
+from textcls_ui.parts import html, names, pickers, results
 from textcls_ui.shell import choices, navigation, resources
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import t
@@ -21,29 +21,30 @@ def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
     if language and checkpoints[0].header.language not in (language, "mixed"):
         task = pickers.REVIEWS[language]
         st.button(
-            t("Switch to {task}, which reads this language", task=task), on_click=choices.remember, args=("task", task)
+            t("Switch to {task}, which reads this language", task=names.corpus(task)),
+            on_click=choices.remember,
+            args=("task", task),
         )
-    results.side_by_side(checkpoints, text, lambda checkpoint: _answer(checkpoint, text, wide=len(checkpoints) == 1))
+    method = pick_method(checkpoints, others=False)
+    results.side_by_side(checkpoints, text, lambda one: _answer(one, text, method, wide=len(checkpoints) == 1))
     with st.container(horizontal=True):
         navigation.link("Attention", t("Test this heatmap"))
         navigation.link("Inside", t("Look inside the network"))
         navigation.link("Evaluate", t("How often is it right?"))
 
 
-def _answer(checkpoint: Checkpoint, text: str, wide: bool) -> None:
+def _answer(checkpoint: Checkpoint, text: str, method: str | None, wide: bool) -> None:
     model = resources.model(checkpoint)
     label = pick_label(checkpoint, f"label:{checkpoint.name}") if checkpoint.header.thresholds else None
-    with progress_bar() as report:
+    with st.spinner(t("Working…")), progress_bar() as report:
         started = time.perf_counter()
-        found = model.explain(text, label=label, report=report)
+        found = model.explain(text, method, label, report=report)
         milliseconds = 1000 * (time.perf_counter() - started)
     left, right = st.columns([1, 2], gap="large") if wide else (st.container(), st.container())
     with left:
         html.answer(checkpoint, found.probabilities)
         st.caption(t("{time:,.0f} ms on {device}", time=milliseconds, device=model.trained_.device.type))
+        if checkpoint.card.teacher:
+            st.caption(t("A distilled model has also learned the answers of a larger model, its teacher."))
     with right:
         html.heatmap(checkpoint, found, gates=False)
-    if checkpoint.card.teacher:
-        st.caption(
-            t("This model was distilled: it also learned the answers of a teacher, which its card on Evaluate names.")
-        )

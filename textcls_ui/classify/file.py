@@ -21,8 +21,15 @@ from textcls_ui.shell.translations import label_namer, m, t, translator
 _PREVIEW_ROWS = 200
 
 
-def show(checkpoint: Checkpoint) -> None:
-    if not (upload := uploads.read("classify", labelled=False)):
+def show() -> None:
+    with st.container(horizontal=True):
+        (checkpoint,) = pickers.pick_models(most=1, width=320)
+    steps = {
+        t("Choose a model"): t("Take one that was trained on texts like yours."),
+        t("Upload your texts"): t("Use a spreadsheet with one text in each row. Its other columns are kept."),
+        t("Download the answers"): t("Each row gets a label and a confidence. Doubtful rows are marked for review."),
+    }
+    if not (upload := uploads.read("classify", labelled=False, steps=steps, sample=checkpoint.header.language)):
         return
     key = resources.identity(checkpoint), upload.identity
     if st.session_state.get("classified", [None])[0] != key:
@@ -47,7 +54,7 @@ def show(checkpoint: Checkpoint) -> None:
 
     named, answered = label_namer(checkpoint.card.corpus), len(result.answers) - result.unanswered
     counted = [(named(label), count, count / answered) for label, count in result.counts.most_common()]
-    titles = [t("Label"), t("Rows"), t("Counted")]
+    titles = [t("Label"), t("Rows"), t("Model's raw share")]
     exports.table(
         pd.DataFrame(counted, columns=titles), "counts", column_config=plots.percent_columns({titles[2]: titles[2]})
     )

@@ -10,9 +10,9 @@ from textcls_core.models.registry import MODELS
 from textcls_core.runs import queue
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
-from textcls_ui.parts import outcomes, pickers
+from textcls_ui.parts import names, outcomes, pickers
 from textcls_ui.shell import choices, notices, resources, visitor, widgets
-from textcls_ui.shell.translations import core, m, t
+from textcls_ui.shell.translations import core, t
 
 _MOST_MODELS = 6
 
@@ -33,7 +33,9 @@ def show(models: dict[str, Checkpoint]) -> None:
     found = summaries(runs("learning-curve", owner=""))
     found = {number: one for number, one in found.items() if one.job.fingerprint == corpus.fingerprint}
     if found:
-        number = widgets.select(t("Run"), f"curve:{corpus.name}", {number: one.name for number, one in found.items()})
+        number = widgets.select(
+            t("Run"), f"curve:{corpus.name}", {number: names.run(one) for number, one in found.items()}
+        )
         outcomes.show(found[number], curves=False)
     elif not visitor.is_teacher():
         st.info(t("Your teacher has not drawn a learning curve for this task."))
@@ -43,20 +45,20 @@ def _form(corpus: Corpus) -> None:
     sizes = {str(size): t("all") if size == ALL else f"{size:,}" for size in SIZES}
     presets = {preset: core(pickers.PRESET_TITLES[preset]) for preset in PRESETS}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        titles = {name: name for name in MODELS}
-        names = widgets.multiselect(t("Models to train"), "curve models", titles, ["svm", "cgga"], _MOST_MODELS)
+        titles = {name: names.model(name) for name in MODELS}
+        models = widgets.multiselect(t("Models to train"), "curve models", titles, ["svm", "cgga"], _MOST_MODELS)
         chosen = widgets.multiselect(t("Labelled texts"), "curve sizes", sizes, list(sizes))
         preset = widgets.segments(t("Preset"), "curve preset", presets)
         seeds = widgets.slider(t("Draws"), "curve draws", 1, 10, 3, width=160)
     settings = {"data": corpus.name, "fingerprint": corpus.fingerprint, "preset": preset, "device": resources.device()}
-    plan = LearningCurve.of(names, map(int, chosen), seeds, **settings)
+    plan = LearningCurve.of(models, map(int, chosen), seeds, **settings)
     for job in plan.jobs:
         job.check_backbone(corpus)
-    if st.button(m("Draw the curve for {name}", name=corpus.name), type="primary", icon=":material/play_arrow:"):
+    if st.button(t("Draw the curve"), type="primary", icon=":material/play_arrow:"):
         choices.remember(f"curve:{corpus.name}", str(queue.start("learning-curve", plan).number))
     st.caption(
         t(
-            "With few labels, try frozen-encoder. The smallest sizes come first, and you can stop at any time: on "
+            "With few labels, try the frozen encoder. The smallest sizes come first, and you can stop at any time: on "
             "all the labels, a pretrained model may take an hour."
         )
     )

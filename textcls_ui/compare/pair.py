@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.data.multi_label import NEEDS_ONE_LABEL
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation, with_texts
 from textcls_ui.charts import matrices, plots
@@ -19,23 +18,21 @@ def show(models: dict[str, Checkpoint]) -> None:
     if len(models) < 2:
         st.info(t("This task has one model. Train another to compare it with."))
         return
-    if any(one.header.thresholds for one in models.values()):
-        st.info(core(NEEDS_ONE_LABEL))
-        return
     titles = pickers.model_titles(models)
     left, right = st.columns(2, gap="large")
     with left:
-        first = widgets.select(t("First model"), "model", titles)
+        first = widgets.select(t("First model"), "model", titles, label_visibility="collapsed")
         html.made_by(models[first])
     with right:
         others = [name for name in models if name != first]
         baseline = next((name for name in others if models[name].header.model == "svm"), others[0])
-        second = widgets.select(t("Second model"), "against", titles, baseline)
+        second = widgets.select(t("Second model"), "against", titles, baseline, label_visibility="collapsed")
         html.made_by(models[second])
     if first == second:
         st.info(t("Choose two different models."))
         return
     both = [models[first], models[second]]
+    first, second = map(pickers.model_title, both)
     key = ("compare", *map(resources.identity, both))
     result = resources.cached(key, lambda _: Comparison(*map(Evaluation.stored, both)), resources.TABLES)
     (st.info if result.outcome() == "neither" else st.success)(inert(core(result.verdict(first, second))))
@@ -60,7 +57,7 @@ def show(models: dict[str, Checkpoint]) -> None:
 
 
 def _disagreements(result: Comparison, both: list[Checkpoint], key: Hashable) -> None:
-    name, (first, second) = label_namer(both[0].card.corpus), map(pickers.short_name, both)
+    name, (first, second) = label_namer(both[0].card.corpus), map(pickers.model_title, both)
 
     def answers(row: Any) -> None:
         said = {t("True label"): row.label, first: row.predicted, second: row.predicted_second}

@@ -15,7 +15,7 @@ from textcls_ui.charts import plots
 from textcls_ui.parts import exports, html, live_run, pickers
 from textcls_ui.parts.measures import test_title
 from textcls_ui.shell import notices, resources, visitor
-from textcls_ui.shell.translations import m, t
+from textcls_ui.shell.translations import t
 
 
 def show(models: dict[str, Checkpoint]) -> None:
@@ -62,6 +62,6 @@ def _offer_svm(corpus: str) -> None:
     ]
     if tries:
         live_run.follow(tries[0].run)
-    elif st.button(m("Train the SVM baseline on {name}", name=corpus), type="primary"):
+    elif st.button(t("Train the SVM baseline"), type="primary"):
         queue.start_training(job)
         st.rerun()

@@ -12,17 +12,17 @@ from textcls_core.data.checks import Checks
 from textcls_core.data.corpus import Corpus
 from textcls_core.models.registry import MODELS
 from textcls_ui.charts import plots
-from textcls_ui.charts.palette import BLUE, ORANGE
+from textcls_ui.charts.palette import PINK, VIOLET
 from textcls_ui.data import rows
-from textcls_ui.parts import exports, pickers
+from textcls_ui.parts import exports, names, pickers
 from textcls_ui.shell import notices, resources, widgets
 from textcls_ui.shell.translations import core, label_namer, t
 
 _SHOWN_CLASSES, _SHOWN_ROWS = 40, 200
 
 
-def show(corpus: Corpus, identity: Hashable, earlier: pd.Series) -> None:
-    """`earlier` are the labels that its corrected rows had before."""
+def summary(corpus: Corpus, identity: Hashable) -> Checks:
+    """Its counts and its warnings."""
 
     def checked(_: object) -> tuple[Checks, list[str]]:
         checks = Checks(corpus)
@@ -42,7 +42,13 @@ def show(corpus: Corpus, identity: Hashable, earlier: pd.Series) -> None:
     for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
         column.metric(name, f"{count:,}")
     notices.warn([*corpus.notes(), *advice])
-    views: dict[str, tuple[str, Callable[[Checks], None]]] = {
+    return checks
+
+
+def views(checks: Checks, identity: Hashable, earlier: pd.Series) -> None:
+    """`earlier` are the labels that its corrected rows had before."""
+    corpus = checks.corpus
+    tabs: dict[str, tuple[str, Callable[[Checks], None]]] = {
         "balance": (t("Class balance"), _balance),
         "lengths": (t("Lengths"), _lengths),
         "words": (t("Telling words"), _words),
@@ -50,8 +56,8 @@ def show(corpus: Corpus, identity: Hashable, earlier: pd.Series) -> None:
         "texts": (t("Texts"), lambda _: rows.search(corpus, identity)),
     }
     if len(earlier):
-        views["changes"] = t("Changed labels"), lambda _: rows.changes(corpus, earlier)
-    widgets.show_tab("check", views, checks)
+        tabs["changes"] = t("Changed labels"), lambda _: rows.changes(corpus, earlier)
+    widgets.show_tab("check", tabs, checks)
 
 
 def _balance(checks: Checks) -> None:
@@ -91,7 +97,7 @@ def _balance(checks: Checks) -> None:
 
 def _lengths(checks: Checks) -> None:
     with st.container(horizontal=True):
-        model = widgets.select(t("Model"), "train", {name: name for name in MODELS}, width=240)
+        model = widgets.select(t("Model"), "train", {name: names.model(name) for name in MODELS}, width=240)
         presets = {preset: core(title) for preset, title in pickers.PRESET_TITLES.items()}
         options = MODELS[model].resolve(widgets.select(t("Preset"), "preset", presets, width=240))
     with st.spinner(t("Working…")):
@@ -107,7 +113,7 @@ def _lengths(checks: Checks) -> None:
     )
     counts, edges = np.histogram(np.minimum(lengths, np.quantile(lengths, 0.99)), 40)
     chart = alt.Chart(pd.DataFrame({"x": edges[:-1], "x2": edges[1:], "texts": counts}), height=240).mark_rect(
-        color=BLUE
+        color=VIOLET
     )
     chart = chart.encode(
         alt.X("x:Q", title=t("Tokens in a text")),
@@ -115,7 +121,7 @@ def _lengths(checks: Checks) -> None:
         alt.Y("texts:Q", title=t("Texts in a sample")),
         alt.Y2(datum=0),
     )
-    limit = alt.Chart(pd.DataFrame({"x": [options.max_length]})).mark_rule(color=ORANGE, strokeWidth=2).encode(x="x:Q")
+    limit = alt.Chart(pd.DataFrame({"x": [options.max_length]})).mark_rule(color=PINK, strokeWidth=2).encode(x="x:Q")
     plots.show(chart + limit if options.max_length < 3 * edges[-1] else chart, t("Lengths"))
 
 
@@ -133,7 +139,7 @@ def _words(checks: Checks) -> None:
 
 
 def _repeats(checks: Checks) -> None:
-    names: dict[str, Any] = {
+    titles: dict[str, Any] = {
         "text": st.column_config.TextColumn(t("Text"), width="large"),
         "times": t("Times"),
         "labels": t("Labels"),
@@ -151,4 +157,4 @@ def _repeats(checks: Checks) -> None:
         if len(table) > _SHOWN_ROWS:
             st.caption(t("The first {count} are shown.", count=_SHOWN_ROWS))
         if len(table):
-            exports.table(table.head(_SHOWN_ROWS), "rows", column_config=names)
+            exports.table(table.head(_SHOWN_ROWS), "rows", column_config=titles)

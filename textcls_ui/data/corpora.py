@@ -10,31 +10,38 @@ from textcls_core.runs import classroom, queue
 from textcls_core.system.messages import Message
 from textcls_core.text.normalise import LANGUAGE_NAMES
 from textcls_ui.data import checks
-from textcls_ui.parts import deleting, exports, html, pickers, uploads
+from textcls_ui.parts import deleting, exports, html, names, pickers, uploads
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
-from textcls_ui.shell.translations import core, inert, t
+from textcls_ui.shell.translations import core, inert, language, t
 
 
 def upload() -> None:
-    if not (file := uploads.read("data", labelled=True)):
+    steps = {
+        t("Upload a file"): t("It needs a column of texts and a column of labels."),
+        t("Read the checks"): t("They find repeated texts, conflicting labels and rare classes."),
+        t("Save it and train"): t("Start with the SVM. It trains in seconds, and it is the baseline to beat."),
+    }
+    if not (file := uploads.read("data", labelled=True, steps=steps, sample=language())):
         return
     corpus, library = file.corpus(), Library(visitor.owner())
+    html.source(", ".join(file.files.names))
+    checked = checks.summary(corpus, file.identity)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         suggested = library.free_name(corpus.name, corpus.rows)
         name = widgets.text(t("Name"), f"name:{file.files.digest}", suggested, max_chars=LONGEST_NAME, width=320)
         pressed = st.button(t("Save and go to Train"), type="primary", disabled=len(corpus.labels) < 2)
     if pressed:
         with notices.guarded():
-            navigation.go("Train", {"task": [classroom.save_corpus(library.owner, name, corpus.rows)]})
-    html.source(", ".join(file.files.names))
-    checks.show(corpus, file.identity, pd.Series(dtype=str))
+            saved = classroom.save_corpus(library.owner, name, corpus.rows)
+            navigation.go("Train", {"task": [saved], "train": [], "mode": []})
+    checks.views(checked, file.identity, pd.Series(dtype=str))
 
 
 def browse() -> None:
     library = Library(visitor.owner())
     _table(library)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = pickers.pick_corpus()
+        name = pickers.pick_corpus(label_visibility="collapsed", width=320)
         navigation.button(t("Train on it"), "Train", {"task": [name]})
         if name in library:
             consequence = t(
@@ -46,7 +53,8 @@ def browse() -> None:
         html.source(name)
         if name in CATALOGUE:
             st.caption(inert(f"{corpus.credit}. {core(CATALOGUE[name].terms)}"))
-        checks.show(corpus, resources.corpus_identity(name), library.earlier_labels(name))
+        identity = resources.corpus_identity(name)
+        checks.views(checks.summary(corpus, identity), identity, library.earlier_labels(name))
 
 
 def _delete(library: Library, name: str, stamp: int) -> None:
@@ -59,7 +67,8 @@ def _table(library: Library) -> None:
     corpora: list[SavedCorpus | CatalogueEntry] = [*library.saved(), *CATALOGUE.values()]
     rows = [
         {
-            t("Corpus"): one.name,
+            t("Corpus"): names.corpus(one.name),
+            t("Name to type"): one.name,
             t("Language"): core(LANGUAGE_NAMES[one.language]),
             t("Classes"): one.classes,
             t("Texts"): one.texts,
@@ -69,4 +78,4 @@ def _table(library: Library) -> None:
         }
         for one in corpora
     ]
-    exports.table(pd.DataFrame(rows), "corpora", height=250)
+    exports.table(pd.DataFrame(rows), "corpora", height=215)

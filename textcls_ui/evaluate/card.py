@@ -9,7 +9,7 @@ from textcls_core.models.registry import MODELS
 from textcls_core.system.progress import duration
 from textcls_ui.charts import plots
 from textcls_ui.evaluate.source import Evaluated
-from textcls_ui.parts import exports, pickers
+from textcls_ui.parts import exports, names, pickers
 from textcls_ui.parts.measures import test_title, validation_title
 from textcls_ui.shell.translations import core, t
 
@@ -23,8 +23,9 @@ def show(evaluated: Evaluated) -> None:
         st.caption(t("This model is fitted in one step, so it has no training curves."))
     test = stored_scores(checkpoint)
     facts = {
-        t("Model"): f"{header.model}: {core(spec.summary)}" if spec else header.model,
-        t("Corpus"): card.corpus,
+        t("Model"): f"{names.model(header.model)}: {core(spec.summary)}" if spec else header.model,
+        t("Name to type"): checkpoint.name,
+        t("Corpus"): card.corpus and names.corpus(card.corpus),
         t("Credit"): card.credit,
         t("Backbone"): card.backbone,
         t("Teacher"): card.teacher,
@@ -58,7 +59,7 @@ def _departures(spec: ModelSpec, options: Settings) -> None:
     st.subheader(t("How it differs from its paper"))
     st.caption(t("The paper preset is our closest copy of the paper.") + " " + core(spec.family.decisions))
     rows = [
-        (name, str(values["here"]), str(values["paper"]), core(spec.settable[name].description or ""))
+        (names.option(name), str(values["here"]), str(values["paper"]), core(spec.settable[name].description or ""))
         for name, values in spec.departures(options).items()
     ]
     if not rows:

@@ -20,8 +20,7 @@ def show(evaluated: Evaluated) -> None:
     evaluation, titles = evaluated.evaluation, evaluated.label_titles
     labels, confused = evaluation.labels, evaluation.most_confused()
     wide = matrices.is_wide(list(titles.values()))
-    matrix, beside = (st.container(), st.container()) if wide else st.columns(2, gap="large")
-    pairs, cell = beside.columns(2, gap="large") if wide and len(labels) > 2 else (matrix, beside)
+    matrix, cell = st.columns([2, 1] if wide else 2, gap="large")
 
     commonest = confused.iloc[0, :2].tolist() if len(confused) else labels[:1] * 2
     left, right = cell.columns(2)
@@ -33,7 +32,7 @@ def show(evaluated: Evaluated) -> None:
     with matrix:
         _matrix(evaluated, opened)
     if len(labels) > 2 and len(confused):
-        with pairs:
+        with matrix:
             _pairs(evaluated, confused)
     with cell:
         st.caption(
@@ -61,13 +60,16 @@ def _matrix(evaluated: Evaluated, opened: tuple[int, int]) -> None:
         cells = plots.picked(event, "cell")
         return (labels[cells[0]["i"]], labels[cells[0]["j"]]) if cells else None
 
-    shares = widgets.toggle(t("Show shares of each true label"), "shares")
+    place = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shares = widgets.toggle(t("Show shares of each true label"), "shares")
+        st.caption(t("Click a cell to read its texts."))
     values = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1) if shares else counts
     axes = (t("True label"), t("Predicted label"), t("Share") if shares else t("Texts"))
     names = list(evaluated.label_titles.values())
     chart = matrices.grid(values, names, names, axes, ".0%" if shares else ",d", marked=opened)
-    plots.show(chart, t("Confusion matrix"), key=_opening_key("matrix", evaluated, clicked), on_select="rerun")
-    st.caption(t("Click a cell to read its texts."))
+    with place:
+        plots.show(chart, t("Confusion matrix"), key=_opening_key("matrix", evaluated, clicked), on_select="rerun")
 
 
 def _pairs(evaluated: Evaluated, confused: pd.DataFrame) -> None:

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from textcls_core.data.multi_label import NEEDS_ONE_LABEL
 from textcls_core.evaluation.evaluation import errors_of
 from textcls_ui.evaluate import scores
 from textcls_ui.evaluate.source import Evaluated
 from textcls_ui.parts import results
 from textcls_ui.shell import widgets
-from textcls_ui.shell.translations import core, t
+from textcls_ui.shell.translations import t
 
 
 def errors(evaluated: Evaluated) -> None:
@@ -24,7 +23,3 @@ def errors(evaluated: Evaluated) -> None:
     st.caption(t("Texts selected: {count:,}", count=len(rows)))
     known = label in evaluated.evaluation.known_labels
     results.texts(rows, [evaluated.checkpoint], f"{label}:{missed}", label=label if known else None)
-
-
-def no_meaning(evaluated: Evaluated) -> None:
-    st.info(core(NEEDS_ONE_LABEL))

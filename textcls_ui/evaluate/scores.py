@@ -7,7 +7,7 @@ import streamlit as st
 from textcls_core.evaluation.calibration import calibration_error, coverage, reliability
 from textcls_core.evaluation.intervals import score_intervals
 from textcls_ui.charts import plots
-from textcls_ui.charts.palette import BLUE, GREY, ORANGE
+from textcls_ui.charts.palette import GREY, PINK, VIOLET
 from textcls_ui.evaluate.source import Evaluated
 from textcls_ui.parts import exports
 from textcls_ui.parts.measures import score_titles
@@ -78,10 +78,10 @@ def calibration(evaluated: Evaluated) -> None:
             alt.Tooltip("texts", title=t("Texts")),
         ]
         chart = alt.Chart(ideal, height=320).mark_line(color=GREY, strokeDash=[4, 4]).encode(x, y)
-        chart += alt.Chart(table).mark_line(color=BLUE).encode(x, y)
+        chart += alt.Chart(table).mark_line(color=VIOLET).encode(x, y)
         chart += (
             alt.Chart(table)
-            .mark_circle(color=BLUE, opacity=0.9)
+            .mark_circle(color=VIOLET, opacity=0.9)
             .encode(x, y, alt.Size("texts", legend=None), tooltip=tips)
         )
         plots.show(chart, t("Reliability diagram"))
@@ -107,7 +107,7 @@ def calibration(evaluated: Evaluated) -> None:
                 threshold=row["threshold"],
             )
         )
-        mark = alt.Chart(curve.iloc[[checked]]).mark_circle(color=ORANGE, size=140, opacity=1).encode(x="x:Q", y="y:Q")
+        mark = alt.Chart(curve.iloc[[checked]]).mark_circle(color=PINK, size=140, opacity=1).encode(x="x:Q", y="y:Q")
         with chart_place:
             plots.show(
                 plots.lines(curve, t("Checked by hand (%)"), t("Accuracy"), height=320) + mark,

@@ -51,10 +51,12 @@ class Evaluated:
         return rows
 
 
-def pick(checkpoint: Checkpoint) -> Evaluated | None:
-    sources = {"test": t("Its test split")} if checkpoint.card.test else {}
-    sources["file"] = t("A labelled file")
-    source = widgets.segments(t("Score it on"), "on", sources, label_visibility="collapsed")
+def pick() -> Evaluated | None:
+    with st.container(horizontal=True):
+        (checkpoint,) = pickers.pick_models(most=1, width=320)
+        sources = {"test": t("Its test split")} if checkpoint.card.test else {}
+        sources["file"] = t("A labelled file")
+        source = widgets.segments(t("Score it on"), "on", sources, label_visibility="collapsed")
     if checkpoint.transductive:
         st.warning(t("This model is transductive: its test texts were in its graph, without their labels."))
     return _on_test_split(checkpoint) if source == "test" else _on_file(checkpoint)
@@ -73,7 +75,9 @@ def _on_test_split(checkpoint: Checkpoint) -> Evaluated:
 
 
 def _on_file(checkpoint: Checkpoint) -> Evaluated | None:
-    if not (upload := uploads.read("evaluate", labelled=True, label_set=checkpoint.header.label_set)):
+    header = checkpoint.header
+    sample = header.language if checkpoint.card.corpus in pickers.REVIEWS.values() else ""
+    if not (upload := uploads.read("evaluate", labelled=True, label_set=header.label_set, sample=sample)):
         return None
     corpus, model = upload.corpus(), resources.model(checkpoint)
     notices.warn(corpus.notes())

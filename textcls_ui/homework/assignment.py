@@ -10,7 +10,7 @@ from textcls_core.runs import classroom
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
 from textcls_core.system.messages import Message
-from textcls_ui.parts import exports, files
+from textcls_ui.parts import exports, files, html, names
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, m, t
 
@@ -27,7 +27,14 @@ def show() -> None:
         with right:
             _board(assignment)
     else:
-        st.info(t("No assignment has been set."))
+        st.markdown(t("No assignment has been set."))
+        html.steps(
+            {
+                t("The teacher sets it"): t("It starts from a saved corpus, whose test texts stay hidden."),
+                t("Students train"): t("Each student trains a model on the other texts, and hands in a run."),
+                t("The board ranks them"): t("It shows the test scores when the teacher closes the assignment."),
+            }
+        )
     if visitor.is_teacher():
         with st.expander(t("Set an assignment"), expanded=not found), notices.guarded():
             _set()
@@ -46,7 +53,11 @@ def _take_part(assignment: Assignment) -> None:
         st.caption(t("You have not trained anything yet."))
         return
     titles = {
-        number: " · ".join(filter(None, [one.name, one.job.data, one.changes, core(one.unfinished)]))
+        number: " · ".join(
+            filter(
+                None, [names.run(one), names.corpus(one.job.data), names.settings(one.changes), core(one.unfinished)]
+            )
+        )
         for number, one in finished.items()
     }
     number = widgets.select(t("Run"), "hand-in", titles)

@@ -1,6 +1,7 @@
 """The closer looks, by the name that a stage gives as its `detail`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import altair as alt
@@ -13,13 +14,13 @@ from textcls_core.data.splits import text_hash
 from textcls_core.explain import details
 from textcls_core.explain.stages import Trace
 from textcls_core.models.families.cahan.stages import sentence_step
-from textcls_core.models.families.cgga.stages import gate_parts, window
+from textcls_core.models.families.cgga.stages import gate_parts
 from textcls_core.models.families.classic.stages import term_table
 from textcls_core.models.families.gcn.stages import neighbourhood, paths
 from textcls_core.models.families.wca_dcnn.stages import filter_phrases, word_pairs
 from textcls_core.system.devices import running_on
 from textcls_ui.charts import matrices, plots, zooming
-from textcls_ui.charts.palette import INK
+from textcls_ui.charts.palette import GREY, INK
 from textcls_ui.inside import heads
 from textcls_ui.parts import exports, html, results
 from textcls_ui.shell import widgets
@@ -28,78 +29,57 @@ from textcls_ui.shell.translations import core, label_namer, m, t
 _ROWS = 24
 
 
-def rows_shown(count: int, name: str) -> slice:
-    first = widgets.slider(t("From token"), f"from:{name}", 1, max(1, count - _ROWS + 1), 1) - 1
-    return slice(first, first + _ROWS)
-
-
-def _window(checkpoint: Checkpoint, trace: Trace, stage: str = "convolution") -> None:
-    position, instance = widgets.slider(t("Slide the window"), "window", 1, len(trace.words), 3) - 1, trace.instance
-    span = window(trace, position)
-    start, end = instance.starts[span[0]], instance.ends[span[-1]]
-    parts = (instance.text[max(0, start - 60) : start], instance.text[start:end], instance.text[end : end + 60])
-    st.html(html.part("window", before=parts[0], inside=parts[1], after=parts[2]))
-    values = trace.last(stage).numpy()
-    plots.show(
-        matrices.activations(values[[position]], [parts[1]], float(np.abs(values).max()), legend=False),
-        t("Slide the window"),
-    )
-
-
 def _gate(checkpoint: Checkpoint, trace: Trace) -> None:
-    if "convolution" not in trace.stages:
-        _window(checkpoint, trace, "gate")
     if not (parts := gate_parts(trace)):
         return
-    rows, own = rows_shown(len(trace.words), "gate parts"), trace.trained.network.options.activation.upper()
-    for place, (name, values) in zip([*st.columns(2), *st.columns(3)], parts.items(), strict=True):
-        with place:
-            mark = t("(this model)") if name == own else ""
-            st.markdown(f"`{name}` {mark}")
-            plots.show(matrices.activations(values[rows], trace.words[rows]), name)
     st.caption(
         t(
-            "Above: the two halves of GTRU. Below: their product, and what the other gates would make of the same "
-            "two convolutions."
+            "First come the two halves of GTRU. Then come their product, and what the other gates would make of the "
+            "same two convolutions."
         )
     )
+    first = widgets.slider(t("From token"), "from:gate", 1, max(1, len(trace.words) - _ROWS + 1), 1) - 1
+    rows, own = slice(first, first + _ROWS), trace.trained.network.options.activation.upper()
+    for name, values in parts.items():
+        mark = t("(this model)") if name == own else ""
+        st.markdown(f"`{name}` {mark}")
+        plots.show(matrices.activations(values[rows], trace.words[rows]), name)
 
 
-def _attention(checkpoint: Checkpoint, trace: Trace) -> None:
-    html.heatmap(checkpoint, results.explained(checkpoint, trace.text), heads=True)
+def _heatmap(checkpoint: Checkpoint, trace: Trace, method: str | None = None) -> None:
+    if not heads.switched_off(checkpoint):  # a heatmap is of the whole model
+        html.heatmap(checkpoint, results.explained(checkpoint, trace.text, method), heads=True, gates=False)
 
 
-def _neighbours(trace: Trace) -> None:
+def _neighbours(checkpoint: Checkpoint, trace: Trace) -> None:
     if not (words := details.known_words(trace)):
         return
-    left, right = st.columns([1, 2], gap="large")
-    with left:
-        name = f"neighbours:{text_hash(' '.join(words))}"
-        word = widgets.select(t("Nearest neighbours of"), name, {word: word for word in words}, max(words, key=len))
+    name = f"neighbours:{text_hash(' '.join(words))}"
+    word = widgets.select(t("Nearest neighbours of"), name, {word: word for word in words}, max(words, key=len))
     with running_on(trace.trained.device):
         table = details.word_map(trace, word)
-    near = table[table["kind"] == "neighbour"]
-    with left:
-        exports.table(
-            pd.DataFrame({t("Word"): near["word"], t("Cosine"): near["cosine"].astype(float).round(2)}),
-            "neighbours",
-            height=330,
-        )
     kinds = {"chosen": t("chosen"), "neighbour": t("neighbour"), "in the text": t("in the text")}
-    base = alt.Chart(table.assign(kind=table["kind"].map(kinds)), height=400).encode(
-        alt.X("x:Q", axis=None), alt.Y("y:Q", axis=None)
+    scale = alt.Scale(domain=[-0.04, 1.04], nice=False)
+    base = alt.Chart(table.assign(kind=table["kind"].map(kinds), label_x=1.15), height=520).encode(
+        alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-0.04, 1.7], nice=False)), alt.Y("y:Q", axis=None, scale=scale)
     )
-    chart = base.mark_circle(size=70, opacity=1).encode(plots.colour("kind", list(kinds.values()))).interactive()
-    with right:
-        plots.show(
-            chart + base.mark_text(dy=-11, fontSize=13, color=INK).encode(text="word:N"), t("Map of the vectors")
-        )
+    dots = base.mark_circle(size=70, opacity=1).encode(plots.colour("kind", list(kinds.values())))
+    leaders = base.mark_rule(color=GREY, opacity=0.35).encode(x2="label_x", y2="label_y")
+    labels = base.mark_text(dx=7, align="left", fontSize=14, color=INK).encode(
+        x="label_x:Q", y="label_y:Q", text="word:N"
+    )
+    plots.show(leaders + dots + labels, t("Map of the vectors"))
+    near = table[table["kind"] == "neighbour"]
+    cosine = {t("Cosine"): st.column_config.NumberColumn(format="%.2f")}
+    exports.table(
+        pd.DataFrame({t("Word"): near["word"], t("Cosine"): near["cosine"]}), "neighbours", column_config=cosine
+    )
 
 
 def _word_channel(checkpoint: Checkpoint, trace: Trace) -> None:
     if getattr(trace.trained.options, "pair_channel", False):
         st.markdown("β₁ = {:.3f}, β₂ = {:.3f}".format(*trace.trained.network.beta))  # type: ignore[misc]
-    _neighbours(trace)
+    _neighbours(checkpoint, trace)
 
 
 def _pairs(checkpoint: Checkpoint, trace: Trace) -> None:
@@ -133,15 +113,10 @@ def _sentences(checkpoint: Checkpoint, trace: Trace) -> None:
     step = sentence_step(trace, number - 1)
     st.caption(t("This sentence later gets {weight:.1%} of the sentence attention.", weight=step.weight))
     shown = {"weight": (t("Word weight"), ".0%", None), "gate": (t("Gate λ"), ".2f", (0, 1))}
-    for column, (field, (title, form, domain)) in zip(st.columns(2), shown.items(), strict=True):
+    for field, (title, form, domain) in shown.items():
         if field in step.words:
-            with column:
-                plots.show(
-                    plots.bars(
-                        pd.DataFrame({"name": step.words["word"], "value": step.words[field]}), title, form, domain
-                    ),
-                    title,
-                )
+            table = pd.DataFrame({"name": step.words["word"], "value": step.words[field]})
+            plots.show(plots.bars(table, title, form, domain), title)
     if step.contexts is not None:
         heading = t("The context so far. It starts at zero.")
         st.markdown(f"**{heading}**")
@@ -157,7 +132,7 @@ def _graph(checkpoint: Checkpoint, trace: Trace) -> None:
     kinds = {"text": t("this text"), "word": t("its heaviest words"), "neighbour": t("their neighbours by PMI")}
     nodes = nodes.assign(word=nodes["word"].mask(nodes["kind"] == "text", kinds["text"]))
     plots.show(zooming.word_graph(nodes, edges, kinds), t("The text in the graph"))
-    st.caption(t("Point at the middle of an edge for its weight. Drag to move, and zoom with the buttons above it."))
+    st.caption(t("Point at the middle of an edge for its weight."))
 
 
 def _paths(checkpoint: Checkpoint, trace: Trace) -> None:
@@ -173,8 +148,9 @@ def _paths(checkpoint: Checkpoint, trace: Trace) -> None:
             lead=values.sum(),
         )
     )
-    for column, part, value in zip(st.columns(len(parts)), parts, values, strict=True):
-        column.metric(core(part), f"{value:+.2f}")
+    with st.container(horizontal=True):
+        for part, value in zip(parts, values, strict=True):
+            st.metric(core(part), f"{value:+.2f}", width="content")
     st.caption(
         t(
             "What goes round the graph is a plain bag of words. Attention reads the words' states, so its part can "
@@ -200,14 +176,16 @@ def _terms(checkpoint: Checkpoint, trace: Trace) -> None:
 
 
 DETAILS: dict[str, Callable[[Checkpoint, Trace], None]] = {
-    "convolution": _window,
+    "neighbours": _neighbours,
+    "contribution": partial(_heatmap, method="contribution"),
+    "occlusion": partial(_heatmap, method="occlusion"),
     "gate": _gate,
-    "heads": _attention,
+    "heads": _heatmap,
     "word_channel": _word_channel,
     "pair_channel": _pairs,
     "max": _phrases,
     "word_attention": _sentences,
-    "attention": _attention,
+    "attention": _heatmap,
     "node": _graph,
     "paths": _paths,
     "terms": _terms,

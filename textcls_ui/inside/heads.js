@@ -35,7 +35,7 @@ export default function ({ data, parentElement, setStateValue }) {
   function picture(parent, id) {
     const canvas = add(parent, "canvas", { width: size, height: size });
     const image = new ImageData(size, size);
-    rootsOf(id).forEach((value, place) => image.data.set([230, 120, 0, value], 4 * place));
+    rootsOf(id).forEach((value, place) => image.data.set([139, 108, 230, value], 4 * place));
     canvas.getContext("2d").putImageData(image, 0, 0);
   }
 
@@ -59,13 +59,13 @@ export default function ({ data, parentElement, setStateValue }) {
       pen.clearRect(0, 0, canvas.width, canvas.height);
       for (let from = 0; from < size; from++) {
         for (let to = 0; to < size && (only ?? from) === from; to++) {
-          Object.assign(pen, { lineWidth: 4, strokeStyle: `rgba(230, 120, 0, ${weight(from, to)})` });
+          Object.assign(pen, { lineWidth: 4, strokeStyle: `rgba(139, 108, 230, ${weight(from, to)})` });
           pen.stroke(new Path2D(`M 0 ${(2 * from + 1) * ROW} L ${canvas.width} ${(2 * to + 1) * ROW}`));
         }
       }
       targets.forEach((target, to) => {
         const share = only === undefined ? 0 : weight(only, to);
-        target.style.background = `rgba(230, 120, 0, ${0.6 * Math.sqrt(share)})`;
+        target.style.background = `rgba(139, 108, 230, ${0.6 * Math.sqrt(share)})`;
         target.dataset.share = share >= 0.005 ? `${Math.round(100 * share)}%` : "";
       });
     };

@@ -8,7 +8,7 @@ from textcls_core.labelling.learner import FEWEST_CHECKED, Learner, Point, trend
 from textcls_core.labelling.log import SKIPPED
 from textcls_core.labelling.pool import Labels, Last, Pool
 from textcls_ui.charts import plots
-from textcls_ui.charts.palette import BLUE
+from textcls_ui.charts.palette import VIOLET
 from textcls_ui.parts import html
 from textcls_ui.shell import notices, scripts
 from textcls_ui.shell.translations import core, inert, m, t
@@ -130,11 +130,11 @@ def _chart(curve: list[Point]) -> plots.VegaLite:
     ]
     share = {"type": "quantitative", "title": t("Accuracy"), "axis": {"format": "%"}, "scale": {"zero": False}}
     band = {
-        "mark": {"type": "area", "opacity": 0.2, "color": BLUE},
+        "mark": {"type": "area", "opacity": 0.2, "color": VIOLET},
         "encoding": {"y": share | {"field": "low"}, "y2": {"field": "high"}},
     }
     line = {
-        "mark": {"type": "line", "point": {"color": BLUE}, "color": BLUE},
+        "mark": {"type": "line", "point": {"color": VIOLET}, "color": VIOLET},
         "encoding": {"y": share | {"field": "accuracy"}},
     }
     across = {"x": {"field": "labels", "type": "quantitative", "title": t("Training labels")}}

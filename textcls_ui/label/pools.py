@@ -10,19 +10,19 @@ from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.pool import Pool, pool_names
 from textcls_core.runs import classroom
 from textcls_ui.label import classes, labelling, outcome
-from textcls_ui.parts import deleting, files, uploads
+from textcls_ui.parts import deleting, files, names, uploads
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.progress_bar import progress_bar
-from textcls_ui.shell.translations import core, t
+from textcls_ui.shell.translations import core, language, t
 
 _NEW = "new"
 _OPEN = resources.Cache(12)
 
 
 def show() -> None:
-    names = pool_names(visitor.owner())
-    paths = {path.stem: path for path in names}
-    titles = {path.stem: core(name) for path, name in names.items()} | {_NEW: t("A new file…")}
+    pools = pool_names(visitor.owner())
+    paths = {path.stem: path for path in pools}
+    titles = {path.stem: core(name) for path, name in pools.items()} | {_NEW: t("A new file…")}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = widgets.select(t("File"), "pool", titles, width=340) if paths else _NEW
         learner = None
@@ -52,8 +52,10 @@ def _learner(path: Path) -> Learner:
     usual = _OPEN.get(key, lambda: Learner(Pool(path)))
     if len(usual.offered) == 1:
         return usual
-    about = t("frozen-encoder needs fewer labels. svm is far quicker on many or long texts. Your labels serve both.")
-    titles = {name: name for name in usual.offered}
+    about = t(
+        "The frozen encoder needs fewer labels. The SVM is far quicker on many or long texts. Your labels serve both."
+    )
+    titles = {name: names.model(name) for name in usual.offered}
     model = widgets.select(t("Model"), f"learner:{path.stem}", titles, help=about, width=180)
     return usual if model == usual.model else _OPEN.get((*key, model), lambda: Learner(usual.pool, model))
 
@@ -64,7 +66,12 @@ def _delete(path: Path) -> None:
 
 
 def _upload(pools: int) -> None:
-    if not (upload := uploads.read("label", labelled=False)):
+    steps = {
+        t("Upload your texts"): t("They need no labels. Then name the classes that you want."),
+        t("Label some of them"): t("Press one key for each text. A model learns from your labels as you go."),
+        t("Read the report"): t("It estimates the share of each class, and says how sure that figure is."),
+    }
+    if not (upload := uploads.read("label", labelled=False, steps=steps, sample=language())):
         return
     table, columns = upload.table, upload.columns
     others = {"": t("None")} | {name: name for place, name in enumerate(table.columns) if place not in columns.text}

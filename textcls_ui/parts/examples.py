@@ -16,6 +16,7 @@ REPEATED = {  # a review, and the phrase that it repeats
 }
 
 _CHINESE_REVIEWS = {
+    "short": "房间有点小，但是很干净。前台也很热情。",
     "praise": "上周带父母来住了两晚。房间宽敞干净，窗外就是湖景。前台很热情，还主动帮我们升级了房型。"
     "下次来还会选这里。",
     "complaint": "等了四十分钟才办好入住。房间里一股霉味，空调整夜嗡嗡响。打了三次电话也没人来修，实在让人失望。",
@@ -24,6 +25,7 @@ _CHINESE_REVIEWS = {
     "sarcasm": "真是太棒了，花八百块就能整夜欣赏隔壁的电视声，还免费送一只蟑螂。",
 }
 _ENGLISH_REVIEWS = {
+    "short": "The plot is thin, but the cast is wonderful. I loved every minute.",
     "praise": "I went in knowing nothing about this film. The two leads are wonderful together, and the script trusts "
     "its audience. The last scene has stayed with me all week. See it on the biggest screen you can find.",
     "complaint": "Two hours have never felt so long. The plot makes no sense and the dialogue is painfully wooden. "
@@ -72,6 +74,7 @@ EXAMPLES = {
 FOR_LANGUAGE = {"zh": _CHINESE_REVIEWS, "en": _ENGLISH_REVIEWS, "mixed": EXAMPLES["bilingual-reviews"]}
 
 TITLES = {
+    "short": Message("Short"),
     "praise": Message("Praise"),
     "complaint": Message("Complaint"),
     "negation": Message("Negation"),

@@ -9,6 +9,7 @@ import streamlit as st
 from textcls_core.data.writing import as_csv, as_latex
 from textcls_ui.shell import choices
 
+PERCENT_FORMAT = "%.1f%%"  # Streamlit's own "percent" would write 51% beside 53.08%
 _LOOKS: dict[str, Any] = {"on_click": "ignore", "type": "tertiary", "icon": ":material/download:"}
 
 
@@ -22,11 +23,19 @@ def buttons(rows: Sequence[Sequence[Any]], name: str, scores: bool = False) -> N
 
 
 def table(frame: pd.DataFrame, name: str, scores: bool = False, **settings: Any) -> Any:
-    """`st.dataframe`, with its downloads under it."""
+    """`st.dataframe`, with its downloads under it. Those keep shares as fractions."""
+    columns = settings.get("column_config", {})
+    shares = [name for name in frame.columns if _is_share(columns.get(name))]
+    in_per_cent = frame.copy()
+    in_per_cent[shares] = 100 * frame[shares].astype(float)
     with st.container(gap=None):
-        shown = st.dataframe(frame, hide_index=True, placeholder="", **settings)
-        buttons(_rows(frame, settings.get("column_config", {})), name, scores)
+        shown = st.dataframe(in_per_cent, hide_index=True, placeholder="", **settings)
+        buttons(_rows(frame, columns), name, scores)
     return shown
+
+
+def _is_share(column: Any) -> bool:
+    return isinstance(column, dict) and (column.get("type_config") or {}).get("format") == PERCENT_FORMAT
 
 
 def _rows(frame: pd.DataFrame, columns: Mapping[str, Any]) -> list[list[Any]]:

@@ -19,7 +19,9 @@ def pick_column(name: str, columns: list[str]) -> str | None:
 
 def show(found: Findings, corpus: str | None = None) -> None:
     wording = translator(), label_namer(corpus)
-    rows: list[list[object]] = [[t("Group"), t("Label"), t("Counted"), t("Share"), t("from"), t("to")]]
+    rows: list[list[object]] = [
+        [t("Group"), t("Label"), t("Model's raw share"), t("Share"), t("95% interval, from"), t("95% interval, to")]
+    ]
     for group, part in [(t("All"), found.whole), *found.groups.items()]:
         for label, one in part.shares.items():
             figures = [one.counted, *([one.share] if found.whole.has_intervals else []), *(one.interval or [])]

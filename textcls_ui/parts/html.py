@@ -11,7 +11,7 @@ from textcls_core.explain.explanation import Explanation
 from textcls_core.explain.heatmap import Heatmap
 from textcls_core.models.answers import UNSURE, labels_reached
 from textcls_core.system.templating import render
-from textcls_ui.parts import pickers
+from textcls_ui.parts import names, pickers
 from textcls_ui.shell.translations import core, inert, label_namer, t, translator
 
 _BARS = 5
@@ -22,15 +22,20 @@ def part(macro: str, **values: Any) -> str:
     return render("parts.html", macro, "textcls_ui", **values)
 
 
-def source(corpus: str, model: str = "", more: str = "") -> None:
-    """The line above every result, which names what made it."""
+def source(corpus: str, model: str = "", more: str = "", model_id: str = "") -> None:
+    """The line beside every result, which names what made it."""
     trained_on = t("{model}, trained on {corpus}", model="{model}", corpus="{corpus}")
-    st.html(part("source", corpus=corpus, model=model, trained_on=trained_on, more=more))
+    titles = {"corpus_title": names.corpus(corpus), "model_title": model}
+    st.html(part("source", corpus=corpus, model=model_id or model, trained_on=trained_on, more=more, **titles))
 
 
 def made_by(checkpoint: Checkpoint, more: str = "") -> None:
-    distilled = t("with a teacher") if checkpoint.card.teacher else ""
-    source(pickers.task_of(checkpoint), pickers.model_title(checkpoint), " · ".join(filter(None, [distilled, more])))
+    source(pickers.task_of(checkpoint), pickers.model_title(checkpoint), more, pickers.short_name(checkpoint))
+
+
+def steps(titled: Mapping[str, str]) -> None:
+    """What to do on a page that has nothing to show yet. Each step has a title and a sentence."""
+    st.html(part("steps", steps=titled))
 
 
 def answer(

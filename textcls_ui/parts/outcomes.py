@@ -4,19 +4,22 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
 from textcls_core.evaluation.evaluation import REFIT, Evaluation, stored_scores
+from textcls_core.experiments.job import Job
 from textcls_core.experiments.learning_curves import LearningCurve
 from textcls_core.experiments.sweeps import Sweep
+from textcls_core.runs import queue
 from textcls_core.runs.status import Status
 from textcls_core.runs.summary import RunSummary
 from textcls_core.system.messages import from_stored
 from textcls_ui.charts import matrices, plots
-from textcls_ui.parts import exports, html, live_run, pickers
+from textcls_ui.parts import exports, html, live_run, names, pickers
 from textcls_ui.parts.measures import test_title, validation_title
-from textcls_ui.shell import navigation, resources, widgets
+from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 
 
@@ -41,7 +44,8 @@ def test_asked(name: str) -> bool:
 
 def show(summary: RunSummary, curves: bool) -> None:
     run, kind = summary.run, summary.manifest.kind
-    html.source(summary.job.data, summary.name, " · ".join(filter(None, [summary.changes, core(summary.unfinished)])))
+    remarks = [names.settings(summary.changes), core(summary.unfinished)]
+    html.source(summary.job.data, names.run(summary), " · ".join(filter(None, remarks)))
 
     def draw(status: Status) -> None:
         if kind == "sweep":
@@ -60,14 +64,20 @@ def show(summary: RunSummary, curves: bool) -> None:
     live_run.follow(run, draw)
 
 
+def validation_scores(checkpoint: Checkpoint) -> DeltaGenerator:
+    """Their row, which has room for more."""
+    row = st.container(horizontal=True, gap="large")
+    if validation := checkpoint.card.validation:
+        row.metric(validation_title(checkpoint), f"{validation.accuracy:.1%}", width="content")
+        row.metric(t("Validation macro F1"), f"{validation.macro_f1:.1%}", width="content")
+    return row
+
+
 def _model(checkpoint: Checkpoint, number: int) -> None:
     card = checkpoint.card
     if card.cross_validation:
         cross_validation(card.cross_validation.model_dump())
-    scores = st.container(horizontal=True, gap="large")
-    if card.validation:
-        scores.metric(validation_title(checkpoint), f"{card.validation.accuracy:.1%}", width="content")
-        scores.metric(t("Validation macro F1"), f"{card.validation.macro_f1:.1%}", width="content")
+    scores = validation_scores(checkpoint)
     if card.test and test_asked(str(number)) and (test := stored_scores(checkpoint)):
         scores.metric(test_title(checkpoint), f"{test.accuracy:.1%}", width="content")
         if left_out := Evaluation.stored(checkpoint).left_out:
@@ -113,6 +123,7 @@ def _learning_curve(summary: RunSummary) -> None:
     points = _ended_trials(summary, plan)
     if scored := [point for point in points if not point["error"]]:
         table = pd.DataFrame(scored).drop(columns="error")
+        table["model"] = table["model"].map(names.model)
         lines = table.assign(x=table["labels"], y=table["accuracy"], line=table["model"])
         chart = plots.lines(lines, t("Labelled texts"), t("Test accuracy"), height=380, logarithmic=True)
         plots.show(chart, t("Learning curve"))
@@ -130,8 +141,12 @@ def _sweep(summary: RunSummary, status: Status) -> None:
     trials = _ended_trials(summary, plan)
     if not trials:
         return
-    found, names = plan.summarise(trials), list(plan.grid)
-    st.markdown(inert(core(found.verdict())))
+    found, varied = plan.summarise(trials), [names.option(name) for name in plan.grid]
+    st.markdown(inert(core(found.verdict(names.settings))))
+    if found.best and visitor.is_teacher():
+        best = plan.job.model_copy(update={"options": plan.job.options | found.best.options})
+        key = f"best:{summary.run.number}"
+        st.button(t("Train the best setting"), key, type="primary", on_click=notices.attempt, args=(_train, best))
     if found.best and found.is_close:
         st.caption(t("Another seed could change the winner: the gaps are not clearly larger than the spread."))
     columns: dict[str, Any] = plots.percent_columns(
@@ -139,27 +154,34 @@ def _sweep(summary: RunSummary, status: Status) -> None:
     )
     columns |= {"finished": t("Finished"), "failed": t("Failed")}
     table = pd.DataFrame([one.options | {key: getattr(one, key) for key in columns} for one in found.settings])
+    table = table.rename(columns=dict(zip(plan.grid, varied, strict=True)))
     if any(one.difference["difference"] for one in found.settings):
         table = table.join(pd.DataFrame([one.difference for one in found.settings], dtype=float))
         titles = (t("Difference from the best"), t("95% interval, from"), t("95% interval, to"))
         columns |= plots.percent_columns(dict(zip(found.settings[0].difference, titles, strict=True)))
     if len(scored := table.dropna(subset="mean")):
-        plots.show(_sweep_chart(scored, names), t("Validation accuracy"))
+        plots.show(_sweep_chart(scored, varied), t("Validation accuracy"))
     exports.table(table, "sweep", scores=True, column_config=columns)
     for one in found.settings:
         if one.error:
-            st.warning(inert(f"{one.name}: {core(one.error)}"))
+            st.warning(inert(f"{names.settings(one.options)}: {core(one.error)}"))
     if not status.active and found.best and found.best.test is not None and test_asked(str(summary.run.number)):
         st.metric(t("Test accuracy of the best setting"), f"{found.best.test:.1%}")
     st.code(plan.command(), "bash", wrap_lines=True)
 
 
-def _sweep_chart(table: pd.DataFrame, names: list[str]) -> Any:
-    score, values = t("Validation accuracy"), table[names[0]]
-    if len(names) == 2:
-        cells = table.pivot(index=names[0], columns=names[1], values="mean")
-        return matrices.grid(cells.to_numpy(float), list(cells.index), list(cells.columns), (*names, score), ".1%")
+def _train(job: Job) -> None:
+    """A sweep keeps no weights, so its winner is trained once more, as a run of its own."""
+    choices.forget("runs")
+    navigation.go("Train", {"run": [str(queue.start_training(job).number)]})
+
+
+def _sweep_chart(table: pd.DataFrame, varied: list[str]) -> Any:
+    score, values = t("Validation accuracy"), table[varied[0]]
+    if len(varied) == 2:
+        cells = table.pivot(index=varied[0], columns=varied[1], values="mean")
+        return matrices.grid(cells.to_numpy(float), list(cells.index), list(cells.columns), (*varied, score), ".1%")
     if pd.api.types.is_numeric_dtype(values) and values.dtype != bool:
         points = table.assign(x=values, y=table["mean"], line=t("Mean and range across seeds"))
-        return plots.lines(points, names[0], score, whole=pd.api.types.is_integer_dtype(values))
+        return plots.lines(points, varied[0], score, whole=pd.api.types.is_integer_dtype(values))
     return plots.intervals(table.assign(name=values.astype(str), value=table["mean"]), score)

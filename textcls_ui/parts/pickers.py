@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -12,10 +13,9 @@ from textcls_core.checkpoints.tasks import tasks
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.corpus import Corpus, is_available
 from textcls_core.data.library import Library
-from textcls_core.runs.summary import described
 from textcls_core.system.messages import Message
 from textcls_core.text.normalise import language_of
-from textcls_ui.parts import model_names
+from textcls_ui.parts import names
 from textcls_ui.shell import choices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, language, m, t
 
@@ -32,24 +32,27 @@ def task_of(checkpoint: Checkpoint) -> str:
     return checkpoint.name.rsplit("/", 1)[0]
 
 
-def corpus_title(name: str) -> str:
-    return f"{name} · {core(CATALOGUE[name].title)}" if name in CATALOGUE else name
-
-
 def _task_title(checkpoint: Checkpoint) -> str:
     task, corpus = task_of(checkpoint), checkpoint.card.corpus
     if corpus in (task, None):
-        return corpus_title(task)
+        return names.corpus(task)
     remark = t("another corpus that was named {name}", name=corpus)
     return f"{task} · {remark}"
 
 
 def model_title(checkpoint: Checkpoint) -> str:
-    """A run is told apart by its title, or by what was changed."""
-    header, parts = checkpoint.header, [short_name(checkpoint)]
+    """A run is told apart by its number, and by its title or what was changed."""
+    header, title = checkpoint.header, names.model(checkpoint.header.model)
+    if checkpoint.card.teacher:
+        title = t("{model} (distilled)", model=title)
+    parts = [title]
     if not checkpoint.is_shipped:
-        changes = described(checkpoint.changes | ({"seed": header.seed} if header.seed else {}))
-        parts.append(checkpoint.title or changes or core(PRESET_TITLES.get(header.preset, header.preset)))
+        changes = names.settings(checkpoint.changes | ({"seed": header.seed} if header.seed else {}))
+        number = short_name(checkpoint).rpartition("-run")[2]
+        parts = [
+            f"#{number} {title}",
+            checkpoint.title or changes or core(PRESET_TITLES.get(header.preset, header.preset)),
+        ]
     if checkpoint.unfinished:
         parts.append(core(checkpoint.unfinished))
     if checkpoint.transductive:
@@ -80,25 +83,26 @@ def _usual_tasks() -> list[str]:
     return list(dict.fromkeys([*choices.get("auto"), first, *REVIEWS.values()]))
 
 
-def _pick(label: str, titles: dict[str, str], default: str) -> str:
+def _pick(label: str, titles: dict[str, str], default: str, **settings: Any) -> str:
     """The URL marks a task that the user did not choose, so that a reload does not turn it into their choice."""
     if not choices.get("task"):
         choices.mark_shown("auto", [default])
-    return widgets.select(label, "task", titles, default)
+    return widgets.select(label, "task", titles, default, **settings)
 
 
-def pick_task(keep: Callable[[Checkpoint], object] = bool) -> dict[str, Checkpoint]:
+def pick_task(keep: Callable[[Checkpoint], object] = bool, **settings: Any) -> dict[str, Checkpoint]:
     """The chosen task's checkpoints, by their short names."""
     found = [one for one in _models() if keep(one)]
     if not found:
         raise TextClsError(Message("There is no trained model yet. Train one on the Train page."))
     titles = {task_of(one): _task_title(one) for one in found}
-    catalogue_first = {task: titles[task] for task in (*CATALOGUE, *titles) if task in titles}
-    names = {one.name for one in found}
+    own = [task for task in titles if task not in CATALOGUE]
+    own_first = {task: titles[task] for task in (*own, *CATALOGUE) if task in titles}
+    here = {one.name for one in found}
     wanted = [*choices.get("model"), *choices.get("against")]
     usual = [task for task in _usual_tasks() if task in titles]
-    fitting = [task for task in usual if all(f"{task}/{model}" in names for model in wanted)]
-    task = _pick(t("Task"), catalogue_first, [*fitting, *usual, *catalogue_first][0])
+    fitting = [task for task in usual if all(f"{task}/{model}" in here for model in wanted)]
+    task = _pick(t("Task"), own_first, [*fitting, *usual, *own_first][0], **settings)
     models = {short_name(one): one for one in found if task_of(one) == task}
     shipped = [name for name in models if models[name].is_shipped]
     order = [*_MODEL_ORDER, *shipped, *reversed(models)]  # then runs, the newest first
@@ -106,26 +110,24 @@ def pick_task(keep: Callable[[Checkpoint], object] = bool) -> dict[str, Checkpoi
 
 
 def model_titles(models: dict[str, Checkpoint]) -> dict[str, str]:
-    shipped = model_names.titles(name for name, one in models.items() if one.is_shipped)
-    return shipped | {name: model_title(one) for name, one in models.items() if name not in shipped}
+    return {name: model_title(one) for name, one in models.items()}
 
 
-def pick_models(most: int) -> list[Checkpoint]:
-    left, right = st.columns(2)
-    with left:
-        models = pick_task()
-    with right:
-        titles, first, about = model_titles(models), next(iter(models)), model_names.about(models) or None
-        if most == 1:
-            return [models[widgets.select(t("Model"), "model", titles, first, help=about)]]
-        picked = widgets.multiselect(t("Models"), "model", titles, [first], most, help=about)
-    return [models[name] for name in picked]
+def pick_models(most: int, width: int | Literal["stretch"] = "stretch") -> list[Checkpoint]:
+    """Two boxes, which take their direction from the container that they are in."""
+    looks: dict[str, Any] = {"label_visibility": "collapsed", "width": width}
+    models = pick_task(**looks)
+    titles, first = model_titles(models), next(iter(models))
+    if most == 1:
+        return [models[widgets.select(t("Model"), "model", titles, first, **looks)]]
+    return [models[name] for name in widgets.multiselect(t("Models"), "model", titles, [first], most, **looks)]
 
 
-def pick_corpus() -> str:
-    names = [*CATALOGUE, *(saved.name for saved in Library(visitor.owner()).saved())]
-    default = next(task for task in _usual_tasks() if task in names)
-    return _pick(t("Corpus"), {name: corpus_title(name) for name in names}, default)
+def pick_corpus(**settings: Any) -> str:
+    """The user's own come first."""
+    own = [saved.name for saved in Library(visitor.owner()).saved()]
+    titles = {name: names.corpus(name) for name in (*own, *CATALOGUE)}
+    return _pick(t("Corpus"), titles, next(task for task in _usual_tasks() if task in titles), **settings)
 
 
 def corpus_if_here(name: str | None) -> Corpus | None:

@@ -4,16 +4,22 @@ It is the chosen `example` if there is one, else the user's own `text`, else the
 example loses nothing that was typed, and only the name of an example ever stands in the URL.
 """
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
 from textcls_ui.parts import pickers
 from textcls_ui.parts.examples import EXAMPLES, FOR_LANGUAGE, TITLES
-from textcls_ui.shell import choices, resources, visitor, widgets
+from textcls_ui.shell import choices, resources, scripts, visitor, widgets
 from textcls_ui.shell.translations import core, t
 
 _OWN, _QUOTED = "own", "quoted"
+_TYPING = Path(__file__).with_name("typing.js")
+_PAUSE, _LONG_PAUSE = 40, 700  # milliseconds without a key, after which the text is sent
+_LONG = 2000  # characters
 
 
 def quoting(text: str) -> dict[str, list[str]]:
@@ -47,25 +53,34 @@ def _picked(example: str) -> None:
     choices.remember("example", *([] if example == _OWN else [example]))
 
 
-def show(checkpoint: Checkpoint, action: str) -> str:
-    examples = _examples(checkpoint)
+def _box(checkpoints: Sequence[Checkpoint], slow: bool) -> str:
+    examples = _examples(checkpoints[0])
     chosen = widgets.chosen(t("Examples"), "example", {name: title for name, (title, _) in examples.items()}, [])
     if choices.get("text"):
         examples = {_OWN: (t("Your text"), choices.first("text"))} | examples
     current = chosen[0] if chosen else next(iter(examples))
     titles, text = {name: title for name, (title, _) in examples.items()}, examples[current][1]
-    with st.container(key="text-box"):  # memory.js finds it by this key
-        key = choices.widget_key("text", text, _typed)
-        st.text_area(t("Text"), text, 100, key=key, placeholder=t("Paste a text here."), label_visibility="collapsed")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(action, type="primary")  # pressing it leaves the box, which is what sends the text
-        st.pills(
-            t("Examples"),
-            list(titles),
-            default=current,
-            format_func=titles.__getitem__,
-            key=choices.widget_key("example", current, _picked, titles),
-            required=True,
-            label_visibility="collapsed",
-        )
+    slow = slow or len(text) > _LONG or any(checkpoint.backbone for checkpoint in checkpoints)
+    with st.container(key="text-box", gap=None):  # typing.js and memory.js find it by this key
+        key, hint = choices.widget_key("text", text, _typed), t("Type or paste a text here.")
+        st.text_area(t("Text"), text, "content", key=key, placeholder=hint, label_visibility="collapsed")
+        scripts.mount(_TYPING, "typing", {"pause": _LONG_PAUSE if slow else _PAUSE})
+    st.pills(
+        t("Examples"),
+        list(titles),
+        default=current,
+        format_func=titles.__getitem__,
+        key=choices.widget_key("example", current, _picked, titles),
+        required=True,
+        label_visibility="collapsed",
+    )
     return text
+
+
+def with_models(most: int, slow: bool = False) -> tuple[list[Checkpoint], str]:
+    """The text, beside the task and its models. `slow` work waits for a longer pause in the typing."""
+    left, right = st.columns([2.45, 1])
+    with right:
+        checkpoints = pickers.pick_models(most)
+    with left:
+        return checkpoints, _box(checkpoints, slow)

@@ -1,6 +1,8 @@
 """The form in which a user checks, and changes, how an uploaded file is read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from io import BytesIO
 
 import pandas as pd
 import streamlit as st
@@ -12,8 +14,9 @@ from textcls_core.data.reading.decoding import COMMON_ENCODINGS
 from textcls_core.data.reading.formats import sheet_names
 from textcls_core.data.reading.preview import Preview, preview
 from textcls_core.data.reading.table import Reading, Table
+from textcls_core.data.samples import ROWS, SAMPLED, sample_file
 from textcls_core.data.splits import text_hash
-from textcls_ui.parts import exports, files
+from textcls_ui.parts import exports, files, html
 from textcls_ui.parts.files import Files
 from textcls_ui.shell import choices, notices, resources, widgets
 from textcls_ui.shell.translations import core, inert, t
@@ -45,8 +48,22 @@ def _preview(uploaded: Files, reading: Reading, labelled: bool, label_set: tuple
     return resources.cached(key, lambda _: preview(uploaded.path, reading, labelled, label_set), resources.TABLES)
 
 
-def read(box: str, labelled: bool, label_set: tuple[str, ...] = ()) -> Upload | None:
-    """None until a file is there and its columns are settled. `label_set` is that of a multi-label model."""
+def hold_sample(box: str, language: str, labelled: bool, rows: int = ROWS) -> None:
+    """Put a sample file in a box, as if the user had uploaded it."""
+    corpus = resources.corpus(SAMPLED["zh" if language == "zh" else "en"])
+    upload = BytesIO(sample_file(corpus, labelled, rows))
+    vars(upload).update(name=f"sample-{corpus.name}.csv", file_id="sample")
+    files.held()[box] = Files.of([upload])
+
+
+def read(
+    box: str, labelled: bool, label_set: tuple[str, ...] = (), steps: Mapping[str, str] | None = None, sample: str = ""
+) -> Upload | None:
+    """None until a file is there and its columns are settled. `label_set` is that of a multi-label model.
+
+    Until then it shows the `steps`, and offers a `sample` file in that language.
+    """
+    introduction = st.container()
     formats = t(
         "CSV, TSV, xlsx, JSON, JSON Lines, Parquet, fastText or plain lines; a zip with a folder for each class; or "
         "train, dev and test files together."
@@ -54,6 +71,12 @@ def read(box: str, labelled: bool, label_set: tuple[str, ...] = ()) -> Upload | 
     label = t("A file of labelled texts") if labelled else t("A file of texts")
     if not (uploaded := files.pick(box, label, help=formats)):
         st.caption(formats)
+        if steps:
+            with introduction:
+                html.steps(steps)
+        if sample and st.button(t("Try a sample file"), f"sample:{box}", icon=":material/science:", type="primary"):
+            hold_sample(box, sample, labelled)
+            st.rerun()
         return None
     of_file = f"file:{uploaded.digest}"
     header = {"yes": True, "no": False}.get(choices.first(f"{of_file}:header"))

@@ -3,10 +3,13 @@
 import pandas as pd
 import streamlit as st
 
+from textcls_core.course import first_tries
+from textcls_core.course.playground import REVIEWS, Setup
 from textcls_core.course.turns import Try, Turns
-from textcls_ui.parts import exports
+from textcls_ui.charts import plots
+from textcls_ui.parts import exports, html
 from textcls_ui.playground import knobs, pictures
-from textcls_ui.shell import notices, visitor
+from textcls_ui.shell import choices, notices, visitor
 from textcls_ui.shell.translations import core, inert, t
 
 _KEPT = 8  # tries of one task
@@ -27,7 +30,9 @@ def _tries_of(tab: str) -> dict[tuple[str, str], list[tuple[int, Try]]]:
 
 def show() -> None:
     turns = _turns()  # it warms up while the user reads
-    left, right = st.columns([1, 2.3], gap="large")
+    if not any(choices.get(name) for name in ("toy", "network", "kernel_size")):
+        choices.remember("kernel_size", str(first_tries.KERNEL_SIZE))
+    left, right = st.columns([1, 2.7], gap="large")
     with left:
         setup = knobs.pick()
         everything = _tries_of(visitor.tab())
@@ -40,12 +45,19 @@ def show() -> None:
                 tries[:] = [(number, one) for number, one in tries if not one.ended]
     with right:
         if not tries:
-            st.info(t("Press Play. Then move one knob and press it again: earlier tries stay here to compare."))
+            _before_playing(setup)
         elif tries[-1][1].ended:
             _draw(tries)
             _table(tries)
         else:
             _follow(tries)
+
+
+def _before_playing(setup: Setup) -> None:
+    """A lesson asks for a prediction, which an example would give away."""
+    if setup.task != REVIEWS and not choices.get("in-lesson"):
+        _draw([(0, first_tries.first_try(setup.task, setup.language))])
+    st.info(t("Press Play. Then move one knob and press it again: earlier tries stay here to compare."))
 
 
 def _follow(tries: list[tuple[int, Try]]) -> None:
@@ -70,11 +82,15 @@ def _follow(tries: list[tuple[int, Try]]) -> None:
 def _draw(tries: list[tuple[int, Try]]) -> None:
     number, last = tries[-1]
     frames = list(last.frames)
-    said = t("starting…")
+    accuracy, said = "…", t("starting…")
     if frames:
         epoch = frames[-1].epoch
-        said = t("epoch {epoch}, accuracy {accuracy:.0%}", epoch=epoch.epoch, accuracy=epoch.validation_accuracy)
-    st.markdown(f"**#{number} {knobs.described(last.setup)}** · {said}")
+        accuracy, said = f"{epoch.validation_accuracy:.1%}", t("right after epoch {epoch}", epoch=epoch.epoch)
+    st.html(
+        html.part(
+            "score", score=accuracy, said=said, name=f"{pictures.name_of(number)} · {knobs.described(last.setup)}"
+        )
+    )
     pictures.curves(tries, frames)
     if frames:
         pictures.examples(last.setup, frames[-1])
@@ -89,8 +105,9 @@ def _table(tries: list[tuple[int, Try]]) -> None:
         if one.frames and (end := one.frames[-1].epoch)
     ]
     titles = ["#", t("Network"), t("Validation accuracy"), t("Training loss"), t("Validation loss")]
-    percent = {titles[2]: st.column_config.NumberColumn(format="percent")}
-    exports.table(pd.DataFrame(rows, columns=titles).round(3), "tries", scores=True, column_config=percent)
+    columns = plots.percent_columns({titles[2]: titles[2]})
+    columns |= {title: st.column_config.NumberColumn(format="%.3f") for title in titles[3:]}
+    exports.table(pd.DataFrame(rows, columns=titles), "tries", scores=True, column_config=columns)
     with st.expander(t("The same from a terminal, or in Python")):
         job = tries[-1][1].setup.job()
         st.code(job.command(), "bash", wrap_lines=True)

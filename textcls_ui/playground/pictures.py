@@ -14,6 +14,7 @@ from textcls_ui.parts import html
 from textcls_ui.shell.translations import label_namer, t
 
 EPOCHS = 10
+_LARGE = {"labelFontSize": 18, "titleFontSize": 18}  # for a projector
 _LEAST_TOP = {True: 3.0, False: 0.25}  # of the colour scale, signed or not, so that a guessing network looks pale
 
 
@@ -28,8 +29,9 @@ def _curves(rows: list[dict[str, Any]], value: dict[str, Any], colours: dict[str
     legend = {"orient": "top", "title": None, "columns": 8, "symbolOpacity": 1}
     return {
         "data": {"values": rows},
-        "height": 250,
-        "mark": {"type": "line", "point": True, "tooltip": True},
+        "height": 330,
+        "config": {"axis": _LARGE | {"tickCount": 5}, "legend": _LARGE},
+        "mark": {"type": "line", "strokeWidth": 4, "point": {"size": 70}, "tooltip": True},
         "encoding": {
             "x": epoch,
             "y": {"field": "value", "type": "quantitative"} | value,
@@ -38,12 +40,16 @@ def _curves(rows: list[dict[str, Any]], value: dict[str, Any], colours: dict[str
     }
 
 
+def name_of(number: int) -> str:
+    return f"#{number}" if number else t("Example")
+
+
 def curves(tries: Sequence[tuple[int, Try]], frames: Sequence[Frame]) -> None:
     """The accuracy of every try, by its number; and the losses of the last, whose `frames` these are."""
     left, right = st.columns(2)
-    colours = {f"#{number}": COLOURS[(number - 1) % len(COLOURS)] for number, _ in tries}
+    colours = {name_of(number): COLOURS[max(0, number - 1) % len(COLOURS)] for number, _ in tries}
     rows = [
-        {"epoch": frame.epoch.epoch, "value": frame.epoch.validation_accuracy, "line": f"#{number}"}
+        {"epoch": frame.epoch.epoch, "value": frame.epoch.validation_accuracy, "line": name_of(number)}
         for number, one in tries
         for frame in (frames if one is tries[-1][1] else one.frames)
     ]
@@ -62,7 +68,7 @@ def curves(tries: Sequence[tuple[int, Try]], frames: Sequence[Frame]) -> None:
 
 
 def _fill(example: Example, score: float) -> str:
-    return rgba(score, max(_LEAST_TOP[example.signed], *map(abs, example.scores)))
+    return rgba(score, max(_LEAST_TOP[example.signed], *map(abs, example.scores)), example.signed)
 
 
 def examples(setup: Setup, frame: Frame) -> None:

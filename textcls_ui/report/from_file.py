@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.labelling.checked import checked_by
 from textcls_core.labelling.report import Findings, classify_file, findings
 from textcls_core.system.progress import ProgressCallback
@@ -11,8 +12,27 @@ from textcls_ui.shell import navigation, notices, resources
 from textcls_ui.shell.translations import t
 
 
+def _introduce(checkpoint: Checkpoint) -> None:
+    html.steps(
+        {
+            t("Upload your texts"): t("The model gives each of them a label, and counts the labels."),
+            t("Add a checked sample"): t("A person's labels on a random sample correct the model's mistakes."),
+            t("Read the report"): t("It estimates the share of each class, and says how sure that figure is."),
+        }
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        has_sample = checkpoint.card.corpus in pickers.REVIEWS.values()
+        if has_sample and st.button(t("Try a sample file"), icon=":material/science:", type="primary"):
+            uploads.hold_sample("report", checkpoint.header.language, labelled=False)
+            uploads.hold_sample("checked", checkpoint.header.language, labelled=True, rows=100)
+            st.rerun()
+        navigation.link("Label", t("No model for your texts yet? Label some of them"))
+
+
 def show() -> None:
-    (checkpoint,) = pickers.pick_models(most=1)
+    with st.container(horizontal=True):
+        (checkpoint,) = pickers.pick_models(most=1, width=320)
+    introduction = st.container()
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown(t("**The texts**"))
@@ -21,7 +41,8 @@ def show() -> None:
         st.markdown(t("**A random sample of them, labelled by a person.** Without it, you get raw counts."))
         sample = uploads.read("checked", labelled=True, label_set=checkpoint.header.label_set)
     if not upload:
-        navigation.link("Label", t("No model for your texts yet? Label some of them"))
+        with introduction:
+            _introduce(checkpoint)
         return
     by = shown.pick_column(f"by:{upload.files.digest}", upload.table.columns)
     key = ("report", resources.identity(checkpoint), upload.identity, sample and sample.identity, by)

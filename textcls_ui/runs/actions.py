@@ -11,7 +11,7 @@ from textcls_core.runs.importing import import_zip
 from textcls_core.runs.run import LONGEST_TITLE, Run
 from textcls_core.runs.summary import RunSummary
 from textcls_core.system.messages import Message
-from textcls_ui.parts import deleting, files, outcomes, pickers
+from textcls_ui.parts import deleting, files, names, outcomes, pickers
 from textcls_ui.shell import choices, navigation, notices, visitor
 from textcls_ui.shell.translations import t
 from textcls_ui.train import options, sweep
@@ -23,7 +23,7 @@ def owner_title(owner: str) -> str:
 
 def title(summary: RunSummary) -> str:
     owner = summary.manifest.owner
-    return summary.name if owner == visitor.owner() else f"{summary.name} · {owner_title(owner)}"
+    return names.run(summary) if owner == visitor.owner() else f"{names.run(summary)} · {owner_title(owner)}"
 
 
 def show(summary: RunSummary) -> None:
@@ -90,7 +90,7 @@ def _again(run: Run) -> None:
 
 
 def _delete(run: Run) -> None:
-    name = RunSummary.of(run).name
+    name = names.run(RunSummary.of(run))
     run.delete()
     for choice in ("run", "runs"):
         choices.drop(choice, str(run.number))

@@ -8,7 +8,8 @@ import streamlit as st
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import RunSummary, differences, overview, summaries
 from textcls_ui.charts import plots, zooming
-from textcls_ui.parts import exports, outcomes, pickers
+from textcls_ui.charts.palette import COLOURS
+from textcls_ui.parts import exports, html, names, outcomes, pickers
 from textcls_ui.runs import actions
 from textcls_ui.shell import choices, navigation, notices, visitor, widgets
 from textcls_ui.shell.translations import core, t
@@ -37,8 +38,14 @@ def show() -> None:
     found = summaries(runs() if with_visitors else visible)
     if not found:
         widgets.chosen(t("Runs to look at"), "runs", {}, [])
-        st.info(t("You have not trained anything yet."))
-        navigation.link("Train")
+        html.steps(
+            {
+                t("Train a model"): t("Choose a corpus and a model on Train, and press Start training."),
+                t("Change one thing"): t("Change one option, or only the seed, and train again."),
+                t("Compare the runs"): t("Their curves and their settings will stand side by side here."),
+            }
+        )
+        navigation.button(t("Train your first model"), "Train", {}, type="primary")
         return
     _table(list(found.values()), with_visitors)
     titles = {number: actions.title(summary) for number, summary in found.items()}
@@ -64,6 +71,9 @@ def _table(found: Sequence[RunSummary], with_owners: bool) -> None:
     table = overview(found)
     table = table.assign(
         owner=table["owner"].map(actions.owner_title),
+        corpus=table["corpus"].map(names.corpus),
+        model=table["model"].map(names.model),
+        changes=table["changes"].map(names.settings),
         kind=table["kind"].map(outcomes.kind_titles()),
         state=table["state"].map(_state_titles()),
         preset=[core(pickers.PRESET_TITLES.get(preset, preset)) for preset in table["preset"]],
@@ -77,14 +87,16 @@ def _together(chosen: Sequence[RunSummary]) -> None:
         t("Training loss"): "train_loss",
         t("Validation loss"): "validation_loss",
     }
+    colours = {names.run(summary): COLOURS[(summary.run.number - 1) % len(COLOURS)] for summary in chosen}
     for column, (title, field) in zip(st.columns(3), curves.items(), strict=True):
-        if rows := [(epoch.epoch, getattr(epoch, field), run.name) for run in chosen for epoch in run.history]:
+        if rows := [(epoch.epoch, getattr(epoch, field), names.run(run)) for run in chosen for epoch in run.history]:
             with column:
-                plots.show(zooming.curves(rows, title, "accuracy" in field), title)
+                plots.show(zooming.curves(rows, title, "accuracy" in field, colours), title)
     models = [run for run in chosen if run.manifest.kind in ("train", "import")]
     if len(models) > 1:
         table = differences(models)
         heading = t("What differs") if len(table) else t("These runs have the same settings.")
         st.markdown(f"**{heading}**")
         if len(table):
+            table = table.rename(index=names.option, columns={run.name: names.run(run) for run in models})
             exports.table(table.rename_axis(t("Setting")).reset_index(), "differences")

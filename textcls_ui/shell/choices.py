@@ -7,7 +7,7 @@ anything is drawn. That takes no callback, which Streamlit skips when a second c
 
 import secrets
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -48,6 +48,7 @@ class _Session:
     boxes: dict[str, Box] = field(default_factory=dict)  # since the user came to this page
     shown: dict[str, list[str]] = field(default_factory=dict)  # on this page, with defaults filled in
     unmet: dict[str, list[str]] = field(default_factory=dict)  # choices of something missing → what is left of each
+    insisted: set[str] = field(default_factory=set)  # choices that a link made, or whose object was deleted
     counts: Counter[str] = field(default_factory=Counter)  # of the names that were numbered on this page
 
 
@@ -117,6 +118,15 @@ def mark_unmet(name: str, left: list[str]) -> None:
     _session().unmet[name] = left
 
 
+def insist_on(names: Iterable[str]) -> None:
+    """The page says so if it cannot show these choices. Any other gives way in silence, as the user's clicks go on."""
+    _session().insisted = set(names)
+
+
+def insisted() -> set[str]:
+    return _session().insisted
+
+
 def linked() -> dict[str, list[str]]:
     """What this page's URL should say."""
     shown = _session().shown
@@ -132,6 +142,7 @@ def collect() -> None:
         elif (value := widget.read(st.session_state[widget.key])) != widget.value:
             while session.unmet:
                 _keep_only(*session.unmet.popitem())
+            session.insisted.clear()
             widget.store(value)
             widget.value = value
     session.shown, session.unmet, session.counts = {}, {}, Counter()

@@ -1,13 +1,16 @@
 """What surrounds every page: the menu, the language, the device, and the last stop for a user's mistake."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from textcls_ui.shell import choices, door, memory, navigation, notices, scripts, visitor, widgets
+from textcls_ui.shell import choices, door, hints, memory, navigation, notices, scripts, visitor, widgets
 from textcls_ui.shell.translations import LANGUAGES, core, language, language_of_tag, t
+
+_LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -15,24 +18,21 @@ def page(name: str) -> Iterator[None]:
     choices.collect()
     navigation.read_address(name)
     memory.receive()
-    title, purpose = core(navigation.PAGES[name].title), core(navigation.PAGES[name].purpose)
-    st.set_page_config(f"{title} · TextCls Lab", "🔎", layout="wide", initial_sidebar_state=210)
+    title = core(navigation.PAGES[name].title)
+    st.set_page_config(f"{title} · TextCls Lab", _LOGO, layout="wide", initial_sidebar_state=210)
     st.html(f"<style>{scripts.STYLE}</style>")
     unseen = st.container(key="unseen")
     with unseen:
         memory.keep()
         visitor.keep_key()
         scripts.mount(Path(__file__).with_name("saving.js"), "saving", {})
+        hints.translate()
     door.check_host()
     door.ask_for_code()
-    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
-        st.title(title, anchor=False, width="content")
-        st.caption(purpose)
-        if name != "Lessons" and choices.get("in-lesson"):
-            navigation.link("Lessons", t("Back to the lesson"))
+    _heading(name)
     notices.reserve_place()
     with st.sidebar:
-        _menu()
+        _menu(name)
     with notices.guarded():
         with st.spinner(t("Starting…")):
             from textcls_ui.shell.resources import pick_device  # it loads PyTorch
@@ -42,13 +42,37 @@ def page(name: str) -> Iterator[None]:
         navigation.write_address(name)
 
 
-def _menu() -> None:
-    st.subheader("TextCls Lab", anchor=False)
+def _heading(name: str) -> None:
+    """The page's title, among the links to its other tabs."""
+    heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
+    with heading.container(horizontal=True, vertical_alignment="center", width="content", key="tabs"):
+        for tab in navigation.tabs_of(name):
+            if tab == name:
+                st.title(core(navigation.PAGES[tab].title), anchor=False, width="content")
+            else:
+                st.page_link(navigation.PAGES[tab].script, label=core(navigation.PAGES[tab].title))
+    with heading:
+        st.caption(core(navigation.PAGES[name].purpose))
+        if name != "Lessons" and choices.get("in-lesson"):
+            navigation.link("Lessons", t("Back to the lesson"))
+    st.session_state["title_row"] = heading
+
+
+def title_row() -> DeltaGenerator:
+    """Where a page puts a switch that changes all of it."""
+    return st.session_state["title_row"]
+
+
+def _menu(name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="brand"):
+        st.image(_LOGO, width=30, alt="")
+        st.subheader("TextCls Lab", anchor=False, width="content")
     with st.container(key="menu"):
-        for group, pages in navigation.MENU.items():
+        for group, entries in navigation.MENU.items():
             st.caption(core(group))
-            for page in pages:
-                navigation.link(page)
+            for entry in entries:
+                with st.container(key="open-entry") if name in entry else nullcontext():
+                    navigation.link(entry[0])
     if asked := language_of_tag(choices.first("lang")):
         choices.remember("lang", asked)
     widgets.segments(t("Language"), "lang", LANGUAGES, language())

@@ -19,7 +19,7 @@ function queue(older, newer) {
   write({ delivery: { id: String(Math.random()), choices: { ...older, ...read().delivery?.choices, ...newer } } });
 }
 
-// A text box sends its text only once it is left, and a change of page overtakes that.
+// A text is sent only at a pause in the typing, and a change of page can overtake that.
 function watchTyping() {
   let typed = null;
   document.addEventListener("input", ({ target }) => {

@@ -33,7 +33,7 @@ PAGES = {
         "app.py",
         "chat",
         Message("Classify"),
-        Message("Paste a Chinese or English text, and see what a model decides and why."),
+        Message("Type a Chinese or English text. See what a model decides, and why."),
     ),
     "Attention": Page(
         "pages/1_Attention.py",
@@ -45,7 +45,7 @@ PAGES = {
         "pages/2_Inside.py",
         "account_tree",
         Message("Inside"),
-        Message("Follow a text through the network. Click a stage to see its equation and its real values."),
+        Message("Watch a text flow through the network as you type."),
     ),
     "Evaluate": Page(
         "pages/3_Evaluate.py",
@@ -116,11 +116,15 @@ PAGES = {
         Message("What share of a file's texts is in each class, and how sure is that figure?"),
     ),
 }
-MENU = {
-    Message("Learn"): ("Classify", "Attention", "Inside", "Playground", "Lessons", "Homework"),
-    Message("My data"): ("Label", "Data", "Train", "Runs", "Report"),
-    Message("Research"): ("Evaluate", "Compare", "Studies"),
+MENU = {  # each entry is one page, or several that are tabs of one another
+    Message("Learn"): [("Classify", "Attention"), ("Inside",), ("Playground",), ("Lessons", "Homework")],
+    Message("My data"): [("Label", "Report"), ("Data",), ("Train", "Runs")],
+    Message("Research"): [("Evaluate", "Compare"), ("Studies",)],
 }
+
+
+def tabs_of(page: str) -> tuple[str, ...]:
+    return next(entry for entries in MENU.values() for entry in entries if page in entry)
 
 
 @dataclass
@@ -143,6 +147,7 @@ def go(page: str, chosen: Mapping[str, Sequence[str]]) -> None:
         if values:
             choices.remember(name, *values)
     choices.boxes().clear()
+    choices.insist_on(chosen)
     query = st.session_state["visit"].queries[-1]
     st.session_state["visit"] = _Visit(page, [query])
     st.switch_page(PAGES[page].script, query_params=parse_qs(query))  # any other query would be one more step for Back
@@ -162,6 +167,7 @@ def read_address(page: str) -> None:
     if visit and visit.page == page and query in visit.queries:
         return
     choices.boxes().clear()
+    choices.insist_on(asked)
     if (auto := asked.pop("auto", None)) and auto == asked.get("task"):  # the page chose that task, and not the user
         choices.forget("task")
         del asked["task"]

@@ -15,7 +15,7 @@ from textcls_ui.shell.translations import core, inert, m
 def reserve_place() -> None:
     """Under the page's title, for what was noticed before the page was drawn, or is noticed deep in a column."""
     st.session_state["offers"] = 0
-    st.session_state["notices"] = st.container()
+    st.session_state["notices"] = st.container(key="notices")
     with st.session_state["notices"]:
         show_pending()
 

@@ -43,6 +43,7 @@ class Cache:
 
 
 MODELS, CORPORA, TABLES, RESULTS = Cache(24), Cache(4), Cache(12), Cache(200)
+TRACES = Cache(12)  # typing makes one at each pause, and they must not push the tables out
 
 
 def cached(key: Hashable, compute: Callable[[ProgressCallback], T], cache: Cache = RESULTS) -> T:

@@ -1,5 +1,7 @@
 """The app's own JavaScript, as Streamlit components."""
 
+import re
+from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -10,11 +12,17 @@ import streamlit as st
 from textcls_core.explain.heatmap import STYLE as HEATMAP_STYLE
 
 STYLE = HEATMAP_STYLE + Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+_IMPORT = re.compile(r'(?<=from ")\./\w+\.js(?=")')
 
 
 @cache
 def _source(script: Path) -> str:
-    return script.read_text(encoding="utf-8")
+    """Streamlit takes a script as one string, so each module that it imports from its folder becomes a data URL."""
+
+    def as_url(found: re.Match[str]) -> str:
+        return "data:text/javascript;base64," + b64encode(_source(script.parent / found[0]).encode()).decode()
+
+    return _IMPORT.sub(as_url, script.read_text(encoding="utf-8"))
 
 
 def mount(script: Path, key: str, data: Mapping[str, Any], state: Mapping[str, Any] | None = None) -> None:

@@ -20,7 +20,7 @@ _TYPING: dict[str, Any] = {"filter_mode": "contains"}
 
 
 def chosen(label: str, name: str, titles: Titles, default: Sequence[str], most: int = 1) -> list[str]:
-    """A choice among options. If it names something that is not among them, the page says so.
+    """A choice among options. If a link or a deletion leaves it naming something that is not here, the page says so.
 
     Lists change between two runs of a page, when a run ends or another tab deletes something. A button must still act
     on what was shown. So a box keeps what it shows while that is there, and otherwise the press is dropped.
@@ -36,10 +36,12 @@ def chosen(label: str, name: str, titles: Titles, default: Sequence[str], most: 
     choices.boxes()[name] = choices.Box(values, list(default), frozenset(titles), above)
     if before and any(value not in titles and value in before.options for value in before.values):
         choices.pin(name, *before.values)
+        choices.insisted().add(name)
         st.rerun()  # which drops a press of any button further down
     if missing := [value[:80] for value in wanted if value not in titles]:
         choices.mark_unmet(name, found)
-        notices.missing(label, missing, [titles[value] for value in values if not found])
+        if name in choices.insisted():
+            notices.missing(label, missing, [titles[value] for value in values if not found])
     choices.mark_shown(name, values)
     return values
 

@@ -10,8 +10,9 @@ import streamlit as st
 
 from textcls_core.experiments.studies.catalogue import HOPS, KERNELS, TODAYS_MODELS, WINDOWS, cell
 from textcls_ui.charts import matrices, plots
-from textcls_ui.charts.palette import BLUE, INK
+from textcls_ui.charts.palette import INK, VIOLET
 from textcls_ui.parts.measures import score_titles
+from textcls_ui.parts.names import model as model_name
 from textcls_ui.shell.translations import t
 
 Arms = Mapping[str, Mapping[str, Any]]
@@ -21,7 +22,8 @@ def _spread(arms: Arms, metric: str, names: Iterable[str] | None = None) -> pd.D
     rows = [
         (name, np.mean(seeds), min(seeds), max(seeds)) for name in names or arms if (seeds := arms[name].get(metric))
     ]
-    return pd.DataFrame(rows, columns=["name", "value", "low", "high"])
+    table = pd.DataFrame(rows, columns=["name", "value", "low", "high"])
+    return table.assign(name=table["name"].map(model_name))
 
 
 def _scores(arms: Arms, metric: str, names: Iterable[str] | None = None) -> None:
@@ -49,7 +51,10 @@ def _by_epoch(arms: Arms) -> None:
     epochs, rows = max(len(arm["curves"][0]) for arm in arms.values()), []
     for name, arm in arms.items():  # a model with no epochs is a level line
         curves = np.array(arm["curves"]) if arm["curves"][0] else np.tile(np.array(arm["validation"])[:, None], epochs)
-        rows += [(epoch, seeds.mean(), seeds.min(), seeds.max(), name) for epoch, seeds in enumerate(curves.T, start=1)]
+        rows += [
+            (epoch, seeds.mean(), seeds.min(), seeds.max(), model_name(name))
+            for epoch, seeds in enumerate(curves.T, start=1)
+        ]
     table = pd.DataFrame(rows, columns=["x", "y", "low", "high", "line"])
     plots.show(
         plots.lines(table, t("Epoch"), t("Validation accuracy"), height=420, whole=True), t("Validation accuracy")
@@ -70,7 +75,7 @@ def _graph(arms: Arms) -> None:
     for column, model in zip(st.columns(2, gap="large"), ("gcn", "gcn-attention"), strict=True):
         grid = np.array([[np.mean(arms[cell(model, k, h)]["macro_precision"]) for h in WINDOWS] for k in HOPS])
         with column:
-            st.markdown(f"**{model}**")
+            st.markdown(f"**{model_name(model)}**")
             plots.show(
                 matrices.grid(grid, HOPS, WINDOWS, (t("Hops K"), t("Window H"), t("Macro precision")), ".2%"), model
             )
@@ -94,12 +99,12 @@ def _against_time(arms: Arms) -> None:
     for column, (size, title) in zip(st.columns(2, gap="large"), sizes.items(), strict=True):
         names = [f"{model}, {size}" for model in TODAYS_MODELS]
         seconds = [max(0.1, *arms[name]["seconds"]) for name in names]
-        table = _spread(arms, "accuracy", names).assign(name=TODAYS_MODELS, seconds=seconds)
+        table = _spread(arms, "accuracy", names).assign(name=list(map(model_name, TODAYS_MODELS)), seconds=seconds)
         time_axis = alt.X("seconds:Q", title=t("Seconds of training"), scale=alt.Scale(type="log", padding=40))
         base = alt.Chart(table, height=360, title=title).encode(time_axis)
-        score = alt.Y("value:Q", title=t("Accuracy"), scale=plots.FREE, axis=plots.PERCENT)
-        spans = base.mark_rule(color=BLUE).encode(alt.Y("low:Q", title=t("Accuracy")), alt.Y2("high"))
-        dots = base.mark_circle(color=BLUE, size=110, opacity=1).encode(score)
+        score = alt.Y("value:Q", title=t("Accuracy"), scale=plots.fitted(table[["low", "high"]]), axis=plots.PERCENT)
+        spans = base.mark_rule(color=VIOLET).encode(alt.Y("low:Q", title=t("Accuracy")), alt.Y2("high"))
+        dots = base.mark_circle(color=VIOLET, size=110, opacity=1).encode(score)
         with column:
             plots.show(dots + spans + base.mark_text(color=INK, dy=-12).encode(score, text="name"), title)
 
@@ -108,7 +113,7 @@ def draw(result: Mapping[str, Any]) -> None:
     arms = result["arms"]
     match result["study"]:
         case "kernel-size":
-            _line(arms, result["claims"][0]["metric"], arms, KERNELS, "kernel_size")
+            _line(arms, result["claims"][0]["metric"], arms, KERNELS, t("Kernel size"))
         case "parallel" | "multi-head":
             _scores(arms, result["claims"][0]["metric"])
         case "today":

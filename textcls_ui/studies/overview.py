@@ -11,12 +11,13 @@ from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.findings import FINDINGS, band, in_words
 from textcls_core.experiments.studies.results import Result, capitalised, declared, on_first_corpus
 from textcls_ui.charts import plots
-from textcls_ui.charts.palette import BLUE, GREY, INK, ORANGE
+from textcls_ui.charts.palette import GOLD, GREY, INK, RED, TEAL
+from textcls_ui.parts import names
 from textcls_ui.shell import choices
 from textcls_ui.shell.translations import core, t
 
-_COLOURS = {"holds": BLUE, "reversed": "#c81e3c", "negligible": GREY, "open": ORANGE}
-_ROW_PIXELS = 34
+_COLOURS = {"holds": TEAL, "reversed": RED, "negligible": GREY, "open": GOLD}
+_ROW_PIXELS = 38
 
 
 def _points(results: list[Result]) -> pd.DataFrame:
@@ -31,10 +32,13 @@ def _points(results: list[Result]) -> pd.DataFrame:
                     "study": study.name,
                     "claim": claim.text,
                     "corpus": result["corpus"],
-                    "heading": f"{core(study.paper)} · {result['corpus']}",
+                    "heading": f"{core(study.paper)} · {names.corpus(result['corpus'])}",
                     "sentence": capitalised(core(study.sentence(claim))),
                     "finding": core(FINDINGS[found["finding"]]),
                     "words": core(in_words(found)),
+                    "strength": 0.4
+                    if found["finding"] in ("holds", "reversed") and abs(found["measured"]) < unit
+                    else 1,
                     "ours": found["measured"] / unit,
                     "low": low / unit,
                     "high": high / unit,
@@ -59,10 +63,11 @@ def _chart(points: pd.DataFrame) -> Any:
     def across(field: str) -> alt.X:
         return alt.X(f"{field}:Q", scale=scale, axis=ticks, title=title)
 
-    names = [core(name) for name in FINDINGS.values()]
+    findings = [core(name) for name in FINDINGS.values()]
     legend = alt.Legend(orient="top", title=None, columns=4, symbolOpacity=1)
-    colour = alt.Color("finding:N", scale=alt.Scale(domain=names, range=list(_COLOURS.values())), legend=legend)
-    titles = {"ours": t("Ours"), "low": t("from"), "high": t("to")}
+    colour = alt.Color("finding:N", scale=alt.Scale(domain=findings, range=list(_COLOURS.values())), legend=legend)
+    strength = alt.Opacity("strength:Q", scale=None, legend=None)
+    titles = {"ours": t("Ours"), "low": t("95% interval, from"), "high": t("95% interval, to")}
     tips = [alt.Tooltip("sentence", title=t("Claim")), alt.Tooltip("words", title=t("Finding"))]
     tips += [alt.Tooltip(field, title=name, format="+.2f") for field, name in titles.items()]
     base, once = alt.Chart(points).encode(row, tooltip=tips), alt.Chart(points.head(1))
@@ -70,11 +75,11 @@ def _chart(points: pd.DataFrame) -> Any:
     layers = [
         once.mark_rect(color=GREY, opacity=0.15).encode(across("band_low"), alt.X2("band_high")),
         once.mark_rule(color=GREY, opacity=0.6).encode(across("zero")),
-        alt.Chart(headings).mark_text(**words, dy=-42, fontSize=16, fontWeight="bold").encode(row, text="heading"),
-        base.mark_text(**words, dy=-13, fontSize=13, limit=alt.ExprRef("width")).encode(text="sentence"),
+        alt.Chart(headings).mark_text(**words, dy=-46, fontSize=16, fontWeight="bold").encode(row, text="heading"),
+        base.mark_text(**words, dy=-14, fontSize=15, limit=alt.ExprRef("width")).encode(text="sentence"),
         base.mark_rule(color=GREY, opacity=0.25, yOffset=10),
-        base.mark_rule(strokeWidth=4).encode(across("low"), alt.X2("high"), colour),
-        base.mark_circle(size=90, opacity=1).encode(across("ours"), colour),
+        base.mark_rule(strokeWidth=4).encode(across("low"), alt.X2("high"), colour, strength),
+        base.mark_circle(size=90).encode(across("ours"), colour, strength),
         base.mark_point(shape="diamond", size=90, color=INK, opacity=1).encode(across("theirs")),
         base.mark_rule(strokeWidth=_ROW_PIXELS, yOffset=-7, opacity=0.001, cursor="pointer").add_params(
             alt.selection_point("picked", fields=["study", "corpus", "claim"], clear=False)  # a double click opens too
@@ -108,14 +113,15 @@ def show(results: list[Result]) -> None:
             t(
                 "We tested {count} of them again on {corpora}. Hold: **{holds}**. Reversed: **{reversed}**. "
                 "Too small to matter: **{negligible}**. Open: **{open}**.",
-                corpora=", ".join(dict.fromkeys(result["corpus"] for result in again)),
+                corpora=", ".join(dict.fromkeys(names.corpus(result["corpus"]) for result in again)),
                 **_counts(again),
             )
         )
     st.caption(
         t(
-            "Each line is our 95% interval, and ◇ is the paper's own figure. Inside the shaded band a difference is "
-            "negligible. A claim about time is drawn in tenths of the time. Click a claim to open its runs."
+            "Each line is our 95% interval, and ◇ is the paper's own figure. The shaded band is one point on each "
+            "side of zero. A claim that holds or is reversed by less than that is drawn pale: its difference is real, "
+            "but small. A claim about time is drawn in tenths of the time. Click a claim to open its runs."
         )
     )
     plots.show(_chart(_points(results)), t("All the claims"), key="claims", on_select=lambda: _open("claims"))

@@ -22,7 +22,7 @@ from textcls_core.experiments.studies.tables import MEASURES, arm_rows, claim_ro
 from textcls_core.runs import queue
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
-from textcls_ui.parts import exports, html, live_run, repetition
+from textcls_ui.parts import exports, html, live_run, names, repetition
 from textcls_ui.shell import choices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 from textcls_ui.studies import figures, overview
@@ -32,8 +32,8 @@ _ALL = "all"
 
 
 def show() -> None:
-    titles = {name: f"{name} · {core(study.question)}" for name, study in STUDIES.items()}
-    name = widgets.select(t("Study"), "study", {_ALL: t("All the claims")} | titles)
+    titles = {name: core(study.question) for name, study in STUDIES.items()}
+    name = widgets.select(t("Study"), "study", {_ALL: t("All the claims")} | titles, label_visibility="collapsed")
     if name == _ALL:
         results = [shipped_result(name, corpus) for name in STUDIES for corpus in measured_corpora(name)]
         _say_if_outdated(results)
@@ -54,7 +54,7 @@ def _small(name: str) -> None:
     else:
         _start(name, choice)
     earlier = {number: one for number, one in summaries(runs("study")).items() if one.job.model == name}
-    titles = {number: f"{one.name} · {one.job.data}" for number, one in earlier.items()}
+    titles = {number: f"{one.name} · {names.corpus(one.job.data)}" for number, one in earlier.items()}
     if not earlier:
         widgets.chosen(t("Run"), choice, titles, [])
         return
@@ -66,7 +66,7 @@ def _small(name: str) -> None:
 
 
 def _start(name: str, choice: str) -> None:
-    corpora = {corpus: corpus for corpus in (*STUDIES[name].corpora, "zh-reviews", "en-reviews")}
+    corpora = {corpus: names.corpus(corpus) for corpus in (*STUDIES[name].corpora, "zh-reviews", "en-reviews")}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         here = next(filter(is_available, corpora), None)
         corpus = widgets.select(t("Corpus"), f"corpus:{name}", corpora, here, width=260)
@@ -79,7 +79,7 @@ def _start(name: str, choice: str) -> None:
 
 
 def _measured(name: str) -> None:
-    corpora = {corpus: corpus for corpus in measured_corpora(name)}
+    corpora = {corpus: names.corpus(corpus) for corpus in measured_corpora(name)}
     if len(corpora) > 1:
         return _result(shipped_result(name, widgets.segments(t("Corpus"), "corpus", corpora)))
     choices.forget("corpus")  # the next study with a choice of corpora may not have this one
@@ -87,9 +87,12 @@ def _measured(name: str) -> None:
 
 
 def _say_if_outdated(results: list[Result]) -> None:
-    if names := dict.fromkeys(result["study"] for result in results if not is_current(result)):
+    if outdated := dict.fromkeys(result["study"] for result in results if not is_current(result)):
         st.warning(
-            m("Measured on earlier versions of the models, so a new run will differ: {names}.", names=", ".join(names))
+            m(
+                "Measured on earlier versions of the models, so a new run will differ: {names}.",
+                names=", ".join(outdated),
+            )
         )
 
 
@@ -129,7 +132,7 @@ def _runs_of_a_claim(result: Result) -> None:
 
 def _result(result: Result) -> None:
     study = STUDIES[result["study"]]
-    html.source(result["corpus"], more=study.name)
+    html.source(result["corpus"])
     _say_if_outdated([result])
     # A result holds its sentence in English alone. The study has the same one as a Message.
     differs = study.scales_on(result["corpus"])[result["scale"]].differs
@@ -140,12 +143,17 @@ def _result(result: Result) -> None:
         scope = t(
             "A smaller run on a nearby corpus does not refute a paper. The paper used {theirs}; we used {ours}.",
             theirs=core(study.paper_corpora),
-            ours=result["corpus"],
+            ours=names.corpus(result["corpus"]),
         )
         differs = f"{scope} {differs}"
     else:
         header, *rows = arm_rows(result, core)
-        st.table(pd.DataFrame(rows, columns=header).astype(str), hide_index=True)
+        st.table(
+            pd.DataFrame(rows, columns=header).map(
+                lambda cell: f"{cell:.1f}" if isinstance(cell, float) else str(cell)
+            ),
+            hide_index=True,
+        )
     file_name = study.name if on_first_corpus(result) else f"{study.name}-{result['corpus']}"
     exports.buttons(main_rows(result, core), file_name, scores=True)
     st.info(inert(differs))

@@ -7,7 +7,7 @@ import streamlit as st
 from textcls_core.checkpoints import listing
 from textcls_core.data.splits import text_hash
 from textcls_core.data.unlabelled import save_unlabelled, texts_of
-from textcls_ui.parts import files, pickers, uploads
+from textcls_ui.parts import files, names, pickers, uploads
 from textcls_ui.shell import choices, notices, widgets
 from textcls_ui.shell.translations import t
 
@@ -15,10 +15,12 @@ from textcls_ui.shell.translations import t
 def pick(corpus: str) -> tuple[str, str]:
     """The teacher's name and the path of the unlabelled texts. Each is empty if there is none."""
     own_corpus_first = sorted(listing.checkpoints(), key=lambda one: pickers.task_of(one) != corpus)
-    titles = {one.name: f"{pickers.task_of(one)} / {pickers.model_title(one)}" for one in own_corpus_first}
+    titles = {
+        one.name: f"{pickers.model_title(one)} · {names.corpus(pickers.task_of(one))}" for one in own_corpus_first
+    }
     with st.expander(t("Learn from a teacher"), expanded=bool(choices.first("teacher"))):
         about = t(
-            "A small network can learn the answers of a stronger model, such as bert, and keep its own speed. The "
+            "A small network can learn the answers of a stronger model, such as BERT, and keep its own speed. The "
             "teacher must have the corpus's labels."
         )
         st.caption(about)

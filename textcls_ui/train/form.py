@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.cross_validation import CrossValidation
 from textcls_core.experiments.finishing import is_cross_validated
@@ -12,21 +13,31 @@ from textcls_core.experiments.job import Job
 from textcls_core.models.base.spec import PRESETS, ModelSpec
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import classroom, queue
-from textcls_ui.parts import model_names, pickers
-from textcls_ui.shell import choices, notices, resources, visitor, widgets
+from textcls_ui.parts import names, pickers
+from textcls_ui.shell import choices, frame, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 from textcls_ui.train import distillation, options, progress, sweep
 
 
 def show() -> None:
-    name, spec, owner = pickers.pick_corpus(), _pick_model(), visitor.owner()
-    presets = {preset: core(pickers.PRESET_TITLES[preset]) for preset in (classroom.PRESETS if owner else PRESETS)}
-    about = "\n\n".join(f"**{title}**: {core(PRESETS[preset])}" for preset, title in presets.items())
-    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
-        preset = widgets.segments(t("Preset"), "preset", presets, help=about)
+    owner = visitor.owner()
+    with frame.title_row():
         modes = {"run": t("One run"), "sweep": t("A sweep"), "folds": t("Cross-validation")}
         mode = "run" if owner else widgets.tabs("mode", modes)
-    main, action, below = st.container(), st.container(), st.container()
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    left, right = st.columns([2, 3], gap="large")
+    with top:
+        name = pickers.pick_corpus(width=290)
+        spec = _pick_model(name)
+        presets = {preset: core(pickers.PRESET_TITLES[preset]) for preset in (classroom.PRESETS if owner else PRESETS)}
+        about = "\n\n".join(f"**{title}**: {core(PRESETS[preset])}" for preset, title in presets.items())
+        preset = widgets.segments(t("Preset"), "preset", presets, help=about)
+    with right, notices.guarded():
+        progress.show(name, spec.name)
+    with left:
+        st.caption(inert(core(spec.summary)))
+        action, main, below = st.container(), st.container(), st.container()
+        _all_models()
     changes, seed = _pick_options(spec, preset, main, below)
     job = Job(
         model=spec.name, data=name, preset=preset, options=changes, seed=seed, device=resources.device(), owner=owner
@@ -44,17 +55,14 @@ def show() -> None:
             job.check_backbone(corpus)
             if mode != "run":
                 corpus.need_one_label()
-            {"run": _one_run, "sweep": sweep.show, "folds": _cross_validation}[mode](job, corpus)
-    _all_models()
+            {"run": _one_run, "sweep": sweep.show, "folds": _cross_validation}[mode](job, corpus, top)
 
 
-def _pick_model() -> ModelSpec:
-    titles = model_names.titles(MODELS)
-    for name in titles:
-        titles[name] += " · " + core(model_names.PLAIN[name][1] if name in model_names.PLAIN else MODELS[name].summary)
-    spec = MODELS[widgets.select(t("Model"), "train", titles)]
-    st.caption(inert(core(spec.summary)))
-    return spec
+def _pick_model(corpus: str) -> ModelSpec:
+    """For a user's own corpus the SVM comes first."""
+    first = [] if corpus in CATALOGUE else ["svm"]
+    titles = {name: names.model(name) for name in (*first, *MODELS)}
+    return MODELS[widgets.select(t("Model"), "train", titles, width=240)]
 
 
 def _pick_options(
@@ -73,39 +81,36 @@ def _pick_options(
     row = main.container(horizontal=True)
     for name in spec.main_options:
         if name not in values and (visitor.is_teacher() or name in classroom.OPTIONS):
-            with row.container(width=122):
+            with row.container(width=124):
                 values[name] = field(name)
-    with row.container(width=122):
+    with row.container(width=124):
         about = t("The random start. Another seed shows how much of a difference is luck.")
-        seed = widgets.number("seed", "seed", 0, help=about)
+        seed = widgets.number(names.option("seed"), "seed", 0, help=about)
     if visitor.is_teacher():
         with below.expander(t("Advanced")):
-            for group, names in spec.advanced_options.items():
+            for group, advanced in spec.advanced_options.items():
                 st.markdown(f"**{core(group)}**")
-                values |= {name: field(name) for name in names}
+                values |= {name: field(name) for name in advanced}
     for name in sorted(choices.under(prefix).keys() - values.keys()):  # left by Run again
         notices.missing(t("Options"), [name])
         choices.mark_unmet(prefix + name, [])
     return {name: value for name, value in values.items() if value != getattr(usual, name)}, seed
 
 
-def _one_run(job: Job, corpus: Corpus) -> None:
+def _one_run(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     if job.options.get("transductive"):
         st.warning(t("This model is transductive: its test texts were in its graph, without their labels."))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button(t("Start training"), type="primary", icon=":material/play_arrow:")
-        size = st.empty()
-    if pressed:
+    if top.button(t("Start training"), type="primary", icon=":material/play_arrow:"):
         progress.open_run(queue.start_training(job))
     if is_cross_validated(job, corpus):
         st.caption(t("The corpus is small, so the run also cross-validates, and leads with that score."))
     key = ("parameters", job.model_copy(update={"seed": 0}).command(), job.fingerprint)
     count = resources.cached(key, lambda report: job.count_parameters(corpus, report))
-    size.markdown(m("{model} on {corpus}: {count:,} parameters", model=job.model, corpus=job.data, count=count))
+    st.markdown(m("{model} will have {count:,} parameters.", model=names.model(job.model), count=count))
 
 
-def _cross_validation(job: Job, corpus: Corpus) -> None:
-    if st.button(t("Cross-validate in five folds"), type="primary", icon=":material/play_arrow:"):
+def _cross_validation(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
+    if top.button(t("Cross-validate"), type="primary", icon=":material/play_arrow:"):
         progress.open_run(queue.start("cross-validation", CrossValidation(job=job)))
     st.caption(
         t(
@@ -119,6 +124,8 @@ def _all_models() -> None:
     with st.expander(t("All the models, by paper")):
         for paper in dict.fromkeys(spec.family.paper for spec in MODELS.values()):
             lines = [
-                f"- `{spec.name}` {inert(core(spec.summary))}" for spec in MODELS.values() if spec.family.paper == paper
+                f"- **{inert(names.model(spec.name))}** (`{spec.name}`): {inert(core(spec.summary))}"
+                for spec in MODELS.values()
+                if spec.family.paper == paper
             ]
             st.markdown("\n".join([f"**{core(paper)}**", "", *lines]))

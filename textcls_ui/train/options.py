@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 
 from textcls_core.models.backbones.backbone import DEFAULTS, fetched
 from textcls_core.models.base.options import FILE_OPTIONS
-from textcls_ui.parts import files
+from textcls_ui.parts import files, names
 from textcls_ui.shell import choices, visitor, widgets
 from textcls_ui.shell.translations import core, inert
 
@@ -20,8 +20,8 @@ def prefix(model: str, preset: str) -> str:
 
 
 def field(option: str, info: FieldInfo, usual: Any, name: str) -> Any:
-    """Its label is the option's name, as the command line and Python spell it. `name` is its choice's."""
-    label, about = inert(option), inert(core(info.description or ""))
+    """Its help gives the option's name as the command line and Python spell it. `name` is its choice's."""
+    label, about = inert(names.option(option)), inert(core(info.description or "")) + f" (`{option}`)"
     if option in FILE_OPTIONS:
         return _file(label, name, about)
     if option == "backbone":
@@ -40,10 +40,10 @@ def field(option: str, info: FieldInfo, usual: Any, name: str) -> Any:
 
 def _backbone(label: str, name: str, about: str) -> str:
     """A visitor chooses among those on this machine. The teacher may also type a hub name or a folder."""
-    names, is_teacher = ["auto", *fetched()], visitor.is_teacher()
+    offered, is_teacher = ["auto", *fetched()], visitor.is_teacher()
     if is_teacher:
-        names += [*(default.name for default in DEFAULTS.values()), *choices.get(name)]
-    picked = widgets.select(label, name, {one: one for one in names}, help=about, accept_new_options=is_teacher)
+        offered += [*(default.name for default in DEFAULTS.values()), *choices.get(name)]
+    picked = widgets.select(label, name, {one: one for one in offered}, help=about, accept_new_options=is_teacher)
     return str(Path(picked).resolve()) if is_teacher and os.path.isdir(picked) else picked  # noqa: PTH112
 
 

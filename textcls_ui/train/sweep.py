@@ -5,6 +5,7 @@ import typing
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.job import Job
@@ -13,6 +14,7 @@ from textcls_core.models.base.options import FILE_OPTIONS
 from textcls_core.models.registry import model_spec
 from textcls_core.runs import queue
 from textcls_core.system.progress import duration
+from textcls_ui.parts import names
 from textcls_ui.shell import resources, widgets
 from textcls_ui.shell.translations import m, t
 from textcls_ui.train import progress
@@ -38,19 +40,20 @@ def _suggestion(name: str, kind: Any, value: Any, corpus: Corpus) -> str:
     return value if isinstance(value, str) else f"{value}, {value * 2 or 1}"
 
 
-def show(job: Job, corpus: Corpus) -> None:
+def show(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     spec, grid = model_spec(job.model), {}
     values = spec.resolve(job.preset, job.options)
-    names = sorted(
+    offered = sorted(
         (name for name in spec.offered if name not in (*FILE_OPTIONS, "backbone")),
         key=lambda name: name not in _SUGGESTED,
     )
-    start = next(name for name in _SUGGESTED if name in names)
-    for name in widgets.multiselect(t("Options to vary"), f"vary:{job.model}", {one: one for one in names}, [start], 2):
+    start = next(name for name in _SUGGESTED if name in offered)
+    titles = {name: names.option(name) for name in offered}
+    for name in widgets.multiselect(t("Options to vary"), f"vary:{job.model}", titles, [start], 2):
         suggested = _suggestion(name, spec.offered[name].annotation, getattr(values, name), corpus)
-        typed = widgets.text(m("Values of {name}", name=name), f"values:{job.model}:{name}", suggested)
+        typed = widgets.text(m("Values of {name}", name=titles[name]), f"values:{job.model}:{name}", suggested)
         grid[name] = re.findall(r"[^\s,，;；、]+", typed)
-    about = t("They count up from the seed above.")
+    about = t("They count up from the seed below.")
     plan = Sweep(job=job, grid=grid, seeds=widgets.slider(t("Seeds"), "seeds", 1, 10, 3, help=about)).checked()
     asked = plan
     plan = resources.cached(("sizes", plan.command(), job.fingerprint), lambda _: asked.on(corpus))
@@ -67,5 +70,5 @@ def show(job: Job, corpus: Corpus) -> None:
             time=duration(cost.seconds),
         )
     )
-    if st.button(t("Start the sweep"), type="primary", icon=":material/play_arrow:"):
+    if top.button(t("Start the sweep"), type="primary", icon=":material/play_arrow:"):
         progress.open_run(queue.start("sweep", plan))

@@ -26,7 +26,13 @@ _ANSWERS = {True: Message("yes"), False: Message("no"), None: ""}
 def claim_rows(result: Result, translate: Translate = str) -> Rows:
     """In points, or in per cent of the time."""
     study = study_named(result["study"])
-    header = [Message("Finding"), Message("Claim"), Message("Ours"), Message("from"), Message("to")]
+    header = [
+        Message("Finding"),
+        Message("Claim"),
+        Message("Ours"),
+        Message("95% interval, from"),
+        Message("95% interval, to"),
+    ]
     header += [Message("The paper"), Message("Paper's figure inside"), Message("Survives Holm"), Message("Measure")]
     rows: Rows = [[translate(title) for title in header]]
     for found, claim in zip(result["claims"], declared(result), strict=True):

@@ -9,13 +9,17 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor, nn
 
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.featuriser import Featuriser
 from textcls_core.models.base.network import Output
+from textcls_core.models.base.wiring import Wiring
 from textcls_core.system.messages import Message
 from textcls_core.text.tokens import Tokens
+
+_LOOKED_AT = 24  # positions that the picture joins to one position
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,19 @@ class Stage:
     parameters: int = 0
     rows: list[str] = field(default_factory=list)  # what each row of `values` stands for
     values: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))  # [rows, numbers]
+    wiring: Wiring = field(default_factory=Wiring)
 
-    def showing(self, layers: Iterable[nn.Module | None], rows: Sequence[str], values: Tensor | np.ndarray) -> "Stage":
+    def showing(
+        self,
+        layers: Iterable[nn.Module | None],
+        rows: Sequence[str],
+        values: Tensor | np.ndarray,
+        wiring: Wiring | None = None,
+    ) -> "Stage":
         """`layers` hold its parameters. None stands for a layer that this model of the family leaves out."""
         count = sum(parameter.numel() for layer in layers if layer is not None for parameter in layer.parameters())
-        return replace(self, parameters=count, rows=list(rows), values=torch.as_tensor(values).cpu().numpy())
+        numbers = torch.as_tensor(values).cpu().numpy()
+        return replace(self, parameters=count, rows=list(rows), values=numbers, wiring=wiring or Wiring())
 
 
 Columns = list[list[Stage]]  # in order; the stages of one column run side by side
@@ -48,6 +60,7 @@ EMBEDDING = Stage(
         "Each token is looked up in a table of learned vectors, and an unknown one is all zeros. Tokens that are "
         "used alike get similar vectors."
     ),
+    detail="neighbours",
 )
 BIGRU = Stage(
     "bigru",
@@ -115,6 +128,13 @@ class ForwardPass:
     def last(self, name: str) -> Tensor:
         """[rows, numbers] what was last recorded under this name: of stacked layers, the top one's output."""
         return self.activations[name][-1].flatten(0, -2)
+
+    def self_attention(self) -> Wiring:
+        """Where each position looks most, as the mean over all layers and heads."""
+        weights_TT = torch.cat(self.activations["self_attention"]).mean(dim=0)
+        strongest = weights_TT.topk(min(_LOOKED_AT, len(weights_TT)))
+        kept_TT = torch.zeros_like(weights_TT).scatter(1, strongest.indices, strongest.values)
+        return Wiring(weights=sparse.csr_array(kept_TT.numpy()))
 
     def prediction(self, *layers: nn.Module) -> Stage:
         """The stage that every network ends in."""

@@ -27,6 +27,7 @@ class SelfAttentionPass:
             if probe.self_attention is not None:
                 probe.self_attention.append(weights_BATT.detach().cpu())
             self.means.append(weights_BATT.mean(1))
+            probe.record("self_attention", self.means[-1])
             gathered_BATD = weights_BATT @ value_BATD
         else:  # the same, without ever holding the weights
             gathered_BATD = functional.scaled_dot_product_attention(query_BATD, key_BATD, value_BATD, real_keys)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import BIGRU, EMBEDDING, MEAN, Columns, ForwardPass, Stage, stage_code
 from textcls_core.models.families.cahan.flat import FlatLstm
 from textcls_core.models.families.cahan.network import HierarchicalNetwork
@@ -75,7 +76,8 @@ def _word_attention_code(options: HierarchicalOptions) -> str:
 
 def columns(trace: ForwardPass) -> Columns:
     network: HierarchicalNetwork = trace.network
-    sentences = [f"s{number}" for number in range(1, len(trace.last("sentences")) + 1)]
+    count = len(trace.last("sentences"))
+    sentences = [Message("sentence {number}", number=number) for number in range(1, count + 1)]
     if network.options.context == "none":
         equation, context_layers = HAN_EQUATION, []
     elif network.options.gate:
@@ -83,23 +85,44 @@ def columns(trace: ForwardPass) -> Columns:
     else:
         equation, context_layers = UNGATED_EQUATION, [network.W_c]
     word_attention = replace(WORD_ATTENTION, equation=equation, code=_word_attention_code(network.options))
+    in_sentence, of_words, of_sentences, to_text = _hierarchy(trace)
+    word_layers = [network.word_attention, *context_layers]
     return [
         [EMBEDDING.showing([network.embedding], trace.words, trace.last("embedding"))],
-        [BIGRU.showing([network.word_grus], trace.words, trace.last("word_gru"))],
-        [word_attention.showing([network.word_attention, *context_layers], sentences, trace.last("sentences"))],
-        [SENTENCE_GRU.showing([network.sentence_gru], sentences, trace.last("sentence_gru"))],
-        [SENTENCE_ATTENTION.showing([network.sentence_attention], ["v"], trace.last("document"))],
+        [BIGRU.showing([network.word_grus], trace.words, trace.last("word_gru"), in_sentence)],
+        [word_attention.showing(word_layers, sentences, trace.last("sentences"), of_words)],
+        [SENTENCE_GRU.showing([network.sentence_gru], sentences, trace.last("sentence_gru"), of_sentences)],
+        [SENTENCE_ATTENTION.showing([network.sentence_attention], ["v"], trace.last("document"), to_text)],
         [trace.prediction(network.output)],
+    ]
+
+
+def _hierarchy(trace: ForwardPass) -> list[wiring.Wiring]:
+    """Of the word BiGRU, the word attention, the sentence BiGRU and the sentence attention."""
+    starts, lengths, output = trace.batch.sentence_starts, trace.batch.sentence_lengths, trace.output
+    assert output.in_sentence_N is not None and output.sentences_S is not None
+    sentence_N, weights_N = np.repeat(np.arange(len(starts)), lengths), output.in_sentence_N.numpy()
+    places = wiring.centred(starts + lengths / 2)
+    return [
+        wiring.Wiring(spans=np.column_stack([starts, starts + lengths - 1])[sentence_N]),
+        wiring.Wiring(places, weights=wiring.pooling(weights_N, sentence_N), attention=weights_N[:, None]),
+        replace(wiring.in_order(len(starts), both_ways=True), places=places),
+        wiring.attending(output.sentences_S.numpy()[:, None]),
     ]
 
 
 def flat_columns(trace: ForwardPass) -> Columns:
     network: FlatLstm = trace.network
-    pooling = replace(MEAN, code="v = h.mean(dim=0)") if network.attention is None else ATTENTION
+    in_order, weights_N = wiring.in_order(len(trace.words), network.options.both_ways), trace.output.tokens_N
+    if weights_N is None:
+        pooled = replace(MEAN, code="v = h.mean(dim=0)").showing([], ["v"], trace.last("document"))
+    else:
+        attention = wiring.attending(weights_N.numpy()[:, None])
+        pooled = ATTENTION.showing([network.attention], ["v"], trace.last("document"), attention)
     return [
         [EMBEDDING.showing([network.embedding], trace.words, trace.last("embedding"))],
-        [LSTM.showing([network.lstms], trace.words, trace.last("lstm"))],
-        [pooling.showing([network.attention], ["v"], trace.last("document"))],
+        [LSTM.showing([network.lstms], trace.words, trace.last("lstm"), in_order)],
+        [pooled],
         [trace.prediction(network.output)],
     ]
 

@@ -1,9 +1,10 @@
-"""CGGA's stages, and the closer looks at its window and its gate."""
+"""CGGA's stages, and the closer look at its gate."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import BIGRU, EMBEDDING, MEAN, Columns, ForwardPass, Stage
 from textcls_core.models.families.cgga.network import GatedNetwork, activate
 from textcls_core.system.messages import Message
@@ -16,7 +17,6 @@ CONVOLUTION = Stage(
         "A window of k tokens slides along the text, and each filter scores what it sees. This is how single "
         "characters become words and short phrases."
     ),
-    detail="convolution",
 )
 GATE = Stage(
     "gate",
@@ -61,28 +61,29 @@ HEADS_AND_MEAN = replace(
 
 def columns(trace: ForwardPass) -> Columns:
     network: GatedNetwork = trace.network
-    found = [[EMBEDDING.showing([network.embedding, network.bigram_embedding], trace.words, trace.last("embedding"))]]
+    words, kernel = trace.words, network.options.kernel_size
+
+    def window(layers: int) -> wiring.Wiring:
+        return wiring.window(len(words), layers * ((kernel - 1) // 2), layers * (kernel // 2))
+
+    found = [[EMBEDDING.showing([network.embedding, network.bigram_embedding], words, trace.last("embedding"))]]
     if network.shared:
-        found.append([CONVOLUTION.showing([network.shared], trace.words, trace.last("convolution"))])
+        reach = window(len(network.shared))
+        found.append([CONVOLUTION.showing([network.shared], words, trace.last("convolution"), reach)])
     branches = []
     if network.gates:
         activation = network.options.activation
         gate = replace(GATE, equation=GATE_EQUATIONS[activation], code=OTHER_GATES_CODE.get(activation, ""))
-        branches.append(gate.showing([network.gates], trace.words, trace.last("gate")))
+        branches.append(gate.showing([network.gates], words, trace.last("gate"), window(len(network.gates))))
     if network.grus:
-        branches.append(BIGRU.showing([network.grus], trace.words, trace.last("bigru")))
+        whole_text = wiring.in_order(len(words), both_ways=True)
+        branches.append(BIGRU.showing([network.grus], words, trace.last("bigru"), whole_text))
     found += [branches, [MEAN.showing([], ["p"], trace.last("mean"))]]
-    if network.attention is not None:
+    if trace.output.heads_NA is not None:
         heads = HEADS_AND_MEAN if network.options.add_mean else HEADS
-        found.append([heads.showing([network.attention], ["v"], trace.last("document"))])
+        attention = wiring.attending(trace.output.heads_NA.numpy(), tuple(branch.name for branch in branches))
+        found.append([heads.showing([network.attention], ["v"], trace.last("document"), attention)])
     return [*found, [trace.prediction(network.output)]]
-
-
-def window(trace: ForwardPass, position: int) -> range:
-    """The tokens that reach one output of the first convolutions."""
-    options = trace.network.options
-    before, after = options.layers * ((options.kernel_size - 1) // 2), options.layers * (options.kernel_size // 2)
-    return range(max(0, position - before), min(len(trace.words), position + after + 1))
 
 
 def gate_parts(trace: ForwardPass) -> dict[str, np.ndarray]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import Columns, ForwardPass, Stage
 from textcls_core.models.families.classic.network import LinearModel
 from textcls_core.models.layers.bags import Bags, ngram_bags
@@ -24,6 +25,7 @@ TF_IDF = Stage(
     Message("TF-IDF"),
     r"x_k \propto (1 + \ln n_k) \cdot \mathrm{idf}_k, \quad \lVert x \rVert = 1",
     Message("A term counts for more if few training texts have it. The whole vector is then scaled to length 1."),
+    detail="terms",
 )
 PRESENCE = replace(
     TF_IDF,
@@ -47,12 +49,24 @@ SUM = Stage(
 _SURFACE = (Message("negations"), Message("punctuation"), Message("capitals"), Message("length"))
 
 
+def _first_occurrences(trace: ForwardPass, bags: Bags) -> tuple[np.ndarray, np.ndarray]:
+    """The first and the last token of each entry of one text's bag, where it first occurs."""
+    entries, places = np.unique(bags.entry, return_index=True)  # the 1-grams' places, and then the 2-grams'
+    is_pair, first = np.divmod(places[entries < len(bags.term)], len(trace.words))
+    return first, first + is_pair
+
+
 def term_names(trace: ForwardPass, bags: Bags) -> list[str]:
     """Each entry of one text's bag, as it was first typed."""
-    tokens, count = trace.tokens, len(trace.words)
-    entries, places = np.unique(bags.entry, return_index=True)  # the 1-grams' places, and then the 2-grams'
-    places = places[entries < len(bags.term)]
-    return [trace.text[tokens.start[place % count] : tokens.end[place % count + place // count]] for place in places]
+    ends = zip(*_first_occurrences(trace, bags), strict=True)
+    return [trace.text[trace.tokens.start[first] : trace.tokens.end[last]] for first, last in ends]
+
+
+def term_wiring(trace: ForwardPass, bags: Bags) -> wiring.Wiring:
+    """A term stands beside its token, and a pair between its two."""
+    first, last = _first_occurrences(trace, bags)
+    places = wiring.centred((first + last + 1) / 2, height=0.5)
+    return wiring.Wiring(places, (wiring.TOKENS,), np.column_stack([first, last]))
 
 
 def term_table(trace: ForwardPass) -> tuple[pd.DataFrame, np.ndarray]:
@@ -74,11 +88,16 @@ def columns(trace: ForwardPass) -> Columns:
     names, values = list(table["term"]), table[["value"]].to_numpy(copy=True)
     terms = slice(table["count"].count())
     value_stage = PRESENCE if network.options.method == "nb-svm" else TF_IDF
+    of_terms = term_wiring(trace, ngram_bags(trace.batch, network.sizes))
+    assert of_terms.places is not None
+    below_the_text = wiring.centred(len(trace.words) + 0.5 + np.arange(len(names) - terms.stop) / 2, height=0.5)
+    places = np.concatenate([of_terms.places, below_the_text])
+    counts = table[["count"]].to_numpy(copy=True)[terms]
     stages = [
-        NGRAMS.showing([], names[terms], table[["count"]].to_numpy(copy=True)[terms]),
-        value_stage.showing([], names[terms], values[terms]),
-        WEIGHTS.showing([network], names, weights_KC),
-        SUM.showing([], names, values * weights_KC),
+        NGRAMS.showing([], names[terms], counts, replace(of_terms, named=True)),
+        value_stage.showing([], names[terms], values[terms], wiring.Wiring(places[terms])),
+        WEIGHTS.showing([network], names, weights_KC, wiring.Wiring(places, (NGRAMS.name,))),
+        SUM.showing([], names, values * weights_KC, wiring.Wiring(places, (value_stage.name, WEIGHTS.name))),
         replace(trace.prediction(), equation=r"y = \mathrm{softmax}(z / \tau)"),
     ]
     return [[stage] for stage in stages]

@@ -57,7 +57,8 @@ class Gcn(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         """[T] ids of a text's words → [classes] logits."""
-        V, words = self.V, self.embedding.weight
+        # Stage: words
+        V, words = self.V, self.embedding.weight  # H_0[w] = E[w]
 
         # Stage: node
         a = self.tf_idf(ids)  # a_w = TF-IDF

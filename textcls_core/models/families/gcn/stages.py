@@ -1,19 +1,26 @@
 """The GCN's stages, and the closer look at a text's place in the graph."""
 
 from dataclasses import replace
+from itertools import islice
 
-import numpy as np
 import pandas as pd
 import torch
 
+from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import Columns, ForwardPass, Stage
 from textcls_core.models.families.gcn.network import GraphNetwork
 from textcls_core.system.devices import running_on
 from textcls_core.system.messages import Message
 from textcls_core.text.vocabulary import UNKNOWN
 
-GRAPH_WORDS = 10
+GRAPH_WORDS, GRAPH_NEIGHBOURS = 8, 3
 
+WORDS = Stage(
+    "words",
+    Message("Word nodes"),
+    r"H_0[w] = E[w]",
+    Message("Each known word is a node of the graph, and starts with a learned vector. Their order is not used."),
+)
 NODE = Stage(
     "node",
     Message("The text's node"),
@@ -53,14 +60,22 @@ NODE_ATTENTION = Stage(
 
 def columns(trace: ForwardPass) -> Columns:
     network: GraphNetwork = trace.network
-    states = torch.cat(trace.activations["node"])
-    found = [[NODE.showing([network.embedding], ["h0"], states[:1])]]
+    batch, states = trace.batch, torch.cat(trace.activations["node"])
+    bags, ids_N = network.bags(batch), batch.tensor(batch.words)
+    known_N1 = batch.tensor(batch.known)[:, None]
+    tf_idf_N = bags.per_token(batch, bags.tf_idf(batch, network.idf)).cpu().numpy()
+    edges = wiring.pooling(tf_idf_N / (tf_idf_N.sum() or 1))
+    found = [
+        [WORDS.showing([network.embedding], trace.words, network.embedding.weight.detach()[ids_N] * known_N1)],
+        [NODE.showing([], ["h0"], states[:1], wiring.Wiring(weights=edges))],
+    ]
     if network.W:
         hops = SUMMED_HOPS if network.options.sum_depths else HOPS
-        found.append([hops.showing([network.W], [f"h{depth}" for depth in range(len(states))], states)])
-    if network.options.attention:
+        found.append([hops.showing([network.W], [f"h{depth}" for depth in range(1, len(states))], states[1:])])
+    if trace.output.tokens_N is not None:
         layers = [network.query, network.key, network.value]
-        found.append([NODE_ATTENTION.showing(layers, ["v"], trace.last("document"))])
+        attention = wiring.attending(trace.output.tokens_N.numpy()[:, None], (WORDS.name,))
+        found.append([NODE_ATTENTION.showing(layers, ["v"], trace.last("document"), attention)])
     return [*found, [replace(trace.prediction(network.output), detail="paths")]]
 
 
@@ -81,26 +96,23 @@ def paths(trace: ForwardPass, label: int, rival: int) -> dict[str, float]:
 
 
 def neighbourhood(trace: ForwardPass) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Nodes and edges: the text in the middle, its heaviest words round it, and their PMI neighbours outside."""
+    """Nodes and edges: from left to right the text, its heaviest words, and their PMI neighbours, one on each line."""
     network, batch, vocabulary = trace.network, trace.batch, trace.featuriser.vocabulary.words
     bags = network.bags(batch)
     with running_on(batch.device):
         weights = pd.Series(bags.tf_idf(batch, network.idf).cpu().numpy(), bags.term)
         heaviest = weights[bags.term <= len(vocabulary)].nlargest(GRAPH_WORDS)  # a pair has no neighbours to draw
         neighbours, neighbour_pmi = network.neighbours.cpu(), network.neighbour_pmi.cpu()
-    angle = {int(word): 2 * np.pi * place / len(heaviest) for place, word in enumerate(heaviest.index)}
-    nodes = {UNKNOWN: ("", "text", 0.0, 0.0)}
-    nodes |= {word: (vocabulary[word - 1], "word", np.cos(at), np.sin(at)) for word, at in angle.items()}
-    edges = [(UNKNOWN, word, "TF-IDF", float(heaviest[word])) for word in angle]
-    for word, at in angle.items():
+    nodes = {UNKNOWN: ("", "text", 0.0, -(len(heaviest) * GRAPH_NEIGHBOURS - 1) / 2)}
+    for place, word in enumerate(heaviest.index):
+        nodes[int(word)] = (vocabulary[word - 1], "word", 1.0, -(place + 0.5) * GRAPH_NEIGHBOURS + 0.5)
+    edges = [(UNKNOWN, int(word), "TF-IDF", float(weight)) for word, weight in heaviest.items()]
+    for place, word in enumerate(heaviest.index):
         others = zip(neighbours[word].tolist(), neighbour_pmi[word].tolist(), strict=True)
-        for rank, (other, pmi) in enumerate(others):
+        for rank, (other, pmi) in enumerate(islice(others, GRAPH_NEIGHBOURS)):
             if 0 < other <= len(vocabulary):
-                turn, reach = at + (rank - 2) * 2 * np.pi / (5.5 * max(6, len(angle))), 1.9 + 0.35 * (rank % 2)
-                nodes.setdefault(
-                    other, (vocabulary[other - 1], "neighbour", reach * np.cos(turn), reach * np.sin(turn))
-                )
-                edges.append((word, other, "PMI", pmi))
+                nodes.setdefault(other, (vocabulary[other - 1], "neighbour", 2.0, -place * GRAPH_NEIGHBOURS - rank))
+                edges.append((int(word), other, "PMI", pmi))
     placed = [(start, end, kind, weight, *nodes[start][2:], *nodes[end][2:]) for start, end, kind, weight in edges]
     return (
         pd.DataFrame([(key, *node) for key, node in nodes.items()], columns=["node", "word", "kind", "x", "y"]),

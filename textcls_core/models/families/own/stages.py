@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from torch import Tensor, nn
 
+from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import Columns, ForwardPass, Stage
 from textcls_core.models.families.own.network import OwnNetwork
 from textcls_core.system.messages import Message
@@ -31,9 +32,10 @@ def columns(trace: ForwardPass) -> Columns:
 
     stages: list[Stage] = []
     for layer, output in outputs.items():
-        if output is not None and not output.equal(trace.output.logits_BC):
+        if output is not None and not output.cpu().equal(trace.output.logits_BC):
             stage = _layer_stage(len(stages) + 1, names[layer], layer)
-            stages.append(stage.showing([layer], *_as_rows(layer, output, trace.words)))
+            rows, values = _as_rows(layer, output, trace.words)
+            stages.append(stage.showing([layer], rows, values, _reach(layer, len(rows)) if len(rows) > 1 else None))
     if trace.output.tokens_N is not None:
         stages.append(ATTENTION.showing([], trace.words, trace.output.tokens_N[:, None]))
 
@@ -56,6 +58,17 @@ def _layers(module: nn.Module, prefix: str = "") -> Iterator[tuple[str, nn.Modul
 def _layer_stage(number: int, name: str, layer: nn.Module) -> Stage:
     purpose = Message("What the layer {name} gives. Its class is {kind}.", name=name, kind=type(layer).__name__)
     return Stage(f"layer-{number}", name, "", purpose)
+
+
+def _reach(layer: nn.Module, tokens: int) -> wiring.Wiring:
+    """The tokens that a layer of this class can read."""
+    if isinstance(layer, nn.Conv1d):
+        width = layer.dilation[0] * (layer.kernel_size[0] - 1)
+        return wiring.window(tokens, width // 2, width - width // 2)
+    if isinstance(layer, nn.RNNBase):
+        return wiring.in_order(tokens, layer.bidirectional)
+    mixes_tokens = any(layer.children())  # a block of layers may read anything
+    return wiring.in_order(tokens, both_ways=True) if mixes_tokens else wiring.window(tokens, 0, 0)
 
 
 def _first_tensor(output: object) -> Tensor | None:

@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from textcls_core.models.backbones.encoder import Encoder
+from textcls_core.models.backbones.word_pieces import Pieces
+from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import MEAN, SELF_ATTENTION, Columns, ForwardPass, Stage, stage_code
-from textcls_core.models.families.classic.stages import TF_IDF, term_names
+from textcls_core.models.families.classic.stages import TF_IDF, term_names, term_wiring
 from textcls_core.models.families.pretrained.frozen import FrozenEncoder
 from textcls_core.models.families.pretrained.tuned import TunedEncoder
 from textcls_core.models.layers.bags import ngram_bags
@@ -30,11 +34,25 @@ CENTRED = Stage(
 )
 
 
+def _piece_wiring(pieces: Pieces, tokens: int) -> wiring.Wiring:
+    """A token's pieces share its height. [CLS] stands above the text, and [SEP] below it."""
+    owners = pieces.owners.tolil().rows  # each piece's tokens
+    spans = np.array([(own[0], own[-1]) if own else (0, -1) for own in owners])
+    places = np.array([(-1.0, 0.0) if piece == 0 else (tokens, tokens + 1.0) for piece in range(len(owners))])
+    for first in {own[0] for own in owners if own}:
+        siblings = np.flatnonzero((spans[:, 0] == first) & (spans[:, 1] >= first))
+        edges = np.linspace(first, spans[siblings, 1].max() + 1, len(siblings) + 1)
+        places[siblings] = np.column_stack([edges[:-1], edges[1:]])
+    return wiring.Wiring(places, spans=spans)
+
+
 def _encoder_stages(trace: ForwardPass, learned: int) -> Columns:
-    names, states = trace.network.pieces(trace.batch).names(0), trace.last("states")
+    pieces, states = trace.network.pieces(trace.batch), trace.last("states")
+    names, of_pieces = pieces.names(0), _piece_wiring(pieces, len(trace.words))
+    attention = replace(trace.self_attention(), places=of_pieces.places)
     stages = [
-        PIECES.showing([], names, trace.last("pieces")),
-        replace(SELF_ATTENTION.showing([], names, states), parameters=learned),
+        PIECES.showing([], names, trace.last("pieces"), of_pieces),
+        replace(SELF_ATTENTION.showing([], names, states, attention), parameters=learned),
         MEAN.showing([], ["p"], states.mean(0, keepdim=True)),
     ]
     return [[replace(stage, code=stage_code(Encoder, stage.name))] for stage in stages]
@@ -51,5 +69,8 @@ def frozen_columns(trace: ForwardPass) -> Columns:
     features = [CENTRED.showing([], ["v"], trace.last("document"))]
     bags = ngram_bags(trace.batch, network.sizes)
     if len(bags.term):
-        features.append(TF_IDF.showing([], term_names(trace, bags), bags.tf_idf(trace.batch, network.idf)[:, None]))
+        values_M1 = bags.tf_idf(trace.batch, network.idf)[:, None]
+        features.append(
+            replace(TF_IDF, detail="").showing([], term_names(trace, bags), values_M1, term_wiring(trace, bags))
+        )
     return [*_encoder_stages(trace, 0), features, [trace.prediction(network)]]

@@ -18,7 +18,9 @@ def columns(trace: ForwardPass) -> Columns:
     if network.positions:
         stages.append(POSITIONS.showing([network.positions], trace.words, trace.last("positions")))
     stages += [
-        SELF_ATTENTION.showing([network.blocks, network.norm], trace.words, trace.last("states")),
+        SELF_ATTENTION.showing(
+            [network.blocks, network.norm], trace.words, trace.last("states"), trace.self_attention()
+        ),
         MEAN.showing([], ["p"], trace.last("document")),
         trace.prediction(network.output),
     ]

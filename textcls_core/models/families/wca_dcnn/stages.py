@@ -1,14 +1,17 @@
 """WCA-DCNN's stages, and the closer looks at its pairs and its filters."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import torch
+from torch import Tensor
 
+from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import Columns, ForwardPass, Stage
 from textcls_core.models.families.wca_dcnn.featuriser import WordClassFeaturiser
-from textcls_core.models.families.wca_dcnn.network import WordCnn
+from textcls_core.models.families.wca_dcnn.network import PooledConvolution, WordCnn
 from textcls_core.system.messages import Message
 from textcls_core.text.vocabulary import UNKNOWN
 from textcls_core.text.word_classes import PartOfSpeech
@@ -76,13 +79,27 @@ def columns(trace: ForwardPass) -> Columns:
         channels.append(PAIR_CHANNEL.showing([network.pair_embedding], trace.words, vectors[-1]))
     responses_TF = torch.cat(trace.activations["convolution"], dim=2)[0]
     pooling = MAX if network.options.regions == 1 else MAX_BY_REGION
+    widest = wiring.window(len(trace.words), trace.network.widths[-1].before, trace.network.widths[-1].after)
     return [
         channels,
-        [FILTERS.showing([network.widths], trace.words, responses_TF)],
-        [pooling.showing([], ["ĉ"], trace.last("max"))],
+        [FILTERS.showing([network.widths], trace.words, responses_TF, widest)],
+        [pooling.showing([], ["ĉ"], trace.last("max"), wiring.Wiring(weights=wiring.pooling(_filters_won(trace))))],
         [DENSE.showing([network.dense], ["v"], trace.last("document"))],
         [trace.prediction(network.output)],
     ]
+
+
+def _winners(trace: ForwardPass) -> Iterator[tuple[PooledConvolution, Tensor, Tensor]]:
+    """For the filters of each width: their strongest responses, and where those were."""
+    for layer, responses in zip(trace.network.widths, trace.activations["convolution"], strict=True):
+        strengths, places = layer.pool(responses, replace(trace.batch, device=responses.device))
+        yield layer, strengths[0], places[0]
+
+
+def _filters_won(trace: ForwardPass) -> np.ndarray:
+    """[T] the share of the filters whose strongest response is at each position."""
+    places = torch.cat([places[strengths > 0] for _, strengths, places in _winners(trace)])
+    return np.bincount(places.numpy(), minlength=len(trace.words)) / max(1, len(places))
 
 
 def word_pairs(trace: ForwardPass) -> pd.DataFrame:
@@ -103,11 +120,8 @@ def filter_phrases(trace: ForwardPass) -> pd.DataFrame:
     """For each filter that fired: its width, the phrase that won its max pooling in each region, and how strongly."""
     rows: list[tuple[int, int, str, float]] = []
     filters = trace.network.options.filters
-    for order, (layer, responses) in enumerate(
-        zip(trace.network.widths, trace.activations["convolution"], strict=True)
-    ):
-        strengths, places = layer.pool(responses, replace(trace.batch, device=responses.device))
-        for index, (strength, place) in enumerate(zip(strengths[0].tolist(), places[0].tolist(), strict=True)):
+    for order, (layer, strengths, places) in enumerate(_winners(trace)):
+        for index, (strength, place) in enumerate(zip(strengths.tolist(), places.tolist(), strict=True)):
             first, last = max(0, place - layer.before), min(len(trace.words) - 1, place + layer.after)
             phrase = trace.text[trace.tokens.start[first] : trace.tokens.end[last]]
             rows.append((order * filters + index % filters + 1, layer.first.kernel_size[0], phrase, strength))

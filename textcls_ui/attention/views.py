@@ -1,0 +1,27 @@
+"""The page's tabs. Those that mean nothing for the chosen models are left out."""
+
+from textcls_ui.attention import faithfulness, heatmaps, settings, what_if
+from textcls_ui.parts import repetition, results, text_box
+from textcls_ui.shell import choices, widgets
+from textcls_ui.shell.translations import t
+
+
+def show() -> None:
+    slow = (
+        choices.first("view") in ("methods", "faithful") or choices.first("method", settings.OWN) not in settings.QUICK
+    )
+    checkpoints, text = text_box.with_models(most=2, slow=slow)
+    views = {
+        "heatmap": (t("Heatmap"), heatmaps.show),
+        "methods": (t("All methods"), heatmaps.show_methods),
+        "faithful": (t("Is it faithful?"), faithfulness.show),
+        "what-if": (t("What if?"), what_if.show),
+    }
+    if any(spec.can("sentences") for spec in settings.specs_of(checkpoints)):
+        views["sentences"] = t("Key sentences"), heatmaps.show_key_sentences
+    opened = widgets.tabs("view", {view: title for view, (title, _) in views.items()} | {"repeats": t("HAN and CAHAN")})
+    if opened == "repeats":
+        repetition.show(checkpoints[0].header.language)
+    elif results.has_text(text):
+        _, draw = views[opened]
+        draw(checkpoints, text)
