@@ -18,9 +18,10 @@ MODULES = {
     **dict.fromkeys(("rivals", "small", "defaults", "taught"), "accuracy"),
     **dict.fromkeys(("tuned", "few", "encoder", "lora"), "pretrained"),
     **dict.fromkeys(("faithfulness", "hops", "rollout"), "explanations"),
-    **dict.fromkeys(("click", "classroom"), "serving"),
+    "classroom": "serving",
     **dict.fromkeys(("play", "crowd"), "playground"),
     **dict.fromkeys(("doubt", "key", "emotions", "emotions_bert", "http"), "labelling"),
+    "typing": "as_you_type",
     "cluster": "cluster",
     **dict.fromkeys(("faults", "limits"), "faults"),
 }

@@ -1,4 +1,4 @@
-"""The app under use: one person's click, and a whole class."""
+"""The app under use by a whole class."""
 
 import os
 import random
@@ -14,7 +14,7 @@ import psutil
 import torch
 
 from benchmarks.client import Client
-from benchmarks.live import chromium, server, wait_for
+from benchmarks.live import server, wait_for
 from benchmarks.measuring import against, show
 from textcls_core import load, load_corpus
 from textcls_core.experiments.job import Job
@@ -22,33 +22,6 @@ from textcls_core.runs.run import submit
 from textcls_core.runs.status import ACTIVE
 
 VISITORS, ROUNDS = 30, 12
-
-_TIME_A_CLICK = """marker => { window.took = new Promise(resolve => {
-  let clicked;
-  document.addEventListener("pointerdown", () => (clicked = performance.now()), { once: true, capture: true });
-  const watcher = new MutationObserver(() => {
-    if (!document.querySelector(".tc-heatmap")?.textContent.includes(marker)) return;
-    watcher.disconnect();
-    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - clicked)));
-  });
-  watcher.observe(document.body, { childList: true, subtree: true });
-}) }"""
-
-
-def click(device: torch.device) -> None:
-    """From the click on Classify to the painted heatmap of 500 characters, in Chromium: the median of 20."""
-    texts = [text[:493] for text in load_corpus("zh-reviews").test.text if len(text) >= 493][:22]
-    with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
-        page, times = browser.new_page(viewport={"width": 1366, "height": 768}), []
-        page.goto(f"{address}/?task=zh-reviews")
-        page.wait_for_selector(".tc-heatmap", timeout=120_000)
-        for number, text in enumerate(texts):
-            page.get_by_role("textbox", name="Text").fill(f"zq{number:04} {text}")
-            page.wait_for_timeout(500)
-            page.evaluate(_TIME_A_CLICK, f"zq{number:04}")
-            page.get_by_role("button", name="Classify").click()
-            times.append(page.evaluate("window.took"))
-    against("click to paint", float(np.median(times[2:])), 300, at_most=True, unit=" ms")
 
 
 def classroom(device: torch.device) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.faithfulness import SHARES, Faithfulness
@@ -17,9 +18,11 @@ from textcls_ui.shell import resources
 from textcls_ui.shell.translations import core, inert, label_namer, m, t
 
 
-def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        method, words = pick_method(checkpoints), pick_grouping(checkpoints)
+def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> None:
+    with row:
+        method = pick_method(checkpoints)
+    place = st.container()
+    words = pick_grouping(checkpoints)
 
     def draw(checkpoint: Checkpoint) -> None:
         model = resources.model(checkpoint)
@@ -32,7 +35,8 @@ def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
             len(checkpoints) == 1,
         )
 
-    results.side_by_side(checkpoints, text, draw)
+    with place:
+        results.side_by_side(checkpoints, text, draw)
 
 
 def _one_text(result: Faithfulness, method: str, name: Callable[[Any], str], wide: bool) -> None:
@@ -47,7 +51,7 @@ def _one_text(result: Faithfulness, method: str, name: Callable[[Any], str], wid
             )
         )
 
-    def two_places() -> Sequence[st.delta_generator.DeltaGenerator]:
+    def two_places() -> Sequence[DeltaGenerator]:
         return st.columns(2) if wide else [st.container(), st.container()]
 
     curves = {t("Top words deleted (%)"): result.deleted, t("Only the top words kept (%)"): result.kept}
@@ -56,7 +60,7 @@ def _one_text(result: Faithfulness, method: str, name: Callable[[Any], str], wid
         with place:
             table = pd.DataFrame(rows, columns=["x", "y", "line"])
             colours = {method_title(one): METHOD_COLOURS[one] for one in curve}
-            plots.show(plots.lines(table, title, t("Probability"), colours=colours), title)
+            plots.show(plots.lines(table, title, t("Probability"), height=390, colours=colours), title)
     scores, agreement = two_places()
     measures = [(method_title(one), result.comprehensiveness(one), result.sufficiency(one)) for one in result.deleted]
     with scores:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.splits import text_hash
@@ -32,9 +33,11 @@ def _exports(checkpoint: Checkpoint, text: str, found: Sequence[Explanation], wi
             files.download(kind, content, name, key=f"export:{name}", type="tertiary")
 
 
-def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> None:
+    with row:
         method = pick_method(checkpoints)
+    place = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
         specs = specs_of(checkpoints)
         signed = method is not None or any(spec.evidence not in UNSIGNED for spec in specs)
         label = pick_label(checkpoints[0]) if signed else None
@@ -46,14 +49,15 @@ def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
         found = results.explained(checkpoint, text, method, label, words)
         shaded_within = within and found.tokens[0].in_sentence is not None
         html.answer(checkpoint, found.probabilities, bars=False)
-        html.heatmap(checkpoint, found, heads=True, within_sentences=shaded_within)
+        html.heatmap(checkpoint, found, heads=True, large=len(checkpoints) == 1, within_sentences=shaded_within)
         _exports(checkpoint, text, [found], shaded_within)
 
-    results.side_by_side(checkpoints, text, draw)
+    with place:
+        results.side_by_side(checkpoints, text, draw)
 
 
-def show_methods(checkpoints: Sequence[Checkpoint], text: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+def show_methods(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> None:
+    with row:
         label, words = pick_label(checkpoints[0]), pick_grouping(checkpoints)
 
     def draw(checkpoint: Checkpoint) -> None:
@@ -71,8 +75,9 @@ def show_methods(checkpoints: Sequence[Checkpoint], text: str) -> None:
     results.side_by_side(checkpoints, text, draw)
 
 
-def show_key_sentences(checkpoints: Sequence[Checkpoint], text: str) -> None:
-    count = widgets.slider(t("Sentences to keep"), "sentences", 1, 20, 2, width=320)
+def show_key_sentences(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> None:
+    with row:
+        count = widgets.slider(t("Sentences to keep"), "sentences", 1, 20, 2, width=320)
 
     def draw(checkpoint: Checkpoint) -> None:
         found, name = results.explained(checkpoint, text), label_namer(checkpoint.card.corpus)

@@ -64,7 +64,7 @@ def pick_method(checkpoints: Sequence[Checkpoint], others: bool = True) -> str |
         )
     if slower:
         index = list(slower).index(method) if method in slower else None
-        looks |= {"placeholder": t("Another method"), "width": 210}
+        looks |= {"placeholder": t("Another method"), "width": 160}
         st.selectbox(t("Method"), list(slower), index, slower.__getitem__, key("method", slower), **looks)
     return None if method == OWN else method
 

@@ -1,5 +1,7 @@
 """The page's tabs. Those that mean nothing for the chosen models are left out."""
 
+import streamlit as st
+
 from textcls_ui.attention import faithfulness, heatmaps, settings, what_if
 from textcls_ui.parts import repetition, results, text_box
 from textcls_ui.shell import choices, widgets
@@ -19,9 +21,13 @@ def show() -> None:
     }
     if any(spec.can("sentences") for spec in settings.specs_of(checkpoints)):
         views["sentences"] = t("Key sentences"), heatmaps.show_key_sentences
-    opened = widgets.tabs("view", {view: title for view, (title, _) in views.items()} | {"repeats": t("HAN and CAHAN")})
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")  # a tab's controls join the tabs
+    with row:
+        opened = widgets.tabs(
+            "view", {view: title for view, (title, _) in views.items()} | {"repeats": t("HAN and CAHAN")}
+        )
     if opened == "repeats":
         repetition.show(checkpoints[0].header.language)
     elif results.has_text(text):
         _, draw = views[opened]
-        draw(checkpoints, text)
+        draw(checkpoints, text, row)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.splits import text_hash
@@ -15,14 +16,15 @@ from textcls_ui.shell import choices, resources, scripts
 from textcls_ui.shell.translations import core, t
 
 
-def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
+def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> None:
     st.caption(
         t(
             "Click a word, or a sentence's weight, to strike it out; click again to restore it. With the keyboard: "
             "Tab to the text, the arrow keys to move, Enter to strike."
         )
     )
-    words = pick_grouping(checkpoints)
+    with row:
+        words = pick_grouping(checkpoints)
     results.side_by_side(checkpoints, text, lambda checkpoint: _editor(checkpoint, text, words, len(checkpoints) == 1))
 
 
@@ -48,7 +50,7 @@ def _editor(checkpoint: Checkpoint, text: str, words: bool, wide: bool) -> None:
     chosen = set(choices.get(name))
     struck = [index for index in range(len(found.tokens)) if str(index) in chosen]
     with left:
-        markup = html.markup(html.heatmap_of(checkpoint, found, pressable=True))
+        markup = html.markup(html.heatmap_of(checkpoint, found, pressable=True), large=wide)
         widget = choices.widget_key(name, struck, partial(_strike, name), read=lambda state: sorted(state["struck"]))
         scripts.mount(
             Path(__file__).with_name("strikes.js"), widget, {"html": markup, "struck": struck}, {"struck": struck}

@@ -32,7 +32,7 @@ def _figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
 def curves(points: Iterable[tuple[float, float, str]], title: str, percent: bool, colours: Mapping[str, str]) -> Figure:
     """Each point is an epoch, a value, and the name of its line."""
     lines = pd.DataFrame(points, columns=["x", "y", "line"]).groupby("line", sort=False)
-    traces = [
+    traces: list[dict[str, Any]] = [
         {
             "type": "scatter",
             "name": plain(name),
@@ -50,7 +50,9 @@ def curves(points: Iterable[tuple[float, float, str]], title: str, percent: bool
         "autorangeoptions": {"clipmin": 0, "clipmax": 1.005} if percent else {},
         "hoverformat": ".1%" if percent else ".3f",
     }
-    epochs = {"title": {"text": t("Epoch"), "font": _FONT}, "tickfont": _FONT, "hoverformat": ".2~f"}
+    epochs: dict[str, Any] = {"title": {"text": t("Epoch"), "font": _FONT}, "tickfont": _FONT, "hoverformat": ".2~f"}
+    if traces and 2 <= max(trace["x"][-1] for trace in traces) <= 6:
+        epochs["dtick"] = 1
     return _figure(traces, 320, xaxis=epochs, yaxis=values, hovermode="x unified", showlegend=True)
 
 

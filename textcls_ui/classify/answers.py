@@ -40,11 +40,11 @@ def _answer(checkpoint: Checkpoint, text: str, method: str | None, wide: bool) -
         started = time.perf_counter()
         found = model.explain(text, method, label, report=report)
         milliseconds = 1000 * (time.perf_counter() - started)
-    left, right = st.columns([1, 2], gap="large") if wide else (st.container(), st.container())
+    left, right = st.columns([1, 2.4], gap="large") if wide else (st.container(), st.container())
     with left:
         html.answer(checkpoint, found.probabilities)
         st.caption(t("{time:,.0f} ms on {device}", time=milliseconds, device=model.trained_.device.type))
         if checkpoint.card.teacher:
             st.caption(t("A distilled model has also learned the answers of a larger model, its teacher."))
     with right:
-        html.heatmap(checkpoint, found, gates=False)
+        html.heatmap(checkpoint, found, large=wide, gates=False)

@@ -15,6 +15,7 @@ from textcls_ui.parts import names, pickers
 from textcls_ui.shell.translations import core, inert, label_namer, t, translator
 
 _BARS = 5
+_SHORT = 250  # characters
 _LONG = 900  # characters, beyond which a heatmap scrolls in its own box
 
 
@@ -65,18 +66,22 @@ def heatmap_of(checkpoint: Checkpoint, explanation: Explanation, **settings: Any
     return Heatmap(explanation, translate=translator(), label_name=label_namer(checkpoint.card.corpus), **settings)
 
 
-def markup(heatmap: Heatmap) -> str:
-    is_long = heatmap.explanation.tokens[-1].end > _LONG
-    return part("scrolling", heatmap=heatmap) if is_long else heatmap.html()
+def markup(heatmap: Heatmap, large: bool = False) -> str:
+    """With `large`, a short text is set in type for a projector."""
+    length = heatmap.explanation.tokens[-1].end
+    size = "scroll" if length > _LONG else "large" if large and length <= _SHORT else "plain"
+    return part("sized", heatmap=heatmap, size=size)
 
 
-def heatmap(checkpoint: Checkpoint, explanation: Explanation, heads: bool = False, **settings: Any) -> None:
+def heatmap(
+    checkpoint: Checkpoint, explanation: Explanation, heads: bool = False, large: bool = False, **settings: Any
+) -> None:
     """With what its colours mean; with `heads`, followed by one for each head."""
     whole = heatmap_of(checkpoint, explanation, **settings)
     for one in whole.with_heads() if heads else [whole]:
         if caption := one.caption():
             st.caption(caption)
-        st.html(markup(one))
+        st.html(markup(one, large and one is whole))
     st.caption(inert(core(explanation.meaning)))
 
 

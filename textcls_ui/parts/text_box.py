@@ -65,7 +65,7 @@ def _box(checkpoints: Sequence[Checkpoint], slow: bool) -> str:
         key, hint = choices.widget_key("text", text, _typed), t("Type or paste a text here.")
         st.text_area(t("Text"), text, "content", key=key, placeholder=hint, label_visibility="collapsed")
         scripts.mount(_TYPING, "typing", {"pause": _LONG_PAUSE if slow else _PAUSE})
-    st.pills(
+    st.container(key="examples").pills(
         t("Examples"),
         list(titles),
         default=current,

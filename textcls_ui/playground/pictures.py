@@ -26,10 +26,10 @@ def _curves(rows: list[dict[str, Any]], value: dict[str, Any], colours: dict[str
         "title": t("Epoch"),
         "scale": {"domain": [1, EPOCHS], "nice": False},
     }
-    legend = {"orient": "top", "title": None, "columns": 8, "symbolOpacity": 1}
+    legend = {"orient": "top", "title": None, "columns": 8, "offset": 0, "symbolOpacity": 1}
     return {
         "data": {"values": rows},
-        "height": 330,
+        "height": 360,
         "config": {"axis": _LARGE | {"tickCount": 5}, "legend": _LARGE},
         "mark": {"type": "line", "strokeWidth": 4, "point": {"size": 70}, "tooltip": True},
         "encoding": {

@@ -1,7 +1,6 @@
 """The app's own JavaScript, as Streamlit components."""
 
-import re
-from base64 import b64encode
+import json
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -12,17 +11,17 @@ import streamlit as st
 from textcls_core.explain.heatmap import STYLE as HEATMAP_STYLE
 
 STYLE = HEATMAP_STYLE + Path(__file__).with_name("style.css").read_text(encoding="utf-8")
-_IMPORT = re.compile(r'(?<=from ")\./\w+\.js(?=")')
 
 
 @cache
 def _source(script: Path) -> str:
-    """Streamlit takes a script as one string, so each module that it imports from its folder becomes a data URL."""
-
-    def as_url(found: re.Match[str]) -> str:
-        return "data:text/javascript;base64," + b64encode(_source(script.parent / found[0]).encode()).decode()
-
-    return _IMPORT.sub(as_url, script.read_text(encoding="utf-8"))
+    """A script that imports other modules of its folder is sent with them all."""
+    source = script.read_text(encoding="utf-8")
+    if 'from "./' not in source:
+        return source
+    sources = {path.name: path.read_text(encoding="utf-8") for path in sorted(script.parent.glob("*.js"))}
+    loader = Path(__file__).with_name("modules.js").read_text(encoding="utf-8")
+    return f"const [SOURCES, MAIN] = {json.dumps([sources, script.name])};\n{loader}"
 
 
 def mount(script: Path, key: str, data: Mapping[str, Any], state: Mapping[str, Any] | None = None) -> None:

@@ -23,7 +23,7 @@ from textcls_core.runs import queue
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
 from textcls_ui.parts import exports, html, live_run, names, repetition
-from textcls_ui.shell import choices, resources, visitor, widgets
+from textcls_ui.shell import choices, frame, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 from textcls_ui.studies import figures, overview
 
@@ -44,7 +44,10 @@ def show() -> None:
     }
     if name == "context":
         views["repeats"] = t("HAN and CAHAN"), lambda: repetition.show("en")
-    widgets.show_tab("result", views)
+    with frame.title_row():
+        opened = widgets.tabs("result", {view: title for view, (title, _) in views.items()})
+    _, draw = views[opened]
+    draw()
 
 
 def _small(name: str) -> None:
@@ -81,7 +84,8 @@ def _start(name: str, choice: str) -> None:
 def _measured(name: str) -> None:
     corpora = {corpus: names.corpus(corpus) for corpus in measured_corpora(name)}
     if len(corpora) > 1:
-        return _result(shipped_result(name, widgets.segments(t("Corpus"), "corpus", corpora)))
+        corpus = widgets.segments(t("Corpus"), "corpus", corpora, label_visibility="collapsed")
+        return _result(shipped_result(name, corpus))
     choices.forget("corpus")  # the next study with a choice of corpora may not have this one
     _result(shipped_result(name))
 
@@ -120,7 +124,8 @@ def _runs_of_a_claim(result: Result) -> None:
     titles = {text: capitalised(core(study.sentence(claim))) for text, claim in claims.items()}
     if choices.first("claim") not in titles:  # it is another study's
         choices.forget("claim")
-    text = widgets.select_or_none(t("The runs of a claim"), "claim", titles, placeholder=t("Choose a claim"))
+    about = t("The runs of a claim")
+    text = widgets.select_or_none(about, "claim", titles, placeholder=about, label_visibility="collapsed")
     if text is None:
         return
     metric = next(found["metric"] for found in result["claims"] if found["claim"] == text)
@@ -138,8 +143,8 @@ def _result(result: Result) -> None:
     differs = study.scales_on(result["corpus"])[result["scale"]].differs
     differs = core(differs) if differs == result["differs"] else result["differs"]
     if result["claims"]:
-        _runs_of_a_claim(result)
         _claims(result)
+        _runs_of_a_claim(result)
         scope = t(
             "A smaller run on a nearby corpus does not refute a paper. The paper used {theirs}; we used {ours}.",
             theirs=core(study.paper_corpora),
@@ -155,9 +160,9 @@ def _result(result: Result) -> None:
             hide_index=True,
         )
     file_name = study.name if on_first_corpus(result) else f"{study.name}-{result['corpus']}"
-    exports.buttons(main_rows(result, core), file_name, scores=True)
-    st.info(inert(differs))
     figures.draw(result)
+    st.info(inert(differs))
+    exports.buttons(main_rows(result, core), file_name, scores=True)
     st.code(result["command"], "bash")
     versions = result["versions"] | {t("models"): result["models"]}
     st.caption(inert(f"{result['date']} · {result['hardware']} · {', '.join(map(' '.join, versions.items()))}"))

@@ -6,7 +6,7 @@ import { HEADER, layOut } from "./layout.js";
 import { drawSpot, moved, spotAt } from "./pointing.js";
 import { describe } from "./readout.js";
 import { drawStage, drawTokens } from "./stages.js";
-import { add } from "./svg.js";
+import { add, percent } from "./svg.js";
 import { lanesOf } from "./wiring.js";
 
 const LEAST_HEIGHT = 420;
@@ -45,14 +45,22 @@ class View {
   }
 
   show(data, report) {
-    const isNew = data.id !== this.data?.id;
+    const [isNew, before] = [data.id !== this.data?.id, this.data?.picture.tokens ?? []];
     Object.assign(this, { data, report, opened: data.opened });
     if (isNew) {
       this.scene = { ...data, lanes: lanesOf(data.picture) };
       [this.spot, this.step] = [null, null];
       clearTimeout(this.timer);
     }
+    const changed = isNew ? data.picture.tokens.findIndex((token, row) => token !== before[row]) : -1;
     this.draw();
+    if (changed >= 0) this.scrollTo(this.scene.layout.box(this.scene.lanes.tokens, changed).y); // it follows the typing
+  }
+
+  // So that a row which starts at this height is in view.
+  scrollTo(y) {
+    const { height, row } = this.scene.layout;
+    this.scroller.scrollTop += Math.min(0, y - 4 - HEADER) + Math.max(0, y + 2 * row - height);
   }
 
   draw() {
@@ -109,8 +117,10 @@ class View {
     this.overlay.replaceChildren();
     this.rows.classList.toggle("tc-pointed", Boolean(spot));
     if (spot) drawSpot(this.overlay, this.scene, spot);
+    const { picture, layout } = this.scene;
+    const answer = layout.width > this.width ? `${picture.answer.label} ${percent(picture.answer.probability)} · ` : "";
     const told = this.playing && `${this.step + 1}/${this.steps.length} · ${this.playing.sentence}`;
-    this.readout.textContent = told || (spot ? describe(this.scene, spot) : words.hint);
+    this.readout.textContent = told || (spot ? describe(this.scene, spot) : answer + words.hint);
     this.play.textContent = this.playing ? `■ ${words.stop}` : `▶ ${words.play}`;
     this.download.textContent = words.save;
   }
@@ -130,11 +140,10 @@ class View {
   }
 
   moveTo(spot) {
-    const { layout } = this.scene;
-    const { x, y, width, height } = layout.box(spot.lane, spot.row);
-    const { scrollLeft } = this.scroller;
-    const down = Math.min(0, y - 4 - HEADER) + Math.max(0, y + height + 4 - layout.height);
-    this.scroller.scrollBy(Math.min(0, x - 8 - scrollLeft) + Math.max(0, x + width + 8 - scrollLeft - this.width), down);
+    const { x, y, width } = this.scene.layout.box(spot.lane, spot.row);
+    const left = x - this.scroller.scrollLeft;
+    this.scroller.scrollLeft += Math.min(0, left - 8) + Math.max(0, left + width + 8 - this.width);
+    this.scrollTo(y);
     this.point(spot);
   }
 
