@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -9,7 +10,7 @@ import torch
 from benchmarks.live import chromium, server
 from benchmarks.measuring import against
 
-TEXTS = {"zh-reviews": "位置不错，但太吵", "en-reviews": "The cast is good but the plot is dull"}
+TEXTS = {"zh-reviews": "位置不错，但太吵", "en-reviews": "The cast is good, but"}
 MODELS = (
     "zh-reviews/cahan-taught",
     "zh-reviews/cgga",
@@ -17,7 +18,12 @@ MODELS = (
     "zh-reviews/gcn-attention",
     "en-reviews/svm",
 )
-_MORE = {"zh-reviews": "了真的很一般下次换一家吧", "en-reviews": "bcdefghijklm"}
+_MORE: dict[str, Sequence[str]] = {
+    "zh-reviews": "了真的很一般下次换一家吧",
+    "en-reviews": [
+        f" {word}" for word in ["the", "plot", "is", "far", "too", "slow", "and", "the", "end", "is", "very", "dull"]
+    ],
+}
 
 # From the key's input event to the frame after the one that first holds the new text.
 _WATCH = """() => {
@@ -51,10 +57,10 @@ def typing(device: torch.device) -> None:
                 page.locator(".tc-source").first.wait_for(timeout=120_000)
                 page.get_by_role("textbox").fill(TEXTS[task])
                 times = []
-                for letter in _MORE[task]:
+                for typed in _MORE[task]:
                     page.wait_for_timeout(500)
                     page.evaluate(_WATCH)
-                    page.keyboard.insert_text(letter)
+                    page.keyboard.insert_text(typed)
                     times.append(page.evaluate("painted"))
                 page.close()
                 against(f"{title}, {name}", statistics.median(times), 200, at_most=True, unit=" ms")

@@ -6,7 +6,9 @@ from samples import planted
 
 from benchmarks.live import wait_for
 from textcls_core import load_corpus
-from textcls_core.course.playground import Example, Setup
+from textcls_core.course.first_tries import first_try
+from textcls_core.course.player import play
+from textcls_core.course.playground import REVIEWS, TASKS, Example, Setup
 from textcls_core.course.turns import Turns
 from textcls_core.data.library import Library
 from textcls_core.data.toys import TOYS, opinion_words, toy_rows
@@ -65,3 +67,13 @@ def test_a_saved_corpus_keeps_a_name_that_the_catalogue_gains(home, monkeypatch)
         earlier.setattr("textcls_core.data.library.CATALOGUE", {})
         Library().save("toy-order", pd.DataFrame({"text": texts, "label": labels, "split": "train"}))
     assert load_corpus("toy-order").rows.text.tolist() == texts
+
+
+def test_the_first_try_is_what_playing_gives():
+    stored, frames = first_try("toy-negation-2", "zh"), []
+    play(stored.setup, frames.append)
+    assert [one.epoch.train_loss for one in frames] == pytest.approx(
+        [one.epoch.train_loss for one in stored.frames], abs=0.03
+    )
+    assert [one.tokens for one in frames[-1].examples] == [one.tokens for one in stored.frames[-1].examples]
+    assert all(first_try(task, "en").frames[-1].examples for task in TASKS if task != REVIEWS)

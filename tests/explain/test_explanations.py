@@ -19,7 +19,7 @@ from textcls_core.explain.stages import Trace
 from textcls_core.models.base.options import GradientOptions
 from textcls_core.models.base.probe import Probe
 from textcls_core.models.families.cahan.stages import sentence_step
-from textcls_core.models.families.cgga.stages import gate_parts, window
+from textcls_core.models.families.cgga.stages import gate_parts
 from textcls_core.models.families.gcn.stages import neighbourhood
 from textcls_core.models.families.wca_dcnn.stages import filter_phrases
 from textcls_core.models.registry import MODELS
@@ -188,7 +188,7 @@ def test_the_closer_looks_show_the_networks_own_values():
     gated = Trace(trained("cgga").trained_, TEXT)
     parts = gate_parts(gated)
     np.testing.assert_allclose(parts["relu(X*W + b)"] * parts["tanh(X*V + c)"], gated.stages["gate"].values, atol=1e-6)
-    assert window(gated, 3) == range(2, 5)
+    assert gated.stages["convolution"].wiring.spans[3].tolist() == [2, 4]
     cnn = Trace(trained("wca-dcnn").trained_, TEXT)
     phrases = filter_phrases(cnn)
     np.testing.assert_allclose(phrases["response"], cnn.stages["max"].values[0, phrases["filter"] - 1])

@@ -1,6 +1,7 @@
 """What every model must do: those in the registry, and the example of a model of one's own."""
 
 import functools
+import json
 import math
 import random
 import re
@@ -17,6 +18,7 @@ from samples import LONG, PLANTED, planted, tiny, tiny_options, trained
 
 from textcls_core import TextClassifier, TextClsError, TextClsWarning, load
 from textcls_core.evaluation.mistakes import document_vectors
+from textcls_core.explain.picture import Picture
 from textcls_core.explain.stages import Trace
 from textcls_core.models.base.options import FILE_OPTIONS
 from textcls_core.models.base.spec import PRESETS
@@ -301,3 +303,18 @@ def test_contributions_and_the_bias_add_up_to_the_log_odds_against_the_rival(nam
         output = model.trained_.network(batch, explain=True)
     summed_BC = output.bias_BC.index_add(0, torch.tensor(batch.text), output.contributions_NC)
     torch.testing.assert_close(summed_BC, output.logits_BC, atol=1e-4, rtol=1e-4)
+
+
+def test_the_picture_is_plain_data_whose_links_lead_to_rows_that_exist(name):
+    if not MODELS[name].can("stages"):
+        pytest.skip("it has no stages")
+    for text in (PROBES[1], "zzz", "Unbelievably lovely, lovely"):
+        picture = json.loads(json.dumps(Picture(Trace(trained(name).trained_, text)).as_json(), allow_nan=False))
+        rows = {"tokens": len(picture["tokens"])}
+        for stage in (stage for column in picture["columns"] for stage in column):
+            read = [row for span in stage["spans"] or [] for row in span]
+            read += [row for pairs in stage["weights"] or [] for row, _ in pairs]
+            assert all(max(read, default=-1) < rows[source] for source in stage["sources"]), stage["name"]
+            rows[stage["name"]] = len(stage["rows"])
+            assert {len(stage[part] or stage["rows"]) for part in ("values", "places", "spans")} == {len(stage["rows"])}
+        assert len(picture["ribbons"]["scores"]) == rows["tokens"]

@@ -1,10 +1,15 @@
 """What a user does in a browser, and where they look."""
 
+import re
 from urllib.parse import parse_qs, urljoin, urlsplit
 
 from playwright.sync_api import expect
 
-PATIENCE = 60_000  # milliseconds
+from textcls_core.system.messages import translate
+from textcls_ui.shell.navigation import PAGES, tabs_of
+from textcls_ui.shell.translations import LANGUAGES, gettext_of
+
+PATIENCE = 40_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
 
@@ -23,10 +28,10 @@ _IDLE = """(since) => !traffic.waiting && performance.now() - Math.max(since, tr
   && ![...document.querySelectorAll('[data-testid="stSkeleton"]')].some((one) => one.checkVisibility())"""
 
 
-def new_page(browser, address=None):
+def new_page(browser, address=None, **settings):
     # With no GPU, Streamlit's animations would take most of the processor.
-    size = {"width": 1366, "height": 1100}
-    context = browser.new_context(base_url=address, viewport=size, locale="en-GB", reduced_motion="reduce")
+    usual = {"viewport": {"width": 1366, "height": 1100}, "locale": "en-GB", "reduced_motion": "reduce"}
+    context = browser.new_context(base_url=address, **usual | settings)
     context.set_default_timeout(PATIENCE)
     context.add_init_script(f"{{{_WATCH_THE_SOCKET}}}")
     return context.new_page()
@@ -45,9 +50,26 @@ def open_at(page, path):
     settle(page)
 
 
-def go(page, name):
-    page.get_by_test_id("stSidebar").get_by_role("link").get_by_text(name, exact=True).click()
-    expect(page.locator("h1")).to_have_text(name)
+def titles_of(message):
+    """In English and in Chinese."""
+    return [translate(message, gettext_of(language)) for language in LANGUAGES]
+
+
+def link_to(page, name):
+    """The link in the menu, or among the page's tabs."""
+    title = re.compile("^({})$".format("|".join(titles_of(PAGES[name].title))))
+    return page.locator(".st-key-menu, .st-key-tabs").get_by_role("link").get_by_text(title).last
+
+
+def go(page, title):
+    """By the menu, and then by a tab if the page has no entry of its own."""
+    name = next(name for name, one in PAGES.items() if title in titles_of(one.title))
+    if not link_to(page, name).count():
+        if page.locator("h1").inner_text() == title:
+            return
+        link_to(page, tabs_of(name)[0]).click()
+    link_to(page, name).click()
+    expect(page.locator("h1")).to_have_text(title)
     settle(page)
 
 
@@ -101,6 +123,12 @@ def answer(page):
 def sources(page):
     """The lines that name what made each result."""
     return page.locator(".tc-source")
+
+
+def expect_source(page, *ids):
+    """The results were made by this corpus and this model."""
+    for one in ids:
+        expect(sources(page).locator(f'[data-id="{one}"]').first).to_be_visible()
 
 
 def alerts(page):

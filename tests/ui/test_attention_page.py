@@ -1,10 +1,12 @@
 """Attention."""
 
+import json
 import re
 
 import pytest
 from driving import (
     answer,
+    box,
     download,
     expect,
     fill,
@@ -28,11 +30,37 @@ from visiting import rerun, shown, visit
         ({"view": "sentences", "model": ["han", "svm"]}, ["extract alone", "does not read sentence by sentence"]),
         ({"view": "repeats"}, ["of HAN's attention"]),
         ({"view": "what-if"}, ["Struck out: 0"]),
+        ({"model": ["cgga", "han"], "method": "contribution"}, ["the bias adds", "this step is not exact"]),
     ],
 )
 def test_attention(query, expected):
     app = visit("Attention", **query)
     assert not app.error and [part for part in expected if part not in shown(app)] == []
+
+
+def test_one_switch_turns_from_looking_to_adding_and_follows_the_user(page):
+    open_at(page, "/?model=cgga")
+    expect(page.locator(".tc-legend")).not_to_contain_text("against")
+    tab(page, "What each word adds")
+    expect(page.locator(".tc-legend")).to_contain_text("the log-odds of “positive” against “negative”")
+    go(page, "Attention")
+    expect(page.locator(".tc-legend")).to_contain_text("the bias adds")
+    pick(page, "Method", "Occlusion")
+    expect(page.get_by_text("when this word alone is deleted")).to_be_visible()
+    tab(page, "Where it looks")
+    expect(page.get_by_text("Mean of the heads")).to_be_visible()
+    expect(box(page, "Method")).to_have_value("")
+
+
+def test_a_missing_backbone_leaves_the_other_models_heatmap(home):
+    app = visit("Attention", model=["bert", "han"])
+    assert "not on this machine" in shown(app) and "tc-token" in shown(app)
+
+
+def test_a_method_has_one_colour_in_both_faithfulness_charts():
+    charts = visit("Attention", model="han", view="faithful").get("vega_lite_chart")
+    scales = [json.loads(chart.proto.spec)["layer"][0]["encoding"]["color"]["scale"] for chart in charts]
+    assert len(scales) == 2 and scales[0] == scales[1] and len(set(scales[0]["range"])) == len(scales[0]["domain"]) == 6
 
 
 def test_striking_words_by_mouse_and_keyboard(page):

@@ -35,7 +35,7 @@ def test_classify_warns_and_offers_the_right_language():
     ]:
         app.text_area[0].set_value(text)
         assert expected in shown(rerun(app))
-    click(app, "Switch to en-reviews, which reads this language")
+    click(app, "Switch to English film reviews, which reads this language")
     assert "negative <small>" in shown(app) and not app.warning
     assert labelled(app.selectbox, "Task").value == "en-reviews"
 
@@ -44,7 +44,7 @@ def test_the_front_page_is_taught_and_says_when_it_is_unsure():
     app = visit("Classify", task="en-reviews")
     for text, expected in [("I feel sad today.", "negative <small>"), ("The table is made of wood.", "Unsure <small>")]:
         app.text_area[0].set_value(text)
-        assert expected in shown(rerun(app)) and "the answers of a teacher" in shown(app)
+        assert expected in shown(rerun(app)) and "its teacher" in shown(app)
 
 
 def test_a_row_that_was_taken_for_the_header_can_be_made_a_text(page, tmp_path):
@@ -56,4 +56,4 @@ def test_a_row_that_was_taken_for_the_header_can_be_made_a_text(page, tmp_path):
     pick(page, "First row", "Is a text")
     press(page, "Classify every row")
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("10")
-    expect(sources(page)).to_have_text("cahan-taught, trained on zh-reviews · with a teacher · new.csv")
+    expect(sources(page)).to_have_text("CAHAN (distilled), trained on Chinese shop and hotel reviews · new.csv")

@@ -11,6 +11,7 @@ from driving import (
     answer,
     box,
     expect,
+    expect_source,
     fill,
     go,
     new_page,
@@ -18,7 +19,6 @@ from driving import (
     pick,
     press,
     settle,
-    sources,
     upload,
 )
 from samples import planted_csv
@@ -40,22 +40,22 @@ def test_classroom_visitors_see_only_their_own(browser, tmp_path):
         expect(box(first, "Corpus")).to_have_value("private")
         settle(first)
         assert first.get_by_text("Advanced").count() == first.get_by_text("A sweep").count() == 0
-        fill(first, "epochs", 20)
+        fill(first, "Epochs", 20)
         expect(alerts(first).filter(has_text="at most 12 epochs")).to_be_visible()
         expect(first.get_by_role("button", name="Start training")).to_have_count(0)
         pick(first, "Model", "svm")
         first.get_by_role("button", name="Start training").click()
         press(first, "Classify with it")
-        expect(sources(first)).to_contain_text("svm-run1")
+        expect_source(first, "svm-run1")
         settle(first)
         link = first.url
         first.reload()
-        expect(first.get_by_text("svm-run1 · quick").last).to_be_visible()
+        expect(first.get_by_text("#1 SVM · quick").last).to_be_visible()
         second.goto(link)
         expect(second.get_by_text("Task: “private” is not here.")).to_be_visible()
         expect(answer(second)).to_contain_text("positive")
         go(second, "Runs")
-        expect(second.get_by_text("You have not trained anything yet.")).to_be_visible()
+        expect(second.get_by_text("Train your first model")).to_be_visible()
 
 
 def test_the_teacher_sees_whose_run_it_is(page):
@@ -63,7 +63,7 @@ def test_the_teacher_sees_whose_run_it_is(page):
     run = finished(Job(model="svm", data="theirs", preset="quick", owner="abcdef123"))
     open_at(page, "/Runs")
     page.get_by_text("Include classroom visitors' runs").click()
-    expect(page.get_by_role("button", name=f"Delete #{run.number} svm · visitor abcdef")).to_be_visible()
+    expect(page.get_by_role("button", name=f"Delete #{run.number} SVM · visitor abcdef")).to_be_visible()
     expect(page.get_by_test_id("stDataFrame").first.locator("td", has_text="visitor abcdef")).to_be_attached()
 
 

@@ -3,11 +3,11 @@
 from driving import (
     alerts,
     expect,
+    expect_source,
     go,
     open_at,
     pick,
     press,
-    sources,
 )
 from visiting import click, finished, rerun, save_planted, shown, visit
 
@@ -18,7 +18,7 @@ from textcls_core.runs import run as runs
 
 
 def test_compare_trains_the_missing_svm(own_model):
-    app = click(visit("Compare", task="mine"), "Train the SVM baseline on mine")
+    app = click(visit("Compare", task="mine"), "Train the SVM baseline")
     wait_for(lambda: runs.runs()[-1].has_model)
     assert len(rerun(app).dataframe[0].value) == 2 and "McNemar" in shown(app)
 
@@ -33,7 +33,7 @@ def test_two_corpora_of_one_name_are_never_compared(page):
     expect(alerts(page)).to_contain_text("This task has one model")
     pick(page, "Task", "another corpus that was named mine")
     go(page, "Evaluate")
-    expect(sources(page)).to_contain_text(f"svm-run{old.number}")
+    expect_source(page, f"svm-run{old.number}")
     expect(alerts(page)).to_contain_text("not the one that the model was tested on")
     open_at(page, f"/Runs?runs={old.number}")
     press(page, "Run again")

@@ -60,7 +60,7 @@ def test_no_page_shows_before_the_word(browser, classroom):
     assert page.get_by_test_id("stPageLink").count() == page.get_by_role("table").count() == 0
     page.get_by_role("textbox").fill("sesame")
     press(page, "Come in")
-    expect(box(page, "Study")).to_have_value(re.compile("^gates"))
+    expect(box(page, "Study")).to_have_value(re.compile("^Does the GTRU gate"))
     settle(page)
     page.reload()
     expect(page.locator("h1")).to_have_text("Studies")
@@ -82,14 +82,15 @@ def test_a_lesson_predicts_plays_and_explains(browser, classroom):
         press(page, f"Kernel {size}")
         expect(page.locator("h1")).to_have_text("Playground")
         settle(page)
+        assert page.get_by_text("Example").count() == 0  # it would give the answer away
         page.get_by_role("button", name="Play", exact=False).filter(has_text=re.compile("Play$")).dblclick()
-        expect(
-            page.get_by_text(re.compile(f"#{size - 1} CNN, kernel {size} · epoch 10, accuracy {accuracy}%"))
-        ).to_be_visible()
+        expect(page.locator(".tc-score")).to_have_text(
+            re.compile(rf"{accuracy}\.\d% right after epoch 10 #{size - 1} · CNN, kernel {size}")
+        )
         expect(page.locator(".tc-bracket").first.locator(".tc-token")).to_have_count(size)
         if size == 3:
             page.reload()
-            expect(page.get_by_text("#2 CNN, kernel 3")).to_be_visible()
+            expect(page.get_by_text("#2 · CNN, kernel 3")).to_be_visible()
             assert len(download(page, "CSV")[1].splitlines()) == 3  # both tries
         page.get_by_role("link", name="Back to the lesson").click()
         expect(page.locator("h1")).to_have_text("Lessons")
@@ -113,7 +114,7 @@ def test_a_student_trains_hands_in_and_sees_the_test_score_at_the_end(browser, c
     go(page, "Homework")
     fill(page, "Your name on the board", "=Ada <b>", role="textbox")
     press(page, "Hand it in")
-    expect(alerts(page)).to_have_text(re.compile(r"You handed in #\d+ svm for week 1."))
+    expect(alerts(page)).to_have_text(re.compile(r"You handed in #\d+ SVM for week 1."))
     assert download(page, "CSV")[1].decode("utf-8-sig").split() == [
         "Name,Model,Validation",
         "accuracy",
@@ -123,6 +124,6 @@ def test_a_student_trains_hands_in_and_sees_the_test_score_at_the_end(browser, c
     assert page.get_by_text("Close it").count() == page.get_by_text("Set an assignment").count() == 0
     assignment.close()
     press(page, "Refresh")
-    assert download(page, "CSV")[1].splitlines()[0].endswith(b"Test accuracy,from,to")
+    assert download(page, "CSV")[1].splitlines()[0].endswith(b'Test accuracy,"95% interval, from","95% interval, to"')
     (copy,) = classroom[0].glob("visitors/*/corpora/*/rows.parquet")
     assert not set(load_corpus(copy).rows.text) & set(corpus.test.text)

@@ -50,7 +50,7 @@ def test_the_details_show_this_models_own_figures(own_model):
         return app
 
     recall = detail("classes").dataframe[0].value.set_index("label")["recall"]
-    assert recall.iloc[:-1].to_dict() == pytest.approx(right.groupby(rows["label"]).mean().to_dict())
+    assert recall.iloc[:-1].to_dict() == pytest.approx((100 * right).groupby(rows["label"]).mean().to_dict())
     surest = right[rows["confidence"].sort_values(ascending=False).index]
     app = detail("calibration")
     app.slider[0].set_value(50)

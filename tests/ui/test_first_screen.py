@@ -4,16 +4,18 @@ import io
 from xml.etree import ElementTree
 
 import pytest
-from driving import answer, box, expect, fill, go, open_at, pick, settle, sources
-from visiting import finished, labelled, save_planted, visit
+from driving import answer, box, expect, expect_source, fill, go, open_at, pick, settle, tab
+from visiting import click, finished, labelled, save_planted, shown, visit
 
 from textcls_core.experiments.job import Job
+from textcls_core.models.registry import MODELS
+from textcls_ui.parts import names
 
 
 def test_the_text_chooses_the_task_until_the_user_does_and_the_heatmap_is_in_view(page):
     page.set_viewport_size({"width": 1366, "height": 768})
     page.goto("/")
-    expect(sources(page)).to_contain_text("en-reviews")
+    expect_source(page, "en-reviews")
     assert page.get_by_text("Device").count() == page.get_by_text("λ").count() == 0
     settle(page)
     page.reload()
@@ -21,18 +23,63 @@ def test_the_text_chooses_the_task_until_the_user_does_and_the_heatmap_is_in_vie
     fill(page, "Text", "房间很干净。早餐也好。下次还来。", role="textbox")
     for name in ("Classify", "Attention"):
         go(page, name)
-        expect(sources(page)).to_contain_text("zh-reviews")
+        expect_source(page, "zh-reviews")
         expect(answer(page)).to_be_in_viewport(ratio=1)
         expect(page.locator(".tc-heatmap")).to_be_in_viewport(ratio=1)
-    pick(page, "Task", "hotel-reviews")
+    pick(page, "Task", "Chinese hotel reviews")
     fill(page, "Text", "A lovely film.", role="textbox")
-    expect(box(page, "Task")).to_have_value("hotel-reviews · Chinese hotel reviews")
+    expect(box(page, "Task")).to_have_value("Chinese hotel reviews")
 
 
-def test_six_models_with_plain_names_come_first():
-    titles = labelled(visit("Train").selectbox, "Model").options
-    assert [title.startswith("All models") for title in titles] == [False] * 6 + [True] * 20
-    assert titles[4].startswith("Word counter › svm · gives each word")
+def test_every_model_and_option_has_one_plain_name():
+    assert set(names.MODELS) == set(MODELS) and len(set(names.MODELS.values())) == len(MODELS)
+    assert {option for spec in MODELS.values() for option in spec.offered} <= set(names.OPTIONS)
+
+
+def test_the_users_own_corpus_comes_first_and_the_svm_is_proposed_for_it(home):
+    save_planted("mine")
+    app = visit("Train", task="mine")
+    assert [labelled(app.selectbox, label).options[0] for label in ("Corpus", "Model")] == ["mine", "SVM"]
+    assert labelled(app.selectbox, "Model").value == "svm" != labelled(visit("Train").selectbox, "Model").value
+
+
+def test_each_pages_result_is_in_view_on_a_laptop(page):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    open_at(page, "/Playground")
+    assert page.locator(".st-key-menu a").count() == 9
+    expect(page.locator(".tc-score")).to_contain_text("100.0% right after epoch 10")
+    for title, selector in {
+        "Playground": "svg.marks",
+        "Train": '[data-testid="stBaseButton-primary"]',
+        "Evaluate": "svg.marks",
+        "Runs": ".tc-steps",
+    }.items():
+        go(page, title)
+        expect(page.locator(selector).first).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "asked", "then", "said"),
+    [
+        ("Data", {}, None, "texts to train on"),
+        ("Label", {}, "Start labelling", ""),
+        ("Report", {}, "Make the report", "by 100 checked texts"),
+        ("Classify", {"input": "file", "model": "svm"}, "Classify every row with SVM", "sample-zh-reviews.csv"),
+    ],
+)
+def test_a_page_that_needs_a_file_shows_three_steps_and_a_sample(home, name, asked, then, said):
+    app = visit(name, **asked)
+    assert shown(app).count("<li>") == 3
+    click(app, "Try a sample file")
+    assert said in shown(click(app, then) if then else app) and "tc-steps" not in shown(app) and not app.error
+
+
+def test_streamlits_own_hints_follow_the_language(page):
+    open_at(page, "/Data?lang=zh")
+    dropzone = page.get_by_test_id("stFileUploaderDropzone")
+    expect(dropzone).to_contain_text("上传200MB（单个文件上限）")
+    tab(page, "English")
+    expect(dropzone).to_contain_text("Upload200MB per file")
 
 
 def saved(page, kind):

@@ -1,19 +1,31 @@
-"""Inside."""
+"""Inside: the picture in Chromium, against the values in Python."""
+
+import re
+from xml.etree import ElementTree
 
 import pytest
-from driving import (
-    box,
-    expect,
-    open_at,
-    settle,
-    sources,
-)
+from driving import box, expect, expect_source, new_page, open_at, press, query, settle
 from visiting import shown, visit
 
 from textcls_core.explain.stages import Trace
+from textcls_ui.parts.examples import EXAMPLES
+
+TEXT = EXAMPLES["zh-reviews"]["short"]
 
 
-@pytest.mark.parametrize("model", ["cgga", "wca-dcnn", "cahan-sum", "han", "gcn-attention", "svm"])
+def readout(page):
+    return page.locator(".tc-readout")
+
+
+def number_in(text, pattern):
+    return float(re.search(pattern, text.replace("−", "-"))[1])
+
+
+def outlined(page, lane):
+    return [int(one.get_attribute("data-row")) for one in page.locator(f'[data-lane="{lane}"]').all()]
+
+
+@pytest.mark.parametrize("model", ["cgga", "wca-dcnn", "cahan-sum", "gcn-attention", "svm"])
 def test_every_stage_shows_its_equation_and_its_code(model, shipped):
     for stage in Trace(shipped(f"zh-reviews/{model}").trained_, "好").stages.values():
         app = visit("Inside", model=model, stage=stage.name)
@@ -22,10 +34,110 @@ def test_every_stage_shows_its_equation_and_its_code(model, shipped):
     assert ("through the graph" in [metric.label for metric in app.metric]) == (model == "gcn-attention")
 
 
+def test_every_family_is_drawn_with_its_own_numbers_and_fits_a_laptop(page, shipped):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    open_at(page, "/Inside")
+    for name, title in {
+        "cgga": "CGGA",
+        "wca-dcnn": "WCA-DCNN",
+        "han": "HAN",
+        "gcn-attention": "GCN with attention",
+        "svm": "SVM",
+    }.items():
+        box(page, "Model").click()
+        page.get_by_role("option", name=title, exact=True).click()
+        expect_source(page, name)
+        settle(page)
+        model = shipped(f"zh-reviews/{name}")
+        found, stages = model.explain(TEXT, "contribution"), list(Trace(model.trained_, TEXT).stages)
+        assert page.locator("[data-token]").all_text_contents() == [token.text for token in found.tokens]
+        drawn = [number_in(score, "(.+)") for score in page.locator("[data-score]").all_text_contents()]
+        assert drawn == pytest.approx([*(token.score for token in found.tokens), found.bias], abs=0.0051)
+        expect(page.locator('[data-drawn="output"]')).to_contain_text(f"positive{found.probabilities['positive']:.1%}")
+        headings = [one.get_attribute("data-stage") for one in page.locator("[data-stage]").all()]
+        assert headings == [*stages[:-1], "contributions", "output"]
+        expect(page.locator(".tc-sheet")).to_be_in_viewport(ratio=1)
+
+
+def test_pointing_and_playing_show_true_values_and_ask_nothing_of_the_server(page, shipped):
+    trace = Trace(shipped("zh-reviews/cgga").trained_, TEXT)
+    page.clock.install()
+    open_at(page, "/Inside?model=cgga")
+    last_traffic = page.evaluate("traffic.last")
+
+    strips, token = (
+        page.locator(one).first.bounding_box()
+        for one in ('[data-drawn="convolution"] path >> nth=1', '[data-token="9"]')
+    )
+    page.mouse.move(strips["x"] + 0.6 * strips["width"], token["y"] + token["height"] / 2)
+    said = readout(page).inner_text()
+    number = int(number_in(said, r"“干”: number (\d+) of 64"))
+    assert number_in(said, r"is (\S+)\. ") == pytest.approx(trace.stages["convolution"].values[9, number - 1], abs=0.01)
+    assert said.endswith("It read: 很 干 净") and outlined(page, "embedding") == [8, 9, 10]
+
+    heads = trace.output.heads_NA
+    row, head = divmod(int(heads.argmax()), heads.shape[1])
+    page.locator("circle[data-weight]").nth(int(heads.argmax())).hover(force=True)
+    assert number_in(readout(page).inner_text(), rf"Head {head + 1} gives “{TEXT[row]}” (\S+)%") == pytest.approx(
+        100 * heads.max().item(), abs=0.1
+    )
+
+    page.locator(".tc-keys").focus()
+    for key in ("Down", "Down", "Right", "Right", "Right"):
+        page.keyboard.press(f"Arrow{key}")
+    expect(readout(page)).to_have_text("Gated convolution: “间” has 64 numbers. It read: 房 间 有")
+    assert outlined(page, "embedding") == [0, 1, 2, 3]
+
+    page.get_by_role("button", name="Play").click()
+    for step, words in enumerate(["Each token is looked up", "A window of k tokens"], start=1):
+        expect(readout(page)).to_have_text(re.compile(rf"^{step}/8 · {words}[^.]*\.$"))
+        expect(page.locator(".tc-waiting")).to_have_count(8 - step)
+        page.clock.fast_forward(3200)
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator(".tc-waiting")).to_have_count(0)
+    assert page.evaluate("traffic.last") == last_traffic
+
+
+def test_a_stage_opens_beside_the_picture_by_keyboard_and_by_touch(browser, site):
+    page = new_page(browser, site[1], has_touch=True)
+    open_at(page, "/Inside?model=han")
+    page.locator('[data-token="3"]').tap(force=True)
+    expect(readout(page)).to_contain_text("“，” adds")
+    page.get_by_role("button", name="Word attention").tap()
+    panel = page.locator(".st-key-panel")
+    expect(panel).to_contain_text("keys = self.W(h)")
+    picture = page.locator(".tc-picture").bounding_box()
+    assert panel.bounding_box()["x"] >= picture["x"] + picture["width"]
+    page.get_by_role("button", name="Prediction").press("Enter")
+    expect(panel.locator(".tc-answer")).to_contain_text("positive")
+    expect(page.get_by_role("button", name="Prediction")).to_be_focused()
+    settle(page)
+    assert query(page)["stage"] == ["output"]
+    press(page, "Close")
+    expect(panel).to_have_count(0)
+    page.get_by_role("button", name="Prediction").dblclick()
+    expect(panel).to_be_visible()
+    page.context.close()
+
+
+def test_a_long_text_scrolls_beside_its_answer_and_is_saved_whole(page):
+    open_at(page, "/Inside?task=en-reviews&model=han")
+    page.get_by_role("textbox").fill("A <b>dull</b> film & \x08 more. " * 12 + "Finally wonderful")
+    expect(page.locator("[data-token]").first).to_have_text("A")
+    assert page.locator("[data-token]").count() < 60
+    page.locator(".tc-scroller").evaluate("(box) => box.scrollTo(0, 1e6)")
+    expect(page.locator("[data-token]").last).to_have_text("wonderful")
+    expect(page.locator('[data-drawn="output"]')).to_be_in_viewport(ratio=1)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Save as SVG").click()
+    saved = ElementTree.fromstring(started.value.path().read_bytes())
+    tokens = [one.text for one in saved.iter() if "data-token" in one.attrib]
+    assert len(tokens) > 60 and (tokens[0], tokens[-1]) == ("A", "wonderful") and "&" in tokens
+
+
 def test_look_inside_from_the_svm_stays_with_the_svm(page):
     open_at(page, "/?model=svm")
     page.get_by_role("link", name="Look inside").click()
     expect(page.locator("h1")).to_have_text("Inside")
-    settle(page)
-    expect(box(page, "Model")).to_have_value("Word counter › svm")
-    expect(sources(page)).to_have_text("svm, trained on zh-reviews")
+    expect(box(page, "Model")).to_have_value("SVM")
+    expect_source(page, "svm", "zh-reviews")

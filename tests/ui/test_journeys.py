@@ -8,6 +8,7 @@ from driving import (
     answer,
     box,
     expect,
+    expect_source,
     fill,
     go,
     new_page,
@@ -35,12 +36,12 @@ def test_classify_read_the_matrix_train_and_classify_again(page):
     fill(page, "Text", "房间又脏又吵。服务态度很差，再也不来了。", "textbox")
     expect(answer(page)).to_contain_text("negative")
     expect(page.locator(".tc-row .tc-text")).to_have_count(2)
-    pick(page, "Task", "en-reviews")
+    pick(page, "Task", "English film reviews")
     fill(page, "Text", "A wonderful film. I loved every minute.", "textbox")
     expect(answer(page)).to_contain_text("positive")
     assert (query(page)["task"], query(page)["model"]) == (["en-reviews"], ["cahan-taught"])
 
-    pick(page, "Task", "zh-reviews")
+    pick(page, "Task", "Chinese shop and hotel reviews")
     go(page, "Evaluate")
     page.locator("g.mark-rect path").nth(3).click(position={"x": 9, "y": 9})
     expect(page.get_by_text("Labelled positive; the model says positive").first).to_be_visible()
@@ -51,20 +52,20 @@ def test_classify_read_the_matrix_train_and_classify_again(page):
     go(page, "Train")
     page.get_by_text("Advanced").click()
     for name, value in {
-        "train_size": 1200,
-        "kernel_size": 5,
-        "layers": 2,
-        "dropout": 0.2,
-        "word2vec_passes": 2,
+        "Training texts": 1200,
+        "Kernel size": 5,
+        "Layers": 2,
+        "Dropout": 0.2,
+        "Word2vec passes": 2,
     }.items():
         fill(page, name, value)
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_role("button", name="Stop run")).to_be_visible()
     page.reload()
-    expect(page.get_by_role("spinbutton", name="kernel_size")).to_have_value("5")
+    expect(page.get_by_role("spinbutton", name="Kernel size")).to_have_value("5")
     press(page, "Classify with it")
     expect(page.locator("h1")).to_have_text("Classify")
-    expect(sources(page)).to_contain_text("kernel_size=5, layers=2, dropout=0.2")
+    expect(sources(page)).to_contain_text("Kernel size 5, Layers 2, Dropout 0.2")
     expect(answer(page)).to_contain_text("positive")
 
 
@@ -75,7 +76,7 @@ def test_a_spreadsheet_in_and_a_spreadsheet_out(page, tmp_path):
     expect(box(page, "Corpus")).to_have_value("投诉")
     pick(page, "Model", "svm")
     page.get_by_role("button", name="Start training").click()
-    expect(page.get_by_text("It is in every model picker, as svm-run")).to_be_visible()
+    expect(page.get_by_text("It is in every model picker, as #")).to_be_visible()
     press(page, "Classify with it")
     tab(page, "A file")
     texts, labels = planted(30, "zh", seed=7)
@@ -122,6 +123,7 @@ def test_a_users_words_stay_words_on_every_page(page, tmp_path):
     expect(answer(page)).to_contain_text(MARKUP)
     for other, tabs in {
         "Attention": ["Is it faithful?", "What if?"],
+        "Inside": [],
         "Evaluate": ["Label errors", "Map"],
         "Compare": [],
         "Train": [],
@@ -153,6 +155,6 @@ def test_a_plugins_model_is_on_every_page(browser, monkeypatch, home):
             expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
             expect(box(page, "Task")).to_have_value("planted")
             if title != "Compare":
-                expect(sources(page).first).to_contain_text("mine-run1")
+                expect_source(page, "mine-run1")
         expect(page.locator(".tc-token").first).to_be_visible()
         page.context.close()

@@ -143,11 +143,12 @@ def test_several_labels_from_upload_to_heatmap(page, tmp_path):
         ("Inside", {"model": "svm-run1", "stage": "sum"}),
         *(("Attention", {"view": view}) for view in ("methods", "faithful", "what-if")),
         *(("Data", {"data": "browse", "check": check}) for check in ("words", "texts")),
-        *(("Evaluate", {"detail": detail}) for detail in ("card", "matrix")),
+        *(("Evaluate", {"detail": detail}) for detail in ("card", "classes")),
     ]:
         app = visit(name, task="topics", **asked)
         assert not app.error and "\x1f" not in shown(app), (name, asked)
-        assert ("has no meaning" in shown(app)) == (name == "Compare" or "matrix" in asked.values())
+        tabs = [title for group in app.get("button_group") for title in group.options]
+        assert not {"Confusion", "Is the difference real?", "Where it looks"} & set(tabs)
     go(page, "Evaluate")
     pick(page, "Model", "svm")
     expect(page.get_by_test_id("stMetric").first).to_contain_text("Micro F1")

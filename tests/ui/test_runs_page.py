@@ -15,6 +15,7 @@ from driving import (
     press,
     settle,
     sources,
+    tab,
 )
 from visiting import finished, rerun, save_planted, visit
 
@@ -35,7 +36,7 @@ def test_a_renamed_run_is_still_chosen_here_and_in_another_tab(page):
     run = finished(Job(model="svm", data="mine"))
     other = page.context.new_page()
     other.goto(page.url.split("?")[0] + "?task=mine")
-    expect(sources(other)).to_contain_text(f"svm-run{run.number} · full")
+    expect(sources(other)).to_contain_text(f"#{run.number} SVM · full")
     go(page, "Runs")
     fill(page, "Name", "first *try*", "textbox")
     page.get_by_text("Show the test score").first.click()
@@ -43,8 +44,8 @@ def test_a_renamed_run_is_still_chosen_here_and_in_another_tab(page):
     expect(sources(page)).to_contain_text(f"#{run.number} first *try*")
     name, content = download(page, "Download")
     assert name == "first _try_.zip" and "weights.safetensors" in zipfile.ZipFile(io.BytesIO(content)).namelist()
-    press(other, "Classify")
-    expect(sources(other)).to_contain_text(f"svm-run{run.number} · first *try*")
+    tab(other, "Praise")
+    expect(sources(other)).to_contain_text(f"#{run.number} SVM · first *try*")
 
 
 @pytest.mark.parametrize(
@@ -68,19 +69,19 @@ def test_sweeps_and_studies_are_listed_and_deleted(page):
     for run in made:
         run.write_status(Status(state="stopped"))
     open_at(page, "/Runs")
-    for run, name in zip(made, ("svm", "gates"), strict=True):
+    for run, name in zip(made, ("SVM", "gates"), strict=True):
         press(page, f"Delete #{run.number} {name}")
         press(page, f"Delete #{run.number} {name} for good")
         expect(alerts(page).first).to_have_text(f"Deleted #{run.number} {name}.")
         assert run not in runs.runs()
-    expect(page.get_by_text("You have not trained anything yet.")).to_be_visible()
+    expect(page.get_by_text("Train your first model")).to_be_visible()
 
 
 def test_a_download_is_imported_again(own_model):
     app = visit("Runs")
     app.file_uploader[0].set_value(("Li Wei.zip", as_zip(listing.of_run(own_model)), "application/zip"))
     table = rerun(app).dataframe[0].value
-    assert table[["name", "kind", "model"]].values.tolist() == [["Li Wei", "import", "han"], ["", "training", "han"]]
+    assert table[["name", "kind", "model"]].values.tolist() == [["Li Wei", "import", "HAN"], ["", "training", "HAN"]]
 
 
 def test_run_again_fills_the_form_and_says_what_is_no_longer_here(page):
@@ -91,5 +92,5 @@ def test_run_again_fills_the_form_and_says_what_is_no_longer_here(page):
     write_json(run.folder / "job.json", run.manifest.model_dump() | {"job": job})
     open_at(page, "/Runs")
     press(page, "Run again with changes")
-    expect(page.get_by_role("spinbutton", name="c", exact=True)).to_have_value("3")
+    expect(page.get_by_role("spinbutton", name="Penalty C", exact=True)).to_have_value("3")
     expect(alerts(page).filter(has_text="is not here")).to_contain_text(["Corpus: “mine”", "Options: “gone”"])

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from driving import (
-    alerts,
     box,
     expect,
+    expect_source,
     go,
     new_page,
     open_at,
@@ -16,7 +16,7 @@ from driving import (
     sources,
     tab,
 )
-from visiting import labelled, save_planted, visit
+from visiting import labelled, rerun, save_planted, visit
 
 from textcls_ui.shell.navigation import PAGES
 from textcls_ui.shell.resources import Cache
@@ -33,17 +33,16 @@ def test_the_boxes_name_what_is_shown_after_every_change_of_page(page):
     open_at(page, "/?lang=zh-CN&task=en-reviews&model=han")
     for name in ("网络内部", "评估", "注意力", "比较", "分类"):
         go(page, name)
-        expect(box(page, "任务")).to_have_value(re.compile("en-reviews"))
-        expect(page.locator(".tc-model").first).to_have_text("han")
-        expect(page.locator(".tc-corpus").first).to_have_text("en-reviews")
-    expect(page.get_by_role("textbox")).to_have_value(re.compile("I went in"))
-    pick(page, "任务", "zh-reviews")
-    expect(sources(page)).to_have_text("han，训练语料为 zh-reviews")
+        expect(box(page, "任务")).to_have_value("英文影评")
+        expect_source(page, "han", "en-reviews")
+    expect(page.get_by_role("textbox")).to_have_value(re.compile("The plot is thin"))
+    pick(page, "任务", "中文商品")
+    expect(sources(page)).to_have_text("HAN，训练语料为 中文商品与酒店评论")
 
 
 def test_back_takes_one_press_for_each_page(page):
     open_at(page, "/")
-    pick(page, "Task", "en-reviews")
+    pick(page, "Task", "English film reviews")
     go(page, "Evaluate")
     go(page, "Evaluate")
     pick(page, "Model", "svm")
@@ -54,7 +53,7 @@ def test_back_takes_one_press_for_each_page(page):
     for title, model in (("Evaluate", "svm"), ("Classify", "cahan-taught")):
         page.go_back()
         expect(page.locator("h1")).to_have_text(title)
-        expect(sources(page)).to_contain_text(f"{model}, trained on en-reviews")
+        expect_source(page, model, "en-reviews")
 
 
 def test_typed_text_is_kept_but_never_in_the_url(page):
@@ -99,7 +98,7 @@ def test_a_link_repeats_the_example_the_label_and_the_grouping(page, browser):
         (
             "Classify",
             {"task": "gone"},
-            "Task: “gone” is not here. “en-reviews · English film reviews” is shown",
+            "Task: “gone” is not here. “English film reviews” is shown",
         ),
         ("Classify", {"model": ["han", "gone"]}, "Models: “gone” is not here."),
         ("Classify", {"lang": "fr"}, "Language: “fr” is not here. “English” is shown"),
@@ -110,7 +109,7 @@ def test_a_link_repeats_the_example_the_label_and_the_grouping(page, browser):
         ),
         ("Attention", {"example": "gone"}, "Examples: “gone” is not here."),
         ("Inside", {"stage": "gone"}, "Stage: “gone” is not here."),
-        ("Compare", {"against": "gone"}, "Second model: “gone” is not here. “Word counter › svm” is shown"),
+        ("Compare", {"against": "gone"}, "Second model: “gone” is not here. “SVM” is shown"),
         ("Data", {"data": "browse", "task": "gone"}, "Corpus: “gone” is not here."),
         ("Train", {"run": "7", "task": "r8"}, "Run: “7” is not here."),
         ("Runs", {"runs": "7"}, "Runs to look at: “7” is not here."),
@@ -121,16 +120,24 @@ def test_nothing_is_replaced_in_silence(home, name, asked, said):
     assert warning.value.startswith(said)
 
 
+def test_what_follows_from_the_users_own_click_raises_no_warning():
+    app = visit("Inside", model="cgga", stage="gate")
+    labelled(app.selectbox, "Model").set_value("wca-dcnn")  # which has no gate
+    assert not rerun(app).warning and not app.latex
+    labelled(app.selectbox, "Task").set_value("en-reviews")  # which has no WCA-DCNN
+    assert not rerun(app).warning and labelled(app.selectbox, "Model").value == "cahan-taught"
+
+
 def test_a_link_sets_no_option_of_the_form(home):
     app = visit("Train", task="r8", **{"option:cgga:quick:epochs": "9", "seed": "9"})
-    assert labelled(app.number_input, "seed").value == 0 and labelled(app.number_input, "epochs").value != 9
+    assert labelled(app.number_input, "Seed").value == 0 and labelled(app.number_input, "Epochs").value != 9
 
 
 def test_a_corpus_without_a_model_is_still_chosen_after_a_look_at_classify(page):
     save_planted("mine")
     open_at(page, "/Train?task=mine")
     go(page, "Classify")
-    expect(alerts(page)).to_contain_text("“mine” is not here")
+    expect_source(page, "en-reviews")
     go(page, "Train")
     expect(box(page, "Corpus")).to_have_value("mine")
 

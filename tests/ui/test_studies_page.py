@@ -7,10 +7,10 @@ from driving import (
     box,
     download,
     expect,
+    expect_source,
     open_at,
     pick,
     settle,
-    sources,
     tab,
 )
 from visiting import shown, visit
@@ -59,9 +59,9 @@ def test_a_second_small_study_leaves_the_first_in_reach(page):
         write_json(run.result_file, shipped_result("gates") | {"corpus": corpus})
         run.write_status(Status(state="finished"))
     open_at(page, "/Studies?study=gates&result=small")
-    expect(sources(page)).to_contain_text("en-reviews")
-    pick(page, "Run", "zh-reviews")
-    expect(sources(page)).to_contain_text("zh-reviews")
+    expect_source(page, "en-reviews")
+    pick(page, "Run", "Chinese shop and hotel reviews")
+    expect_source(page, "zh-reviews")
 
 
 def test_on_a_phone_the_verdict_is_on_the_screen(page):
@@ -77,13 +77,13 @@ def test_on_a_phone_the_verdict_is_on_the_screen(page):
 
 def test_a_claim_tested_on_articles_opens_that_corpus_and_the_address_keeps_it(page):
     open_at(page, "/Studies")
-    expect(page.get_by_text("We tested 12 of them again on sogou-news")).to_be_visible()
+    expect(page.get_by_text("We tested 12 of them again on Chinese news articles")).to_be_visible()
     page.locator("svg text", has_text="The CNN with GLU beats the CNN with ReLU.").last.dblclick(force=True)
-    expect(sources(page)).to_contain_text("sogou-news")
+    expect_source(page, "sogou-news")
     expect(page).to_have_url(re.compile("corpus=sogou-news"))
     page.reload()
     settle(page)
-    expect(sources(page)).to_contain_text("sogou-news")
+    expect_source(page, "sogou-news")
     assert download(page, "LaTeX", nth=1)[0] == "gates-sogou-news.tex"
-    tab(page, "thucnews-titles")
-    expect(sources(page)).to_contain_text("thucnews-titles")
+    tab(page, "Chinese news headlines")
+    expect_source(page, "thucnews-titles")

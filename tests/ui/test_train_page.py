@@ -3,6 +3,7 @@
 from driving import (
     alerts,
     expect,
+    expect_source,
     fill,
     go,
     open_at,
@@ -22,6 +23,7 @@ from textcls_core.experiments.sweeps import Sweep
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
+from textcls_ui.parts import names
 
 
 def test_every_model_has_a_form_and_a_parameter_count(own_model, tiny_backbones):
@@ -32,7 +34,7 @@ def test_every_model_has_a_form_and_a_parameter_count(own_model, tiny_backbones)
             for kind in ("number_input", "selectbox", "toggle", "text_input", "file_uploader")
             for widget in getattr(app, kind)
         }
-        assert set(spec.offered) <= fields and f"{name} on mine: " in shown(app), name
+        assert {names.OPTIONS[option] for option in spec.offered} <= fields and " will have " in shown(app), name
 
 
 def test_train_leads_with_validation(own_model):
@@ -44,7 +46,7 @@ def test_train_leads_with_validation(own_model):
 
 def test_a_sweep_and_a_cross_validation_in_the_app(own_model):
     app = visit("Train", task="mine", train="svm", mode="sweep")
-    labelled(app.number_input, "seed").set_value(7)
+    labelled(app.number_input, "Seed").set_value(7)
     assert "9 trials, of which 0" in shown(rerun(app))
     click(app, "Start the sweep")
     click(visit("Train", task="mine", train="svm"), "Start training")  # so small a corpus is cross-validated
@@ -53,10 +55,15 @@ def test_a_sweep_and_a_cross_validation_in_the_app(own_model):
     assert "Best on validation" in shown(visit("Train", task="mine", run="2"))
     assert "Each of the 160 texts" in shown(visit("Train", task="mine", run="3"))
 
+    click(visit("Train", task="mine", run="2"), "Train the best setting")
+    best = Sweep.model_validate(runs.Run(2).manifest.job).summarise(runs.Run(2).result).best
+    assert (runs.Run(4).manifest.kind, runs.Run(4).manifest.job["options"]) == ("train", best.options)
+    runs.Run(4).stop()
+
 
 def test_any_corpus_can_be_cross_validated(home):
     save_planted("mine", count=1200)
-    click(visit("Train", task="mine", train="svm", mode="folds"), "Cross-validate in five folds")
+    click(visit("Train", task="mine", train="svm", mode="folds"), "Cross-validate")
     wait_for(lambda: runs.runs()[-1].status().state == "finished")
     assert "Each of the 1,200 texts" in shown(visit("Train", task="mine", run="1"))
 
@@ -65,13 +72,13 @@ def test_a_value_out_of_range_is_never_trained_as_another(page):
     save_planted("mine")
     open_at(page, "/Train?task=mine&train=cgga")
     for option, wrong, right in (("kernel_size", 20, 3), ("dropout", 0.95, 0.2), ("seed", -1, 4)):
-        page.get_by_role("spinbutton", name=option, exact=True).fill(str(wrong))
+        page.get_by_role("spinbutton", name=names.OPTIONS[option], exact=True).fill(str(wrong))
         page.get_by_role("button", name="Start training").click()
         expect(alerts(page).filter(has_text=str(wrong))).to_contain_text(option)
         settle(page)
         assert runs.runs() == []
-        fill(page, option, right)
-    page.get_by_role("spinbutton", name="layers").fill("2")
+        fill(page, names.OPTIONS[option], right)
+    page.get_by_role("spinbutton", name="Layers").fill("2")
     page.get_by_role("button", name="Start training").dblclick(delay=60)
     expect(page.get_by_role("button", name="Classify with it")).to_be_visible()
     (run,) = runs.runs()
@@ -86,11 +93,11 @@ def test_a_student_is_taught_with_an_uploaded_file_and_run_again(page, tmp_path)
     page.get_by_text("Learn from a teacher").click()
     page.wait_for_timeout(800)  # for the expander to open
     settle(page)
-    pick(page, "Teacher", teacher.replace("/", " / "))
+    pick(page, "Teacher", "SVM · full · mine")
     upload(page, write_csv(tmp_path / "more.csv", [["text"], *([text] for text in planted(30, seed=5)[0])]))
     press(page, "Start training")
     press(page, "Classify with it")
-    expect(sources(page)).to_contain_text("with a teacher")
+    expect(sources(page)).to_contain_text("GCN (distilled)")
     run = runs.runs()[-1]
     assert (run.manifest.job["teacher"], listing.of_run(run).card.unlabelled_texts) == (teacher, 30)
     open_at(page, f"/Runs?runs={run.number}")
@@ -101,9 +108,9 @@ def test_a_student_is_taught_with_an_uploaded_file_and_run_again(page, tmp_path)
 def test_a_stopped_run_is_resumed(page):
     save_planted("mine")
     open_at(page, "/Train?task=mine&train=cgga")
-    fill(page, "epochs", 400)
+    fill(page, "Epochs", 400)
     page.get_by_text("Advanced").click()
-    fill(page, "patience", 100)
+    fill(page, "Patience", 100)
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_test_id("stMetric")).to_be_visible()
     page.get_by_role("button", name="Stop run").click()
@@ -128,7 +135,7 @@ def test_a_press_counts_though_the_run_ends_at_that_moment(page):
         run.write_status(Status(state="finished"))
     page.get_by_role("button", name="Classify with it").dblclick()
     expect(page.locator("h1")).to_have_text("Classify")
-    expect(sources(page)).to_contain_text(f"svm-run{run.number}")
+    expect_source(page, f"svm-run{run.number}")
 
 
 def test_a_stopped_sweep_names_no_best(home):

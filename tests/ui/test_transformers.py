@@ -2,7 +2,7 @@
 
 import re
 
-from driving import alerts, box, expect, go, new_page, open_at, pick, press, settle, sources, tab
+from driving import alerts, box, expect, expect_source, go, new_page, open_at, pick, press, settle, tab
 from visiting import finished, save_planted, shown, visit
 
 from benchmarks.live import server
@@ -16,7 +16,7 @@ def test_a_download_is_asked_for_survives_a_break_and_leads_to_a_trained_model(b
         page.goto(f"{address}/Train?task=mine&train=frozen-encoder")
         expect(page.get_by_role("button", name="Download intfloat/e5-small-v2 (134 MB)")).to_be_visible()
         expect(page.get_by_role("button", name="Start training")).to_have_count(0)
-        pick(page, "backbone", "tiny/bert")
+        pick(page, "Pretrained encoder", "tiny/bert")
         assert hub.asked == []
         press(page, "Ask the hub for its size")
         hub.broken = True
@@ -26,9 +26,9 @@ def test_a_download_is_asked_for_survives_a_break_and_leads_to_a_trained_model(b
         press(page, "Download tiny/bert")
         page.get_by_role("button", name="Start training").click()
         press(page, "Classify with it")
-        expect(sources(page)).to_contain_text("frozen-encoder-run1")
+        expect_source(page, "frozen-encoder-run1")
         go(page, "Inside")
-        expect(page.locator(".tc-links span").first).to_have_text("[CLS]")
+        expect(page.locator(".tc-picture").get_by_text("[CLS]")).to_be_visible()
         page.context.close()
 
 
@@ -48,9 +48,9 @@ def test_a_shipped_adapter_is_scored_at_once_and_offers_its_backbone_to_classify
 def test_a_head_is_enlarged_followed_and_switched_off(page):
     save_planted("mine")
     finished(Job(model="transformer", data="mine", options={"embedding": "random", "heads": 2, "epochs": 3}))
-    open_at(page, "/Inside?task=mine")
+    open_at(page, "/Inside?task=mine&stage=self_attention")
     page.get_by_role("textbox").fill("Our room was lovely <x>")
-    press(page, "Follow")
+    expect(page.locator("[data-token]")).to_have_count(7)
     expect(page.locator(".tc-head-grid button")).to_have_count(4)
     page.get_by_title("Layer 2 · Head 1").click()
     settle(page)
@@ -62,7 +62,10 @@ def test_a_head_is_enlarged_followed_and_switched_off(page):
 
     said = page.get_by_text("Heads switched off")
     expect(said).to_have_text(re.compile(r"off: 0\..* \+0\.00"))
+    drawn = page.locator('[data-drawn="output"]')
+    whole = drawn.text_content()
     press(page, "Switch this layer's heads off")
+    expect(drawn).not_to_have_text(whole)
     expect(said).to_have_text(re.compile(r"off: 2\..* [-+](?!0\.00)"))
     page.reload()
     expect(page.locator(".tc-off")).to_have_count(2)
@@ -72,7 +75,7 @@ def test_a_head_is_enlarged_followed_and_switched_off(page):
 
 
 def test_a_linear_models_terms_add_up_to_its_score(shipped):
-    model, app = shipped("en-reviews/svm").trained_, visit("Inside", task="en-reviews", model="svm")
+    model, app = shipped("en-reviews/svm").trained_, visit("Inside", task="en-reviews", model="svm", stage="sum")
     terms, text = app.dataframe[0].value, app.text_area[0].value
     score = model.logits(model.featuriser.encode(model.read([text]))).max().item()
     assert f"add up to {score:.3f}" in shown(app) and any(" " in term for term in terms["term"])
@@ -84,10 +87,10 @@ def test_a_learning_curve_is_drawn_and_found_again_from_runs(page):
     finished(Job(model="svm", data="mine"))
     open_at(page, "/Compare?task=mine")
     tab(page, "Learning curve")
-    page.get_by_role("button", name="Draw the curve for mine").dblclick(delay=60)
+    page.get_by_role("button", name="Draw the curve").dblclick(delay=60)
     expect(page.locator("g.mark-symbol.role-mark path")).to_have_count(4)
     expect(page.get_by_role("button", name="Stop run")).to_have_count(0)
     go(page, "Runs")
     expect(page.get_by_role("button", name="Open it on Compare")).to_have_count(1)
     press(page, "Open it on Compare")
-    expect(box(page, "Run")).to_have_value(re.compile("svm, cgga"))
+    expect(box(page, "Run")).to_have_value(re.compile("SVM, CGGA"))

@@ -9,8 +9,14 @@ import time
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from driving import PATIENCE, box, open_at, query, settle
+from driving import PATIENCE, box, link_to, open_at, query, settle, titles_of
 from samples import LONG
+
+from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.experiments.studies.catalogue import STUDIES
+from textcls_core.system.messages import Message
+from textcls_ui.parts import names
+from textcls_ui.shell import navigation
 
 STEPS = int(os.environ.get("TEXTCLS_WALK_STEPS", 600 if LONG else 12))
 SEED = int(os.environ.get("TEXTCLS_WALK_SEED", 0))
@@ -28,22 +34,16 @@ PAGES = [
     "Homework",
     "Label",
 ]
-TITLES = {
-    "en": ["Classify", *PAGES[1:]],
-    "zh": [
-        "分类",
-        "注意力",
-        "网络内部",
-        "评估",
-        "比较",
-        "数据",
-        "训练",
-        "训练记录",
-        "论文复现",
-        "课程",
-        "作业",
-        "标注",
-    ],
+IDS = {  # a title in either language → its id
+    title: name
+    for titles in (
+        names.MODELS,
+        {name: entry.title for name, entry in reversed(CATALOGUE.items())},
+        {name: study.question for name, study in STUDIES.items()},
+        {"all": Message("All the claims"), "cahan-taught": Message("{model} (distilled)", model="CAHAN")},
+    )
+    for name, message in titles.items()
+    for title in titles_of(message)
 }
 WITH_MODELS = PAGES[:5]
 TASKS = ["zh-reviews", "en-reviews", "hotel-reviews", "thucnews-titles", "bilingual-reviews"]
@@ -55,6 +55,7 @@ BOXES = {  # a label → its parameter in the URL
 }
 SCREEN = """() => {
   const texts = (selector, within = document) => [...within.querySelectorAll(selector)].map((one) => one.textContent);
+  const ids = (selector) => [...document.querySelectorAll(selector)].map((one) => one.dataset.id);
   const values = (box) => box.value ? [box.value] : texts("[data-tag]", box.parentElement);
   const boxes = [...document.querySelectorAll('[data-testid="stMain"] [role="combobox"]')];
   return {
@@ -62,8 +63,8 @@ SCREEN = """() => {
     title: texts("h1")[0],
     boxes: boxes.map((box) => [box.getAttribute("aria-label"), values(box)]),
     text: document.querySelector("textarea")?.value,
-    corpora: texts(".tc-corpus"),
-    models: texts(".tc-model"),
+    corpora: ids(".tc-corpus"),
+    models: ids(".tc-model"),
     errors: texts('[data-testid="stException"], [data-testid="stAlertContentError"]'),
   };
 }"""
@@ -80,13 +81,12 @@ def faults(page, path, expected):
 
     same("idle", screen["idle"], True)
     same("path", urlsplit(page.url).path, f"/{path}")
-    same("title", screen["title"], TITLES[url.get("lang", ["en"])[0]][PAGES.index(path)])
+    same("title", screen["title"], titles_of(navigation.PAGES[path or "Classify"].title)[url.get("lang") == ["zh"]])
     for name, values in expected.items():
         same(f"{name} in the URL", url.get(name), values)
     boxes = {BOXES[label]: values for label, values in screen["boxes"] if label in BOXES}
     for name, values in boxes.items():
-        ids = [value.split(" · ")[0].split("›")[-1].strip() for value in values]
-        ids = ["all" if one in ("All the claims", "全部论断") else one for one in ids]
+        ids = [IDS.get(value) for value in values]
         same(f"the box of {name}", ids, url.get("train" if (path, name) == ("Train", "model") else name))
     if path in WITH_MODELS:
         same(
@@ -120,10 +120,11 @@ class Tab:
         self.task = query(self.page).get("task", [self.task])[0]
 
     def menu(self):
-        before, path = query(self.page), self.draw.choice([one for one in PAGES + WITH_MODELS if one != self.path])
+        others = [one for one in PAGES + WITH_MODELS if one != self.path]
+        before = query(self.page)
+        path = self.draw.choice([one for one in others if link_to(self.page, one or "Classify").count()])
         self.history = [*self.history[-30:], (self.path, before)]  # a browser keeps only 50
-        title = TITLES[before["lang"][0]][PAGES.index(path)]
-        self.page.get_by_test_id("stSidebar").get_by_role("link").get_by_text(title, exact=True).click()
+        link_to(self.page, path or "Classify").click()
         self.path = path
         return {"lang": before["lang"]} | ({"task": [self.task]} if path in (*WITH_MODELS, "Train") else {})
 
@@ -162,9 +163,9 @@ class Tab:
         box(self.page, label).click()
         options = self.page.get_by_role("option")
         options.first.wait_for()
-        ids = [title.split(" · ")[0].split("›")[-1].strip() for title in options.all_inner_texts()]
+        ids = [IDS.get(title) for title in options.all_inner_texts()]
         allowed = {"task": TASKS, "train": ["cgga", "svm", "han"]}.get(name, set(ids) - {"bert"})  # no download
-        candidates = [one for one in ids if one in allowed and one not in before and " " not in one and one.isascii()]
+        candidates = [one for one in ids if one and one in allowed and one not in before]
         if not candidates:
             self.page.keyboard.press("Escape")
             return {name: before}

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from driving import alerts, answer, box, expect, fill, go, open_at, press, settle, sources
+from driving import alerts, answer, box, expect, expect_source, fill, go, new_page, open_at, press, settle
 from visiting import finished, save_planted
 
 from textcls_core import load_corpus
@@ -26,11 +26,11 @@ def test_the_run_and_the_assignment_that_were_shown_are_handed_in(page, homework
     finished(Job(model="tfidf-lr", data="mine"))
     later = set_assignment("week 2", load_corpus("mine"))
     press(page, "Hand it in")
-    expect(alerts(page)).to_have_text(f"You handed in #{shown.number} svm for week 1.")
+    expect(alerts(page)).to_have_text(f"You handed in #{shown.number} SVM for week 1.")
     assert [row["model"] for row in homework.board()] == ["svm"] and later.board() == []
     go(page, "Runs")
     go(page, "Homework")
-    expect(box(page, "Run")).to_have_value(f"#{shown.number + 1} tfidf-lr · mine")
+    expect(box(page, "Run")).to_have_value(f"#{shown.number + 1} Logistic regression · mine")
 
 
 def test_no_other_run_is_handed_in_for_one_that_was_deleted(page, homework):
@@ -56,13 +56,13 @@ def test_a_deleted_run_is_not_downloaded(page):
 
 
 def test_a_links_task_holds_until_a_text_is_typed(browser, site):
-    page = browser.new_context(locale="zh-CN").new_page()
+    page = new_page(browser, locale="zh-CN")
     page.goto(f"{site[1]}/?task=en-reviews&auto=en-reviews")
     expect(answer(page)).to_be_visible()
-    expect(sources(page)).to_contain_text("en-reviews")
+    expect_source(page, "en-reviews")
     page.reload()
     settle(page)
-    expect(sources(page)).to_contain_text("en-reviews")
+    expect_source(page, "en-reviews")
     fill(page, "文本", "房间很干净。", role="textbox")
-    expect(sources(page)).to_contain_text("zh-reviews")
+    expect_source(page, "zh-reviews")
     page.context.close()

@@ -21,7 +21,7 @@ _AUTOMATIC = re.compile(r"(?<=:)(?=\S)|(?<=@)|(?<=www)(?=\.)|(?<=[-=])(?=[->])|(
 
 
 @cache
-def _gettext(language: str) -> Gettext:
+def gettext_of(language: str) -> Gettext:
     """The catalogue is read as it is written, so there is nothing to compile."""
     if language == "en":
         return str
@@ -53,7 +53,7 @@ def m(message: str, /, **values: Any) -> str:
 
 def core(message: str) -> str:
     """A message that the core made, as plain text."""
-    return translate(message, _gettext(language()))
+    return translate(message, gettext_of(language()))
 
 
 def inert(text: object) -> str:
@@ -65,7 +65,7 @@ def inert(text: object) -> str:
 
 def translator() -> Callable[[str], str]:
     """`core` with the language looked up once: for many messages, or for work outside the page's own thread."""
-    return partial(translate, gettext=_gettext(language()))
+    return partial(translate, gettext=gettext_of(language()))
 
 
 def label_namer(corpus: str | None) -> Callable[[Any], str]:

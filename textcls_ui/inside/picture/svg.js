@@ -5,7 +5,7 @@ const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 export function add(parent, tag, attributes = {}, text = "") {
   const element = document.createElementNS(NAMESPACE, tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.textContent = text;
+  element.textContent = text.replace(/[\0-\x1f\ufffe\uffff]/g, "\ufffd"); // XML cannot hold these
   parent?.append(element);
   return element;
 }
