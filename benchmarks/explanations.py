@@ -12,26 +12,27 @@ from textcls_core.data.splits import text_hash
 from textcls_core.explain.faithfulness import over_texts
 
 
-def _points(value: dict[str, Any] | None, scale: int = 100, digits: int = 0) -> str:
+def _points(value: dict[str, Any] | None) -> str:
     if not value:
         return ""
-    mean, low, high = (f"{scale * number:.{digits}f}" for number in (value["mean"], *value["interval"]))
+    mean, low, high = (f"{100 * number:.0f}" for number in (value["mean"], *value["interval"]))
     return f"{mean} ({low} to {high})"
 
 
-def _print_row(name: str, device: torch.device, longest: float = math.inf) -> None:
+def _print_row(name: str, device: torch.device, longest: float = math.inf, count: int = 50) -> None:
     model, test = load(name, device.type), load_corpus(name.split("/")[0]).test
-    texts = sorted((text for text in test.text if len(text) <= longest), key=text_hash)[:50]
-    found, own = over_texts(model.trained_, texts, model.methods[:2]), model.methods[0]
-    cells = [_points(found["methods"][method]["lead"]) for method in (own, "occlusion")]
-    cells += [_points(found["methods"][own]["sufficiency"]), _points(found["agreement"][0], 1, 2)]
+    texts = sorted((text for text in test.text if len(text) <= longest), key=text_hash)[:count]
+    own = model.methods[0]
+    found = over_texts(model.trained_, texts, [own, "contribution", "occlusion"])
+    leads = {method: _points(values["lead"]) for method, values in found["methods"].items()}
+    cells = ["" if own == "contribution" else leads[own], leads["contribution"], leads["occlusion"]]
     print(f"| `{name}` | {' | '.join(cells)} | {_points(found['same_label_with_uniform_attention'])} |", flush=True)
 
 
 def faithfulness(device: torch.device) -> None:
     """On 50 test texts each, in points with 95% intervals. The rows are those of docs/explanations.md."""
     for checkpoint in shipped():
-        if checkpoint.header.model != "svm" and not checkpoint.backbone:
+        if not checkpoint.backbone:
             _print_row(checkpoint.name, device)
 
 
@@ -53,5 +54,6 @@ def zero_hops(model: TextClassifier) -> None:
 
 
 def rollout(device: torch.device) -> None:
-    """The same row for bert, on reviews of up to 30 characters. On all reviews it would take half an hour."""
-    _print_row("zh-reviews/bert", device, longest=30)
+    """The same rows for bert, on 20 short texts each. On long ones it would take hours."""
+    for task, longest in {"en-reviews": 300, "thucnews-titles": 30, "zh-reviews": 30}.items():
+        _print_row(f"{task}/bert", device, longest, count=20)

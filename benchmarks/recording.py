@@ -1,4 +1,4 @@
-"""Records the Playground for the README: `python -m benchmarks.recording docs/playground.gif`."""
+"""Records Inside for the README: `python -m benchmarks.recording docs/inside.gif`."""
 
 import argparse
 import base64
@@ -37,34 +37,41 @@ def _filming(page: Page) -> Iterator[Frames]:
     devtools.send("Page.stopScreencast")
 
 
-def _play(page: Page, kernel_size: int) -> None:
-    page.wait_for_timeout(800)
-    page.get_by_role("button", name="Play").last.click()
-    page.get_by_text(f"kernel {kernel_size} · epoch 10").wait_for()
-    page.wait_for_timeout(2000)
+def _glide(page: Page, selector: str, across: float = 0.5, down: float = 0.5) -> None:
+    """Move the pointer to a place in an element, and rest there."""
+    box = page.locator(selector).first.bounding_box()
+    assert box
+    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
+    page.wait_for_timeout(1300)
 
 
 def _save(frames: Frames, out: Path) -> None:
     pictures = [picture.convert("RGB") for picture in frames.values()]
-    palette = pictures[-1].quantize(_COLOURS, Image.Quantize.FASTOCTREE)
+    palette = pictures[len(pictures) // 2].quantize(_COLOURS, Image.Quantize.FASTOCTREE)
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
     shown = [_MILLISECONDS_A_STEP * (later - step) for step, later in pairwise(frames)]
     first.save(out, save_all=True, append_images=rest, duration=[*shown, _MILLISECONDS_AT_THE_END], loop=0)
 
 
 def record(out: Path) -> None:
-    """A kernel of 2 fails, and one of 3 learns, at the speed at which they ran."""
+    """A review is typed, some rows are followed, and a stage is opened, at the speed at which it all ran."""
     with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
-        page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en", reduced_motion="reduce")
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en")
         page.set_default_timeout(120_000)
-        page.goto(f"{address}/Playground?kernel_size=2")
-        _play(page, 2)  # to warm up
-        page.get_by_role("button", name="Clear the tries").click()
-        page.get_by_text("Press Play.").wait_for()
+        page.goto(f"{address}/Inside?task=en-reviews")
+        page.get_by_role("textbox").fill("The cast is wonderful.")
+        page.locator("[data-token='4']", has_text=".").wait_for()
         with _filming(page) as frames:
-            _play(page, 2)
-            page.get_by_role("slider", name="Kernel size").press("ArrowRight")
-            _play(page, 3)
+            page.wait_for_timeout(1200)
+            for word in [" But", " the", " plot", " is", " dull", ",", " and", " I", " hated", " the", " ending", "."]:
+                page.keyboard.type(word)
+                page.wait_for_timeout(450)
+            page.wait_for_timeout(800)
+            _glide(page, "[data-score='3']")
+            _glide(page, "[data-score='9']")
+            _glide(page, "[data-drawn='bigru']", 0.6, 0.56)
+            page.get_by_role("button", name="Word attention").click()
+            page.wait_for_timeout(2000)
     _save(frames, out)
 
 

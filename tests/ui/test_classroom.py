@@ -40,6 +40,7 @@ def test_classroom_visitors_see_only_their_own(browser, tmp_path):
         expect(box(first, "Corpus")).to_have_value("private")
         settle(first)
         assert first.get_by_text("Advanced").count() == first.get_by_text("A sweep").count() == 0
+        pick(first, "Model", "CGGA")
         fill(first, "Epochs", 20)
         expect(alerts(first).filter(has_text="at most 12 epochs")).to_be_visible()
         expect(first.get_by_role("button", name="Start training")).to_have_count(0)

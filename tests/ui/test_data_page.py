@@ -61,7 +61,7 @@ def test_a_refused_upload_names_the_limit_without_a_hover(page, tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(220_000_000)
     open_at(page, "/Data")
-    upload(page, tmp_path / "big.csv")
+    page.locator("input[type=file]").set_input_files(tmp_path / "big.csv")
     reason = page.get_by_test_id("stFileChip").get_by_role("alert")
     expect(reason).to_contain_text("200")
     assert reason.bounding_box()["width"] > 100

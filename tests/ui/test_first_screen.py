@@ -4,7 +4,7 @@ import io
 from xml.etree import ElementTree
 
 import pytest
-from driving import answer, box, expect, expect_source, fill, go, open_at, pick, settle, tab
+from driving import answer, box, expect, expect_source, fill, go, open_at, pick, press, settle, tab
 from visiting import click, finished, labelled, save_planted, shown, visit
 
 from textcls_core.experiments.job import Job
@@ -63,7 +63,7 @@ def test_each_pages_result_is_in_view_on_a_laptop(page):
     [
         ("Data", {}, None, "texts to train on"),
         ("Label", {}, "Start labelling", ""),
-        ("Report", {}, "Make the report", "by 100 checked texts"),
+        ("Report", {}, "Make the report", "sample-zh-reviews.csv"),
         ("Classify", {"input": "file", "model": "svm"}, "Classify every row with SVM", "sample-zh-reviews.csv"),
     ],
 )
@@ -108,6 +108,11 @@ def test_a_table_can_be_copied_but_not_exported_with_live_formulas(page):
     page.keyboard.press("ControlOrMeta+c")
     page.wait_for_function("navigator.clipboard.readText().then((text) => text === 'negative')")
     assert page.evaluate("navigator.clipboard.readText()") == "negative"
+    expect(table.get_by_role("button", name="Search")).to_be_visible()
+    expect(table.get_by_role("button", name="Download as CSV")).to_have_count(0)
+    go(page, "Data")  # a table with a description has it in its buttons' names too
+    press(page, "Try a sample file")
+    table.hover()
     expect(table.get_by_role("button", name="Search")).to_be_visible()
     expect(table.get_by_role("button", name="Download as CSV")).to_have_count(0)
 

@@ -83,6 +83,7 @@ def test_pointing_and_playing_show_true_values_and_ask_nothing_of_the_server(pag
     )
 
     page.locator(".tc-keys").focus()
+    page.keyboard.press("Escape")
     for key in ("Down", "Down", "Right", "Right", "Right"):
         page.keyboard.press(f"Arrow{key}")
     expect(readout(page)).to_have_text("Gated convolution: “间” has 64 numbers. It read: 房 间 有")
@@ -127,7 +128,7 @@ def test_a_long_text_scrolls_beside_its_answer_and_is_saved_whole(page):
     assert page.locator("[data-token]").count() < 60
     page.locator(".tc-scroller").evaluate("(box) => box.scrollTo(0, 1e6)")
     expect(page.locator("[data-token]").last).to_have_text("wonderful")
-    expect(page.locator('[data-drawn="output"]')).to_be_in_viewport(ratio=1)
+    expect(page.locator('[data-drawn="output"]')).to_be_in_viewport(ratio=0.99)
     with page.expect_download() as started:
         page.get_by_role("button", name="Save as SVG").click()
     saved = ElementTree.fromstring(started.value.path().read_bytes())

@@ -44,7 +44,7 @@ def test_a_renamed_run_is_still_chosen_here_and_in_another_tab(page):
     expect(sources(page)).to_contain_text(f"#{run.number} first *try*")
     name, content = download(page, "Download")
     assert name == "first _try_.zip" and "weights.safetensors" in zipfile.ZipFile(io.BytesIO(content)).namelist()
-    tab(other, "Praise")
+    tab(other, "Example 2")
     expect(sources(other)).to_contain_text(f"#{run.number} SVM · first *try*")
 
 

@@ -60,7 +60,7 @@ def test_a_head_is_enlarged_followed_and_switched_off(page):
     looking.nth(1).hover()
     assert 95 < sum(int(one.get_attribute("data-share")[:-1] or 0) for one in looked_at.all()) < 105
 
-    said = page.get_by_text("Heads switched off")
+    said = page.get_by_text(re.compile("^Heads switched off"))
     expect(said).to_have_text(re.compile(r"off: 0\..* \+0\.00"))
     drawn = page.locator('[data-drawn="output"]')
     whole = drawn.text_content()

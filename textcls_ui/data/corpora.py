@@ -24,7 +24,6 @@ def upload() -> None:
     if not (file := uploads.read("data", labelled=True, steps=steps, sample=language())):
         return
     corpus, library = file.corpus(), Library(visitor.owner())
-    html.source(", ".join(file.files.names))
     checked = checks.summary(corpus, file.identity)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         suggested = library.free_name(corpus.name, corpus.rows)

@@ -66,7 +66,7 @@ def _take_part(assignment: Assignment) -> None:
     if st.button(t("Hand it in"), type="primary") and checkpoint:
         with st.spinner(t("Working…")):
             assignment.hand_in(owner, name, resources.model(checkpoint))
-        st.success(m("You handed in {run} for {assignment}.", run=finished[number].name, assignment=about.name))
+        st.success(m("You handed in {run} for {assignment}.", run=names.run(finished[number]), assignment=about.name))
 
 
 def _board(assignment: Assignment) -> None:

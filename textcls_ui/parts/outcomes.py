@@ -19,7 +19,7 @@ from textcls_core.system.messages import from_stored
 from textcls_ui.charts import matrices, plots
 from textcls_ui.parts import exports, html, live_run, names, pickers
 from textcls_ui.parts.measures import test_title, validation_title
-from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
+from textcls_ui.shell import choices, navigation, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 
 
@@ -145,8 +145,8 @@ def _sweep(summary: RunSummary, status: Status) -> None:
     st.markdown(inert(core(found.verdict(names.settings))))
     if found.best and visitor.is_teacher():
         best = plan.job.model_copy(update={"options": plan.job.options | found.best.options})
-        key = f"best:{summary.run.number}"
-        st.button(t("Train the best setting"), key, type="primary", on_click=notices.attempt, args=(_train, best))
+        if st.button(t("Train the best setting"), f"best:{summary.run.number}", type="primary"):
+            _train(best)
     if found.best and found.is_close:
         st.caption(t("Another seed could change the winner: the gaps are not clearly larger than the spread."))
     columns: dict[str, Any] = plots.percent_columns(

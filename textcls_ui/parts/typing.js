@@ -1,15 +1,20 @@
 // Sends the text box's text at each pause in the typing. By itself, Streamlit sends it only when the box is left.
 // The box stays Streamlit's own and is never written to, so the cursor and an input method are left alone.
-const typing = (window.textclsTyping ??= { timer: 0 });
+const typing = (window.textclsTyping ??= { timer: 0, pause: null });
+
+function send(box) {
+  box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
+}
+
+function watch({ type, target, isComposing }) {
+  if (!target.matches?.(".st-key-text-box textarea")) return;
+  clearTimeout(typing.timer);
+  if (type !== "compositionstart" && !isComposing) typing.timer = setTimeout(send, typing.pause, target);
+}
 
 export default function ({ data }) {
-  const send = (box) => box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
-  const watch = ({ type, target, isComposing }) => {
-    if (!target.matches?.(".st-key-text-box textarea")) return;
-    clearTimeout(typing.timer);
-    if (type !== "compositionstart" && !isComposing) typing.timer = setTimeout(send, data.pause, target);
-  };
-  const events = ["input", "compositionstart", "compositionend"];
-  events.forEach((name) => document.addEventListener(name, watch));
-  return () => events.forEach((name) => document.removeEventListener(name, watch));
+  if (typing.pause === null) {
+    for (const name of ["input", "compositionstart", "compositionend"]) document.addEventListener(name, watch);
+  }
+  typing.pause = data.pause;
 }

@@ -16,7 +16,7 @@ from textcls_core.data.reading.preview import Preview, preview
 from textcls_core.data.reading.table import Reading, Table
 from textcls_core.data.samples import ROWS, SAMPLED, sample_file
 from textcls_core.data.splits import text_hash
-from textcls_ui.parts import exports, files, html
+from textcls_ui.parts import files, html
 from textcls_ui.parts.files import Files
 from textcls_ui.shell import choices, notices, resources, widgets
 from textcls_ui.shell.translations import core, inert, t
@@ -84,7 +84,8 @@ def read(
     try:
         found = _preview(uploaded, reading, labelled)
     except TextClsError:  # the boxes stay in view, since a choice in them may be the cause
-        _table_boxes(of_file, Preview(reading, sheet_names(uploaded.path)))
+        with st.container(horizontal=True):
+            _table_boxes(of_file, Preview(reading, sheet_names(uploaded.path)))
         raise
     of_table = f"{of_file}:{text_hash(repr(found.table and found.table.columns))}"  # another sheet has other columns
     reading = replace(reading, text_column=tuple(choices.get(f"{of_table}:text")))
@@ -97,11 +98,13 @@ def read(
         )
     found = _preview(uploaded, reading, labelled, label_set)
 
-    _table_boxes(of_file, found)
-    if found.table:
-        exports.table(pd.DataFrame(found.rows, columns=found.table.columns), "first-rows", alt=t("The first rows"))
-        with st.container(horizontal=True):
+    with st.container(horizontal=True):
+        _table_boxes(of_file, found)
+        if found.table:
             _column_boxes(of_table, found.table.columns, found.reading, labelled)
+    if found.table:
+        first_rows = pd.DataFrame(found.rows, columns=found.table.columns)
+        st.dataframe(first_rows, hide_index=True, height=143, placeholder="", alt=t("The first rows"))
         if labelled:
             _several_labels(of_table, found.table.columns)
     if found.question:
@@ -120,11 +123,10 @@ def _table_boxes(of_file: str, found: Preview) -> None:
     encodings, sheets = {name: name for name in COMMON_ENCODINGS}, {name: name for name in found.sheets}
     headers = {"yes": t("Names the columns"), "no": t("Is a text")}
     header = {True: "yes", False: "no", None: None}[found.reading.header]
-    with st.container(horizontal=True):
-        widgets.select_or_none(t("Encoding"), f"{of_file}:encoding", encodings, placeholder=t("Detect"))
-        widgets.select_or_none(t("First row"), f"{of_file}:header", headers, header, placeholder=t("Choose"))
-        if len(sheets) > 1:
-            widgets.select_or_none(t("Sheet"), f"{of_file}:sheet", sheets, found.reading.sheet, placeholder=t("Choose"))
+    widgets.select_or_none(t("Encoding"), f"{of_file}:encoding", encodings, placeholder=t("Detect"))
+    widgets.select_or_none(t("First row"), f"{of_file}:header", headers, header, placeholder=t("Choose"))
+    if len(sheets) > 1:
+        widgets.select_or_none(t("Sheet"), f"{of_file}:sheet", sheets, found.reading.sheet, placeholder=t("Choose"))
 
 
 def _column_boxes(of_table: str, columns: list[str], guess: Reading, labelled: bool) -> None:

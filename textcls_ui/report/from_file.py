@@ -32,7 +32,7 @@ def _introduce(checkpoint: Checkpoint) -> None:
 def show() -> None:
     with st.container(horizontal=True):
         (checkpoint,) = pickers.pick_models(most=1, width=320)
-    introduction = st.container()
+    introduction, result = st.container(), st.container()
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown(t("**The texts**"))
@@ -44,6 +44,11 @@ def show() -> None:
         with introduction:
             _introduce(checkpoint)
         return
+    with result:
+        _report(checkpoint, upload, sample)
+
+
+def _report(checkpoint: Checkpoint, upload: uploads.Upload, sample: uploads.Upload | None) -> None:
     by = shown.pick_column(f"by:{upload.files.digest}", upload.table.columns)
     key = ("report", resources.identity(checkpoint), upload.identity, sample and sample.identity, by)
     if st.session_state.get("reported") != key and not st.button(t("Make the report"), type="primary"):

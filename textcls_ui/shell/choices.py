@@ -48,7 +48,7 @@ class _Session:
     boxes: dict[str, Box] = field(default_factory=dict)  # since the user came to this page
     shown: dict[str, list[str]] = field(default_factory=dict)  # on this page, with defaults filled in
     unmet: dict[str, list[str]] = field(default_factory=dict)  # choices of something missing → what is left of each
-    insisted: set[str] = field(default_factory=set)  # choices that a link made, or whose object was deleted
+    insisted: set[str] = field(default_factory=set)  # choices that a link made, or that were on screen
     counts: Counter[str] = field(default_factory=Counter)  # of the names that were numbered on this page
 
 
@@ -136,6 +136,7 @@ def linked() -> dict[str, list[str]]:
 def collect() -> None:
     """Take in what the user has done since the last run. Every run starts with this."""
     session = _session()
+    session.insisted |= session.shown.keys() - session.unmet.keys()  # unless the user changes something below
     for name, widget in list(session.widgets.items()):
         if widget.key not in st.session_state:
             del session.widgets[name]

@@ -25,7 +25,8 @@ export default function ({ data }) {
     }
   };
   replace();
-  const observer = new MutationObserver(replace);
+  window.textclsHints?.disconnect(); // that of the language before
+  const observer = (window.textclsHints = new MutationObserver(replace));
   if (words.length) observer.observe(document.body, { childList: true, subtree: true, characterData: true });
   return () => observer.disconnect();
 }
