@@ -160,7 +160,6 @@ _LETTERS |= {"token_dropout": 0, "embedding_dropout": 0}
 _PLAIN_TRAINING = {"adversarial": 0, "embedding_rate": 1}  # which the full preset would give to the CNNs alone
 _FLAT = ("word CNN", "char CNN", "lstm", "att-lstm", "att-bilstm")
 _NOISY_START: dict[str, Any] = {"word2vec_noise": 0.5}  # the shipped results of these arms were measured with it
-_TODAYS_OPTIONS = {"cgga": _NOISY_START, "wca-dcnn": _NOISY_START}
 
 _CONTEXT = Study(
     "context",
@@ -303,16 +302,8 @@ _TODAY = Study(
     "",
     "",
     ("mr", "hotel-reviews"),
-    {
-        f"{model}, 200": Arm(
-            model, _FEW | _TODAYS_OPTIONS.get(model, {}), title=Message("{model}, 200 labels", model=model)
-        )
-        for model in TODAYS_MODELS
-    }
-    | {
-        f"{model}, all": Arm(model, _TODAYS_OPTIONS.get(model, {}), 1, Message("{model}, all labels", model=model))
-        for model in TODAYS_MODELS
-    },
+    {f"{model}, 200": Arm(model, _FEW, title=Message("{model}, 200 labels", model=model)) for model in TODAYS_MODELS}
+    | {f"{model}, all": Arm(model, {}, 1, Message("{model}, all labels", model=model)) for model in TODAYS_MODELS},
     (),
     {
         "small": Scale("quick", {}, Message("Each model has its quick preset and one seed."), 500, 1),

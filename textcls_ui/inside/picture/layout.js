@@ -12,7 +12,7 @@ function columnsAt(picture, lanes, room, tokenSize) {
   const widestToken = largest([...picture.tokens, "[CLS]"].map((token) => widthOf(token, tokenSize, 700)));
   const hasMarks = picture.columns[0][0].places?.some(([top]) => top < 0);
   const tokenWidth = hasMarks ? widestToken : largest(picture.tokens.map((token) => widthOf(token, tokenSize, 700)));
-  const boxes = new Map([[lanes.tokens, { x: 4, width: Math.min(tokenWidth, between(76, 130)) }]]);
+  const boxes = new Map([[lanes.tokens, { x: 4, width: Math.min(tokenWidth, between(96, 130)) }]]);
   let x = boxes.get(lanes.tokens).width + 6;
 
   const widthsOf = (stage) => {

@@ -24,13 +24,13 @@ WORD_ATTENTION = Stage(
     ),
     detail="word_attention",
 )
-_POOLED = r"\qquad s_i = \sum_t \mathrm{softmax}_t(e_{it})\, h_{it}"
-HAN_EQUATION = r"e_{it} = u \cdot \tanh(W h_{it} + b)" + _POOLED
-UNGATED_EQUATION = r"e_{it} = u \cdot \tanh(W h_{it} + W_c c_i + b)" + _POOLED
+_POOLED = r"\\ s_i = \sum_t \mathrm{softmax}_t(e_{it})\, h_{it} \end{gathered}"
+HAN_EQUATION = r"\begin{gathered} e_{it} = u \cdot \tanh(W h_{it} + b)" + _POOLED
+UNGATED_EQUATION = r"\begin{gathered} e_{it} = u \cdot \tanh(W h_{it} + W_c c_i + b)" + _POOLED
 CAHAN_EQUATION = (
     r"\begin{gathered} \lambda_{it} = \sigma(A h_{it} + B c_i + b_\lambda) \\ "
     r"e_{it} = u \cdot \tanh\big((1 - \lambda_{it})"
-    r" \odot W h_{it} + \lambda_{it} \odot W_c c_i + b\big)" + _POOLED + r"\end{gathered}"
+    r" \odot W h_{it} + \lambda_{it} \odot W_c c_i + b\big)" + _POOLED
 )
 SENTENCE_GRU = Stage(
     "sentence_gru",
