@@ -12,6 +12,7 @@ MODULES = {
     **dict.fromkeys(("cgga", "han", "flops"), "networks"),
     "graph": "graph",
     **dict.fromkeys(("quick", "pasted", "precision"), "waiting"),
+    "reading": "reading",
     "scaling": "scaling",
     "tricks": "tricks",
     "everyday": "everyday",

@@ -17,7 +17,7 @@ from textcls_core.data.writing import write_rows
 from textcls_core.experiments.job import Job
 from textcls_core.labelling.guessing import RANDOM_START, Guesser
 from textcls_core.labelling.learner import CANDIDATES
-from textcls_core.text.normalise import detect_language
+from textcls_core.text.language import detect_language
 
 SIZES, DRAWS, STEP = (100, 200, 400), 5, 20
 

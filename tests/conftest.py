@@ -74,7 +74,7 @@ def backbone_folders(tmp_path_factory):
 @pytest.fixture
 def tiny_backbones(backbone_folders, monkeypatch):
     """What `auto` means."""
-    for language, same_as in {"en": "en", "zh": "zh", "mixed": "zh"}.items():
+    for language, same_as in {"en": "en", "zh": "zh", "mixed": "zh", "other": "zh"}.items():
         monkeypatch.setitem(DEFAULTS, language, Backbone(str(backbone_folders[same_as])))
 
 

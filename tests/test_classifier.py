@@ -49,7 +49,7 @@ def test_keywords_and_tables_of_one_column():
     ):
         np.testing.assert_array_equal(model.predict_proba(X=table[["text"]]), expected)
         assert model.score(X=TEXTS, y=table[["label"]]) == 1
-    with pytest.raises(TextClsError, match="one column of labels"):
+    with pytest.raises(TextClsError, match="only 0 and 1"):
         tiny("svm").fit(TEXTS, table)
 
 

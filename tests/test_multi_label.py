@@ -52,7 +52,7 @@ def test_every_way_of_saving_them_gives_the_same_corpus(tmp_path, home):
     assert Library().save("mine", first.rows).classes == 3 and load_corpus("mine").train.equals(first.train)
     with pytest.warns(UserWarning, match="name the label separator, such as ';'"):
         assert not load_corpus(tmp_path / "joined.csv").multi_label
-    with pytest.raises(TextClsError, match="row 2 has 'maybe' in the column 'food'"):
+    with pytest.raises(TextClsError, match="row 2: The column 'food' has 'maybe'"):
         load_corpus(
             write_csv(tmp_path / "odd.csv", [ticks[0], ("a text", "maybe", 1, ""), *ticks[1:]]), label_column=NAMES
         )

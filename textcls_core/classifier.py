@@ -35,7 +35,7 @@ from textcls_core.system.devices import resolve_device
 from textcls_core.system.errors import TextClsError, TextClsNote, TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
-from textcls_core.text.normalise import LANGUAGE_NAMES, Language, detect_language
+from textcls_core.text.language import LANGUAGE_NAMES, Language, detect_language
 from textcls_core.training.cost import estimate_seconds
 from textcls_core.training.examples import as_labels, as_texts, select
 from textcls_core.training.seen import SeenTexts

@@ -16,7 +16,7 @@ def model(tmp_path):
 
 
 def test_every_command_names_the_header_and_columns_that_it_chose(textcls, model, tmp_path):
-    data = planted_csv(tmp_path / "a.csv", 60, header=("said", "verdict"), encoding="utf-16")
+    data = planted_csv(tmp_path / "a.csv", 60, header=("said", "class"), encoding="utf-16")
     for command in (
         ["inspect", data],
         ["predict", model, "--file", data],
@@ -25,7 +25,7 @@ def test_every_command_names_the_header_and_columns_that_it_chose(textcls, model
         ["sweep", "svm", data, "--grid", "c=1,2", "--estimate"],
     ):
         finished = textcls(*command, "--json")
-        label = "" if command[0] == "predict" else "; label column: verdict"
+        label = "" if command[0] == "predict" else "; label column: class"
         assert finished.json and f"encoding: utf-16; header: row 1; text column: said{label}." in finished.err
 
 

@@ -1,5 +1,6 @@
 """A model in another program: over HTTP, and through a pipe."""
 
+import io
 import json
 import signal
 import subprocess
@@ -42,7 +43,7 @@ def test_it_answers_as_the_command_line_does(port, textcls):
         ("/predict", {"text": "one"}, 422, "texts: Field required"),
         ("/predict", {"texts": "one"}, 422, "valid list"),
         ("/predict", {"texts": ["a", None]}, 422, "texts.1"),
-        ("/predict", {"texts": ["\ud800"]}, 422, "texts.0"),
+        ("/predict", {"texts": ["a" * 1_000_001]}, 422, "texts.0"),
         ("/predict", {"texts": ["a"] * 10_001}, 422, "at most 10000"),
         ("/predict", b"{not json", 422, "JSON"),
         ("/predict", b"[" * 100_000, 400, "parsing the body"),
@@ -56,6 +57,11 @@ def test_it_answers_as_the_command_line_does(port, textcls):
 def test_a_bad_request_is_told_its_cause(port, path, body, status, cause):
     found, said = ask(port, path, body)
     assert found == status and cause in said["detail"] and len(said["detail"]) < 300
+
+
+def test_half_an_emoji_does_not_cost_a_batch_its_answers(port):
+    status, answers = ask(port, "/predict", {"texts": ["a great film \ud83d", "a dull film", "\ud800"]})
+    assert (status, [answer["label"] for answer in answers]) == (200, ["positive", "negative", None])
 
 
 def test_no_answer_crosses_between_32_clients(port, shipped):
@@ -78,6 +84,14 @@ def test_a_piped_line_is_answered_before_the_next_is_sent():
     assert b"positive" in first
     assert [one["label"] for one in json.loads(first + rest)] == ["positive", None, "negative", "negative"]
     assert counts.decode().splitlines() == ["negative: 2 (66.7%)", "positive: 1 (33.3%)"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
+def test_standard_input_is_read_as_a_file_is_with_one_answer_for_each_line(textcls, monkeypatch, encoding):
+    sent = "这家酒店非常好，\r服务很周到\r\n\r\n房间又脏又吵，太失望了\r\r\n".encode(encoding)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(sent))))
+    answers = textcls("predict", "zh-reviews/svm", "--file", "-", "--json").json
+    assert [answer["label"] for answer in answers] == ["positive", None, "negative"]
 
 
 def test_an_abandoned_explanation_ends_and_holds_up_no_prediction():

@@ -121,4 +121,4 @@ def test_only_the_teacher_sees_equal_weights_and_a_damaged_entry_stops_nothing(t
     closed = textcls("assignment", "week 1", "--close")
     assert "visitor cy is damaged" in closed.err and "no proof of copying" in closed.err
     assert [row[-1] for row in assignment.board_rows(for_teacher=True)] == ["Same weights as", "bo", "ada", ""]
-    assert [row[-1] for row in assignment.board_rows()][:2] == ["to", 100]
+    assert [row[-1] for row in assignment.board_rows()][:2] == ["95% interval, to", 100]

@@ -42,14 +42,14 @@ def table_of(folder, columns):
 @pytest.mark.parametrize(
     "columns",
     [
-        {"订单号": "code", "评价": "text", "结果": "label"},
-        {"avatar": "link", "said": "text", "verdict": "label"},
-        {"article": "link", "headline": "text", "verdict": "label", "day": "day"},
-        {"content": "text", "replyContent": "rare reply", "score": "label"},
-        {"评论人": "person", "评论时间": "day", "评论内容": "text", "判定": "label"},
-        {"narrative": "text", "Product": "label", "Tags": "rare tag", "user_id": "room number"},
+        {"订单号": "code", "评价": "text", "人工标注": "label"},
+        {"avatar": "link", "said": "text", "true_label": "label"},
+        {"article": "link", "headline": "text", "category": "label", "day": "day"},
+        {"content": "text", "replyContent": "rare reply", "target": "label"},
+        {"评论人": "person", "评论时间": "day", "评论内容": "text", "情感倾向": "label"},
         {"said": "text", "class_id": "label number", "class_name": "label"},
         {"review": "text", "city": "room", "sentiment": "label"},
+        {"review": "text", "rating": "room number", "airline_sentiment": "label"},
     ],
     ids=" ".join,
 )
@@ -57,28 +57,33 @@ def test_links_ids_dates_and_mostly_empty_columns_are_passed_over(tmp_path, colu
     assert rows_of(table_of(tmp_path, columns)) == sorted(ROWS)
 
 
+@pytest.mark.parametrize("name", ["category", "rating", "stars", "手机参数", "评分", "predicted_label"])
+def test_label_presets_only_a_column_that_is_named_like_a_label(tmp_path, name):
+    def preset(name):
+        return preview(table_of(tmp_path, {"text": "text", name: "room"}), Reading(), labelled=False).columns.label
+
+    assert (preset(name), preset("label")) == (None, 1)
+
+
 @pytest.mark.parametrize(
     ("columns", "setting", "candidates"),
     [
-        ({"评论": "text", "房间类型": "room", "人工标注": "label"}, "label_column", ["房间类型", "人工标注"]),
-        ({"text": "text", "type": "room", "gold": "label"}, "label_column", ["type", "gold"]),
+        ({"订单号": "code", "评论": "text", "手机参数": "room"}, "label_column", ["手机参数"]),
+        ({"评论": "text", "房间类型": "room", "判定": "label"}, "label_column", ["房间类型", "判定"]),
+        ({"text": "text", "type": "room", "gold": "label", "day": "day"}, "label_column", ["type", "gold"]),
+        ({"text": "text", "category": "room", "verdict": "label"}, "label_column", ["category", "verdict"]),
         ({"text": "text", "city": "room", "sentiment": "rare label"}, "label_column", ["sentiment", "city"]),
         ({"content": "text", "replyContent": "reply", "label": "label"}, "text_column", ["content", "replyContent"]),
         ({"评价": "text", "商家回复": "reply", "label": "label"}, "text_column", ["评价", "商家回复"]),
         ({"评价": "text", "回复内容": "usual reply", "label": "label"}, "text_column", ["回复内容", "评价"]),
     ],
 )
-def test_two_likely_columns_are_a_question(tmp_path, columns, setting, candidates):
+def test_a_column_that_is_not_certain_is_a_question(tmp_path, columns, setting, candidates):
     with pytest.raises(ReadingError) as raised:
         corpus_in(table_of(tmp_path, columns))
     question = pickle.loads(pickle.dumps(raised.value))  # as from a sweep's worker
     assert (question.setting, question.candidates) == (setting, candidates)
     assert "--" not in message_of(question) and f"--{setting.replace('_', '-')}" in str(question)
-
-
-def test_a_label_that_won_by_its_name_has_its_rivals_named(tmp_path):
-    corpus = corpus_in(table_of(tmp_path, {"text": "text", "category": "room", "verdict": "label"}))
-    assert corpus.notes() == ["The labels are from the column 'category'. These could hold labels too: verdict."]
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
@@ -133,7 +138,7 @@ def test_a_title_is_counted_and_named_in_any_language(tmp_path):
         ("日期,进度,是否满意,理由\n", ["row 2"]),
     ],
 )
-@pytest.mark.parametrize("named", [{}, {"text_column": ["Q2"], "label_column": "Q1"}])
+@pytest.mark.parametrize("named", [{"label_column": "Q1"}, {"text_column": ["Q2"], "label_column": "Q1"}])
 def test_further_header_rows_are_no_classes(tmp_path, more, places, named):
     path = write(tmp_path / "a.csv", "Start,Progress,Q1,Q2\n" + more + lines("2025-03-01 10:{n},100,{label},{text}"))
     assert rows_of(path, **named) == sorted(ROWS)
@@ -141,7 +146,11 @@ def test_further_header_rows_are_no_classes(tmp_path, more, places, named):
 
 
 def test_a_text_that_spills_into_nameless_columns_is_reported(tmp_path):
-    rows = [["v1", "v2", "", ""], *([label, text, "", ""] for text, label in ROWS), ["好评", "begins", "and ends", ""]]
+    rows = [
+        ["class", "v2", "", ""],
+        *([label, text, "", ""] for text, label in ROWS),
+        ["好评", "begins", "and ends", ""],
+    ]
     assert corpus_in(write_csv(tmp_path / "a.csv", rows)).skipped == {
         "more cells than the table has columns": ["row 42"]
     }
@@ -149,13 +158,13 @@ def test_a_text_that_spills_into_nameless_columns_is_reported(tmp_path):
 
 
 def test_a_preview_shows_what_is_settled_and_asks_the_rest(tmp_path):
-    path = table_of(tmp_path, {"评论": "text", "房间类型": "room", "人工标注": "label"})
+    path = table_of(tmp_path, {"评论": "text", "房间类型": "room", "判定": "label"})
     asking = preview(path, Reading(), labelled=True)
     assert (asking.columns, asking.question.setting) == (None, "label_column")
     assert asking.reading == Reading(("评论",), header=True)
     assert len(asking.rows) == 5 and asking.rows[0] == [ROWS[0][0], "大床房", "好评"]
-    assert preview(path, Reading(("评论",), "评论"), labelled=True).question.candidates == ["房间类型", "人工标注"]
-    settled = preview(path, Reading(label_column="人工标注"), labelled=True)
+    assert preview(path, Reading(("评论",), "评论"), labelled=True).question.candidates == ["房间类型", "判定"]
+    settled = preview(path, Reading(label_column="判定"), labelled=True)
     assert (settled.question, settled.columns.text, settled.columns.label) == (None, (0,), 2)
 
 

@@ -154,5 +154,5 @@ def test_a_label_that_prodigy_rejected_is_no_label(tmp_path):
 
 
 def test_marked_spans_are_no_label(tmp_path):
-    with pytest.raises(TextClsError, match="line 1 has marked spans"):
+    with pytest.raises(TextClsError, match="line 1: The label holds marked spans"):
         corpus_in(json_lines(tmp_path / "a.jsonl", [{"text": text, "label": [[0, 2, "PLACE"]]} for text, _ in ROWS]))

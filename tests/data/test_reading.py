@@ -1,5 +1,7 @@
 """Files as people save them."""
 
+import csv
+import hashlib
 import json
 import tempfile
 import zipfile
@@ -10,10 +12,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import planted, write_csv
-from saved_files import ROWS, lines, rows_of, workbook, write
+from saved_files import ROWS, corpus_in, lines, rows_of, workbook, write
 
 from textcls_core import TextClsError, TextClsWarning, load_corpus
 from textcls_core.data.checks import Checks
+from textcls_core.data.splits import repeat_numbers
 
 pytestmark = pytest.mark.filterwarnings("ignore::textcls_core.TextClsWarning")
 
@@ -27,7 +30,7 @@ FORMS = {
     "bars.csv": "类别|投诉内容\n" + lines("{label}|{text}"),
     "declared.csv": "sep=;\ntext;label\n" + lines("{text};{label}"),
     "titled.csv": "2024 年客户评论\n导出,,\n\n编号,评论内容,情感\n" + lines("{n},{text}, {label} \n,,"),
-    "unnamed.csv": ",a,b\n" + lines("{n},{text},{label}"),
+    "unnamed.csv": ",a,class\n" + lines("{n},{text},{label}"),
     "mac.csv": ("text,label\n" + lines("{text},{label}")).replace("\n", "\r"),
     "twice.csv": "text,label\n"
     + lines("{text},{label}", ROWS[:9])
@@ -294,3 +297,49 @@ def test_utf8_with_a_bad_byte_is_never_garbled_in_silence(tmp_path):
 def test_a_text_that_occurs_four_times_is_three_repeats(tmp_path):
     checks = Checks(load_corpus(write_csv(tmp_path / "a.csv", [("text", "label"), *ROWS, *[ROWS[0]] * 3])))
     assert (checks.repeated_rows, checks.summary()["repeats"], checks.repeats["times"].tolist()) == (3, 3, [4])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp949", "이 의자는 정말 편하고 좋아요"),
+        ("cp932", "この椅子は、とても使いやすいです。気に入りました。すぐに壊れることもありません。"),
+        ("cp1251", "Это очень удобный стул"),
+    ],
+)
+def test_another_code_page_is_read_and_named(tmp_path, encoding, text):
+    rows = [(f"{text} {n}", "ab"[n % 2]) for n in range(20)]
+    path = write(tmp_path / "a.csv", "text,label\n" + lines("{text},{label}", rows), encoding)
+    assert rows_of(path) == sorted(rows)
+    assert f"was read as {encoding}" in corpus_in(path).notes()[0]
+
+
+def test_a_control_character_does_not_make_ascii_a_code_page(tmp_path):
+    corpus = corpus_in(
+        write(
+            tmp_path / "a.csv",
+            "text,label\n" + lines("a plain text {n},{label}", [("", "a"), ("", "b")] * 9) + "the end\x1a,a\n",
+        )
+    )
+    assert (corpus.read_as["encoding"], corpus.notes()) == ("utf-8", [])
+
+
+def test_apostrophes_may_quote_only_the_cells_that_need_it(tmp_path):
+    rows = [(f"it's one; of {n}" if n % 8 == 0 else f'the "plain" text {n}', "ab"[n % 2]) for n in range(32)]
+    with (tmp_path / "a.csv").open("w", newline="") as file:
+        csv.writer(file, delimiter=";", quotechar="'").writerows((label, text) for text, label in rows)
+    assert rows_of(tmp_path / "a.csv") == sorted(rows)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_too_many_columns_are_refused(tmp_path, name):
+    names = [f"c{n}" for n in range(5001)]
+    content = json.dumps(dict.fromkeys(names, 1)) if name == "a.jsonl" else ",".join(names)
+    with pytest.raises(TextClsError, match="limit of 5,000 columns"):
+        corpus_in(write(tmp_path / name, f"{content}\n" * 3))
+
+
+@given(st.text(st.characters(max_codepoint=127)) | st.text())
+def test_a_split_depends_on_the_sha256_of_a_text_without_its_spaces_and_capitals(text):
+    digest = hashlib.sha256("".join(text.split()).casefold().encode()).digest()
+    assert repeat_numbers([text]).tolist() == [int.from_bytes(digest[8:16])]

@@ -4,6 +4,7 @@ import csv
 import datetime
 import json
 
+import openpyxl
 import pandas as pd
 import pytest
 from samples import trained, write_csv
@@ -25,20 +26,42 @@ def classified(path, **reading):
 def test_a_date_gains_no_time_and_a_midnight_loses_none(tmp_path, suffix):
     midnight, noon = datetime.datetime(2025, 3, 1), datetime.datetime(2025, 3, 1, 12)
     header, rows = ["text", "day", "sent"], [["Lovely", midnight, midnight], ["Filthy", midnight, noon]]
-    workbook(tmp_path / "a.xlsx", data=[header, *rows])
+    workbook(tmp_path / "a.xlsx", data=[header, *([text, day.date(), sent] for text, day, sent in rows)])
     pd.DataFrame(rows, columns=header).to_parquet(tmp_path / "a.parquet")
     classified(tmp_path / f"a.{suffix}").write(tmp_path / "out.csv", 0.8)
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file))[1][:4] == ["Lovely", "2025-03-01", "2025-03-01 00:00:00", "good"]
 
 
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (42, "00000", "00042"),
+        (0.15, "0%", "15%"),
+        (0.12345, "0.0%", "12.3%"),
+        (1234.5, "#,##0.00", "1,234.50"),
+        (-1234.5, '"$"#,##0.00', "-$1,234.50"),
+        (-3, "0.0;(0.0)", "(3.0)"),
+        (9.5, "[$€-407]0.00", "€9.50"),
+        (2125550100, "000-000-0000", "212-555-0100"),
+        (0.5, "# ?/?", "0.5"),
+    ],
+)
+def test_a_number_comes_back_as_its_owner_saw_it(tmp_path, value, number_format, shown):
+    book = openpyxl.load_workbook(workbook(tmp_path / "a.xlsx", data=[["text", "code"], ["Lovely", value]]))
+    book.active["B2"].number_format = number_format
+    book.save(tmp_path / "a.xlsx")
+    for name in ("out.csv", "out.xlsx"):
+        classified(tmp_path / "a.xlsx").write(tmp_path / name, 0.8)
+    assert pd.read_csv(tmp_path / "out.csv", dtype=str)["code"][0] == shown
+    cell = openpyxl.load_workbook(tmp_path / "out.xlsx").active["B2"]
+    assert (cell.value, cell.number_format) == (value, number_format)
+
+
 def test_xlsx_is_not_written_past_excels_last_column(tmp_path):
     write_rows(tmp_path / "full.xlsx", [[1] * XLSX_COLUMNS])
-    item = {"text": "Lovely"} | {f"c{n}": 1 for n in range(XLSX_COLUMNS - 5)}
-    result = classified(write(tmp_path / "a.json", json.dumps([item])))
-    assert not result.fits_xlsx
     with pytest.raises(TextClsError, match="16,384 columns"):
-        result.write(tmp_path / "out.xlsx", 0.8)
+        write_rows(tmp_path / "out.xlsx", [[1] * (XLSX_COLUMNS + 1)])
     assert not (tmp_path / "out.xlsx").exists()
 
 

@@ -14,7 +14,7 @@ from samples import planted
 from textcls_core import TextClsError
 from textcls_core.data.reading.columns import choose
 from textcls_core.data.reading.formats import open_table
-from textcls_core.data.reading.table import Reading
+from textcls_core.data.reading.table import Formatted, Reading
 from textcls_core.data.writing import write_rows
 from textcls_core.labelling import store
 from textcls_core.labelling.exporting import corpus_rows, for_report, labelled_rows
@@ -117,7 +117,8 @@ def test_what_comes_out(pool):
     learner, labels = Learner(pool, "svm"), pool.labels()
     header, *rows, blank = labelled_rows(learner)
     assert header == ["id", "comment", "day", "label", "label_source", "check_sample"]
-    assert rows[1][:3] == [1, TEXTS[1], datetime.date(2025, 2, 3)] and blank[3:] == [None, None, "no"]
+    assert rows[1][:3] == [1, TEXTS[1], Formatted(datetime.date(2025, 2, 3), "yyyy-mm-dd")]
+    assert blank[3:] == [None, None, "no"]
     assert len({row[1] for row in rows if row[4] == "given"}) == 120 and {row[4] for row in rows} == {
         "given",
         "predicted",

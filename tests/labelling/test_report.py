@@ -158,6 +158,18 @@ def test_dates_are_grouped_by_month(cells, groups):
     assert groups_of(cells, "day") == groups
 
 
+@pytest.mark.parametrize(
+    "date",
+    ["01-Feb-25", "February 3, 2025", "3 Feb 2025 10:15", "Mon Feb 03 10:15:00 +0000 2025", "1738577700", "45691"],
+)
+def test_a_date_is_grouped_by_month_however_it_is_spelled(date):
+    assert groups_of([date], "date") == ["2025-02"]
+
+
+def test_a_name_or_a_postcode_is_no_date():
+    assert groups_of(["May", "March 3", "45691"], "place") == ["May", "March 3", "45691"]
+
+
 def test_dates_that_could_be_read_two_ways_are_refused():
     with pytest.raises(TextClsError, match="day or the month first"):
         groups_of(["01/02/2025", "03/04/2025"], "day")

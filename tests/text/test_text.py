@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textcls_core.text.normalise import detect_language, normalise
+from textcls_core.text.language import detect_language
+from textcls_core.text.normalise import normalise, without_escapes
 from textcls_core.text.tokens import LONGEST_SENTENCE, tokenise
 from textcls_core.text.vocabulary import Vocabulary
 from textcls_core.text.word_classes import PartOfSpeech, part_of_speech
@@ -36,10 +37,13 @@ def pieces(text, unit="word", limit=100, dictionary=()):
 
 @given(texts, st.sampled_from(["word", "char", "auto"]))
 def test_offsets_point_at_the_text_as_typed(text, unit):
-    tokens, even = tokenise([text], unit, 1000), normalise(text)
-    assert len(even) == len(text)
+    tokens = tokenise([text], unit, 1000)
+    assert len(normalise(text)) == len(text)
     assert (tokens.start < tokens.end).all() and (tokens.end[:-1] <= tokens.start[1:]).all()
-    assert [even[a:b] for a, b in zip(tokens.start, tokens.end, strict=True)] == [tokens.forms[i] for i in tokens.form]
+    typed = [without_escapes(text[start:end])[0] for start, end in zip(tokens.start, tokens.end, strict=True)]
+    assert [normalise(one).replace("\u200d", "") for one in typed] == [
+        tokens.forms[form].replace("\u200d", "") for form in tokens.form
+    ]
     assert len(tokens.sentence) == len(tokens.start)
 
 

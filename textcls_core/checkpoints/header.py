@@ -14,7 +14,7 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Epoch
 from textcls_core.system.storage import read_json
-from textcls_core.text.normalise import Language
+from textcls_core.text.language import Language
 
 if TYPE_CHECKING:
     import pandas as pd

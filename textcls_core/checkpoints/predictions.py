@@ -3,7 +3,7 @@
 import pandas as pd
 
 from textcls_core.checkpoints.header import PREDICTIONS, Checkpoint, damaged, read_table
-from textcls_core.data.corpus import MAX_CLASSES
+from textcls_core.data.labelled_rows import MAX_CLASSES
 from textcls_core.data.multi_label import unpack
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message

@@ -27,7 +27,7 @@ def download(
 ) -> None:
     """Fetch backbones and corpora now, so that no network is needed later. HF_ENDPOINT names a mirror."""
     fetched = []
-    for name in names or [backbone.name for backbone in DEFAULTS.values()]:
+    for name in names or dict.fromkeys(backbone.name for backbone in DEFAULTS.values()):
         with progress() as report:
             fetched.append(_fetch(name, again, report))
         if not as_json:

@@ -5,16 +5,17 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from io import BufferedReader
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, Any
+from typing import IO, TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
-from textcls_core.commands import piped
 from textcls_core.commands.destinations import CLASSIFIED, check_output
 from textcls_core.commands.output import name_columns, percent, plain, progress, say, to_json, warn
 from textcls_core.data.reading.columns import choose, read_as
+from textcls_core.data.reading.decoding import arriving_lines
 from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.table import Reading, Row, Table
 from textcls_core.data.writing import write_rows
@@ -74,7 +75,7 @@ class _Counts:
 
 
 def _piped_answers(model: "TextClassifier", encoding: str | None) -> Iterator["Answer"]:
-    for lines in piped.batches(encoding):
+    for lines in arriving_lines(cast(BufferedReader, sys.stdin.buffer), "standard input", encoding):
         yield from model.classify(lines)
         sys.stdout.flush()
 

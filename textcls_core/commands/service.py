@@ -1,13 +1,14 @@
 """One model behind HTTP, for other programs on this computer."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from textcls_core import __version__
@@ -20,16 +21,24 @@ from textcls_core.text.tokens import MAX_CHARACTERS
 MOST_BYTES, MOST_TEXTS, LONGEST_EXPLAINED = 10_000_000, 10_000, 20_000
 
 
+def _whole_characters(value: Any) -> Any:
+    """JSON can hold half an emoji, which pydantic would refuse."""
+    return re.sub("[\ud800-\udfff]", " ", value) if isinstance(value, str) else value
+
+
+Text = Annotated[str, BeforeValidator(_whole_characters)]
+
+
 class Texts(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    texts: list[Annotated[str, Field(max_length=MAX_CHARACTERS)]] = Field(max_length=MOST_TEXTS)
+    texts: list[Annotated[Text, Field(max_length=MAX_CHARACTERS)]] = Field(max_length=MOST_TEXTS)
 
 
 class Question(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    text: str = Field(max_length=LONGEST_EXPLAINED)
+    text: Text = Field(max_length=LONGEST_EXPLAINED)
     method: str | None = Field(None, max_length=100)
     label: str | int | None = None
     words: bool = False

@@ -5,7 +5,7 @@ from typing import Literal
 
 from textcls_core.data.toys import CHINESE, SIZES, TOYS
 from textcls_core.system.messages import Message
-from textcls_core.text.normalise import Language
+from textcls_core.text.language import Language
 
 
 @dataclass(frozen=True)

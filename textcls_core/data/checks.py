@@ -12,7 +12,7 @@ from textcls_core.data.multi_label import one_by_one, readable, strata
 from textcls_core.data.splits import SPLITS, repeat_key, shuffled_order, stratified_head
 from textcls_core.system.messages import Message
 from textcls_core.text.cache import cached_tokens
-from textcls_core.text.normalise import detect_language
+from textcls_core.text.language import detect_language
 from textcls_core.text.tokens import Unit
 
 SAMPLE = 3000  # texts that lengths and telling words are taken from

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import warnings
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,25 +12,19 @@ from pathlib import Path
 import pandas as pd
 
 from textcls_core.data.catalogue import CATALOGUE
-from textcls_core.data.doubts import doubts, is_blank_mark, spelling_doubts
+from textcls_core.data.doubts import doubts, spelling_doubts
 from textcls_core.data.fetch import fetch, is_here
+from textcls_core.data.labelled_rows import labelled_rows
 from textcls_core.data.library import Library
-from textcls_core.data.multi_label import NEEDS_ONE_LABEL, is_packed, pack, readable, unpack
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL, is_packed, unpack
 from textcls_core.data.reading.columns import Columns, choose, read_as
-from textcls_core.data.reading.decoding import is_damaged
-from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.formats import open_table
-from textcls_core.data.reading.labels import class_names, label_of, whole_numbers
 from textcls_core.data.reading.multi_label import reading_for
-from textcls_core.data.reading.names import means_unlabelled, split_named
-from textcls_core.data.reading.table import Reading, Row, Table, as_text, filled, some_of
+from textcls_core.data.reading.table import Reading, Table, some_of
 from textcls_core.data.splits import SPLITS, complete_split, repeat_key
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, joined
-from textcls_core.system.progress import Progress, ProgressCallback, silent
-from textcls_core.text.tokens import MAX_CHARACTERS
-
-MAX_CLASSES = 1000
+from textcls_core.system.progress import ProgressCallback, silent
 
 
 @dataclass(frozen=True)
@@ -188,104 +181,18 @@ def open_corpus(
     return corpus_of(table, choose(table, reading_for(table, reading, label_set), labelled=True), report)
 
 
-def _example(table: Table, columns: Columns, row: Row) -> tuple[str, str, str] | str:
-    """A row's text, label and split, or the reason to skip it."""
-    assert columns.label is not None
-    if row.problem:
-        return row.problem
-    if row.withdrawn and table.columns[columns.label] in table.label_columns:
-        return row.withdrawn
-    text, label = columns.text_of(row), label_of(table, row, columns)
-    split = "train" if columns.split is None else split_named(as_text(row.cells[columns.split]))
-    if len(text) > MAX_CHARACTERS:
-        return Message("a text past the limit of {limit:,} characters", limit=MAX_CHARACTERS)
-    if not text:
-        return Message("no text")
-    if not label or (means_unlabelled(label) and not is_packed(label)):
-        return Message("no label")
-    if not split:
-        return Message("a split other than train, dev or test")
-    return text.encode(errors="replace").decode(), label.encode(errors="replace").decode(), split
-
-
-def _has_hidden_labels(rows: pd.DataFrame) -> pd.Series:
-    """The rows of a split whose labels are secret: each has the same mark, such as -1, that training lacks."""
-    labels = {split: set(some) for split, some in rows.groupby("split")["label"]}
-    trained = labels.pop("train", None)
-    hidden = [
-        split
-        for split, some in labels.items()
-        if trained and len(some) == 1 and not some & trained and is_blank_mark(readable(min(some)) or "-")
-    ]
-    return rows["split"].isin(hidden)
-
-
-def _check_class_count(table: Table, column: str, classes: int) -> None:
-    if classes > MAX_CLASSES:
-        cause = Message(
-            "The column {column!r} has {classes:,} different values, and the limit is {limit:,} classes. "
-            "Is it the label?",
-            column=column,
-            classes=classes,
-            limit=MAX_CLASSES,
-        )
-        raise ReadingError(cause, "label_column", [name for name in table.columns if name != column])
-
-
 def corpus_of(table: Table, columns: Columns, report: ProgressCallback = silent) -> Corpus:
     """Every usable row of a table. Splits that it lacks are made by class, with repeats kept on one side."""
-    assert columns.label is not None
-    kept, places, skipped = [], [], defaultdict(list)
-    for count, row in enumerate(table.rows()):
-        if count % 5000 == 0:
-            report(Progress(Message("Reading {name}", name=table.name)))
-        example = _example(table, columns, row)
-        if isinstance(example, tuple):
-            kept.append(example)
-            places.append(row.place)
-        elif row.problem or filled(row.cells):
-            skipped[example].append(row.place)
-    if not kept:
+    found = labelled_rows(table, columns, report)
+    if found.rows.empty:
         cause = Message("No row of {name} has both a text and a label.", name=table.name)
-        raise TextClsError(joined([cause, *_skip_notes(skipped)]))
-
-    rows = pd.DataFrame(kept, columns=["text", "label", "split"])
-    packed = bool(columns.yes_no or columns.label_separator) or any(len(unpack(one)) > 1 for one in set(rows["label"]))
-    rows["label"] = rows["label"].map(
-        {one: pack(unpack(one)) if packed else readable(one) for one in set(rows["label"])}
-    )
-    blank = [] if packed else [label for label in set(rows["label"]) if not label or means_unlabelled(label)]
-    hidden = rows["label"].isin(blank)
-    hidden |= _has_hidden_labels(rows[~hidden]).reindex(rows.index, fill_value=False)
-    if hidden.all():
-        raise TextClsError(Message("No row of {name} has both a text and a label.", name=table.name))
-    for index in rows.index[hidden]:
-        skipped[Message("no label")].append(places[index])
-    rows = rows[~hidden]
-    damaged = [places[index] for index, text in rows["text"].items() if is_damaged(text)]
-
-    labels = _renamed(rows["label"], whole_numbers(_distinct(rows["label"])))
-    names, name_doubts = class_names(table, _distinct(labels))
-    rows = rows.assign(label=_renamed(labels, names)).reset_index(drop=True)
-    _check_class_count(table, table.columns[columns.label], len(_distinct(rows["label"])))
-
+        raise TextClsError(joined([cause, *_skip_notes(found.skipped)]))
     return Corpus(
         name=Path(table.name).stem if Path(table.name).suffix[1:].isalpha() else table.name,
-        rows=complete_split(rows),
-        skipped=dict(skipped),
-        damaged=damaged,
-        given_splits=() if columns.split is None else tuple(sorted(set(rows["split"]))),
+        rows=complete_split(found.rows, found.keys),
+        skipped=found.skipped,
+        damaged=found.damaged,
+        given_splits=() if columns.split is None else tuple(sorted(found.rows["split"].unique())),
         read_as=read_as(table, columns),
-        doubts=[*table.notes, *columns.notes, *name_doubts, *doubts(rows)],
+        doubts=[*table.notes, *columns.notes, *found.doubts, *doubts(found.rows, found.keys)],
     )
-
-
-def _distinct(labels: pd.Series) -> set[str]:
-    return {one for label in set(labels) for one in unpack(label)}
-
-
-def _renamed(labels: pd.Series, names: dict[str, str]) -> pd.Series:
-    def renamed(label: str) -> str:
-        return pack(names.get(one, one) for one in unpack(label)) if is_packed(label) else names.get(label, label)
-
-    return labels.map(renamed) if names else labels

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
 from textcls_core.data.multi_label import is_packed, one_by_one, pack
@@ -54,9 +55,10 @@ def _joined_labels(labels: list[str]) -> list[str]:
     return found
 
 
-def _stand_in_texts(rows: pd.DataFrame) -> list[str]:
+def _stand_in_texts(rows: pd.DataFrame, keys: np.ndarray) -> list[str]:
     """What a site writes where a person wrote nothing, such as [deleted]: it recurs in brackets, or under any label."""
-    recurring = rows[rows["text"].duplicated(keep=False)].groupby("text", sort=False)["label"].agg(["size", "nunique"])
+    repeats = rows[pd.Series(keys).duplicated(keep=False).to_numpy()]
+    recurring = repeats.groupby("text", sort=False)["label"].agg(["size", "nunique"]).query("size > 1")
     return [
         text
         for text, times, labels in recurring.sort_values("size", ascending=False, kind="stable").itertuples()
@@ -73,10 +75,10 @@ def spelling_doubts(labels: list[str]) -> list[str]:
     return []
 
 
-def doubts(rows: pd.DataFrame) -> list[str]:
-    """About rows of text, label and split, as a file gave them."""
+def doubts(rows: pd.DataFrame, keys: np.ndarray) -> list[str]:
+    """About rows of text, label and split, as a file gave them. `keys` are their `repeat_numbers`."""
     notes: list[str] = []
-    stand_ins = _stand_in_texts(rows)
+    stand_ins = _stand_in_texts(rows, keys)
     if is_packed(rows["label"].iloc[0]):
         if without := int((rows["label"] == pack([])).sum()):
             notes.append(
@@ -87,7 +89,7 @@ def doubts(rows: pd.DataFrame) -> list[str]:
                 )
             )
         rows = one_by_one(rows)
-    sizes = Counter(rows["label"].tolist())
+    sizes = Counter(rows["label"].value_counts(sort=False).to_dict())
     labels = list(sizes)
     if marks := _blank_marks(sizes):
         notes.append(
@@ -105,7 +107,7 @@ def doubts(rows: pd.DataFrame) -> list[str]:
                 separator=next(iter(_BETWEEN_LABELS.findall(several[0])), " ").strip() or " ",
             )
         )
-    tested = set(rows.loc[rows["split"] == "test", "label"])
+    tested = set(rows.loc[rows["split"] == "test", "label"].unique())
     if tested and (untested := [label for label in labels if label not in tested]):
         notes.append(Message("No test text has these labels: {listed}. Are they classes?", listed=_listed(untested)))
     if stand_ins:

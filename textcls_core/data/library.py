@@ -19,7 +19,7 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json, remove_folder, staged, write_json
 from textcls_core.text.cache import forget_texts
-from textcls_core.text.normalise import Language, detect_language
+from textcls_core.text.language import Language, detect_language
 
 FORMAT = 2  # 1 has one label for each text
 LONGEST_NAME = 60

@@ -1,11 +1,12 @@
 """Several labels for one text. Tables hold them packed in one string, which sorts and stores as one label does."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
 if TYPE_CHECKING:
@@ -48,6 +49,33 @@ def as_matrix(label_sets: Iterable[Iterable[object]], classes: Sequence[object])
     """[texts, classes] whether each text has each label."""
     rows = [[label in some for label in classes] for some in map(set, label_sets)]
     return np.array(rows, dtype=bool).reshape(-1, len(classes))
+
+
+def positions_in_vectors(lists: Sequence[Sequence[Any]]) -> list[list[int]]:
+    """If the lists are 0/1 vectors, the places of their ones. Lists that hold no labels are refused."""
+    numbers = [one for some in lists for one in some if isinstance(one, int | float)]
+    if len({len(some) for some in lists}) == 1 and len(numbers) == sum(map(len, lists)) > len(lists):
+        if set(numbers) <= {0, 1}:
+            return [[place for place, one in enumerate(some) if one] for some in lists]
+        if all(0 <= one <= 1 for one in numbers):
+            raise TextClsError(Message("The labels are lists of scores. Give each text its labels, or a 0/1 vector."))
+    repeating = [some for some in lists if len(set(map(str, some))) < len(some)]
+    if repeating and 4 * len(repeating) >= len(lists):
+        raise TextClsError(
+            Message(
+                "Lists such as {example} have an answer for each annotator or each token. Give the one label that "
+                "they agree on, or a list of different labels.",
+                example=str(list(repeating[0]))[:60],
+            )
+        )
+    return []
+
+
+def check_not_all_alike(label_sets: Collection[Collection[Any]]) -> None:
+    """`label_sets` are the different ones that texts have."""
+    if len(label_sets) == 1 and len(labels := next(iter(label_sets))) > 1:
+        names = ", ".join(map(str, labels))[:100]
+        raise TextClsError(Message("Every text has the same labels ({names}), so they say nothing.", names=names))
 
 
 def strata(labels: np.ndarray) -> np.ndarray:

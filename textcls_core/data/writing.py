@@ -9,14 +9,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from textcls_core.data.reading.table import as_text
+from textcls_core.data.number_formats import shown
+from textcls_core.data.reading.table import Formatted, as_text
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import staged
 
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_576, 16_384, 32_767
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NEGATIVE_NUMBER = re.compile(r"-\d{1,15}(\.\d+)?")
+_NEGATIVE_NUMBER = re.compile(r"-[$€£¥]?\d[\d,]{0,14}(\.\d+)?%?")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -44,7 +45,7 @@ def write_rows(path: Path, rows: Iterable[Sequence[Any]]) -> None:
 
 def _inert(cell: Any) -> str:
     """CSV has no types, so an apostrophe in front is what keeps a cell from being a formula."""
-    text = as_text(cell)
+    text = shown(cell) if isinstance(cell, Formatted) else as_text(cell)
     return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
 
 
@@ -81,12 +82,12 @@ def as_markdown(rows: Sequence[Sequence[str]]) -> str:
     return line(rows[0]) + rule + "".join(map(line, rows[1:]))
 
 
-def write_table(path: Path, records: Sequence[Mapping[str, Any]], shown: Sequence[Sequence[str]]) -> None:
-    """CSV and xlsx get the full figures. Markdown and LaTeX get the table as it is `shown`."""
+def write_table(path: Path, records: Sequence[Mapping[str, Any]], cells: Sequence[Sequence[str]]) -> None:
+    """CSV and xlsx get the full figures. Markdown and LaTeX get the `cells` that are shown."""
     suffix = path.suffix.lower()
     if suffix not in (".md", ".tex"):
         return write_rows(path, [list(records[0]), *(list(record.values()) for record in records)])
-    text = as_markdown(shown) if suffix == ".md" else as_latex(shown, "l" + "r" * (len(shown[0]) - 1))
+    text = as_markdown(cells) if suffix == ".md" else as_latex(cells, "l" + "r" * (len(cells[0]) - 1))
     with staged(path) as draft:
         draft.write_text(text, encoding="utf-8", errors="replace")
 
@@ -118,6 +119,10 @@ def _write_xlsx(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     sheet.freeze_panes = "A2"
 
     def typed(value: Any, number: int) -> Any:
+        if isinstance(value, Formatted):
+            cell = WriteOnlyCell(sheet, value.value)
+            cell.number_format = value.number_format
+            return cell
         exact = isinstance(value, int | float) and math.isfinite(value) and abs(value) < 1e15
         if exact or (isinstance(value, datetime.date | datetime.time) and not getattr(value, "tzinfo", None)):
             return value

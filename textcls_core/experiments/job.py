@@ -27,7 +27,7 @@ from textcls_core.system.devices import keep_freed_memory
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, ignoring_stop, silent
-from textcls_core.text.normalise import detect_language
+from textcls_core.text.language import detect_language
 
 _SECONDS_TO_TIME = 0.3
 NOTHING_NEW = Message("Every test text is also a training or validation text, so there is no test score.")

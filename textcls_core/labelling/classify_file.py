@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from textcls_core.data.reading.columns import Columns
 from textcls_core.data.reading.decoding import is_damaged
 from textcls_core.data.reading.table import Row, Table, as_text, distinct_names
-from textcls_core.data.writing import XLSX_CHARACTERS, XLSX_COLUMNS, XLSX_ROWS, write_rows
+from textcls_core.data.writing import XLSX_CHARACTERS, XLSX_ROWS, write_rows
 from textcls_core.models.answers import UNSURE, Answer
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
@@ -112,8 +112,7 @@ class ClassifiedFile:
         for row, answer in classify_rows(model, table, columns, report):
             answers.append(Prediction.of(answer))
             longest = max(longest, *(len(as_text(cell)) for cell in row.cells))
-        width = len(table.columns) + len(ADDED_COLUMNS)
-        return cls(table, answers, longest <= XLSX_CHARACTERS and len(answers) < XLSX_ROWS and width <= XLSX_COLUMNS)
+        return cls(table, answers, longest <= XLSX_CHARACTERS and len(answers) < XLSX_ROWS)
 
     @property
     def unanswered(self) -> int:

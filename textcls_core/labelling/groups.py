@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Any
+
+from dateutil import parser
 
 from textcls_core.data.reading.table import as_text
 from textcls_core.system.errors import TextClsError
@@ -10,14 +13,40 @@ from textcls_core.system.messages import Message
 
 MOST_GROUPS = 200
 BLANK = Message("(blank)")
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年]|(?=\d{4}$))(0?[1-9]|1[0-2])(?:[-/.月].*|$|(?<=^\d{6})[0-3]\d$)")
+_YEAR_FIRST = re.compile(r"(\d{4})(?: ?[-/.年] ?|(?=\d{4}$))(0?[1-9]|1[0-2])(?: ?[-/.月].*|$|(?<=^\d{6})[0-3]\d$)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?:[ T,].*)?")
+_MONTH_NAME = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
+_TIME_COLUMN = re.compile("date|time|created|日期|时间", re.IGNORECASE)  # only there is a bare number a date
+_DEFAULTS = (datetime(2000, 1, 1), datetime(2001, 3, 1))
+_DAYS_BEFORE_1970 = 25_569  # in Excel's count
+
+
+def _named_month(value: str) -> str | None:
+    """Of a date such as 01-Feb-25. A part that it lacks would come from the default, so two defaults must agree."""
+    if len(value) > 60 or not _MONTH_NAME.search(value):
+        return None
+    try:
+        months = {f"{parser.parse(value, default=default, ignoretz=True):%Y-%m}" for default in _DEFAULTS}
+    except (ValueError, OverflowError):
+        return None
+    return months.pop() if len(months) == 1 else None
+
+
+def _counted_month(value: str) -> str | None:
+    """Of Unix time in seconds or milliseconds, or of Excel's count of days."""
+    whole = value.partition(".")[0]
+    if not whole.isdecimal() or len(whole) not in (5, 10, 13):
+        return None
+    days = int(whole) - _DAYS_BEFORE_1970 if len(whole) == 5 else int(whole[:10]) // 86_400
+    return f"{datetime(1970, 1, 1) + timedelta(days):%Y-%m}"
 
 
 def _months(values: set[str], column: str) -> dict[str, str]:
     """Of each value that is a date."""
     year_first = (_YEAR_FIRST.fullmatch(value) for value in values)
     months = {date[0]: f"{date[1]}-{int(date[2]):02}" for date in year_first if date}
+    for reader in (_named_month, _counted_month) if _TIME_COLUMN.search(column) else (_named_month,):
+        months |= {value: month for value in values if (month := reader(value))}
     dates = [date for value in values if (date := _YEAR_LAST.fullmatch(value))]
     could_be_months = [part for part in (1, 2) if all(1 <= int(date[part]) <= 12 for date in dates)]
     if len(could_be_months) == 2 and (unclear := [date[0] for date in dates if int(date[1]) != int(date[2])]):

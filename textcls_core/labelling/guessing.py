@@ -12,11 +12,11 @@ from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.system.errors import TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
-from textcls_core.text.normalise import Language
+from textcls_core.text.language import Language
 
 RANDOM_START = 20  # labels, before uncertainty sampling begins
 # A report reads every text. These are the characters that each language's encoder reads in a few minutes.
-_ENCODER_READS = {"zh": 150_000, "en": 2_000_000, "mixed": 800_000}
+_ENCODER_READS = {"zh": 150_000, "en": 2_000_000, "mixed": 800_000, "other": 800_000}
 _TEXTS_AT_ONCE = {"svm": 2000, "frozen-encoder": 50}
 _FOLDS = 5
 # Unbalanced, an SVM of few labels gives nearly every text to the commonest class.

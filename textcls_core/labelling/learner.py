@@ -10,7 +10,7 @@ from textcls_core.labelling.pool import Labels, Pool
 from textcls_core.system.background import WorkQueue
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, message_of
-from textcls_core.text.normalise import detect_language
+from textcls_core.text.language import detect_language
 
 CANDIDATES = {"svm": 2000, "frozen-encoder": 500}  # unlabelled texts, in the random order, among which it looks
 FEWEST_CHECKED = 10

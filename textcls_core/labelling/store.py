@@ -6,8 +6,9 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, get_args
 from urllib.parse import quote
@@ -16,9 +17,10 @@ import numpy as np
 
 from textcls_core.data.multi_label import unpack
 from textcls_core.data.reading.columns import Columns
-from textcls_core.data.reading.labels import label_of
+from textcls_core.data.reading.labelling_tools import DISAGREE
+from textcls_core.data.reading.labels import label_cells, read_labels
 from textcls_core.data.reading.names import means_unlabelled
-from textcls_core.data.reading.table import Row, Table
+from textcls_core.data.reading.table import Formatted, Row, Table
 from textcls_core.data.splits import repeat_key
 from textcls_core.labelling.classify_file import own_cells
 from textcls_core.labelling.log import Kind
@@ -91,6 +93,8 @@ def created(path: Path) -> float:
 
 
 def _stored_cell(cell: Any) -> Any:
+    if isinstance(cell, Formatted):
+        return {"$formatted": [cell.value, cell.number_format]}
     kind = next((name for name, kind in _TIMES.items() if isinstance(cell, kind)), None)
     return {"$time": [kind, cell.isoformat()]} if kind else str(cell)
 
@@ -100,36 +104,52 @@ def read_cells(stored: str) -> list[Any]:
         match fields:
             case {"$time": [str(kind), str(value)]} if kind in _TIMES:
                 return _TIMES[kind].fromisoformat(value)
+            case {"$formatted": [value, str(number_format)]}:
+                return Formatted(value, number_format)
         return fields
 
     return json.loads(stored, object_hook=revived)
 
 
-def _given_label(table: Table, row: Row, columns: Columns) -> str:
-    labels = [] if columns.label is None or row.withdrawn else unpack(label_of(table, row, columns))
-    if len(labels) > 1:
-        raise TextClsError(
-            Message(
-                "In {name}, {place} has several labels, but here a text gets one.", name=table.name, place=row.place
+def _given_labels(table: Table, columns: Columns, rows: Sequence[Row]) -> list[str]:
+    cells = label_cells(columns, [row.cells for row in rows])
+    first_rows = dict(zip(reversed(cells), reversed(rows), strict=True))
+    labels, _ = read_labels(
+        table, columns, {cell: partial(row.place_of, row.number) for cell, row in first_rows.items()}
+    )
+    given = {}
+    for cell, label in labels.items():
+        some = [] if label is DISAGREE else unpack(label)
+        if len(some) > 1:
+            place = first_rows[cell].place
+            raise TextClsError(
+                Message(
+                    "In {name}, {place} has several labels, but here a text gets one.", name=table.name, place=place
+                )
             )
-        )
-    return "" if not labels or means_unlabelled(labels[0]) else labels[0].encode(errors="replace").decode()
+        given[cell] = "" if not some or means_unlabelled(some[0]) else some[0]
+    return [given[cell] for cell in cells]
 
 
 def _read(table: Table, columns: Columns, report: ProgressCallback) -> list[tuple[str, str, str]]:
     """Each row's cells, text and label. A row that cannot be labelled has no text."""
-    rows: list[tuple[str, str, str]] = []
+    read: list[tuple[str, str]] = []
+    with_labels: dict[int, Row] = {}
     for row in table.rows():
-        if len(rows) % 5000 == 0:
+        if len(read) % 5000 == 0:
             report(Progress(Message("Reading {name}", name=table.name)))
-        if len(rows) == MOST_ROWS:
+        if len(read) == MOST_ROWS:
             raise TextClsError(
                 Message("{name} is past the limit of {limit:,} rows to label.", name=table.name, limit=MOST_ROWS)
             )
         text = "" if row.problem else columns.text_of(row).encode(errors="replace").decode()
         text = text if len(text) <= MAX_CHARACTERS else ""
-        cells = json.dumps(own_cells(table, row), default=_stored_cell)
-        rows.append((cells, text, _given_label(table, row, columns) if text else ""))
+        if text and columns.label is not None and not row.withdrawn:
+            with_labels[len(read)] = row
+        read.append((json.dumps(own_cells(table, row), default=_stored_cell), text))
+    given = _given_labels(table, columns, list(with_labels.values())) if with_labels else []
+    labels = dict(zip(with_labels, given, strict=True))
+    rows = [(cells, text, labels.get(number, "")) for number, (cells, text) in enumerate(read)]
     if not any(text for _, text, _ in rows):
         raise TextClsError(Message("No row of {name} has a text.", name=table.name))
     if (count := len({label for _, _, label in rows} - {""})) > MOST_CLASSES:

@@ -1,5 +1,6 @@
 """A model's answer for one text, with what a user should know before trusting it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,10 +12,12 @@ from textcls_core.models.trained import TrainedModel
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
-from textcls_core.text.normalise import LANGUAGE_NAMES, language_of
+from textcls_core.text.language import LANGUAGE_NAMES, language_of
+from textcls_core.text.normalise import without_escapes
 from textcls_core.text.tokens import MAX_CHARACTERS, Tokens
 
-MOSTLY_UNKNOWN = 0.5
+MOSTLY_UNKNOWN, _SOME_UNKNOWN = 0.5, 0.2
+_EMOJI = re.compile("[\u231a-\u23ff\u2600-\u27bf\u2b50-\u2b55\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")
 UNSURE = Message("The model is unsure: this text gives it no clear grounds for any label.")
 
 
@@ -26,7 +29,7 @@ class Answer:
     probabilities: dict[Any, float]
     warnings: tuple[str, ...] = ()
     reason: str | None = None
-    unfamiliar: bool = False  # in another language, or mostly unknown: its confidence is then no guide
+    unfamiliar: bool = False  # in another language, mostly unknown, or with unknown emoji: its confidence is no guide
     labels: list[Any] | None = None  # if a text can have several: all that it has. `label` is then only the likeliest
 
     @property
@@ -89,10 +92,15 @@ def warnings_about(trained: TrainedModel, text: str) -> tuple[str, ...]:
 
 def _warnings(trained: TrainedModel, texts: Sequence[str], tokens: Tokens, batch: Batch) -> list[tuple[str, ...]]:
     unknown, last = unknown_shares(tokens, batch), np.cumsum(tokens.lengths) - 1
-    warnings = []
+    warnings, known = [], batch.known
     for index, text in enumerate(texts):
         read = tokens.end[last[index]] if tokens.cut_short[index] and tokens.lengths[index] else None
         warnings.append(_warnings_of_one(trained, text, read, unknown[index]) if tokens.lengths[index] else ())
+        own = slice(last[index] + 1 - tokens.lengths[index], last[index] + 1)
+        if tokens.lengths[index] and (found := _EMOJI.findall(without_escapes(text[:read])[0])):
+            learned = "".join(tokens.forms[form] for form in tokens.form[own][known[own]])
+            if unread := [emoji for emoji in dict.fromkeys(found) if emoji not in learned]:
+                warnings[-1] += (Message("The model cannot read these emoji: {emoji}", emoji=" ".join(unread[:10])),)
     return warnings
 
 
@@ -110,7 +118,13 @@ def _warnings_of_one(trained: TrainedModel, text: str, read: int | None, unknown
             )
         )
     language = language_of(text)
-    if language and trained.language not in (language, "mixed"):
+    if language == "other" and trained.language != "other":
+        if unknown > _SOME_UNKNOWN or trained.options.backbone_for(trained.language):  # a backbone knows any letters
+            learned = LANGUAGE_NAMES[trained.language]
+            warnings.append(
+                Message("The text is in another language than the model's, which is {learned}.", learned=learned)
+            )
+    elif language and trained.language not in (language, "mixed", "other"):
         warnings.append(
             Message(
                 "The text looks {language}, but the model learned {learned}: {share:.0%} of its "

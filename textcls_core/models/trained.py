@@ -15,7 +15,7 @@ from textcls_core.models.base.spec import ModelSpec
 from textcls_core.system.devices import running_on
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Epoch, Progress, ProgressCallback, silent
-from textcls_core.text.normalise import Language
+from textcls_core.text.language import Language
 from textcls_core.text.tokens import Tokens
 
 

@@ -62,12 +62,13 @@ def cached_tokens(
     dictionary: Dictionary = (),
     segmenter: Segmenter = "rjieba",
     whole_numbers: bool = True,
+    all_scripts: bool = True,
 ) -> Tokens:
     def compute() -> Arrays:
-        tokens = tokenise(texts, unit, max_length, report, dictionary, segmenter, whole_numbers)
+        tokens = tokenise(texts, unit, max_length, report, dictionary, segmenter, whole_numbers, all_scripts)
         arrays = {field.name: getattr(tokens, field.name) for field in fields(tokens)}
         return arrays | {"forms": np.frombuffer(json.dumps(tokens.forms).encode(), dtype=np.uint8)}
 
-    settings = ("tokens", unit, max_length, dictionary, segmenter, whole_numbers)
+    settings = ("tokens", unit, max_length, dictionary, segmenter, whole_numbers, all_scripts)
     arrays = cached_arrays(settings, (text.encode(errors="replace") for text in texts), compute)
     return Tokens(json.loads(arrays.pop("forms").tobytes()), **arrays)

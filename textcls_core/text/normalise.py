@@ -1,19 +1,20 @@
-"""Evening out a text's spelling without moving any character, so that offsets stay true."""
+"""Evening out a text's spelling, in such a way that each character can be found again in the text as typed."""
 
+import html
+import json
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
-from typing import Literal
-
-from textcls_core.system.messages import Message
-
-Language = Literal["zh", "en", "mixed"]
-LANGUAGE_NAMES = {"zh": Message("Chinese"), "en": Message("English"), "mixed": Message("Chinese and English")}
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 HAN_CHARACTER = re.compile(f"[{HAN}]")
-_LATIN_WORD = re.compile("[A-Za-z]+")
+_INVISIBLE = re.compile("[\xad\u034f\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_HIDDEN = re.compile(
+    rf"{_INVISIBLE.pattern}|\u200d(?=\w)|(?P<entity>&(?:#\d{{1,6}}|#[xX][0-9a-fA-F]{{1,5}}|[A-Za-z]{{2,8}});)"
+    r"|(?P<path>:(?<=\b[A-Za-z]:)\\(?!n[\\A-Z\s])\S+)|(?P<code>(?:\\u[0-9a-fA-F]{4}){1,2})"
+    r"|(?P<space>\\{1,2}(?:[nrt]|xa0)|_x000[9AD]_)|\\{1,2}(?P<mark>['\"])"
+)
 _MARKUP = re.compile(
     r"</?(?:br|p|div|span|a|b|i|u|em|strong|li|ul|ol|hr|img|font)(?:\s+[\w-]+=[^<>]{0,300})?\s*/?>"
     r"|&nbsp;?|&(?:amp|quot|lt|gt|apos|#\d{1,6});",
@@ -50,19 +51,29 @@ def normalise(text: str) -> str:
     return _MARKUP.sub(lambda match: " " * len(match[0]), text.translate(_FOLDING))
 
 
-def language_of(text: str) -> Language | None:
-    """The language of most of a text's words, or None if it has no letters."""
-    start = normalise(text[:2000])
-    characters, words = len(HAN_CHARACTER.findall(start)), len(_LATIN_WORD.findall(start))
-    if not characters and not words:
-        return None
-    return "zh" if characters >= words else "en"
+def _plainly(found: re.Match[str]) -> str:
+    hidden = found[0]
+    if found["path"]:
+        return hidden
+    if found["entity"]:
+        meant = html.unescape(hidden)
+        return meant if meant.isalpha() or meant in "'’‘\xad" else hidden
+    if found["code"]:
+        return json.loads(f'"{hidden}"')
+    return " " if found["space"] else found["mark"] or ""
 
 
-def detect_language(texts: Sequence[str]) -> Language:
-    """A corpus is `mixed` when each language has at least a tenth of its texts."""
-    found = [language_of(text) for text in texts[:: max(1, len(texts) // 500)]]
-    chinese, english = found.count("zh"), found.count("en")
-    if min(chinese, english) >= max(1, 0.1 * (chinese + english)):
-        return "mixed"
-    return "zh" if chinese > english else "en"
+def without_escapes(text: str) -> tuple[str, list[int] | None]:
+    """The text as a reader sees it, and where each of its characters starts in the text as typed, if any has moved.
+
+    Invisible characters go, and an escape such as \\n, \\u00e9 or &#39; becomes its character.
+    """
+    if not _HIDDEN.search(text):
+        return text, None
+    parts, places, done = [], list[int](), 0
+    for found in _HIDDEN.finditer(text):
+        meant = _INVISIBLE.sub("", _plainly(found))
+        parts += [text[done : found.start()], meant]
+        places += range(done, found.start() + len(meant))
+        done = found.end()
+    return "".join([*parts, text[done:]]), [*places, *range(done, len(text) + 1)]

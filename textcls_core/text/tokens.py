@@ -15,28 +15,17 @@ import sentencex
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.chinese import Dictionary, Segmenter, word_cutter
-from textcls_core.text.normalise import HAN, HAN_CHARACTER, normalise
+from textcls_core.text.normalise import HAN, HAN_CHARACTER, normalise, without_escapes
 
 Unit = Literal["word", "char", "auto"]  # auto: Chinese characters, English words
 
 MAX_CHARACTERS = 1_000_000  # a longer text gets no tokens
 LONGEST_SENTENCE = 60  # tokens; many reviews have no full stop at all
 
-_LETTERS = rf"[^\W_{HAN}][^\W_{HAN}]*(?:[\u0300-\u036f]+[^\W_{HAN}]*)*"
-_WORD = rf"{_LETTERS}(?:'{_LETTERS})*"
+_ACCENTS = r"\u0300-\u036f"
+_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar and Khmer put no space between words
 _NUMBER = r"\d+(?:(?:,\d{3}(?!\d)|\.\d+)+%?|%)"  # 1,000 or 23.4 or 5%; plain digits are a word already
 _REPEATED_MARK = r"(?P<mark>[!-/:-@\[-`{-~。、…—])(?P=mark)*"
-_MODIFIERS = r"[\u0300-\u036f\ufe0f\u20e3\U0001f3fb-\U0001f3ff]*"
-_SYMBOL = rf"[\U0001f1e6-\U0001f1ff]{{2}}|[^ \u200d]{_MODIFIERS}(?:\u200d[^\w ]{_MODIFIERS})*"  # one flag or emoji
-_PATTERNS = {
-    # Runs are bounded so that jieba never reads far past the model's length.
-    "word": re.compile(rf"{_WORD}|(?P<chinese>[{HAN}]{{1,200}})|{_REPEATED_MARK}|{_SYMBOL}"),
-    "auto": re.compile(rf"[{HAN}]|{_WORD}|{_REPEATED_MARK}|{_SYMBOL}"),
-    "char": re.compile(rf"{_SYMBOL}|(?<=[!-~]) (?= *[!-~])"),  # a space counts only between English words
-}
-_WITH_WHOLE_NUMBERS = _PATTERNS | {
-    unit: re.compile(f"{_NUMBER}|{_PATTERNS[unit].pattern}") for unit in ("word", "auto")
-}
 _NO_ABBREVIATION = re.compile(
     r"(?<![\w.])((?i:me|no|ok|may|art|ill|con|fed|id|arc|ark|btw|pg)|miss|min|sec|\w+'(?:t|s|d|m|re|ll)|(?<=[a-z] )I"
     r"|etc(?=\.\s+[A-Z]))\.(?=\s+[^\s\d])"
@@ -110,12 +99,30 @@ def _spelling(form: str) -> str:
     return unicodedata.normalize("NFC", form.lower())
 
 
+@cache
+def _pattern(unit: Unit, whole_numbers: bool, all_scripts: bool) -> re.Pattern[str]:
+    """With `all_scripts`, every letter keeps its combining marks, and a script with no spaces is cut by letter."""
+    marks, alone = _ACCENTS, HAN
+    if all_scripts:
+        marks = "".join(mark for mark in map(chr, range(0x300, 0x2000)) if unicodedata.category(mark)[0] == "M")
+        marks, alone = rf"{marks}\u3099\u309a", HAN + _UNSPACED
+    letters = rf"[^\W_{alone}]+(?:[{marks}]+[^\W_{alone}]*)*"
+    modifiers = rf"[{marks}\ufe0f\u20e3\U0001f3fb-\U0001f3ff]*"
+    symbol = rf"[\U0001f1e6-\U0001f1ff]{{2}}|[^ \u200d]{modifiers}(?:\u200d[^\w ]{modifiers})*"  # one flag or emoji
+    if unit == "char":
+        return re.compile(rf"{symbol}|(?<=[!-~]) (?= *[!-~])")  # a space counts only between English words
+    # Runs are bounded so that jieba never reads far past the model's length.
+    chinese = rf"(?P<chinese>[{HAN}]{{1,200}})" if unit == "word" else f"[{HAN}]"
+    return re.compile(
+        "|".join([*[_NUMBER] * whole_numbers, rf"{letters}(?:'{letters})*", chinese, _REPEATED_MARK, symbol])
+    )
+
+
 def _cutter(
-    unit: Unit, dictionary: Dictionary, segmenter: Segmenter, whole_numbers: bool
+    pattern: re.Pattern[str], dictionary: Dictionary, segmenter: Segmenter
 ) -> Callable[[str], Iterator[tuple[int, int]]]:
     """Gives the start and end of each token. A user's word that jieba cannot see, such as A股, is matched first."""
     segment = cache(lambda: word_cutter(segmenter, dictionary))  # English needs none
-    pattern = (_WITH_WHOLE_NUMBERS if whole_numbers else _PATTERNS)[unit]
     mixed = sorted((word for word, _ in dictionary if HAN_CHARACTER.sub("", word)), key=len, reverse=True)
     whole = re.compile(f"(?<![a-z])(?:{'|'.join(map(re.escape, mixed))})(?![a-z])", re.IGNORECASE) if mixed else None
 
@@ -168,16 +175,18 @@ def tokenise(
     dictionary: Dictionary = (),
     segmenter: Segmenter = "rjieba",
     whole_numbers: bool = True,
+    all_scripts: bool = True,
 ) -> Tokens:
     """The first `max_length` tokens of each text. Sentences are found when the unit is the word."""
     forms: dict[str, int] = {}
-    cut = _cutter(unit, dictionary, segmenter, whole_numbers)
+    cut = _cutter(_pattern(unit, whole_numbers, all_scripts), dictionary, segmenter)
     form, start, end, sentence = (array("i") for _ in range(4))
     lengths, cut_short = np.zeros(len(texts), dtype=np.int64), np.zeros(len(texts), dtype=bool)
     for row, typed in enumerate(texts):
         if row % 200 == 0:
             report(Progress(Message("Reading the texts"), row, len(texts)))
-        text = normalise(typed) if len(typed) <= MAX_CHARACTERS else ""
+        text, places = without_escapes(typed if len(typed) <= MAX_CHARACTERS else "")
+        text = normalise(text)
         remaining = cut(text)
         spans = list(islice(remaining, max_length))
         if not spans:
@@ -185,7 +194,7 @@ def tokenise(
         lengths[row], cut_short[row] = len(spans), next(remaining, None) is not None
         starts, ends = zip(*spans, strict=True)
         form.extend([forms.setdefault(text[left:right], len(forms)) for left, right in spans])
-        start.extend(starts)
-        end.extend(ends)
+        start.extend([places[one] for one in starts] if places else starts)
+        end.extend([places[one] for one in ends] if places else ends)
         sentence.extend(_sentence_numbers(text[: ends[-1]], starts) if unit == "word" else [0] * len(spans))
     return Tokens(list(forms), np.array(form), np.array(start), np.array(end), np.array(sentence), lengths, cut_short)

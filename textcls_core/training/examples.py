@@ -8,9 +8,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from textcls_core.data.corpus import MAX_CLASSES
-from textcls_core.data.multi_label import as_matrix, each_of, is_packed, strata, unpack
+from textcls_core.data.labelled_rows import MAX_CLASSES
+from textcls_core.data.multi_label import (
+    as_matrix,
+    check_not_all_alike,
+    each_of,
+    is_packed,
+    positions_in_vectors,
+    strata,
+    unpack,
+)
 from textcls_core.data.splits import hold_out, repeat_key, shuffled_order, stratified_head
 from textcls_core.models.base.options import Options
 from textcls_core.system.errors import TextClsError, TextClsWarning
@@ -52,8 +61,14 @@ def _plain(label: Any) -> Any:
 
 
 def as_labels(labels: Iterable[Any], texts: int) -> list[Any]:
-    """Plain Python values, one for each text. If any text has a list of labels, each has a tuple."""
-    labels = _column(labels)
+    """Plain Python values, one for each text. If any text has a list of labels, each has a tuple.
+
+    A 0/1 matrix gives each text the names of its columns that are 1, or else their numbers.
+    """
+    labels = _column(labels.toarray() if sparse.issparse(labels) else labels)  # type: ignore[attr-defined]
+    names = list(labels.columns) if isinstance(labels, pd.DataFrame) else None
+    is_matrix = getattr(labels, "ndim", 1) == 2
+    labels = np.asarray(labels).tolist() if is_matrix else labels
     if not _is_one_column(labels):
         raise TextClsError(Message("Give a list or one column of labels, such as table['label']."))
     plain = [_plain(label) for label in labels]
@@ -72,7 +87,14 @@ def as_labels(labels: Iterable[Any], texts: int) -> list[Any]:
                     "The label of text {row} is {label!r}. Give each text one string or number.", row=row, label=label
                 )
             )
-    return [each_of(label) for label in plain] if any(isinstance(label, tuple) for label in plain) else plain
+    if not any(isinstance(label, tuple) for label in plain):
+        return plain
+    lists = [each_of(label) for label in plain]
+    if vectors := positions_in_vectors(lists):
+        return [tuple(names[place] if names else place for place in places) for places in vectors]
+    if is_matrix:
+        raise TextClsError(Message("A table of labels must hold only 0 and 1, with a column for each label."))
+    return lists
 
 
 @dataclass(frozen=True)
@@ -133,6 +155,7 @@ def select(
     if len(counts) < 2:
         found = Message("only the class {label!r}", label=next(iter(counts))) if counts else Message("no text")
         raise TextClsError(Message("Training needs texts of at least two classes, but there is {found}.", found=found))
+    check_not_all_alike({frozenset(each_of(label)) for _, label in pairs})
     if len(counts) > MAX_CLASSES:
         raise TextClsError(
             Message(

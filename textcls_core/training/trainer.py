@@ -21,7 +21,7 @@ from textcls_core.system.devices import running_on
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, ignoring_stop
-from textcls_core.text.normalise import Language
+from textcls_core.text.language import Language
 from textcls_core.text.word2vec import DEVIATION, Algorithm, word_vectors
 from textcls_core.training.divergence import diverged
 from textcls_core.training.examples import Selection

@@ -70,7 +70,9 @@ def pick_method(checkpoints: Sequence[Checkpoint], others: bool = True) -> str |
 
 
 def pick_grouping(checkpoints: Sequence[Checkpoint]) -> bool:
-    by_character = any(one.header.options["unit"] != "word" and one.header.language != "en" for one in checkpoints)
+    by_character = any(
+        one.header.options["unit"] != "word" and one.header.language in ("zh", "mixed") for one in checkpoints
+    )
     return by_character and widgets.toggle(t("Group characters into words"), "words")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.text.normalise import language_of
+from textcls_core.text.language import language_of
 from textcls_ui.attention.settings import pick_label, pick_method
 from textcls_ui.parts import html, names, pickers, results
 from textcls_ui.shell import choices, navigation, resources
@@ -18,7 +18,7 @@ def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
     if not results.has_text(text):
         return
     language = language_of(text)
-    if language and checkpoints[0].header.language not in (language, "mixed"):
+    if language in pickers.REVIEWS and checkpoints[0].header.language not in (language, "mixed", "other"):
         task = pickers.REVIEWS[language]
         st.button(
             t("Switch to {task}, which reads this language", task=names.corpus(task)),

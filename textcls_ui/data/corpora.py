@@ -8,7 +8,7 @@ from textcls_core.data.corpus import is_available
 from textcls_core.data.library import LONGEST_NAME, Library, SavedCorpus
 from textcls_core.runs import classroom, queue
 from textcls_core.system.messages import Message
-from textcls_core.text.normalise import LANGUAGE_NAMES
+from textcls_core.text.language import LANGUAGE_NAMES
 from textcls_ui.data import checks
 from textcls_ui.parts import deleting, exports, html, names, pickers, uploads
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets

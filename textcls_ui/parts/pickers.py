@@ -14,7 +14,7 @@ from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.corpus import Corpus, is_available
 from textcls_core.data.library import Library
 from textcls_core.system.messages import Message
-from textcls_core.text.normalise import language_of
+from textcls_core.text.language import language_of
 from textcls_ui.parts import names
 from textcls_ui.shell import choices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, language, m, t

@@ -36,7 +36,7 @@ def _examples(checkpoint: Checkpoint) -> dict[str, tuple[str, str]]:
         numbered = enumerate(rows["text"], start=1)
         found = {str(number): (t("Example {number}", number=number), text) for number, text in numbered}
     else:
-        texts = EXAMPLES.get(task, FOR_LANGUAGE[checkpoint.header.language])
+        texts = EXAMPLES.get(task, FOR_LANGUAGE.get(checkpoint.header.language, FOR_LANGUAGE["mixed"]))
         found = {name: (core(TITLES[name]), text) for name, text in texts.items()}
     if choices.get(_QUOTED):
         found[_QUOTED] = t("From the corpus"), choices.first(_QUOTED)

@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from typing import Any
 
 from textcls_core.data.reading.errors import ReadingError, Setting, SeveralFit
-from textcls_core.data.reading.names import Fit, is_id_name, name_fit, plain, split_named
-from textcls_core.data.reading.table import HEAD, Reading, Row, Table, as_text, filled, some_of
+from textcls_core.data.reading.names import Fit, is_id_name, is_surely_label, name_fit, plain, split_named
+from textcls_core.data.reading.table import HEAD, Reading, Row, Table, cells_at, filled, some_of
 from textcls_core.data.reading.values import Column, columns_of
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
@@ -29,7 +31,15 @@ class Columns:
     yes_no: tuple[int, ...] = ()  # `label` is then the first of them
 
     def text_of(self, row: Row) -> str:
-        return unicodedata.normalize("NFC", "\n".join(filled([row.cells[place] for place in self.text])))
+        return self.texts_of([row.cells])[0]
+
+    def texts_of(self, rows: Sequence[Sequence[Any]]) -> list[str]:
+        """From the cells of each row."""
+        if len(self.text) == 1:
+            texts = list(map(str.strip, cells_at(self.text[0], rows)))
+        else:
+            texts = ["\n".join(filled([cells[place] for place in self.text])) for cells in rows]
+        return list(map(partial(unicodedata.normalize, "NFC"), texts))
 
 
 def _names(columns: Sequence[Column]) -> list[str]:
@@ -70,40 +80,36 @@ def _likely_texts(table: Table, columns: list[Column]) -> list[Column]:
     return _minding_gaps(likely, [column for column in worded if not column.has_short_repeats])
 
 
-def _say_the_same(column: Column, other: Column) -> bool:
-    """Whether each value of one goes with one value of the other."""
-    pairs = set(zip(map(as_text, column.cells), map(as_text, other.cells), strict=True))
-    return len(pairs) == len(column.distinct) == len(other.distinct)
+def _identifies(column: Column) -> bool:
+    """Whether it holds ids, links or dates."""
+    is_list = column.mostly(lambda value: value.startswith("["))
+    return (
+        column.has_links_or_dates or is_id_name(column.name) or (column.has_codes and not (column.repeats or is_list))
+    )
 
 
 def _could_be_labels(columns: list[Column]) -> list[Column]:
-    """By their values alone, and the likeliest of those."""
-    able = [column for column in columns if not (column.has_links_or_dates or column.has_splits)]
-    able = [column for column in able if column.repeats and not is_id_name(column.name)]
-    able = _preferring(able, lambda column: len(column.distinct) > 1)
-    worded = [column for column in able if not column.has_numbers]  # a class's name is better than its number
-    return [
-        column for column in able if not (column.has_numbers and any(_say_the_same(column, other) for other in worded))
-    ]
+    """By their values alone."""
+    able = [column for column in columns if column.repeats and not (_identifies(column) or column.has_splits)]
+    return _preferring(able, lambda column: len(column.distinct) > 1)
 
 
-def _likely_labels(table: Table, columns: list[Column], needed: bool) -> list[Column]:
+def _certain_label(table: Table, columns: list[Column], needed: bool) -> list[Column]:
+    """Those that need no question, if there is only one of them. A column's values alone prove nothing."""
     if from_tool := [column for column in columns if column.name in table.label_columns]:
         return from_tool
     if exact := [column for column in columns if name_fit(column.name, "label") == Fit.EXACT]:
-        return [column for column in exact if column.values]
-    columns = [column for column in columns if column.values]
+        return exact
     able = _could_be_labels(columns)
-    named = [column for column in columns if name_fit(column.name, "label") == Fit.USUAL]
-    if likely := [column for column in named if column.repeats]:
-        likely = _preferring(likely, lambda column: len(column.distinct) > 1)
-    elif not needed and table.has_header:
-        return [column for column in able if name_fit(column.name, "label")]
-    elif len(table.columns) == 2 and not table.has_header:
-        return [column for column in columns if not column.has_splits]
-    else:
-        likely = _preferring(able, lambda column: 3 * len(column.distinct) <= len(column.values))
-    return _minding_gaps(likely or named, able)
+    if not table.has_header:
+        if len(table.columns) == 2:
+            return [column for column in columns if not column.has_splits]
+        return _preferring(able, lambda column: not column.has_numbers) if needed else []  # a name before its number
+    if named := [column for column in columns if is_surely_label(column.name)]:
+        named = _preferring(named, lambda column: name_fit(column.name, "label") == Fit.USUAL)
+        return named + [column for column in able if named[0].is_mostly_empty and column not in named]
+    perhaps = [column for column in columns if name_fit(column.name, "label") == Fit.USUAL]
+    return perhaps if needed and all(column in perhaps for column in able) else []
 
 
 def _question(table: Table, cause: str, setting: Setting, candidates: Sequence[str], fit: bool = False) -> ReadingError:
@@ -149,38 +155,22 @@ def _text_column(table: Table, columns: list[Column]) -> int:
 
 
 def _label_column(table: Table, columns: list[Column], needed: bool) -> int | None:
-    likely = _likely_labels(table, columns, needed)
+    others = [column for column in columns if column.values and not column.has_splits]
+    likely = _certain_label(table, others, needed)
     if len(likely) == 1:
         return likely[0].place
     if not needed:
         return None
-    if likely:
-        cause = Message("Several columns of {name} could hold the label.", name=table.name)
-        raise _question(table, cause, "label_column", _names(likely), fit=True)
-    others = [column for column in columns if column.values and not column.has_splits]
-    if others and not any(name_fit(column.name, "label") == Fit.EXACT for column in columns):
-        cause = Message("No column of {name} seems to hold labels.", name=table.name)
-        raise _question(table, cause, "label_column", _names(others))
+    if others and not any(name_fit(column.name, "label") == Fit.EXACT and not column.values for column in columns):
+        able = _could_be_labels(others)
+        offered = _preferring(others, lambda column: not _identifies(column))
+        cause = Message("It is not clear which column of {name} holds the labels, if any does.", name=table.name)
+        raise _question(table, cause, "label_column", list(dict.fromkeys(_names(likely + able + offered))), bool(able))
     cause = Message(
         "{name} has texts but no labels. Add a column named label, with a class for each text.", name=table.name
     )
     hint = Message("A space or a colon does not separate cells: put a tab between a text and its label.")
     raise TextClsError(cause if table.has_header else joined([cause, hint]))
-
-
-def _other_labels_note(label: Column, others: list[Column]) -> list[str]:
-    """For a label that won by a name such as `category`, which need not be what the user wants to learn."""
-    rivals = [column for column in _could_be_labels(others) if column.words and len(column.distinct) > 1]
-    if not rivals or name_fit(label.name, "label") != Fit.USUAL:
-        return []
-    column, names = label.name, some_of(_names(rivals))
-    return [
-        Message(
-            "The labels are from the column {column!r}. These could hold labels too: {names}.",
-            column=column,
-            names=names,
-        )
-    ]
 
 
 def _cut_text_note(rows: Sequence[Row], text: tuple[int, ...], others: list[Column]) -> list[str]:
@@ -221,12 +211,9 @@ def choose(table: Table, reading: Reading, labelled: bool) -> Columns:
     if reading.split_column is None and len(columns) > 1:
         split = _split_column(free())
     text = text or (_text_column(table, free()),)
-    notes = []
     if label is None:
         label = _label_column(table, free(), labelled)
-        if labelled and label is not None:
-            notes += _other_labels_note(columns[label], free())
-    return Columns(text, label, split, (*notes, *_cut_text_note(rows, text, free())), reading.label_separator, yes_no)
+    return Columns(text, label, split, tuple(_cut_text_note(rows, text, free())), reading.label_separator, yes_no)
 
 
 def read_as(table: Table, columns: Columns, labelled: bool = True) -> dict[str, str]:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from textcls_core.data.reading.decoding import TextFile
 from textcls_core.data.reading.fasttext import is_fasttext, read_fasttext
 from textcls_core.data.reading.grid import from_grid
 from textcls_core.data.reading.separators import find_separator, format_name
-from textcls_core.data.reading.table import HEAD, Reading, Row, Table
+from textcls_core.data.reading.table import HEAD, Reading, Table
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
@@ -26,60 +27,77 @@ class Quoting(NamedTuple):
     backslash: bool = False  # whether a mark inside a cell is written \" and not ""
 
 
-class _UnclosedQuote(Exception):
-    def __init__(self, line: int) -> None:
-        self.line = line
-
-
 def _cells(lines: Iterable[str], separator: str, quoting: Quoting | None) -> Iterator[list[str]]:
     if quoting is None:
-        for line in lines:
-            line = line.rstrip("\n")
-            if not line:
-                yield []  # as csv does
-            else:
-                yield [line] if separator == _NO_SEPARATOR else line.split(separator)
-        return
+        lines = (line.rstrip("\n") for line in lines)
+        return ([] if not line else [line] if separator == _NO_SEPARATOR else line.split(separator) for line in lines)
     if quoting.backslash:  # csv drops every backslash, so those that escape nothing, as in C:\temp, are doubled
         lines = (_BACKSLASH.sub(lambda found: found[1] or "\\\\", line) for line in lines)
-    reader = csv.reader(
+    escape = "\\" if quoting.backslash else None
+    return csv.reader(
         lines,
         delimiter=separator,
         quotechar=quoting.mark,
-        escapechar="\\" if quoting.backslash else None,
+        escapechar=escape,
         skipinitialspace=separator != "\t",
         strict=True,
     )
-    start = 1
-    try:
-        for cells in reader:
-            yield cells
-            start = reader.line_num + 1
-    except csv.Error:
-        raise _UnclosedQuote(start) from None
 
 
-def _likely_quotings(head: list[str], separator: str) -> list[Quoting]:
+def _regular_rows(head: list[str], separator: str, mark: str) -> int:
+    """How many of the first rows have the usual number of cells, if this is the quote mark."""
+    widths: Counter[int] = Counter()
+    with suppress(csv.Error):
+        widths.update(map(len, _cells(head, separator, Quoting(mark))))
+    return max(widths.values(), default=0)
+
+
+def _quote_mark(head: list[str], separator: str) -> str:
+    """Apostrophes quote where they make the table more regular, or stand round a cell in most lines."""
     edge = re.escape(separator)
-    in_apostrophes = sum(bool(re.search(rf"(^|{edge} ?)'.*'({edge}|$)", line)) for line in head)
-    mark = "'" if 2 * in_apostrophes > len(head) and separator != _NO_SEPARATOR else '"'
-    return [Quoting(mark), Quoting(mark, backslash=True)]
+    quoted = sum(bool(re.search(rf"(^|{edge} ?)'.*'({edge}|$)", line)) for line in head)
+    if not quoted or separator == _NO_SEPARATOR:
+        return '"'
+    gain = _regular_rows(head, separator, "'") - _regular_rows(head, separator, '"')
+    return "'" if gain > 0 or (gain == 0 and 2 * quoted > len(head)) else '"'
+
+
+def _is_regular(source: TextFile, separator: str) -> bool:
+    """Whether every line has the separator equally often."""
+    counts = {line.count(separator) for line in source.lines() if line.strip()}
+    return len(counts) == 1 and 0 not in counts
+
+
+def _open_quotes(source: TextFile, separator: str, quoting: Quoting) -> tuple[int | None, bool]:
+    """The line of a quote mark that never closes, and whether any cell goes on past the end of its line."""
+    begun: list[int] = []  # the numbers of the lines of the row that is being read
+
+    def marked() -> Iterator[str]:  # no other line can open or close a cell
+        for number, line in enumerate(source.lines(), start=1):
+            if quoting.mark in line:
+                begun.append(number)
+                yield line
+
+    spans_lines = False
+    try:
+        for _ in _cells(marked(), separator, quoting):
+            spans_lines |= len(begun) > 1
+            begun.clear()
+    except csv.Error:
+        return begun[0], spans_lines
+    return None, spans_lines
 
 
 def _quoting(source: TextFile, head: list[str], separator: str) -> Quoting | None:
     """None if quote marks are only part of the text, as in many TSV files."""
-    counts = Counter(line.count(separator) for line in source.lines() if line.strip())
-    regular = len(counts) == 1 and 0 not in counts
-    unclosed = []
-    for quoting in _likely_quotings(head, separator):
-        try:
-            rows = sum(map(bool, _cells(source.lines(), separator, quoting)))
-        except _UnclosedQuote as error:
-            unclosed.append(error.line)
-            continue
-        swallowed = separator == "\t" and regular and rows < counts.total()  # by two stray marks
-        return None if swallowed else quoting
-    if regular or separator in ("\t", _NO_SEPARATOR):
+    mark, unclosed = _quote_mark(head, separator), []
+    for quoting in (Quoting(mark), Quoting(mark, backslash=True)):
+        line, spans_lines = _open_quotes(source, separator, quoting)
+        if line is None:
+            are_stray = separator == "\t" and spans_lines and _is_regular(source, separator)
+            return None if are_stray else quoting
+        unclosed.append(line)
+    if separator in ("\t", _NO_SEPARATOR) or _is_regular(source, separator):
         return None
     raise TextClsError(
         Message(
@@ -105,11 +123,8 @@ def read_delimited(source: TextFile, reading: Reading) -> Table:
     may_quote = suffix == ".csv" if one_column else len(separator) == 1
     quoting = _quoting(source, head, separator) if may_quote else None
 
-    def grid() -> Iterator[Row]:
-        for number, cells in enumerate(_cells(source.lines(), separator, quoting), start=1):
-            is_row = one_column or len(cells) > 1 or "".join(cells).strip()  # in a table, a blank line is no row
-            if is_row and not (declared and number == 1):
-                yield Row(Message("row {number}", number=number), cells)
+    def grid() -> Iterator[tuple[int, list[str]]]:
+        return islice(enumerate(_cells(source.lines(), separator, quoting), start=1), bool(declared), None)
 
     format = Message("lines") if one_column else format_name(separator)
-    return from_grid(name, format, grid, reading, spreadsheet=spreadsheet or not one_column)
+    return from_grid(name, format, grid, reading, spreadsheet=spreadsheet or not one_column, blank_lines=one_column)

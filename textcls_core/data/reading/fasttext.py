@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from textcls_core.data.reading.decoding import TextFile
-from textcls_core.data.reading.table import Row, Table
-from textcls_core.system.messages import Message
+from textcls_core.data.reading.table import Row, Table, line_place
 
 _SPACED_LABEL = re.compile(r"(?<!\S)__label__(\S+)(?: , )?")
 _MARKED_LABEL = re.compile(r"(?<![^\s,，;|])__label__([^\s,，;|]+)\s*[,，;|]?")
@@ -29,6 +28,6 @@ def read_fasttext(source: TextFile, head: list[str]) -> Table:
             if line.strip():
                 labels, text = pattern.findall(line), pattern.sub("", line).strip()
                 label = labels if len(labels) > 1 else "".join(labels)
-                yield Row(Message("line {number}", number=number), [text, label])
+                yield Row(number, [text, label], place_of=line_place)
 
     return Table(source.file.name, "fastText", ["text", "label"], rows)

@@ -3,7 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from textcls_core.data.reading.decoding import File, checked, encoding_of, encoding_question, not_valid
+from textcls_core.data.reading.decoding import (
+    FOLDER_ENCODINGS,
+    File,
+    checked,
+    encoding_of,
+    encoding_question,
+    not_valid,
+)
 from textcls_core.data.reading.names import split_named
 from textcls_core.data.reading.table import Row, Table, some_of
 from textcls_core.system.errors import TextClsError
@@ -26,7 +33,7 @@ def _files_under(folder: File, place: str) -> Iterator[tuple[str, File]]:
 
 def _encodings(files: dict[str, File]) -> dict[str, str]:
     """Unicode proves itself. Otherwise a folder has one encoding, and a file that seems to differ is damaged."""
-    found = {place: encoding_of(file.read_bytes()) for place, file in files.items()}
+    found = {place: encoding_of(file.read_bytes(), FOLDER_ENCODINGS) for place, file in files.items()}
     older = Counter(name for name in found.values() if name and not name.startswith("utf"))
     usual = older.most_common(1)[0][0] if older else "utf-8"
     if odd := [place for place, name in found.items() if name is None or (name in older and name != usual)]:
@@ -62,17 +69,18 @@ def read_class_folders(name: str, folders: list[File], encoding: str | None) -> 
             )
         )
     encodings = dict.fromkeys(texts, checked(encoding)) if encoding else _encodings(texts)
+    place_of = [place for place, _, _ in found].__getitem__
 
     def rows() -> Iterator[Row]:
-        for place, file, rest in found:
+        for number, (place, file, rest) in enumerate(found):
             if place not in texts:
-                yield Row(place, [place, None, *rest], Message("a file that is not text"))
+                yield Row(number, [place, None, *rest], Message("a file that is not text"), place_of=place_of)
                 continue
             try:
                 text = file.read_text(encoding=encodings[place], errors="replace" if encoding else "strict")
             except UnicodeError as error:
                 raise not_valid(place, encodings[place].removesuffix("-sig")) from error
-            yield Row(place, [place, text, *rest])
+            yield Row(number, [place, text, *rest], place_of=place_of)
 
     table = Table(name, Message("a folder for each class"), ["file", "text", "label", *["split"] * split], rows)
     table.encoding = Counter(encodings.values()).most_common(1)[0][0].removesuffix("-sig")

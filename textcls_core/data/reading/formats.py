@@ -2,11 +2,12 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from textcls_core.data.reading.decoding import ZIP_NAME_ENCODINGS, File, TextFile, encoding_of
+from textcls_core.data.reading.decoding import GUESSED_ENCODINGS, ZIP_NAME_ENCODINGS, File, TextFile, encoding_of
 from textcls_core.data.reading.delimited import read_delimited
 from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.folders import contents, read_class_folders
@@ -86,14 +87,16 @@ def _file(file: File, reading: Reading) -> Table:
         return read_parquet(file)
     source = TextFile(file, reading.encoding)
     table = read_json(source) if is_json(source) else read_delimited(source, reading)
-    if source.encoding == "cp1252" and reading.encoding is None:  # which nearly any bytes fit, so it proves nothing
+    encoding = source.decoding.encoding
+    if encoding in GUESSED_ENCODINGS and reading.encoding is None:
         note = Message(
-            "{name} was read as cp1252. If its texts show marks such as Ã© or â€™, it is utf-8 with a few damaged "
-            "bytes: name that encoding.",
+            "{name} was read as {encoding}. If its texts look wrong, name another encoding. Marks such as Ã© or â€™ "
+            "mean utf-8 with a few damaged bytes.",
             name=file.name,
+            encoding=encoding,
         )
         table.notes.append(note)
-    return replace(table, encoding=source.encoding)
+    return replace(table, encoding=encoding)
 
 
 def _with_class_list(table: Table, folder: File, reading: Reading) -> Table:
@@ -173,13 +176,17 @@ def _joined(name: str, parts: list[tuple[str, Table]]) -> Table:
         )
         raise ReadingError(cause, "header")
 
+    @cache
+    def within(file: str, place_of: Callable[[int], str]) -> Callable[[int], str]:
+        return lambda number: joined([file, place_of(number)], ", ")
+
     def rows() -> Iterator[Row]:
         for split, part in parts:
             for row in part.rows():
                 cells = dict(zip(part.columns, row.cells, strict=False))
                 surplus = row.cells[len(part.columns) :]
-                place = joined([part.name, row.place], ", ")
-                yield row._replace(place=place, cells=[*map(cells.get, columns), split, *surplus])
+                place_of = within(part.name, row.place_of)
+                yield row._replace(place_of=place_of, cells=[*map(cells.get, columns), split, *surplus])
 
     tables = [part for _, part in parts]
     return replace(

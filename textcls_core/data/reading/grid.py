@@ -1,13 +1,16 @@
 """From the bare rows of a sheet or a delimited file to a table. Only empty rows at the end go unmentioned."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from statistics import mode
+from collections.abc import Callable, Iterator, Sequence
+from itertools import dropwhile, islice
+from statistics import median_high, mode
 from typing import Any
 
 from textcls_core.data.reading.header import count_extra_headers, find_header
-from textcls_core.data.reading.table import HEAD, EmptyTable, Reading, Row, Rows, Table, as_text, distinct_names, filled
+from textcls_core.data.reading.limits import check_width
+from textcls_core.data.reading.table import HEAD, EmptyTable, Reading, Row, Table, as_text, distinct_names, filled
 from textcls_core.system.messages import Message
+
+Grid = Callable[[], Iterator[tuple[int, list[Any]]]]  # each row's number and its cells
 
 
 def _used_width(row: Row) -> int:
@@ -27,37 +30,60 @@ def _width(rows: Sequence[Row], has_header: bool, separated: bool) -> int:
 
 
 def from_grid(
-    name: str, format: str, grid: Rows, reading: Reading, *, separated: bool = True, spreadsheet: bool = True
+    name: str,
+    format: str,
+    grid: Grid,
+    reading: Reading,
+    *,
+    separated: bool = True,
+    spreadsheet: bool = True,
+    blank_lines: bool = True,
 ) -> Table:
-    head = list(islice(grid(), HEAD))
+    """`blank_lines` says whether a line with nothing on it is a row."""
+
+    def is_row(cells: list[Any]) -> bool:
+        return blank_lines or len(cells) > 1 or bool(filled(cells))
+
+    check_width(median_high([len(cells) for _, cells in islice(grid(), 9)] or [0]), name)
+    head = [Row(*row) for row in islice((row for row in grid() if is_row(row[1])), HEAD)]
     if not any(filled(row.cells) for row in head):
         raise EmptyTable(Message("{name} is empty.", name=name))
     header = find_header(head, reading, spreadsheet)
     width = _width(head[header or 0 :], header is not None, separated)
 
-    def padded(row: Row) -> Sequence[Any]:
-        return row.cells if len(row.cells) == width else [*row.cells[:width], *[None] * (width - len(row.cells))]
+    def padded(cells: Sequence[Any]) -> Sequence[Any]:
+        return cells if len(cells) == width else [*cells[:width], *[None] * (width - len(cells))]
 
-    names = [""] * width if header is None else [as_text(cell).strip() for cell in padded(head[header])]
+    names = [""] * width if header is None else [as_text(cell).strip() for cell in padded(head[header].cells)]
     written_names = filled(names)
-    start = 0 if header is None else header + 1
-    extra_headers = 0 if header is None else count_extra_headers(head, header)
+    start = 0 if header is None else head[header].number
+    last_header = 0 if header is None else head[header + count_extra_headers(head, header)].number
+    key = next((place for place, name in enumerate(names) if name), 0)
+    doubtful = ("", names[key])  # what that cell holds in an empty row, and in a repeated header
+
+    def checked(number: int, cells: list[Any]) -> Row:
+        if filled(cells[width:]):
+            return Row(number, cells, Message("more cells than the table has columns"))
+        if len(written_names) > 1 and filled(cells) == written_names:
+            return Row(number, padded(cells), Message("a repeated header"))
+        return Row(number, padded(cells), Message("a further header") if number <= last_header else None)
 
     def rows() -> Iterator[Row]:
         empty: list[Row] = []  # held back, since empty rows at the end are not part of the table
-        for index, row in enumerate(islice(grid(), start, None)):
-            values = filled(row.cells)
-            if not values and row.cells != [""]:  # a line of just "" is an empty text, written on purpose
-                empty.append(Row(row.place, padded(row)))
+        for number, cells in dropwhile(lambda row: row[0] <= start, grid()):
+            if len(cells) == width and number > last_header and as_text(cells[key]).strip() not in doubtful:
+                row = Row(number, cells)  # the usual row, which needs no closer look
+            elif not is_row(cells):
                 continue
-            yield from empty
-            empty.clear()
-            if len(row.cells) > width and filled(row.cells[width:]):
-                yield Row(row.place, row.cells, Message("more cells than the table has columns"))
-            elif len(values) > 1 and values == written_names:
-                yield Row(row.place, padded(row), Message("a repeated header"))
+            elif filled(cells) or cells == [""]:  # a line of just "" is an empty text, written on purpose
+                row = checked(number, cells)
             else:
-                yield Row(row.place, padded(row), Message("a further header") if index < extra_headers else None)
+                empty.append(Row(number, padded(cells)))
+                continue
+            if empty:
+                yield from empty
+                empty = []
+            yield row
 
     if header is None:
         return Table(name, format, distinct_names(names), rows, has_header=False)

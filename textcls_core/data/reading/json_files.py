@@ -2,18 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 from textcls_core.data.reading.decoding import TextFile
 from textcls_core.data.reading.labelling_tools import Annotated, annotated
+from textcls_core.data.reading.limits import check_width
 from textcls_core.data.reading.names import split_named
-from textcls_core.data.reading.table import Row, Table, distinct_names
+from textcls_core.data.reading.table import Row, Table, distinct_names, line_place
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
 
-Items = Callable[[], Iterator[tuple[str, Any]]]  # each with its place
+Item = tuple[Callable[[int], str], int, Any]  # what words its place, its number, and the item
+Items = Callable[[], Iterator[Item]]
 _BROKEN = object()
 _DECODER = json.JSONDecoder(strict=False)  # which allows a raw tab or line break in a string
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*[\[\n]\s*"')
@@ -45,21 +47,23 @@ def _parts(item: Any) -> Annotated:
 def _table(name: str, format: str, items: Items) -> Table:
     keys: dict[str, None] = {}
     label_keys: set[str] = set()
-    for _, item in items():
+    for _, _, item in items():
         parts = _parts(item)
         keys |= dict.fromkeys(parts.fields)
         label_keys.update(parts.labels)
+        check_width(len(keys), name)
     if not keys:
         raise TextClsError(Message("{name} holds no {format} item.", name=name, format=format))
 
     def rows() -> Iterator[Row]:
-        for place, item in items():
+        for place_of, number, item in items():
             parts, problem = _parts(item), Message("invalid JSON") if item is _BROKEN else None
-            yield Row(place, [parts.fields.get(key) for key in keys], problem, parts.withdrawn)
+            yield Row(number, [parts.fields.get(key) for key in keys], problem, parts.withdrawn, place_of)
 
     columns = distinct_names(list(keys))
     label_columns = [column for column, key in zip(columns, keys, strict=True) if key in label_keys]
-    return Table(name, format, columns, rows, label_columns=label_columns)
+    is_named = any(not key.startswith("column ") for key in keys.keys() - {"split"})
+    return Table(name, format, columns, rows, has_header=is_named, label_columns=label_columns)
 
 
 def _parsed(line: str) -> Any:
@@ -70,10 +74,10 @@ def _parsed(line: str) -> Any:
 
 
 def _read_json_lines(source: TextFile) -> Table:
-    def items() -> Iterator[tuple[str, Any]]:
+    def items() -> Iterator[Item]:
         for number, line in enumerate(source.lines(), start=1):
             if line.strip():
-                yield Message("line {number}", number=number), _parsed(line.rstrip().rstrip(","))
+                yield line_place, number, _parsed(line.rstrip().rstrip(","))
 
     return _table(source.file.name, "JSON Lines", items)
 
@@ -96,8 +100,11 @@ def read_json(source: TextFile) -> Table:
     return _table(name, "JSON", lambda: _numbered(items))
 
 
-def _numbered(items: list[Any]) -> Iterator[tuple[str, Any]]:
-    return ((Message("item {number}", number=number), item) for number, item in enumerate(items, start=1))
+def _numbered(items: Iterable[Any], *within: str) -> Iterator[Item]:
+    def place_of(number: int) -> str:
+        return joined([*within, Message("item {number}", number=number)], ", ")
+
+    return ((place_of, number, item) for number, item in enumerate(items, start=1))
 
 
 def _lists_in(value: dict[str, Any]) -> dict[str, list[Any]]:
@@ -113,10 +120,11 @@ def _splits_in(value: Any) -> dict[str, list[Any]]:
     return nested if any(map(split_named, nested)) else {}
 
 
-def _items_of_splits(splits: dict[str, list[Any]]) -> Iterator[tuple[str, Any]]:
+def _items_of_splits(splits: dict[str, list[Any]]) -> Iterator[Item]:
     for key, items in splits.items():
-        for place, item in _numbered(items):
-            yield joined([key, place], ", "), (item if isinstance(item, dict) else _flat(item)) | {"split": key}
+        yield from _numbered(
+            ((item if isinstance(item, dict) else _flat(item)) | {"split": key} for item in items), key
+        )
 
 
 def _items_in(value: Any, name: str) -> list[Any]:

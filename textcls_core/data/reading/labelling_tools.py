@@ -1,9 +1,11 @@
-"""The JSON that Label Studio, doccano and Prodigy export. Where it is not flat, this finds the labels in it."""
+"""The JSON that Label Studio, doccano, Prodigy and Argilla export. This finds the labels where it is not flat."""
 
 from collections import defaultdict
 from typing import Any, NamedTuple
 
 from textcls_core.system.messages import Message
+
+DISAGREE = Message("annotators who disagree")
 
 
 class Annotated(NamedTuple):
@@ -24,13 +26,13 @@ def _one_or_all(labels: Any) -> Any:
     return labels[0] if isinstance(labels, list) and len(labels) == 1 else labels
 
 
-def _chosen(value: Any) -> Any:
-    """The answer to one of Label Studio's questions, or None if it is not about a class."""
+def chosen_in(value: Any) -> Any:
+    """The answer to one of Label Studio's or Argilla's questions, or None if it is not about a class."""
     if not isinstance(value, dict):
         return None
     if isinstance(paths := value.get("taxonomy"), list):
         return _one_or_all([" > ".join(map(str, path)) if isinstance(path, list) else path for path in paths])
-    return _one_or_all(value.get("choices", value.get("rating")))
+    return _one_or_all(value.get("choices", value.get("rating", value.get("value"))))
 
 
 def _label_studio(item: dict[str, Any]) -> Annotated:
@@ -38,12 +40,12 @@ def _label_studio(item: dict[str, Any]) -> Annotated:
     answers = defaultdict(list)
     for annotation in _objects(item.get("annotations") or item.get("completions")):
         for result in [] if annotation.get("was_cancelled") else _objects(annotation.get("result")):
-            if (chosen := _chosen(result.get("value"))) is not None:
+            if (chosen := chosen_in(result.get("value"))) is not None:
                 answers[str(result.get("from_name", "label"))].append(chosen)
     labels = {question: given[0] for question, given in answers.items()}
     agreed = all(chosen == given[0] for given in answers.values() for chosen in given)
     fields = _without(item, "annotations", "completions")
-    return Annotated(fields, labels, None if agreed else Message("annotators who disagree"))
+    return Annotated(fields, labels, None if agreed else DISAGREE)
 
 
 def _doccano(item: dict[str, Any]) -> Annotated:
@@ -76,6 +78,8 @@ def annotated(item: dict[str, Any]) -> Annotated:
         return _doccano(item)
     if item.get("answer") in ("accept", "reject", "ignore") and ("accept" in item or "label" in item):
         return _prodigy(item)
+    if isinstance(item.get("fields"), dict) and isinstance(responses := item.get("responses"), dict):
+        return Annotated(_without(item, "responses"), {f"responses.{name}": some for name, some in responses.items()})
     # Label Studio's short form wraps an answer only when it has several choices.
     several = {key: value["choices"] for key, value in item.items() if _is_choices(value)}
     return Annotated(item | several, {})

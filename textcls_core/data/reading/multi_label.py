@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from textcls_core.data.reading.labels import written_list
+from textcls_core.data.reading.labels import written
 from textcls_core.data.reading.table import HEAD, Reading, Table, as_text
 
 _LONGEST_SEPARATOR = 5
@@ -21,8 +21,8 @@ def reading_for(table: Table, reading: Reading, labels: Sequence[str]) -> Readin
     rows = [row for row in islice(table.rows(), HEAD) if not row.problem]
     places = [table.columns.index(reading.label_column)] if reading.label_column in table.columns else None
     for place in places or range(len(table.columns)):
-        cells = [written_list(row.cells[place]) for row in rows]
-        if separator := _separator([as_text(cell) for cell in cells if not isinstance(cell, list)], labels):
+        cells = [written(as_text(row.cells[place])) for row in rows]
+        if separator := _separator([as_text(cell) for cell in cells if not isinstance(cell, list | dict)], labels):
             return replace(
                 reading, label_column=reading.label_column or table.columns[place], label_separator=separator
             )

@@ -11,10 +11,14 @@ _NAMES: dict[Role, str] = {
     "text": """text review content body sentence comment message document doc tweet complaint description narrative
         feedback question query utterance article post
         文本 内容 內容 评论 評論 正文 句子 描述 留言 反馈 投诉 投訴 问题""",
-    "label": """label class category categories target sentiment topic intent polarity rating star y cat
-        标签 標籤 类别 類別 分类 分類 情感 情绪 倾向 主题 评分 星级 意图""",
+    "label": """label class category categories target sentiment topic intent polarity rating star y cat emotion
+        标签 標籤 标注 標註 类别 類別 分类 分類 情感 情绪 倾向 主题 评分 星级 意图""",
     "split": "split subset set partition fold 划分 劃分 数据集 數據集 集合 用途",
 }
+# An export has columns of these names whether or not anyone has labelled it. So has a file that a model has classified.
+_PERHAPS_LABELS = re.compile(
+    r"predict|suggest|预测|(category|categories|cat|topics?|ratings?|stars?|\by|[类類][别別]|分[类類]|主题|评分|星级)$"
+)
 _SPLITS = {
     "train": "train training trn 训练 训练集 訓練 訓練集",
     "validation": "validation dev val valid development 验证 验证集 开发集 驗證 驗證集",
@@ -60,6 +64,12 @@ def best_fit(name: str) -> Fit:
 
 def is_column_name(cell: str) -> bool:
     return best_fit(cell) >= Fit.USUAL
+
+
+def is_surely_label(name: str) -> bool:
+    """`label`, `airline_sentiment` and `class_name` are. `category` and `rating` only may be."""
+    name = " ".join(_words(name)).removesuffix(" name")
+    return bool(name_fit(name, "label")) and not _PERHAPS_LABELS.search(name)
 
 
 def is_id_name(name: str) -> bool:

@@ -39,11 +39,36 @@ class EmptyTable(TextClsError):
     pass
 
 
+def row_place(number: int) -> str:
+    return Message("row {number}", number=number)
+
+
+def line_place(number: int) -> str:
+    return Message("line {number}", number=number)
+
+
 class Row(NamedTuple):
-    place: str  # where a user finds it, such as "row 12"
+    number: int
     cells: Sequence[Any]  # one for each column; a problem row may have more
     problem: str | None = None  # why its cells cannot be trusted
     withdrawn: str | None = None  # why the label that a labelling tool gave it does not count
+    place_of: Callable[[int], str] = row_place  # a sentence for every row would take more memory than the file
+
+    @property
+    def place(self) -> str:
+        """Where a user finds it, such as "row 12"."""
+        return self.place_of(self.number)
+
+
+@dataclass(frozen=True)
+class Formatted:
+    """A workbook's number or date, with the format in which its owner sees it."""
+
+    value: Any
+    number_format: str
+
+    def __str__(self) -> str:
+        return as_text(self.value)
 
 
 Rows = Callable[[], Iterator[Row]]
@@ -74,7 +99,7 @@ class Table:
 
 
 def as_text(cell: Any) -> str:
-    """A cell as a user sees it: the number 1.0 is `1`, and a missing value is empty."""
+    """A cell's value as text: the number 1.0 is `1`, and a missing value is empty."""
     if isinstance(cell, str):
         return cell
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
@@ -84,8 +109,14 @@ def as_text(cell: Any) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
+def cells_at(place: int, rows: Sequence[Sequence[Any]]) -> list[str]:
+    """One column of these rows, as text."""
+    return [cell if isinstance(cell := cells[place], str) else as_text(cell) for cells in rows]
+
+
 def filled(cells: Sequence[Any]) -> list[str]:
-    return [text for cell in cells if cell != [] and (text := as_text(cell).strip())]
+    texts = (cell if isinstance(cell, str) else as_text(cell) for cell in cells if cell != [])
+    return list(filter(None, map(str.strip, texts)))
 
 
 def some_of(places: Sequence[str]) -> Message:

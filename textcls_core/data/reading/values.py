@@ -33,7 +33,7 @@ def is_code(value: str) -> bool:
     return bool(_CODE.search(value)) and count_words(value) < 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     place: int
     name: str

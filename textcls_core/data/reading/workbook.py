@@ -6,15 +6,15 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime, time
 from typing import Any
 
 from textcls_core.data.reading.columns import choose
-from textcls_core.data.reading.dates import with_plain_dates
 from textcls_core.data.reading.decoding import File
 from textcls_core.data.reading.errors import ReadingError, SeveralFit
 from textcls_core.data.reading.grid import from_grid
 from textcls_core.data.reading.limits import check_unpacked
-from textcls_core.data.reading.table import EmptyTable, Reading, Row, Table
+from textcls_core.data.reading.table import EmptyTable, Formatted, Reading, Table
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
@@ -37,21 +37,31 @@ def _opened(file: File) -> Iterator[Any]:
 
 
 def _value(cell: Any) -> Any:
+    from openpyxl.styles.numbers import is_datetime
     from openpyxl.utils.escape import unescape
 
     if cell.data_type == "e":  # #N/A and the like
         return None
-    return unescape(cell.value) if isinstance(cell.value, str) else cell.value
+    if isinstance(cell.value, str):
+        return unescape(cell.value)
+    if cell.value is None or cell.number_format in ("General", "@"):
+        return cell.value
+    is_day = (
+        isinstance(cell.value, datetime)
+        and cell.value.time() == time.min
+        and is_datetime(cell.number_format.lower()) == "date"
+    )
+    return Formatted(cell.value.date() if is_day else cell.value, cell.number_format)
 
 
 def _sheet(file: File, name: str, reading: Reading) -> Table:
-    def grid() -> Iterator[Row]:
+    def grid() -> Iterator[tuple[int, list[Any]]]:
         with _opened(file) as book:
             book[name].reset_dimensions()  # some programs write a wrong size
             for number, cells in enumerate(book[name].iter_rows(), start=1):
-                yield Row(Message("row {number}", number=number), [_value(cell) for cell in cells])
+                yield number, [_value(cell) for cell in cells]
 
-    return with_plain_dates(from_grid(file.name, "xlsx", grid, reading, separated=False))
+    return from_grid(file.name, "xlsx", grid, reading, separated=False)
 
 
 def _worth(table: Table) -> int:

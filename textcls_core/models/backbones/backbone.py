@@ -11,7 +11,7 @@ from typing import Any, Self
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import file_digest, read_json, write_json
-from textcls_core.text.normalise import Language
+from textcls_core.text.language import Language
 
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
 VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "sentencepiece.bpe.model", "spiece.model")  # one will do
@@ -112,6 +112,7 @@ DEFAULTS: dict[Language, Backbone] = {
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
     ),
 }
+DEFAULTS["other"] = DEFAULTS["mixed"]
 
 
 class MissingBackbone(TextClsError):

@@ -13,7 +13,7 @@ from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.cache import cached_tokens
 from textcls_core.text.chinese import Dictionary
-from textcls_core.text.normalise import Language
+from textcls_core.text.language import Language
 from textcls_core.text.tokens import Tokens, tokenise
 from textcls_core.text.vocabulary import Vocabulary, bigram_keys, frequent_pairs, frequent_words
 from textcls_core.text.word_classes import is_negation
@@ -48,9 +48,8 @@ class Featuriser:
 
     def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
         cut, options = cached_tokens if cache else tokenise, self.options
-        tokens = cut(
-            texts, options.unit, options.max_length, report, self.dictionary, options.segmenter, options.whole_numbers
-        )
+        spelling = (self.dictionary, options.segmenter, options.whole_numbers, self.language == "other")
+        tokens = cut(texts, options.unit, options.max_length, report, *spelling)
         return self.split_unknown(tokens.without(self.skips))
 
     def split_unknown(self, tokens: Tokens) -> Tokens:

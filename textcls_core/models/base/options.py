@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.system.messages import Message
 from textcls_core.text.chinese import Segmenter
-from textcls_core.text.normalise import Language
+from textcls_core.text.language import Language
 from textcls_core.text.tokens import Unit
 
 Start = Literal["random", "cbow", "skipgram"]

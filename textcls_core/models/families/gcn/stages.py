@@ -70,8 +70,8 @@ def columns(trace: ForwardPass) -> Columns:
         [NODE.showing([], ["h0"], states[:1], wiring.Wiring(weights=edges))],
     ]
     if network.W:
-        hops = SUMMED_HOPS if network.options.sum_depths else HOPS
-        found.append([hops.showing([network.W], [f"h{depth}" for depth in range(1, len(states))], states[1:])])
+        hops, first = (SUMMED_HOPS, 0) if network.options.sum_depths else (HOPS, 1)
+        found.append([hops.showing([network.W], [f"h{depth}" for depth in range(first, len(states))], states[first:])])
     if trace.output.tokens_N is not None:
         layers = [network.query, network.key, network.value]
         attention = wiring.attending(trace.output.tokens_N.numpy()[:, None], (WORDS.name,))

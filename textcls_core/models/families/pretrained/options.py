@@ -8,7 +8,7 @@ from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.models.base.options import UNIT_HELP, GradientOptions, Options
 from textcls_core.models.families.classic.options import TermOptions
 from textcls_core.system.messages import Message
-from textcls_core.text.normalise import Language
+from textcls_core.text.language import Language
 from textcls_core.text.tokens import Unit
 
 FROZEN_FULL = {"max_length": 5000, "vocabulary_size": 50_000}
