@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import safetensors.torch
 import torch
+from scipy import special
 from samples import planted, tiny, trained
 
 from textcls_core import TextClsError, load
@@ -60,10 +61,12 @@ def test_attention_is_rollout_summed_over_each_words_pieces(folder):
 
 def test_a_head_that_is_off_is_a_head_whose_values_are_zero():
     model = tiny("transformer", layers=2, heads=2).fit(*planted())
+    before = model.predict_proba([TEXT])[0]
     heads = Heads.of(Instance(model.trained_, TEXT), [(0, 1), (7, 7)])
     values = model.trained_.network.blocks[0].query_key_value
     values.weight.data[-8:], values.bias.data[-8:] = 0, 0
-    assert heads.probabilities == pytest.approx(model.classify([TEXT])[0].probabilities, abs=1e-6)
+    log_odds = special.logit([before, model.predict_proba([TEXT])[0]])[:, before.argmax()]
+    assert heads.change == pytest.approx(log_odds[1] - log_odds[0], abs=1e-3)
     assert abs(heads.change) > 1e-3
 
 
