@@ -1,0 +1,23 @@
+"""Short stretches of the texts of a corpus, from its training split only."""
+
+import random
+import re
+
+import pandas as pd
+
+from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.data.corpus import named_corpus
+
+_CLAUSE = {
+    "zh": re.compile(r"(?<![^，。！？；,!?\s])[\u4e00-\u9fff]{3,14}(?:，[\u4e00-\u9fff]{2,10})?(?![^，。！？；,!?\s])"),
+    "en": re.compile(r"(?:^|(?<=[.!?] )) ?[A-Z][a-z']*(?:,? [a-zI][a-z']*){1,14}[.!]"),
+}
+
+
+def clauses_of(corpus: str) -> pd.DataFrame:
+    """`text`, and the `label` of the whole text that it stands in. The order is random, and always the same."""
+    rows, pattern = named_corpus(corpus).train, _CLAUSE[CATALOGUE[corpus].language]
+    texts = zip(rows.text, rows.label, strict=True)
+    found = sorted({(clause.strip(), str(label)) for text, label in texts for clause in pattern.findall(text)})
+    random.Random(0).shuffle(found)
+    return pd.DataFrame(found, columns=["text", "label"]).drop_duplicates("text")

@@ -1,0 +1,34 @@
+"""The everyday teacher. It has a third label, neutral, which its student learns as even odds."""
+
+import pandas as pd
+
+from textcls_core.classifier import TextClassifier, load
+from textcls_core.experiments.everyday import identities, sentences
+from textcls_core.experiments.everyday.clauses import clauses_of
+from textcls_core.models.backbones.backbone import DEFAULTS
+from textcls_core.system.progress import ProgressCallback
+
+_BACKBONES = {"zh": DEFAULTS["mixed"], "en": DEFAULTS["en"]}  # the multilingual one is four times as fast as BERT
+_REVIEWS = {"zh": {"zh-reviews": 9000}, "en": {"en-reviews": 5000, "yelp": 14_000}}  # how many clauses are read
+_SIDES = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}  # of Yelp's stars
+_CLEAR = 0.95
+_WRITTEN_COPIES = 2  # or the sentences that were made by rule would outweigh them
+
+
+def clear_opinions(language: str, report: ProgressCallback) -> pd.DataFrame:
+    """Clauses to which the shipped `bert` confidently gives the label of their review, equally many of each label."""
+    rows = pd.concat([clauses_of(corpus).head(count) for corpus, count in _REVIEWS[language].items()])
+    rows["label"] = rows.label.replace(_SIDES)
+    answers = load(f"{language}-reviews/bert").classify(rows.text, report=report)
+    rows = rows[[one.probabilities.get(label, 0) >= _CLEAR for one, label in zip(answers, rows.label, strict=True)]]
+    return rows.groupby("label").head(rows.label.value_counts().min())
+
+
+def teacher(language: str, report: ProgressCallback) -> TextClassifier:
+    everyday = sentences.labelled(language)
+    everyday = everyday.loc[everyday.index.repeat(everyday.written.map({True: _WRITTEN_COPIES, False: 1}))]
+    rows = pd.concat([everyday, identities.labelled(language), clear_opinions(language, report)])
+    options = {"backbone": _BACKBONES[language].name, "epochs": 1, "max_length": 48, "validation_size": 500}
+    model = TextClassifier("bert", options=options).fit(rows.text, rows.label, report=report)
+    model.card_.credit = "trained on model-labelled sentences"
+    return model
