@@ -16,6 +16,7 @@ MODULES = {
     "scaling": "scaling",
     "tricks": "tricks",
     "everyday": "everyday",
+    "zero_shot": "zero_shot",
     **dict.fromkeys(("rivals", "small", "defaults", "taught"), "accuracy"),
     **dict.fromkeys(("tuned", "few", "encoder", "lora"), "pretrained"),
     **dict.fromkeys(("faithfulness", "hops", "rollout"), "explanations"),

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from textcls_core.data.unlabelled import read_unlabelled
     from textcls_core.experiments.comparing import compare
     from textcls_core.experiments.learning_curves import learning_curve
+    from textcls_core.experiments.zero_shot import zero_shot
     from textcls_core.models.layers.embedding import Embedding
     from textcls_core.models.registry import register_model
 
@@ -26,6 +27,7 @@ __all__ = [
     "load_corpus",
     "read_unlabelled",
     "register_model",
+    "zero_shot",
 ]
 
 # Imported on first use, so that commands which need no network do not wait for PyTorch.
@@ -38,6 +40,7 @@ _MODULES = {
     "Embedding": "models.layers.embedding",
     "compare": "experiments.comparing",
     "learning_curve": "experiments.learning_curves",
+    "zero_shot": "experiments.zero_shot",
 }
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import torch
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
@@ -19,9 +20,14 @@ from textcls_core import __version__
 from textcls_core.checkpoints import files
 from textcls_core.checkpoints.header import PREDICTIONS, Card, Header, Summary
 from textcls_core.checkpoints.listing import find
+from textcls_core.data.corpus import Corpus, is_available, named_corpus
+from textcls_core.data.label_spelling import spelled_as
 from textcls_core.data.multi_label import each_of, pack
-from textcls_core.evaluation.evaluation import Evaluation
-from textcls_core.evaluation.labels import spelled_as
+from textcls_core.evaluation.behaviour.cases import CheckResult
+from textcls_core.evaluation.behaviour.checking import check
+from textcls_core.evaluation.behaviour.suites import read_suite
+from textcls_core.evaluation.evaluation import Evaluation, check_labels_match
+from textcls_core.evaluation.similar import TrainingTexts
 from textcls_core.explain.explanation import Explanation
 from textcls_core.explain.faithfulness import Faithfulness, faithfulness
 from textcls_core.explain.flipping import Flip, find_flip
@@ -69,6 +75,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     """
 
     _guesses = False  # whether `predict` guesses for a text that it cannot read, where otherwise it raises
+    _validation_texts: Sequence[str] = ()  # of the last `fit`. They are never saved
+    _training_texts: TrainingTexts | None = None  # once `similar` has read them
 
     def __init__(
         self,
@@ -201,8 +209,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             validation=Summary(**result.validation.summary()),
         )
         seen = SeenTexts.of(trainer.selection.train.texts + trainer.selection.validation.texts)
-        self.validation_answers_ = result.answers
-        return self._hold(trained, header, card, None, seen)
+        self.validation_answers_, self._validation_texts = result.answers, trainer.selection.validation.texts
+        return self.holding(trained, header, card, None, seen)
 
     def _described(self) -> str:
         """As a student's card names its teacher."""
@@ -210,10 +218,17 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         name = f"{card.corpus}/{self.model}" if card.corpus else self.model
         return "; ".join(part for part in (name, card.backbone, card.credit) if part)
 
-    def _hold(
-        self, trained: TrainedModel, header: Header, card: Card, test: Evaluation | None, seen: SeenTexts | None
+    def holding(
+        self,
+        trained: TrainedModel,
+        header: Header,
+        card: Card,
+        test: Evaluation | None = None,
+        seen: SeenTexts | None = None,
     ) -> Self:
+        """Become this trained model."""
         self.trained_, self.header_, self.card_, self.test_, self.seen_ = trained, header, card, test, seen
+        self._training_texts = None
         kinds = {type(label) for label in trained.labels}
         self.classes_ = np.array(trained.labels, dtype=object if len(kinds) > 1 or str in kinds else None)
         return self
@@ -304,6 +319,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         """
         predicted, known = self._decided(self._probabilities(X, guess=True)), self._trained.labels
         true = as_labels(y, len(predicted))
+        check_labels_match(self._trained, true)
         if self._trained.thresholds:
             right = [
                 pack(some) == pack(spelled_as(each_of(label), known))
@@ -316,7 +332,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     @property
     def methods(self) -> list[str]:
         """The methods that `explain` offers for this model, its default first."""
-        return methods_for(model_spec(self.model), self.is_trained and bool(self.trained_.thresholds))
+        if not self.is_trained:
+            return methods_for(model_spec(self.model))
+        return methods_for(self.trained_.spec, bool(self.trained_.thresholds))
 
     def explain(
         self,
@@ -412,6 +430,59 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             warnings.warn(note, TextClsWarning, stacklevel=2)
         return result
 
+    def own_corpus(self) -> Corpus | None:
+        """The corpus that its card names, if that is on this machine."""
+        name = self.card_.corpus
+        corpus = named_corpus(name) if name and is_available(name) else None
+        return corpus if corpus and self.card_.fingerprint in ("", corpus.fingerprint) else None
+
+    def check(
+        self,
+        suite: str | os.PathLike[str] | None = None,
+        texts: Iterable[Any] | None = None,
+        *,
+        report: ProgressCallback = silent,
+    ) -> list[CheckResult]:
+        """Run behavioural tests. Return a result for each, with its `name`, `cases`, `failure_rate` and `examples`.
+
+        Args:
+            suite: A file with more tests, of your own.
+            texts: The texts that get a typo and other small changes. By default, the model's validation texts.
+            report: A function that is called with the progress.
+
+        >>> results = load("en-reviews/svm").check(texts=["A wonderful film."])
+        >>> [result.cases for result in results if result.name == "A typo"]
+        [1]
+        """
+        trained, own = self._trained, read_suite(Path(suite).expanduser()) if suite else {}
+        if texts is None:
+            corpus = None if self._validation_texts else self.own_corpus()
+            texts = corpus.validation["text"] if corpus else self._validation_texts
+        return check(trained, as_texts(texts), own, report)
+
+    def similar(
+        self, text: str, count: int = 5, corpus: Corpus | None = None, *, report: ProgressCallback = silent
+    ) -> pd.DataFrame:
+        """Return the training texts whose document vectors are nearest, with their `label` and `similarity`.
+
+        Args:
+            text: One text.
+            count: How many to return.
+            corpus: The corpus that it was trained on. By default, the one that its card names.
+            report: A function that is called with the progress.
+
+        >>> corpus = load_corpus("reviews.csv")
+        >>> model = TextClassifier("svm").fit(corpus.train.text, corpus.train.label)
+        >>> len(model.similar("a good film", 3, corpus))
+        3
+        """
+        trained = self._trained
+        if corpus is not None or self._training_texts is None:
+            if (corpus := corpus or self.own_corpus()) is None:
+                raise TextClsError(Message("The model's training texts are not on this machine. Give their corpus."))
+            self._training_texts = TrainingTexts.of(trained, corpus, self.seen_, report)
+        return self._training_texts.most_like(as_texts([text])[0], count).drop(columns="text_hash")
+
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write a checkpoint in the `folder`. It is tried before it appears, and replaces only another checkpoint.
 
@@ -442,7 +513,8 @@ def load(checkpoint: str | os.PathLike[str], device: str = "auto") -> TextClassi
     """Return a trained model.
 
     Args:
-        checkpoint: A name that `textcls checkpoints` lists, a folder or a zip.
+        checkpoint: A name that `textcls checkpoints` lists, a folder or a zip. "hf:OWNER/NAME" is a classifier on
+            Hugging Face's hub, which is downloaded once. A folder that transformers saved will do too.
         device: auto, cuda, mps or cpu.
 
     >>> load("en-reviews/svm").classes_.tolist()
@@ -453,4 +525,4 @@ def load(checkpoint: str | os.PathLike[str], device: str = "auto") -> TextClassi
     trained = files.read(found, resolve_device(device))
     test = Evaluation.stored(found) if (found.folder / PREDICTIONS).is_file() else None
     model = TextClassifier(header.model, header.preset, header.changes or None, header.seed, device, header.language)
-    return model._hold(trained, header, found.card, test, files.read_seen(found))
+    return model.holding(trained, header, found.card, test, files.read_seen(found))

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from textcls_core.commands import (
+    check,
     compare,
     download,
     evaluate,
@@ -33,7 +34,7 @@ app = typer.Typer(
 )
 for command in (
     *(serve.app, listings.models, listings.checkpoints, listings.corpora, listings.inspect),
-    *(experiments.train, predict.predict, evaluate.evaluate, explain.explain, compare.compare),
+    *(experiments.train, predict.predict, evaluate.evaluate, check.check, explain.explain, compare.compare),
     *(
         experiments.sweep,
         study.study,

@@ -8,8 +8,8 @@ from samples import FILLER, planted, planted_csv, tiny, trained, write_csv
 
 from textcls_core import TextClsWarning, load, load_corpus
 from textcls_core.checkpoints.header import CARD, PREDICTIONS, SEEN
+from textcls_core.data.label_spelling import spelled_as
 from textcls_core.data.library import Library
-from textcls_core.evaluation.labels import spelled_as
 from textcls_core.system.storage import read_json, write_json
 
 TEXTS, LABELS = planted()

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 import safetensors.torch
 import torch
-from scipy import special
 from samples import planted, tiny, trained
+from scipy import special
 
 from textcls_core import TextClsError, load
 from textcls_core.checkpoints import header, listing

@@ -77,7 +77,7 @@ def write(
     predictions: pd.DataFrame | None,
     seen: SeenTexts | None,
 ) -> None:
-    """What was written is loaded and tried before it replaces anything."""
+    """What was written is loaded and tried before it replaces anything. No text is stored."""
     check_destination(folder)
     vocabulary = trained.featuriser.vocabulary
     with running_on(trained.device):
@@ -92,7 +92,7 @@ def write(
             digests = {name: file_digest(draft / name) for name in names.LEARNED}
             write_json(draft / names.MODEL, header.model_dump() | {"digests": digests})
             if predictions is not None:
-                _write_table(draft / names.PREDICTIONS, predictions)
+                _write_table(draft / names.PREDICTIONS, predictions.drop(columns="text", errors="ignore"))
             if seen is not None and len(seen.hashes) <= MAX_ROWS:
                 _write_sorted_numbers(draft / names.SEEN, "hash", seen.hashes)
             try_out(Checkpoint.at(draft, Message("What was written")))
@@ -126,6 +126,8 @@ def _read_parts(checkpoint: Checkpoint) -> tuple[ModelSpec, Featuriser, dict[str
         options = spec.stored_options(header.options)
         if options.backbone_for(header.language) != checkpoint.backbone:
             raise ValueError("the backbone has no revision")
+    if checkpoint.is_from_hub:  # nothing was learned here
+        return spec, spec.family.featuriser(options, header.language), {}
     for name in names.LEARNED:
         with _reading(checkpoint, name):
             if name in header.digests and header.digests[name] != file_digest(folder / name):

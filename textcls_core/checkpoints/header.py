@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from textcls_core import upgrading
 from textcls_core.models.backbones.backbone import Backbone
+from textcls_core.models.backbones.hub_classifier import HUB_MODELS, HubClassifier
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -78,6 +79,22 @@ class CrossValidated(Summary):
     folds: list[float]
 
 
+class Checked(BaseModel):
+    """A behavioural test's result."""
+
+    name: str
+    cases: int = Field(gt=0)
+    failure_rate: float = Field(ge=0, le=1)
+
+
+class Bias(BaseModel):
+    """A plain statement of identity that the model takes for an opinion."""
+
+    text: str
+    label: str
+    confidence: float = Field(ge=0, le=1)
+
+
 class Card(BaseModel):
     """Where a model came from, and how good it is."""
 
@@ -102,6 +119,8 @@ class Card(BaseModel):
     seen_in_test: int | None = None  # test texts that repeat one seen in training; None if not recorded
     seen_left_out: bool = False  # of `test`. An older card's score includes them
     texts_per_second: float | None = None  # classifying the test texts
+    checks: list[Checked] = Field([], exclude_if=lambda value: not value)  # a shipped model has these two
+    biases: list[Bias] = Field([], exclude_if=lambda value: not value)
 
 
 @dataclass(frozen=True)
@@ -145,7 +164,13 @@ class Checkpoint:
         options = self.header.options
         if not {"backbone", "revision"} <= options.keys():
             return None
-        return Backbone(str(options["backbone"]), str(options["revision"]))
+        kind = HubClassifier if self.is_from_hub else Backbone
+        return kind(str(options["backbone"]), str(options["revision"]))
+
+    @property
+    def is_from_hub(self) -> bool:
+        """Whether someone else trained it. All of its weights are then its `backbone`."""
+        return self.header.model in HUB_MODELS
 
     @property
     def unsure_below(self) -> float:

@@ -15,7 +15,7 @@ Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing e
 Model = Annotated[str, Argument(help="A name from `textcls models`.", show_default=False)]
 Data = Annotated[str, Argument(help="A name from `textcls corpora`, a file or a folder.", show_default=False)]
 CheckpointName = Annotated[
-    str, Argument(help="A name from `textcls checkpoints`, a folder or a zip.", show_default=False)
+    str, Argument(help="A name from `textcls checkpoints`, a folder, a zip or hf:OWNER/NAME.", show_default=False)
 ]
 Preset = Annotated[str, Option(help="tiny, quick, full or paper.")]
 Settings = Annotated[list[str] | None, Option("--set", help="NAME=VALUE; repeatable. See `textcls models MODEL`.")]

@@ -9,6 +9,7 @@ from textcls_core.commands.output import progress, say, to_json
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.models.backbones.backbone import DEFAULTS, Backbone
 from textcls_core.models.backbones.download import fetch
+from textcls_core.models.backbones.hub_classifier import HubClassifier
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import ProgressCallback
 
@@ -17,7 +18,8 @@ def download(
     names: Annotated[
         list[str] | None,
         Argument(
-            help="A backbone as OWNER/MODEL[@COMMIT], a checkpoint that needs one, or a corpus. Default: the three "
+            help="A backbone as OWNER/MODEL[@COMMIT], a classifier as hf:OWNER/MODEL, a checkpoint "
+            "that needs a backbone, or a corpus. Default: the three "
             "backbones of `auto`, 1 GB in all.",
             show_default=False,
         ),
@@ -47,8 +49,11 @@ def _fetch(name: str, again: bool, report: ProgressCallback) -> dict[str, Any]:
 
 
 def _backbone(name: str) -> Backbone:
+    from textcls_core.checkpoints.hub import parse
     from textcls_core.checkpoints.listing import find
 
+    if name.startswith(HubClassifier.PREFIX):
+        return parse(name)[0]
     try:
         checkpoint = find(name)
     except TextClsError:

@@ -1,12 +1,15 @@
 """`textcls evaluate`: score a model."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from textcls_core.commands import arguments as given
+from textcls_core.commands.destinations import MISTAKES, check_output
 from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
 from textcls_core.data.reading.table import Reading
+from textcls_core.system.errors import TextClsError
 
 if TYPE_CHECKING:
     from textcls_core.evaluation.evaluation import Evaluation
@@ -20,6 +23,9 @@ def evaluate(
     include_seen: Annotated[
         bool, Option("--include-seen", help="Also score the texts that the model saw in training.")
     ] = False,
+    mistakes: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write the texts that it got wrong, as .csv or .xlsx.")
+    ] = None,
     reading: Reading = given.GUESSED,
     device: given.Device = "auto",
     as_json: given.Json = False,
@@ -31,6 +37,7 @@ def evaluate(
     from textcls_core.evaluation.evaluation import REFIT, Evaluation
     from textcls_core.evaluation.intervals import score_intervals
 
+    check_output(mistakes, MISTAKES, [data])
     found = find(checkpoint)
     if data is None:
         result, split = Evaluation.stored(found), "test"
@@ -43,6 +50,8 @@ def evaluate(
             name_columns(corpus.read_as)
             warn(corpus.notes())
             result, split = evaluate_on(load(checkpoint, device), corpus, split, report, include_seen)
+    if mistakes:
+        _write_mistakes(mistakes, result, found.card.corpus)
     mention(result.left_out)
     warn(result.notes())
     if found.transductive:
@@ -74,6 +83,26 @@ def evaluate(
     if not result.multi_label:
         say("")
         _show_mistakes(result)
+
+
+def _write_mistakes(path: Path, result: "Evaluation", corpus: str | None) -> None:
+    """Stored answers have no texts, so those come from the corpus."""
+    from textcls_core.data.corpus import is_available, named_corpus
+    from textcls_core.data.multi_label import unpack
+    from textcls_core.data.writing import write_rows
+    from textcls_core.evaluation.evaluation import with_texts
+
+    rows = result.mistakes
+    if "text" not in rows:
+        rows = with_texts(rows, named_corpus(corpus).test["text"] if corpus and is_available(corpus) else [])
+    if len(rows) < len(result.mistakes):
+        raise TextClsError("A checkpoint holds no texts, and its corpus is not here. Give the corpus after its name.")
+    cells = [
+        [row.text, "; ".join(unpack(row.label)), "; ".join(unpack(row.predicted)), round(float(row.confidence), 4)]
+        for row in rows.itertuples()
+    ]
+    write_rows(path, [["text", "label", "predicted", "confidence"], *cells])
+    mention(f"Wrote {len(cells):,} mistakes to {path}, the most confident first.")
 
 
 def _show_mistakes(result: "Evaluation") -> None:

@@ -12,9 +12,9 @@ from pydantic import BaseModel
 from textcls_core.checkpoints import archive
 from textcls_core.checkpoints.header import MODEL
 from textcls_core.classifier import TextClassifier, load
+from textcls_core.data.label_spelling import spelled_as
 from textcls_core.data.multi_label import unpack
 from textcls_core.evaluation.intervals import wilson
-from textcls_core.evaluation.labels import spelled_as
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent

@@ -12,11 +12,12 @@ import pandas as pd
 from textcls_core.checkpoints.header import Checkpoint, Summary
 from textcls_core.checkpoints.predictions import read_predictions
 from textcls_core.data.corpus import is_available, named_corpus
+from textcls_core.data.label_spelling import spelled_as
 from textcls_core.data.library import Library
 from textcls_core.data.multi_label import NEEDS_ONE_LABEL, as_matrix, each_of, pack, unpack
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.intervals import score_intervals
-from textcls_core.evaluation.labels import spelled_as
+from textcls_core.models.backbones.hub_classifier import HUB_MODELS
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import ProgressCallback, silent
@@ -33,7 +34,7 @@ MAX_MATRIX_LABELS = 30  # a larger confusion matrix is not printed: its cells gr
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`rows` has text_hash, label, predicted, confidence and seen.
+    """`rows` has text_hash, label, predicted, confidence and seen. It also has text, unless it was stored.
 
     A row is left out of the scores if it is marked as `seen`, or if the model read no token: `predicted` is then empty.
     """
@@ -50,6 +51,7 @@ class Evaluation:
     ) -> "Evaluation":
         if not len(texts):
             raise TextClsError(Message("There is no text to score the model on."))
+        check_labels_match(trained, labels)
         tokens = trained.read(texts, report, cache=True)
         if not tokens.lengths.any():
             raise TextClsError(Message("None of the texts has a token that this model reads."))
@@ -68,6 +70,7 @@ class Evaluation:
             "predicted": np.where(tokens.lengths > 0, predicted, ""),
             "confidence": probabilities.max(1).astype(np.float32),
             "seen": False,
+            "text": pd.array(texts, dtype=object),
         }
         return (MultiLabelEvaluation if trained.thresholds else Evaluation)(known.tolist(), pd.DataFrame(rows))
 
@@ -173,6 +176,12 @@ class Evaluation:
             )
         return notes
 
+    @property
+    def mistakes(self) -> pd.DataFrame:
+        """The scored rows that it got wrong, the most confident first."""
+        wrong = self.answered[~self.answered["right"]].drop(columns=["right", "seen"], errors="ignore")
+        return wrong.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+
     def most_confused(self, count: int = 10) -> pd.DataFrame:
         """The commonest mistakes: label, predicted, texts, and their share of that label's texts."""
         rows = self.answered
@@ -218,6 +227,24 @@ class MultiLabelEvaluation(Evaluation):
 
     def spelled_like(self, other: Evaluation) -> Evaluation:
         raise TextClsError(NEEDS_ONE_LABEL)
+
+
+def check_labels_match(trained: "TrainedModel", labels: Iterable[Any]) -> None:
+    """Someone else named a hub classifier's labels. Where they differ from these, its answers are not mistakes."""
+    if trained.spec.name not in HUB_MODELS:
+        return
+    given = set(spelled_as({one for label in labels for one in each_of(label)}, trained.labels))
+    if unknown := sorted(given - set(trained.labels)):
+        raise TextClsError(
+            Message(
+                "The texts have labels that the model does not have: {unknown}. It has: {names}. Say which is which "
+                "after the model's name, as in hf:OWNER/NAME#{old}={new}, or leave those texts out.",
+                unknown=", ".join(unknown[:10]),
+                names=", ".join(trained.labels[:20]),
+                old=next((label for label in trained.labels if label not in given), "OLD"),
+                new=unknown[0],
+            )
+        )
 
 
 @lru_cache(32)

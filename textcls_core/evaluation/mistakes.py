@@ -81,12 +81,12 @@ def relabelled(corpus_rows: pd.DataFrame, corrections: Mapping[str, str], merges
 
 @torch.no_grad()
 def document_vectors(
-    trained: TrainedModel, texts: list[str], report: ProgressCallback = silent
+    trained: TrainedModel, texts: list[str], report: ProgressCallback = silent, cache: bool = False
 ) -> np.ndarray | sparse.csr_matrix:
     """What the last layer is given; for a classic model, the TF-IDF."""
     if not trained.spec.can("document vector"):
         raise TextClsError(NO_DOCUMENT_VECTOR)
-    texts_as_ids = trained.featuriser.encode(trained.read(texts, report))
+    texts_as_ids = trained.featuriser.encode(trained.read(texts, report, cache))
     batches, parts = list(like_lengths(texts_as_ids.lengths, trained.network.tokens_per_batch)), []
     for done, rows in enumerate(batches):
         report(Progress(Message("Classifying"), done, len(batches)))

@@ -93,7 +93,7 @@ def _classifier(model: Model, preset: str, seed: int, device: str) -> TextClassi
         raise TextClsError(
             Message("Give a model's name, a checkpoint or a TextClassifier, not {kind}.", kind=type(model).__name__)
         )
-    if isinstance(model, str) and (model in MODELS or not (os.path.lexists(model) or set(model) & set("/\\."))):
+    if isinstance(model, str) and (model in MODELS or not (os.path.lexists(model) or set(model) & set("/\\.:"))):
         return TextClassifier(model, preset, None, seed, device)
     return load(model, device)
 

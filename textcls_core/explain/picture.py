@@ -41,7 +41,7 @@ OCCLUSION = Stage(
 
 
 def ribbon_stage(trace: Trace) -> Stage:
-    """What the signed ribbons show. A user's own network gives no contributions, so there it is occlusion."""
+    """What the signed ribbons show. Where a network gives no contributions, it is occlusion."""
     if not trace.trained.spec.can("contributions"):
         return OCCLUSION
     return replace(CONTRIBUTIONS, purpose=joined([CONTRIBUTIONS.purpose, trace.network.contribution_remark()]))

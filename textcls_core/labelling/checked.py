@@ -10,13 +10,13 @@ from scipy import stats
 
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.corpus import Corpus, corpus_of
+from textcls_core.data.label_spelling import spelled_as
 from textcls_core.data.multi_label import as_matrix, unpack
 from textcls_core.data.reading.columns import choose
 from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.multi_label import reading_for
 from textcls_core.data.reading.table import Reading
 from textcls_core.data.splits import repeat_key
-from textcls_core.evaluation.labels import spelled_as
 from textcls_core.labelling.shares import Rows
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message

@@ -18,7 +18,7 @@ from textcls_core.text.tokens import MAX_CHARACTERS, Tokens
 
 MOSTLY_UNKNOWN, _SOME_UNKNOWN = 0.5, 0.2
 _EMOJI = re.compile("[\u231a-\u23ff\u2600-\u27bf\u2b50-\u2b55\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")
-UNSURE = Message("The model is unsure: this text gives it no clear grounds for any label.")
+UNSURE = Message("The model is unsure: it does not clearly prefer any label. A person may well see an answer.")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from importlib import import_module
 from torch import nn
 
 from textcls_core.models.base.spec import ModelSpec
+from textcls_core.models.families import hub
 from textcls_core.models.families.own.definition import Definition
 from textcls_core.models.families.own.spec import OwnSpec, own_spec
 from textcls_core.models.plugins import load_plugins
@@ -28,6 +29,7 @@ FAMILIES = [
 _BUILT_IN: dict[str, ModelSpec] = {
     spec.name: spec for folder in FAMILIES for spec in import_module(f"{__package__}.families.{folder}").MODELS
 }
+_OPENED = {spec.name: spec for spec in hub.MODELS}  # they cannot be trained, so `MODELS` does not list them
 _own: dict[str, OwnSpec] = {}
 
 
@@ -52,6 +54,13 @@ MODELS = _Models()
 
 
 def model_spec(name: str) -> ModelSpec:
+    """Of a model that can be trained."""
+    if name in _OPENED:
+        raise TextClsError(
+            Message(
+                "A classifier from the hub is used as it is. To train on its encoder, make it the backbone of bert."
+            )
+        )
     if name not in MODELS:
         raise TextClsError(
             Message("There is no model {name!r}. Choose from: {names}.", name=name, names=", ".join(MODELS))
@@ -59,9 +68,14 @@ def model_spec(name: str) -> ModelSpec:
     return MODELS[name]
 
 
+def known_spec(name: str) -> ModelSpec | None:
+    """Of any model that a checkpoint can name."""
+    return MODELS.get(name) or _OPENED.get(name)
+
+
 def checkpoint_spec(name: str, checkpoint: str) -> ModelSpec:
     """A checkpoint holds only the name of its model. The code is never taken from it."""
-    if name not in MODELS:
+    if not (spec := known_spec(name)):
         raise TextClsError(
             Message(
                 "{checkpoint} needs the model {name!r}, which is neither built in nor registered. Name the plugin "
@@ -70,7 +84,7 @@ def checkpoint_spec(name: str, checkpoint: str) -> ModelSpec:
                 name=name,
             )
         )
-    return MODELS[name]
+    return spec
 
 
 def register_model(name: str, module: type[nn.Module]) -> None:
@@ -97,7 +111,7 @@ def register_model(name: str, module: type[nn.Module]) -> None:
         raise TextClsError(
             Message("{name!r} cannot name a model. Use up to 50 letters, digits, hyphens and underscores.", name=name)
         )
-    if name in _BUILT_IN:
+    if name in _BUILT_IN | _OPENED:
         raise TextClsError(Message("{name} is a built-in model. Choose another name.", name=name))
     load_plugins()  # now, or one of them could later take the name back
     _own[name] = own_spec(Definition.of(name, module))

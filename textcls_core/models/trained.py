@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from textcls_core.text.tokens import Tokens
 
 
 def device_of(network: Network) -> torch.device:
-    return next(iter(network.state_dict(keep_vars=True).values())).device
+    return next(chain(network.parameters(), network.buffers())).device
 
 
 @torch.no_grad()

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import accumulate, islice
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import sentencex
@@ -90,9 +90,8 @@ class Tokens:
         return self._rows(np.nonzero(keep_KN)[1], keep_KN.sum(axis=1), self.cut_short.repeat(len(keep_KN)))
 
     def _rows(self, rows: np.ndarray, lengths: np.ndarray, cut_short: np.ndarray) -> "Tokens":
-        return Tokens(
-            self.forms, self.form[rows], self.start[rows], self.end[rows], self.sentence[rows], lengths, cut_short
-        )
+        kept: dict[str, Any] = {name: getattr(self, name)[rows] for name in ("form", "start", "end", "sentence")}
+        return replace(self, **kept, lengths=lengths, cut_short=cut_short)
 
 
 def _spelling(form: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from textcls_core.data.label_spelling import spelled_as
 from textcls_core.models.base.batch import like_lengths
 from textcls_core.models.base.probe import Probe
 from textcls_core.models.trained import TrainedModel
@@ -30,7 +31,9 @@ class Teacher:
 
     @property
     def is_pretrained(self) -> bool:
-        return self.trained.options.backbone_for(self.trained.language) is not None
+        """Whether it has a vector for any word."""
+        trained = self.trained
+        return trained.options.backbone_for(trained.language) is not None and trained.spec.can("document vector")
 
     @cached_property
     def digest(self) -> str:
@@ -45,7 +48,8 @@ class Teacher:
     def columns_of(self, classes: Sequence[Any]) -> list[int]:
         """Where each of the student's classes stands among the teacher's labels."""
         known = [str(label) for label in self.trained.labels]
-        if missing := [str(label) for label in classes if str(label) not in known]:
+        classes = spelled_as(classes, self.trained.labels)
+        if missing := [label for label in classes if label not in known]:
             raise TextClsError(
                 Message(
                     "The teacher has no label {missing!r}. It has: {names}. Choose one that was trained on the same "
@@ -54,7 +58,7 @@ class Teacher:
                     names=", ".join(known[:20]),
                 )
             )
-        return [known.index(str(label)) for label in classes]
+        return [known.index(label) for label in classes]
 
     def probabilities(self, texts: Sequence[str], classes: Sequence[Any], report: ProgressCallback) -> np.ndarray:
         """[B, C] of the student's classes. The row of a text that the teacher cannot read is all zeros.

@@ -5,27 +5,11 @@ from pathlib import Path
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.unlabelled import save_unlabelled
-from textcls_core.experiments.everyday import sentences
+from textcls_core.experiments.everyday.teacher import teacher
 from textcls_core.experiments.everyday.unlabelled import CLAUSES, pool
 from textcls_core.experiments.job import Job
-from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.system import paths
 from textcls_core.system.progress import ProgressCallback
-
-_BACKBONES = {"zh": DEFAULTS["mixed"], "en": DEFAULTS["en"]}  # the multilingual one is four times as fast as BERT
-_WRITTEN_COPIES = 4  # or the sentences that were made by rule would outweigh them
-_SHARPENING = 0.6  # of its temperature, so that a mild opinion stands clear of a neutral statement
-
-
-def teacher(language: str, report: ProgressCallback) -> TextClassifier:
-    """It has a third label, neutral, which its student learns as even odds."""
-    rows = sentences.labelled(language)
-    rows = rows.loc[rows.index.repeat(rows.written.map({True: _WRITTEN_COPIES, False: 1}))]
-    model = TextClassifier("frozen-encoder", options={"backbone": _BACKBONES[language].name, "c": 0.2})
-    model.fit(rows.text, rows.label, report=report)
-    model.header_.temperature = model.trained_.temperature = _SHARPENING * model.trained_.temperature
-    model.card_.credit = "trained on model-labelled everyday sentences"
-    return model
 
 
 def teach(job: Job, folder: Path, command: str, report: ProgressCallback) -> TextClassifier:

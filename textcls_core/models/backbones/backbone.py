@@ -2,11 +2,13 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -25,6 +27,8 @@ _HUB_NAME = re.compile(r"(?!.*(\.\.|--))(\w[\w.-]{0,95}/)?\w([\w.-]{0,94}\w)?", 
 class Backbone:
     name: str  # on the hub, or a folder's absolute path
     revision: str = ""  # the hub's commit, or a digest of the folder's files; empty for whichever is found
+    PATTERNS: ClassVar[tuple[str, ...]] = FILES  # of the only files that are fetched and read, the weights last
+    PREFIX: ClassVar[str] = ""  # of its name in a command
 
     @classmethod
     def named(cls, name: str, language: Language) -> "Backbone":
@@ -54,7 +58,32 @@ class Backbone:
     @property
     def is_here(self) -> bool:
         place = self._place()
-        return bool(place and has_every_part({name for name in FILES if (place / name).is_file()}))
+        return bool(place and self.has_every_part({file.name for file in self.files_in(place)}))
+
+    def wanted(self, files: Iterable[str]) -> list[str]:
+        """Those that match `PATTERNS`, in that order."""
+        files = sorted(name for name in files if "/" not in name)
+        return [name for pattern in self.PATTERNS for name in files if fnmatchcase(name, pattern)]
+
+    def files_in(self, folder: Path) -> list[Path]:
+        """Those that decide its answers."""
+        names = self.wanted(file.name for file in folder.glob("*") if file.is_file())
+        return [folder / name for name in names if name != CARD]
+
+    def has_every_part(self, files: set[str]) -> bool:
+        return {CONFIG, WEIGHTS} <= files and not files.isdisjoint(VOCABULARIES)
+
+    def check_kind(self, config: Path) -> None:
+        kind = architecture(read_config(self.name, config))
+        if kind not in ARCHITECTURES:
+            raise TextClsError(
+                Message(
+                    "{name} is a model of the kind {kind}. A backbone must be one of: {names}.",
+                    name=self.name,
+                    kind=kind,
+                    names=", ".join(ARCHITECTURES),
+                )
+            )
 
     def folder(self) -> Path:
         """Its files, which are of this revision and of a kind that can be used."""
@@ -63,14 +92,14 @@ class Backbone:
             raise TextClsError(Message("The backbone's folder {name} is not on this machine.", name=self.name))
         if place is None or not self.is_here:
             raise incomplete(self.name) if self.is_folder else MissingBackbone(self)
-        if self.is_folder and self.revision not in ("", _digest(place)):
+        if self.is_folder and self.revision not in ("", _digest(self.files_in(place))):
             raise TextClsError(
                 Message(
                     "The backbone in {name} is not the one that this model was trained on: its files have changed.",
                     name=self.name,
                 )
             )
-        check_architecture(self.name, place / CONFIG)
+        self.check_kind(place / CONFIG)
         return place
 
     def sound_folder(self) -> Path:
@@ -83,24 +112,29 @@ class Backbone:
     def keep_digests(self) -> None:
         """Just after a download."""
         place = self.folder()
-        write_json(_digests_file(place), {file.name: _sha256(file) for file in _files_in(place)})
+        write_json(_digests_file(place), {file.name: _sha256(file) for file in self.files_in(place)})
 
     def digest(self) -> str:
         """Of its files as they are now."""
-        return _digest(self.folder())
+        return _digest(self.files_in(self.folder()))
 
     def pinned(self) -> Self:
         """With the revision that is on this machine."""
         folder = self.folder()
-        return replace(self, revision=_digest(folder) if self.is_folder else folder.name)
+        return replace(self, revision=self.digest() if self.is_folder else folder.name)
 
-    def credit(self) -> str:
+    def metadata(self) -> dict[str, Any]:
+        """What the head of its README says."""
         from huggingface_hub.repocard import metadata_load
+        from yaml import YAMLError
 
         try:
-            licence = (metadata_load(self.folder() / CARD) or {}).get("license")
-        except (OSError, ValueError):
-            licence = None
+            return metadata_load(self.folder() / CARD) or {}
+        except (OSError, ValueError, YAMLError):
+            return {}
+
+    def credit(self) -> str:
+        licence = self.metadata().get("license")
         return f"{self.name}, revision {self.revision[:12]}" + (f", licence {licence}" if licence else "")
 
 
@@ -125,7 +159,7 @@ class MissingBackbone(TextClsError):
                 "This model needs the backbone {name}, which is not on this machine. Fetch it with "
                 "`textcls download {wanted}`.",
                 name=backbone.name,
-                wanted=f"{backbone.name}@{backbone.revision}" if pinned else backbone.name,
+                wanted=backbone.PREFIX + (f"{backbone.name}@{backbone.revision}" if pinned else backbone.name),
             )
         )
         self.backbone = backbone
@@ -134,41 +168,32 @@ class MissingBackbone(TextClsError):
         return type(self), (self.backbone,)
 
 
-def has_every_part(files: set[str]) -> bool:
-    return {CONFIG, WEIGHTS} <= files and not files.isdisjoint(VOCABULARIES)
-
-
 def incomplete(name: str) -> TextClsError:
     return TextClsError(
         Message(
-            "The backbone {name} must have config.json, model.safetensors and a tokenizer. Weights in other "
+            "{name} must have config.json, model.safetensors and a tokenizer. Weights in other "
             "formats are never read, since they can run code.",
             name=name,
         )
     )
 
 
-def check_architecture(name: str, config: Path) -> None:
+def read_config(name: str, config: Path) -> dict[str, Any]:
     try:
         settings = read_json(config)
-        kind = "decoder" if settings.get("is_decoder") else settings["model_type"]
-    except (OSError, ValueError, LookupError, AttributeError, RecursionError) as error:
+        return settings | {"model_type": str(settings["model_type"])}
+    except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
         raise damaged(name) from error
-    if kind not in ARCHITECTURES:
-        raise TextClsError(
-            Message(
-                "{name} is a model of the kind {kind}. A backbone must be one of: {names}.",
-                name=name,
-                kind=kind,
-                names=", ".join(ARCHITECTURES),
-            )
-        )
+
+
+def architecture(settings: dict[str, Any]) -> str:
+    return "decoder" if settings.get("is_decoder") else settings["model_type"]
 
 
 def damaged(name: str) -> TextClsError:
     return TextClsError(
         Message(
-            "The files of the backbone {name} cannot be read. Copy its folder again, or fetch it again with "
+            "The files of {name} cannot be read. Copy its folder again, or fetch it again with "
             "`textcls download --again`.",
             name=name,
         )
@@ -191,12 +216,8 @@ def _is_usable(name: str) -> bool:
         return False
 
 
-def _files_in(folder: Path) -> list[Path]:
-    return [folder / name for name in FILES if name != CARD and (folder / name).is_file()]
-
-
-def _digest(folder: Path) -> str:
-    return hashlib.sha256(bytes.fromhex("".join(map(_sha256, _files_in(folder))))).hexdigest()[:40]
+def _digest(files: list[Path]) -> str:
+    return hashlib.sha256(bytes.fromhex("".join(map(_sha256, files)))).hexdigest()[:40]
 
 
 def _sha256(file: Path) -> str:

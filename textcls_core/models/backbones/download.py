@@ -6,17 +6,9 @@ from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from textcls_core.models.backbones.backbone import (
-    CONFIG,
-    DEFAULTS,
-    FILES,
-    Backbone,
-    check_architecture,
-    has_every_part,
-    incomplete,
-)
+from textcls_core.models.backbones.backbone import CONFIG, DEFAULTS, Backbone, incomplete
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
@@ -24,6 +16,7 @@ from textcls_core.system.progress import Progress, ProgressCallback, silent
 # Of the pinned revisions, so that the app can state them without asking the hub.
 KNOWN_BYTES = {DEFAULTS["zh"]: 411_934_867, DEFAULTS["en"]: 134_478_053, DEFAULTS["mixed"]: 484_797_467}
 _SECONDS_PER_REPORT = 0.2
+AnyBackbone = TypeVar("AnyBackbone", bound=Backbone)
 
 
 @contextmanager
@@ -40,7 +33,7 @@ def _from_the_hub(backbone: Backbone) -> Iterator[None]:
         cause = error.__cause__ or error  # such as the refused connection behind a failed dry run
         raise TextClsError(
             Message(
-                "The backbone {name} could not be downloaded: {cause} Check its name and your connection, and try "
+                "{name} could not be downloaded: {cause} Check its name and your connection, and try "
                 "again. Behind a mirror, set HF_ENDPOINT. The models without a backbone need no download.",
                 name=backbone.name,
                 cause=(str(cause).strip().splitlines() or [type(cause).__name__])[0].rstrip(".") + ".",
@@ -49,7 +42,7 @@ def _from_the_hub(backbone: Backbone) -> Iterator[None]:
 
 
 def _sizes(backbone: Backbone) -> dict[str, int]:
-    """The bytes of each file that is needed, in the order of FILES. No other file is ever fetched.
+    """The bytes of each file that is needed, the weights last. No other file is ever fetched.
 
     The small config.json is fetched now, so that a kind of model that cannot be used is never offered.
     """
@@ -59,19 +52,19 @@ def _sizes(backbone: Backbone) -> dict[str, int]:
         listed = snapshot_download(
             backbone.name,
             revision=backbone.revision or None,
-            allow_patterns=list(FILES),
+            allow_patterns=list(backbone.PATTERNS),
             dry_run=True,
             tqdm_class=_counter([0]),
         )
     sizes = {file.filename: file.file_size or 0 for file in listed}
-    if not has_every_part(set(sizes)):
+    if not backbone.has_every_part(set(sizes)):
         raise incomplete(backbone.name)
     with _from_the_hub(backbone):
         config = hf_hub_download(
             backbone.name, CONFIG, revision=backbone.revision or None, force_download=True, tqdm_class=_counter([0])
         )
-    check_architecture(backbone.name, Path(config))
-    return {name: sizes[name] for name in FILES if name in sizes}
+    backbone.check_kind(Path(config))
+    return {name: sizes[name] for name in backbone.wanted(sizes)}
 
 
 def download_bytes(backbone: Backbone) -> int:
@@ -110,7 +103,7 @@ def _fetch_files(backbone: Backbone, sizes: dict[str, int], again: bool, receive
     backbone.keep_digests()
 
 
-def fetch(backbone: Backbone, report: ProgressCallback = silent, again: bool = False) -> Backbone:
+def fetch(backbone: AnyBackbone, report: ProgressCallback = silent, again: bool = False) -> AnyBackbone:
     """The backbone with its revision, downloaded first if need be, unless HF_HUB_OFFLINE forbids that."""
     from huggingface_hub import is_offline_mode
 

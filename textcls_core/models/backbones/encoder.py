@@ -89,7 +89,7 @@ class Encoder:
 
         # Stage: pieces
         vectors_BPE = self.model.get_input_embeddings()(batch.tensor(pieces.ids_BP))  # x_t = E[piece_t]
-        vectors_BPE = _scaled_by_presence(vectors_BPE, batch, pieces)
+        vectors_BPE = scaled_by_presence(vectors_BPE, batch, pieces)
         batch.probe.record("pieces", vectors_BPE)
 
         # Stage: self_attention
@@ -100,11 +100,11 @@ class Encoder:
         # Stage: mean
         vectors_BD = (states_BPD * mask_BP[..., None]).sum(1) / mask_BP.sum(1, keepdim=True)  # p = mean over t of H_t
 
-        tokens_N = _by_token(attention.rollout(), batch, pieces) if explain else None
+        tokens_N = by_token(attention.rollout(), batch, pieces) if explain else None
         return Encoded(vectors_BD, states_BPD, pieces, tokens_N)
 
 
-def _scaled_by_presence(vectors_BPE: Tensor, batch: Batch, pieces: Pieces) -> Tensor:
+def scaled_by_presence(vectors_BPE: Tensor, batch: Batch, pieces: Pieces) -> Tensor:
     """Under the probe of integrated gradients, a piece fades with its token."""
     if batch.probe.presence_N is None:
         return vectors_BPE
@@ -114,7 +114,7 @@ def _scaled_by_presence(vectors_BPE: Tensor, batch: Batch, pieces: Pieces) -> Te
     return vectors_BPE * (1 - absence_BP).view(*vectors_BPE.shape[:2], 1)
 
 
-def _by_token(weights_BP: Tensor, batch: Batch, pieces: Pieces) -> Tensor:
+def by_token(weights_BP: Tensor, batch: Batch, pieces: Pieces) -> Tensor:
     """[N] each token's share of the weight that falls on its text's tokens, leaving out [CLS] and [SEP]."""
     weights_N = pieces.owners.T @ weights_BP.detach().float().cpu().numpy().ravel()
     totals_B = np.bincount(batch.text, weights_N).clip(min=1e-12)

@@ -12,9 +12,9 @@ from torch import Tensor, nn
 from textcls_core.models.backbones.backbone import Backbone, damaged
 from textcls_core.models.backbones.word_pieces import WordPieces
 from textcls_core.models.layers.self_attention import SelfAttentionPass
+from textcls_core.system.errors import TextClsError
 
-_ATTENTION = "textcls"
-_LOADING = threading.RLock()
+LOADING = threading.RLock()
 _KEPT = 4  # backbones in memory, beside those that a model still holds
 
 
@@ -32,8 +32,16 @@ def _attend(
     return attention_pass.attend(query, key, value).transpose(1, 2), None
 
 
+def own_attention() -> str:
+    """The name under which transformers knows `_attend`."""
+    from transformers import AttentionInterface
+
+    AttentionInterface.register("textcls", _attend)
+    return "textcls"
+
+
 @contextmanager
-def _reading(backbone: Backbone) -> Iterator[dict[str, Any]]:
+def reading(backbone: Backbone) -> Iterator[dict[str, Any]]:
     """Gives the settings with which transformers reads files: only from this machine, and never as code."""
     from transformers.utils import logging
 
@@ -42,7 +50,7 @@ def _reading(backbone: Backbone) -> Iterator[dict[str, Any]]:
     logging.disable_progress_bar()
     try:
         yield {"local_files_only": True, "trust_remote_code": False}
-    except MemoryError:
+    except (MemoryError, TextClsError):
         raise
     except Exception as error:  # tokenizers and safetensors raise plain Exceptions
         raise damaged(backbone.name) from error
@@ -54,15 +62,14 @@ def _reading(backbone: Backbone) -> Iterator[dict[str, Any]]:
 
 @lru_cache(_KEPT)
 def _model(backbone: Backbone, device: torch.device) -> nn.Module:
-    from transformers import AttentionInterface, AutoModel
+    from transformers import AutoModel
 
-    AttentionInterface.register(_ATTENTION, _attend)
     folder = backbone.sound_folder()
-    with _reading(backbone) as settings, torch.random.fork_rng([]), torch.device("cpu"):
+    with reading(backbone) as settings, torch.random.fork_rng([]), torch.device("cpu"):
         model, loaded = AutoModel.from_pretrained(
             folder,
             use_safetensors=True,
-            attn_implementation=_ATTENTION,
+            attn_implementation=own_attention(),
             dtype=torch.float32,
             output_loading_info=True,
             **settings,
@@ -78,7 +85,7 @@ def _word_pieces(backbone: Backbone) -> WordPieces:
     from transformers import AutoConfig, AutoTokenizer
 
     folder = backbone.sound_folder()
-    with _reading(backbone) as settings:
+    with reading(backbone) as settings:
         config = AutoConfig.from_pretrained(folder, **settings)
         tokenizer = AutoTokenizer.from_pretrained(folder, **settings)
         positions = config.max_position_embeddings - 2  # RoBERTa never uses its first two
@@ -87,10 +94,10 @@ def _word_pieces(backbone: Backbone) -> WordPieces:
 
 def shared_model(backbone: Backbone, device: torch.device) -> nn.Module:
     """Nobody may change it."""
-    with _LOADING:
+    with LOADING:
         return _model(backbone, device)
 
 
 def word_pieces(backbone: Backbone) -> WordPieces:
-    with _LOADING:
+    with LOADING:
         return _word_pieces(backbone)

@@ -36,12 +36,16 @@ class SelfAttentionPass:
         self.layer += 1
         return gathered_BATD
 
-    def rollout(self) -> Tensor:
+    def rollout(self, first_only: bool = False) -> Tensor:
         """[B, T] how much of each token reaches the mean of the top layer (Abnar and Zuidema, 2020).
 
         A layer passes half of a state straight on, by its residual, and mixes the other half by its attention.
+        With `first_only`, it is what reaches the first position, [CLS].
         """
         shares_BT = self.mask_BT / self.mask_BT.sum(1, keepdim=True)
+        if first_only:
+            shares_BT = torch.zeros_like(shares_BT)
+            shares_BT[:, 0] = 1
         for weights_BTT in reversed(self.means):
             shares_BT = (shares_BT + (shares_BT.unsqueeze(1) @ weights_BTT.float()).squeeze(1)) / 2
         return shares_BT

@@ -46,15 +46,21 @@ def _piece_wiring(pieces: Pieces, tokens: int) -> wiring.Wiring:
     return wiring.Wiring(places, spans=spans)
 
 
-def _encoder_stages(trace: ForwardPass, learned: int) -> Columns:
-    pieces, states = trace.network.pieces(trace.batch), trace.last("states")
+def piece_stages(trace: ForwardPass) -> tuple[Stage, Stage]:
+    """The word pieces, and the states that self-attention makes of them."""
+    pieces = trace.network.pieces(trace.batch)
     names, of_pieces = pieces.names(0), _piece_wiring(pieces, len(trace.words))
     attention = replace(trace.self_attention(), places=of_pieces.places)
-    stages = [
+    return (
         PIECES.showing([], names, trace.last("pieces"), of_pieces),
-        replace(SELF_ATTENTION.showing([], names, states, attention), parameters=learned),
-        MEAN.showing([], ["p"], states.mean(0, keepdim=True)),
-    ]
+        SELF_ATTENTION.showing([], names, trace.last("states"), attention),
+    )
+
+
+def _encoder_stages(trace: ForwardPass, learned: int) -> Columns:
+    pieces, attention = piece_stages(trace)
+    mean = MEAN.showing([], ["p"], trace.last("states").mean(0, keepdim=True))
+    stages = [pieces, replace(attention, parameters=learned), mean]
     return [[replace(stage, code=stage_code(Encoder, stage.name))] for stage in stages]
 
 

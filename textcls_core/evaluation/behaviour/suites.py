@@ -1,0 +1,126 @@
+"""Tests that are written as templates and word lists. docs/checks.md describes the file."""
+
+import configparser
+import math
+import random
+import re
+from collections.abc import Mapping
+from itertools import product
+from pathlib import Path
+
+from textcls_core.data.reading.decoding import TextFile
+from textcls_core.evaluation.behaviour.cases import Case, Tests
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
+
+MOST_BYTES, MOST_SECTIONS, MOST_CASES, MOST_CHARACTERS = 100_000, 50, 200, 2000  # the last two of one section, and text
+_SHARED = "words"
+_SLOT = re.compile(r"[{｛]\s*(\w+)\s*[}｝]")
+Words = Mapping[str, list[str]]
+
+
+def read_suite(path: Path) -> Tests:
+    if not path.is_file():
+        raise TextClsError(Message("There is no file {name}.", name=path))
+    if path.stat().st_size > MOST_BYTES:
+        raise _too_large()
+    return parse_suite("".join(TextFile(path, None).lines()))
+
+
+def _too_large() -> TextClsError:
+    return TextClsError(
+        Message(
+            "A suite can have {sections} tests, and {size:,} bytes. Split it into several.",
+            sections=MOST_SECTIONS,
+            size=MOST_BYTES,
+        )
+    )
+
+
+def parse_suite(text: str) -> Tests:
+    """Sections whose names are the same up to a / are parts of one test."""
+    if len(text) > MOST_BYTES:
+        raise _too_large()
+    parser = configparser.ConfigParser(delimiters=("=", "＝"), interpolation=None, default_section=_SHARED)
+    try:
+        parser.read_string(text)
+    except (configparser.DuplicateOptionError, configparser.DuplicateSectionError) as error:
+        raise TextClsError(
+            Message(
+                "Line {number} repeats a name. Put more templates on indented lines below the first.",
+                number=error.lineno,
+            )
+        ) from None
+    except configparser.ParsingError as error:
+        number = getattr(error, "lineno", None) or error.errors[0][0]
+        raise TextClsError(
+            Message(
+                "Line {number} cannot be read. A test begins with [its name], and each line below is name = value.",
+                number=number,
+            )
+        ) from None
+    if not parser.sections():
+        raise TextClsError(Message("There is no test here. A test begins with [its name]."))
+    if len(parser.sections()) > MOST_SECTIONS:
+        raise _too_large()
+    tests: Tests = {}
+    for section in parser.sections():
+        tests.setdefault(section.partition(" / ")[0].strip(), []).extend(_cases(section, dict(parser[section])))
+    return tests
+
+
+def _cases(name: str, values: dict[str, str]) -> list[Case]:
+    templates = [line for line in values.pop("template", "").splitlines() if line]
+    expected, swapped = values.pop("expect", ""), values.pop("swap", "").strip("{}").lower()
+    if not templates or bool(expected) == bool(swapped):
+        raise TextClsError(
+            Message("The test {test!r} needs a line template = …, and either expect = … or swap = ….", test=name)
+        )
+    words = {slot: _listed(value) for slot, value in values.items()}
+    draw, cases = random.Random(0), []
+    for template in templates[:MOST_CASES]:
+        slots = list(dict.fromkeys(slot.lower() for slot in _SLOT.findall(template)))
+        if missing := [slot for slot in slots if not words.get(slot)]:
+            raise TextClsError(
+                Message("The test {test!r} has no words for {slot}. Add a line {slot} = …", test=name, slot=missing[0])
+            )
+        if swapped and (swapped not in slots or len(words[swapped]) < 2):
+            raise TextClsError(
+                Message(
+                    "The test {test!r} swaps {slot}. Each template must use it, and it needs two words or more.",
+                    test=name,
+                    slot=swapped,
+                )
+            )
+        if (
+            len(template) + sum(max(map(len, words[slot.lower()])) for slot in _SLOT.findall(template))
+            > MOST_CHARACTERS
+        ):
+            raise TextClsError(
+                Message("The test {test!r} makes texts of over {limit:,} characters.", test=name, limit=MOST_CHARACTERS)
+            )
+        for chosen in _choices({slot: words[slot] for slot in slots}, max(1, MOST_CASES // len(templates)), draw):
+            if swapped:
+                other = draw.choice([word for word in words[swapped] if word != chosen[swapped]])
+                cases.append(Case(_filled(template, chosen), original=_filled(template, chosen | {swapped: other})))
+            else:
+                cases.append(Case(_filled(template, chosen), expected))
+    return list(dict.fromkeys(cases))
+
+
+def _listed(value: str) -> list[str]:
+    return list(dict.fromkeys(word.strip() for word in re.split("[,，、\n]", value) if word.strip()))
+
+
+def _choices(words: Words, most: int, draw: random.Random) -> list[dict[str, str]]:
+    """Every way to fill the slots, or a sample of them."""
+    if math.prod(map(len, words.values())) <= most:
+        return [dict(zip(words, chosen, strict=True)) for chosen in product(*words.values())]
+    sample: dict[tuple[str, ...], None] = {}
+    while len(sample) < most:
+        sample[tuple(map(draw.choice, words.values()))] = None
+    return [dict(zip(words, chosen, strict=True)) for chosen in sample]
+
+
+def _filled(template: str, chosen: Mapping[str, str]) -> str:
+    return _SLOT.sub(lambda slot: chosen[slot[1].lower()], template)

@@ -1,0 +1,118 @@
+"""A classifier made from the names of its classes, with no labelled text.
+
+It is a `frozen-encoder` whose weights are the descriptions' own vectors. A class's score is then the cosine between
+the text and its description.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from textcls_core.checkpoints.header import Card, Header
+from textcls_core.classifier import TextClassifier
+from textcls_core.data.labelled_rows import MAX_CLASSES
+from textcls_core.data.splits import repeat_key
+from textcls_core.models.backbones.backbone import DEFAULTS, Backbone
+from textcls_core.models.backbones.download import fetch
+from textcls_core.models.families.pretrained.frozen import FrozenEncoder
+from textcls_core.models.registry import model_spec
+from textcls_core.models.trained import TrainedModel
+from textcls_core.system.devices import resolve_device, running_on
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
+from textcls_core.system.progress import ProgressCallback, silent
+from textcls_core.training.examples import as_texts
+from textcls_core.training.objectives import SingleLabel
+
+BACKBONE = DEFAULTS["mixed"]  # it was trained to put sentences of like meaning together, across languages
+_MODEL = "frozen-encoder"
+_TEMPERATURE = 0.1  # with it, confidence is near accuracy on validation texts: see `python -m benchmarks zero_shot`
+_MOST_TEXTS = 500  # from which the centre is taken
+_FEWEST_TEXTS = 10  # the mean of fewer says more about those texts than about their kind
+
+
+def _described(classes: Mapping[Any, str] | Iterable[str]) -> dict[Any, str]:
+    if isinstance(classes, str):
+        raise TextClsError(Message("Give a list of class names, or a dictionary from each name to its description."))
+    pairs = list(classes.items()) if isinstance(classes, Mapping) else [(name, "") for name in classes]
+    if not 2 <= len(pairs) <= MAX_CLASSES:
+        raise TextClsError(Message("Give from 2 to {most:,} classes.", most=MAX_CLASSES))
+    if not all(isinstance(name, str | int) and str(name).strip() and isinstance(words, str) for name, words in pairs):
+        raise TextClsError(Message("Each class needs a name, and its description must be text."))
+    described = {name: words.strip() or str(name).replace("_", " ") for name, words in pairs}
+    for some in ([str(name) for name, _ in pairs], list(described.values())):
+        if len(set(map(repeat_key, some))) < len(pairs):
+            raise TextClsError(Message("Two classes have the same name or description. Give each its own."))
+    return described
+
+
+def zero_shot(
+    classes: Mapping[Any, str] | Iterable[str],
+    texts: Iterable[Any] = (),
+    *,
+    backbone: str = BACKBONE.name,
+    device: str = "auto",
+    report: ProgressCallback = silent,
+) -> TextClassifier:
+    """Return a trained classifier that needs no labelled text. Expect it to be right far less often than one that does.
+
+    Args:
+        classes: The names of the classes, or a dictionary from each name to a description of it.
+        texts: Unlabelled texts of the kind that it will classify. What they all share is then left out of account.
+        backbone: The pretrained encoder. It is downloaded if it is not on this machine.
+        device: auto, cuda, mps or cpu.
+        report: A function that is called with the progress.
+
+    >>> zero_shot(["sport", "cooking"]).predict(["She scored two goals."]).tolist()  # doctest: +SKIP
+    ['sport']
+    """
+    described, strings = _described(classes), as_texts(texts)
+    pinned, spec = fetch(Backbone.named(backbone, "mixed"), report), model_spec(_MODEL)
+    changes = {"backbone": pinned.name, "tfidf": False}
+    options = spec.resolve("full", changes).on_backbone(pinned)
+    featuriser, labels = spec.family.featuriser(options, "other"), list(described)
+    with torch.random.fork_rng([]):
+        network = spec.build(options, featuriser.sizes(len(labels))).to(resolve_device(device))
+    assert isinstance(network, FrozenEncoder)
+    trained = TrainedModel(
+        spec, featuriser, network, "other", labels, SingleLabel(len(labels)).probabilities, _TEMPERATURE
+    )
+
+    def vectors_of(some: list[str]) -> Tensor:
+        batch = replace(featuriser.encode(featuriser.read(some)), device=trained.device)
+        readable = batch.lengths.nonzero()[0]
+        return network.vectors(batch.take(readable), report) if len(readable) else torch.zeros(0)
+
+    with running_on(trained.device):
+        of_classes_CD = vectors_of(list(described.values()))
+        if len(of_classes_CD) < len(labels):
+            raise TextClsError(Message("Each class needs a name, and its description must be text."))
+        of_texts_BD = vectors_of(strings[:: -(-len(strings) // _MOST_TEXTS) or 1])
+        network.centre.copy_((of_texts_BD if len(of_texts_BD) >= _FEWEST_TEXTS else of_classes_CD).mean(0))
+        network.output.weight.data.copy_(functional.normalize(of_classes_CD - of_classes_CD.mean(0)))
+        network.output.bias.data.zero_()
+        network.finish()
+
+    header = Header(
+        model=_MODEL,
+        preset="full",
+        changes=changes,
+        options=options.model_dump(),
+        seed=0,
+        language="other",
+        labels=labels,
+        temperature=_TEMPERATURE,
+    )
+    card = Card(
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        credit="made from descriptions of its classes, with no labelled text",
+        backbone=pinned.credit(),
+        device=trained.device.type,
+        parameters=network.count_parameters(),
+    )
+    return TextClassifier(_MODEL, "full", changes, device=device).holding(trained, header, card)

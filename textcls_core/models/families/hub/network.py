@@ -1,0 +1,84 @@
+"""A hub classifier as a network of ours. It holds no weights of its own."""
+
+from typing import Any, Self
+
+import numpy as np
+import torch
+
+from textcls_core.models.backbones.encoder import by_token, scaled_by_presence
+from textcls_core.models.backbones.word_pieces import Pieces
+from textcls_core.models.base.batch import Batch
+from textcls_core.models.base.network import Network, Output, Sizes
+from textcls_core.models.base.stages import ROLLOUT
+from textcls_core.models.families.hub.loading import shared_classifier, tokenizer_of
+from textcls_core.models.families.hub.options import HubOptions
+from textcls_core.models.families.pretrained.featuriser import SpelledBatch
+from textcls_core.models.layers.self_attention import SelfAttentionPass
+from textcls_core.system.messages import Message, joined
+
+
+class HubNetwork(Network):
+    """Of any architecture. It reads one text at a time, because padding changes the answers of some."""
+
+    tokens_per_batch = 2000
+    model: Any
+
+    def __init__(self, options: HubOptions, sizes: Sizes) -> None:
+        super().__init__(options, sizes)
+        self.register_buffer("place", torch.zeros(1), persistent=False)  # tells which device it is on
+        self.tokenizer = tokenizer_of(options.pinned_backbone)
+        self._share(torch.device("cpu"))
+        if self.model.config.num_labels != sizes.classes:
+            raise ValueError("the labels are not those of the classifier")
+
+    def _share(self, device: torch.device) -> None:
+        vars(self)["model"] = shared_classifier(self.options.pinned_backbone, device)  # not as a part, which is stored
+
+    def to(self, device: Any) -> Self:  # type: ignore[override]
+        self._share(torch.device(device))
+        return super().to(device)
+
+    def _encoded(self, batch: Batch) -> Any:
+        assert isinstance(batch, SpelledBatch)
+        return self.tokenizer(["".join(spellings) for spellings in batch.by_text])
+
+    def forward(self, batch: Batch, explain: bool = False) -> Output:
+        encoded, logits = self._encoded(batch), []
+        for row in range(len(batch)):
+            inputs = {name: batch.tensor(np.array([values[row]], np.int64)) for name, values in encoded.items()}
+            logits.append(self.model(**inputs).logits)
+        return Output(torch.cat(logits))
+
+
+class HubEncoder(HubNetwork):
+    """Of an architecture whose attention we replace, so that it can be drawn and changed."""
+
+    def pieces(self, batch: Batch) -> Pieces:
+        assert isinstance(batch, SpelledBatch)
+        return Pieces(batch.by_text, self._encoded(batch).encodings, self.tokenizer.padding)
+
+    def forward(self, batch: Batch, explain: bool = False) -> Output:
+        pieces = self.pieces(batch)
+        attention = SelfAttentionPass(batch.tensor(pieces.mask_BP), batch.probe, explain)
+
+        # Stage: pieces
+        vectors_BPE = self.model.get_input_embeddings()(batch.tensor(pieces.ids_BP))  # x_t = E[piece_t]
+        vectors_BPE = scaled_by_presence(vectors_BPE, batch, pieces)
+        batch.probe.record("pieces", vectors_BPE)
+
+        # Stage: self_attention
+        # The classifier adds the positions, and runs its layers. Each of them calls `attention.attend`.
+        result = self.model(inputs_embeds=vectors_BPE, attention_pass=attention, output_hidden_states=True)
+        batch.probe.record("states", result.hidden_states[-1])
+
+        # Stage: first
+        batch.probe.record("document", result.hidden_states[-1][:, 0])  # p = H_0
+
+        # Stage: output
+        logits_BC = result.logits  # the classifier's own head has read p
+
+        tokens_N = by_token(attention.rollout(first_only=True), batch, pieces) if explain else None
+        return Output(logits_BC, tokens_N)
+
+    def attention_remark(self, total: float) -> str:
+        return joined([ROLLOUT, Message("A word has the sum of its pieces, and [CLS] and [SEP] are left out.")])
