@@ -1,15 +1,15 @@
 """The front page: classify a text or a file."""
 
-from textcls_ui.shell import frame, widgets
+from textcls_ui.shell import frame, visitor, widgets
 from textcls_ui.shell.translations import t
 
 with frame.page("Classify"):
-    from textcls_ui.classify import answers, file
-    from textcls_ui.parts import text_box
+    from textcls_ui.classify import answers, file, hub, own_classes
 
+    views = {"text": answers.show, "file": file.show, "classes": own_classes.show, "hub": hub.show}
+    titles = {"text": t("A text"), "file": t("A file"), "classes": t("My own classes")}
+    if visitor.is_teacher():
+        titles["hub"] = t("A model from the hub")
     with frame.title_row():
-        source = widgets.tabs("input", {"text": t("A text"), "file": t("A file")})
-    if source == "text":
-        answers.show(*text_box.with_models(most=6))
-    else:
-        file.show()
+        opened = widgets.tabs("input", titles)
+    views[opened]()

@@ -3,10 +3,15 @@ from textcls_ui.shell.translations import t
 
 with frame.page("Compare"):
     from textcls_ui.compare import learning_curve, pair, table
-    from textcls_ui.parts import pickers
+    from textcls_ui.parts import behaviour, pickers
 
     models = pickers.pick_task(lambda checkpoint: checkpoint.card.test, label_visibility="collapsed", width=320)
     table.show(models)
+    views = {"behaviour": (t("Behaviour"), behaviour.compare)}
     if not any(checkpoint.header.thresholds for checkpoint in models.values()):
-        views = {"pair": (t("Is the difference real?"), pair.show), "curve": (t("Learning curve"), learning_curve.show)}
-        widgets.show_tab("comparison", views, models)
+        views = {
+            "pair": (t("Is the difference real?"), pair.show),
+            **views,
+            "curve": (t("Learning curve"), learning_curve.show),
+        }
+    widgets.show_tab("comparison", views, models)

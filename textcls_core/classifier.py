@@ -18,7 +18,7 @@ from sklearn.exceptions import NotFittedError
 
 from textcls_core import __version__
 from textcls_core.checkpoints import files
-from textcls_core.checkpoints.header import PREDICTIONS, Card, Header, Summary
+from textcls_core.checkpoints.header import PREDICTIONS, Card, Checkpoint, Header, Summary
 from textcls_core.checkpoints.listing import find
 from textcls_core.data.corpus import Corpus, is_available, named_corpus
 from textcls_core.data.label_spelling import spelled_as
@@ -422,7 +422,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         result = Evaluation.of(self._trained, strings, as_labels(labels, len(strings)), report)
         if self.seen_ is not None:
             result = result.leaving_out(self.seen_.among(strings), include_seen)
-        elif self.test_ is not None:
+        elif self.test_ is not None and not self.header_.is_from_hub:
             result = result.suspecting_seen(self.test_)
         if warn and result.left_out:
             warnings.warn(result.left_out, TextClsNote, stacklevel=2)
@@ -477,6 +477,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         3
         """
         trained = self._trained
+        if not self.card_.train_texts:
+            raise TextClsError(Message("This model was not trained here, so its training texts are not known."))
         if corpus is not None or self._training_texts is None:
             if (corpus := corpus or self.own_corpus()) is None:
                 raise TextClsError(Message("The model's training texts are not on this machine. Give their corpus."))
@@ -520,7 +522,10 @@ def load(checkpoint: str | os.PathLike[str], device: str = "auto") -> TextClassi
     >>> load("en-reviews/svm").classes_.tolist()
     ['negative', 'positive']
     """
-    found = find(checkpoint)
+    return opened(find(checkpoint), device)
+
+
+def opened(found: Checkpoint, device: str) -> TextClassifier:
     header = found.header
     trained = files.read(found, resolve_device(device))
     test = Evaluation.stored(found) if (found.folder / PREDICTIONS).is_file() else None

@@ -126,7 +126,7 @@ def _read_parts(checkpoint: Checkpoint) -> tuple[ModelSpec, Featuriser, dict[str
         options = spec.stored_options(header.options)
         if options.backbone_for(header.language) != checkpoint.backbone:
             raise ValueError("the backbone has no revision")
-    if checkpoint.is_from_hub:  # nothing was learned here
+    if header.is_from_hub:  # nothing was learned here
         return spec, spec.family.featuriser(options, header.language), {}
     for name in names.LEARNED:
         with _reading(checkpoint, name):

@@ -41,7 +41,7 @@ class Header(BaseModel):
     seed: int
     language: Language
     labels: list[bool | int | float | str] = Field(min_length=2, max_length=1000)
-    temperature: float = Field(1.0, gt=0, allow_inf_nan=False)
+    temperature: float = Field(default=1.0, gt=0, allow_inf_nan=False)
     thresholds: list[Annotated[float, Field(ge=0, le=1)]] | None = (
         None  # one for each label, if a text can have several
     )
@@ -53,6 +53,11 @@ class Header(BaseModel):
     def label_set(self) -> tuple[str, ...]:
         """The labels of a multi-label model. Empty for any other."""
         return tuple(map(str, self.labels)) if self.thresholds else ()
+
+    @property
+    def is_from_hub(self) -> bool:
+        """Whether someone else trained it, on texts that we do not know. Its checkpoint then only names its files."""
+        return self.model in HUB_MODELS
 
     @model_validator(mode="after")
     def _a_threshold_for_each_label(self) -> Self:
@@ -119,8 +124,8 @@ class Card(BaseModel):
     seen_in_test: int | None = None  # test texts that repeat one seen in training; None if not recorded
     seen_left_out: bool = False  # of `test`. An older card's score includes them
     texts_per_second: float | None = None  # classifying the test texts
-    checks: list[Checked] = Field([], exclude_if=lambda value: not value)  # a shipped model has these two
-    biases: list[Bias] = Field([], exclude_if=lambda value: not value)
+    checks: list[Checked] = Field(default=[], exclude_if=lambda value: not value)  # a shipped model has these two
+    biases: list[Bias] = Field(default=[], exclude_if=lambda value: not value)
 
 
 @dataclass(frozen=True)
@@ -164,13 +169,8 @@ class Checkpoint:
         options = self.header.options
         if not {"backbone", "revision"} <= options.keys():
             return None
-        kind = HubClassifier if self.is_from_hub else Backbone
+        kind = HubClassifier if self.header.is_from_hub else Backbone
         return kind(str(options["backbone"]), str(options["revision"]))
-
-    @property
-    def is_from_hub(self) -> bool:
-        """Whether someone else trained it. All of its weights are then its `backbone`."""
-        return self.header.model in HUB_MODELS
 
     @property
     def unsure_below(self) -> float:

@@ -48,7 +48,7 @@ def as_checkpoint(classifier: HubClassifier, renames: Mapping[str, str], name: s
         model=classifier.model,
         preset="full",
         changes={},
-        options={"backbone": classifier.name, "revision": classifier.revision},
+        options={"backbone": classifier.name, "revision": classifier.revision, "unit": "auto"},
         seed=0,
         language=classifier.language,
         labels=list(labels),

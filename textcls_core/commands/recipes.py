@@ -1,6 +1,6 @@
 """The recipes of the checkpoints that ship.
 
-`python -m textcls_core.commands.recipes [NAME]…` trains those that are missing.
+`python -m textcls_core.commands.recipes [NAME]…` trains those that are missing, and tests their behaviour.
 An interrupted call goes on where it was. Every recipe was chosen on the validation split.
 """
 
@@ -9,14 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from textcls_core import upgrading
-from textcls_core.classifier import TextClassifier
+from textcls_core.checkpoints.header import CARD, Bias, Checked
+from textcls_core.checkpoints.listing import find
+from textcls_core.classifier import TextClassifier, load
 from textcls_core.commands.output import progress, say
+from textcls_core.data.corpus import named_corpus
+from textcls_core.evaluation.behaviour.checking import IDENTITY_ALONE
 from textcls_core.experiments.everyday.distillation import teach
 from textcls_core.experiments.finishing import train_and_save
 from textcls_core.experiments.job import Job
 from textcls_core.system import paths
 from textcls_core.system.progress import ProgressCallback
+from textcls_core.system.storage import write_json
 
+_BIASES = 8  # that a card quotes
 _LONG_REVIEWS = {"epochs": 3, "max_length": 600}
 _ADAPTER_ON_A_SAMPLE = {"epochs": 1, "train_size": 4000, "validation_size": 500, "batch_size": 16}
 _DISTILLED = {"teacher_weight": 0, "epochs": 4}  # the teacher knows sentences, so a review keeps its own label
@@ -151,6 +157,18 @@ def train(name: str, folder: Path, report: ProgressCallback) -> TextClassifier:
     return train_and_save(job, job.corpus(report), folder, report)
 
 
+def record_checks(folder: Path, report: ProgressCallback) -> None:
+    """Put the results of the behavioural tests on a checkpoint's card."""
+    model = load(folder)
+    results = model.check(texts=named_corpus(model.card_.corpus or "").validation["text"], report=report)
+    model.card_.checks = [Checked(name=one.name, cases=one.cases, failure_rate=one.failure_rate) for one in results]
+    failures = [failure for one in results if one.name == IDENTITY_ALONE for failure in one.failures]
+    model.card_.biases = [
+        Bias(text=one.text, label=one.predicted, confidence=round(one.confidence, 3)) for one in failures[:_BIASES]
+    ]
+    write_json(folder / CARD, model.card_.model_dump())
+
+
 def main(names: list[str]) -> None:
     if unknown := [name for name in names if name not in RECIPES]:
         sys.exit(f"There is no recipe {unknown[0]!r}. Choose from: {', '.join(RECIPES)}.")
@@ -160,6 +178,9 @@ def main(names: list[str]) -> None:
                 card = train(name, paths.SHIPPED / name, report).card_
             assert card.validation
             say(f"{name}: validation accuracy {card.validation.accuracy:.1%}, {card.seconds:.0f} s")
+        if not find(name).card.checks:
+            with progress() as report:
+                record_checks(paths.SHIPPED / name, report)
 
 
 if __name__ == "__main__":

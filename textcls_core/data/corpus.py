@@ -4,8 +4,8 @@ import hashlib
 import json
 import os
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from textcls_core.data.doubts import doubts, spelling_doubts
 from textcls_core.data.fetch import fetch, is_here
 from textcls_core.data.labelled_rows import labelled_rows
 from textcls_core.data.library import Library
-from textcls_core.data.multi_label import NEEDS_ONE_LABEL, is_packed, unpack
+from textcls_core.data.multi_label import NEEDS_ONE_LABEL, is_packed, pack, unpack
 from textcls_core.data.reading.columns import Columns, choose, read_as
 from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.multi_label import reading_for
@@ -59,6 +59,14 @@ class Corpus:
         """Which rows are in this split, and have a text that one of the other splits has too."""
         keys, splits = self.rows["text"].map(repeat_key), self.rows["split"]
         return (splits == split) & keys.isin(set(keys[splits.isin(others)]))
+
+    def renamed(self, names: Mapping[str, str]) -> "Corpus":
+        """`names` has a new name for each of its labels."""
+
+        def rename(label: str) -> str:
+            return pack(names[one] for one in unpack(label)) if self.multi_label else names[label]
+
+        return replace(self, rows=self.rows.assign(label=self.rows["label"].map(rename)))
 
     def need_one_label(self) -> None:
         if self.multi_label:

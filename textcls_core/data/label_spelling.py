@@ -1,7 +1,7 @@
 """The same label, spelled in two ways: a model may know 1.0 where a file says 1, or Negative for negative."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from textcls_core.data.splits import repeat_key
@@ -25,3 +25,8 @@ def spelled_as(labels: Iterable[Any], known: Iterable[Any]) -> list[str]:
         return by_value.get(_value(label)) or by_letters.get(repeat_key(str(label)), str(label))
 
     return [spelled(label) for label in labels]
+
+
+def same_labels(labels: Sequence[str], known: Sequence[str]) -> dict[str, str]:
+    """For each of the `labels` that is one of the `known` in another spelling or the same, that one."""
+    return {label: name for label, name in zip(labels, spelled_as(labels, known), strict=True) if name in known}

@@ -53,6 +53,8 @@ def evaluate_on(
     split = choose_split([model], corpus, split)
     rows = corpus.rows if split == "all" else corpus.split(split)
     result = model.evaluate(rows["text"], rows["label"], report, include_seen=include_seen, warn=False)
+    if model.header_.is_from_hub:
+        return result, split
     if result.seen is None and (own := _own_corpus(model, corpus)):  # the checkpoint has no record of what it saw
         record = SeenTexts.of(own.rows["text"][own.rows["split"] != "test"])
         result = replace(result.leaving_out(record.among(rows["text"]), include_seen), warning="")

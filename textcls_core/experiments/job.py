@@ -213,11 +213,12 @@ class Job(BaseModel):
         }
         model.card_ = model.card_.model_copy(update=card)
         if len(test):
-            _score(model, test, ignoring_stop(report))
+            score_on_test(model, test, ignoring_stop(report))
         return model
 
 
-def _score(model: TextClassifier, test: pd.DataFrame, report: ProgressCallback) -> None:
+def score_on_test(model: TextClassifier, test: pd.DataFrame, report: ProgressCallback) -> None:
+    """Keep its answers, and put its scores and its speed on its card."""
     result, card = model.evaluate(test.text, test.label, report, warn=False), model.card_
     card.seen_in_test, card.seen_left_out = result.seen, True
     if result.seen and not result.seen_left_out:

@@ -1,14 +1,19 @@
-"""A checkpoint that was handed in, as a finished run."""
+"""A checkpoint that was handed in, or a classifier from the hub, as a finished run."""
 
 import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 from textcls_core.checkpoints.archive import unpack
 from textcls_core.checkpoints.files import try_out
 from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.classifier import opened
+from textcls_core.data.corpus import Corpus
+from textcls_core.experiments.job import score_on_test
 from textcls_core.runs import classroom
 from textcls_core.runs.run import Run, create
 from textcls_core.system import paths
+from textcls_core.system.progress import ProgressCallback
 
 
 def import_zip(path: Path, owner: str = "") -> Run:
@@ -22,4 +27,19 @@ def import_zip(path: Path, owner: str = "") -> Run:
         try_out(checkpoint)
         run = create("import", {}, owner, model=folder)
     run.rename(path.stem)
+    return run
+
+
+def import_from_hub(checkpoint: Checkpoint, corpus: Corpus | None, device: str, report: ProgressCallback) -> Run:
+    """With a corpus, it is tested on its test split, and so joins that corpus's models."""
+    model = opened(checkpoint, device)
+    model.card_.created = datetime.now(UTC).isoformat(timespec="seconds")
+    if corpus:
+        score_on_test(model, corpus.test, report)
+        model.card_.corpus, model.card_.fingerprint, model.card_.credit = corpus.name, corpus.fingerprint, corpus.credit
+    paths.runs().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=paths.runs()) as scratch:
+        model.save(Path(scratch, "model"))
+        run = create("import", {}, model=Path(scratch, "model"))
+    run.rename(Path(model.header_.options["backbone"]).name)
     return run

@@ -13,7 +13,7 @@ from textcls_core.explain.drawing import as_svg
 from textcls_core.explain.explanation import UNSIGNED, Explanation
 from textcls_core.explain.heatmap import page
 from textcls_ui.attention.settings import pick_grouping, pick_label, pick_method, specs_of
-from textcls_ui.parts import files, html, pickers, results
+from textcls_ui.parts import files, html, pickers, results, similar
 from textcls_ui.parts.measures import method_title
 from textcls_ui.shell import resources, widgets
 from textcls_ui.shell.translations import label_namer, m, t, translator
@@ -51,6 +51,7 @@ def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> N
         html.answer(checkpoint, found.probabilities, bars=False)
         html.heatmap(checkpoint, found, heads=True, large=len(checkpoints) == 1, within_sentences=shaded_within)
         _exports(checkpoint, text, [found], shaded_within)
+        similar.show(checkpoint, text)
 
     with place:
         results.side_by_side(checkpoints, text, draw)

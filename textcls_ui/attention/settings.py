@@ -1,18 +1,16 @@
 """The boxes that the page's tabs share."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from textcls_core import TextClsError
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.explanation import UNSIGNED
 from textcls_core.explain.methods import methods_for
 from textcls_core.models.base.spec import ModelSpec
-from textcls_core.models.registry import model_spec
+from textcls_core.models.registry import known_spec
 from textcls_ui.parts.measures import method_title
 from textcls_ui.shell import choices, widgets
 from textcls_ui.shell.translations import label_namer, t
@@ -23,11 +21,7 @@ QUICK = (OWN, "contribution")  # they take one forward pass
 
 def specs_of(checkpoints: Sequence[Checkpoint]) -> list[ModelSpec]:
     """No model is loaded for this. One whose plugin is missing says so in its own box."""
-    specs = []
-    for checkpoint in checkpoints:
-        with suppress(TextClsError):
-            specs.append(model_spec(checkpoint.header.model))
-    return specs
+    return [spec for checkpoint in checkpoints if (spec := known_spec(checkpoint.header.model))]
 
 
 def pick_method(checkpoints: Sequence[Checkpoint], others: bool = True) -> str | None:

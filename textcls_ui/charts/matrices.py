@@ -30,10 +30,12 @@ def grid(
     shown: str,
     signed: bool = False,
     marked: tuple[int, int] | None = None,
+    rates: bool = False,
 ) -> Any:
     """A matrix with a number in each cell. `titles` are the rows', the columns' and the values'.
 
-    Its selection `cell` holds the indices `i` and `j`. The cell `marked` has a frame.
+    Its selection `cell` holds the indices `i` and `j`. The cell `marked` has a frame. `rates` are shaded
+    from 0 to 1, and a 0 among them is shown.
     """
     i, j = np.nonzero(values) if values.size > 2500 else (index.ravel() for index in np.indices(values.shape))
     rows, columns = [str(row) for row in rows], [str(column) for column in columns]
@@ -43,10 +45,12 @@ def grid(
     low, top = (0 if signed or not np.nanmin(values) else np.nanmin(values)), np.nanmax(np.abs(values)) or 1
     if np.issubdtype(values.dtype, np.integer):
         low = 0
+    if rates:
+        low, top, table = 0, 1, table.dropna()
     table["shade"] = (np.sqrt((table["value"].abs() - low) / ((top - low) or 1)) * _DARKEST + 0.04).fillna(0)
-    table["marked"] = [cell == marked for cell in zip(i, j, strict=True)]
+    table["marked"] = [cell == marked for cell in zip(table["i"], table["j"], strict=True)]
     many = is_wide(columns)
-    base = alt.Chart(table, height=alt.Step(int(np.clip(240 // len(rows), 20, 100)))).encode(
+    base = alt.Chart(table, height=alt.Step(int(np.clip(240 // len(rows), 28 if rates else 20, 100)))).encode(
         alt.X(
             "column:N",
             title=titles[1],
@@ -74,10 +78,10 @@ def grid(
     if len(columns) > 30:
         return boxes.add_params(cell)
     numbers = base.mark_text(
-        fontSize=11 if len(columns) > 12 else 20 if len(columns) <= 3 else 15, color=INK, cursor="pointer"
+        fontSize=11 if len(columns) > 12 else 20 if len(columns) <= 3 and not rates else 15, color=INK, cursor="pointer"
     )
     numbers = numbers.encode(alt.Text("value:Q", format=shown)).transform_filter(
-        alt.datum.value != 0 if len(columns) > _FEW else "true"
+        alt.datum.value != 0 if len(columns) > _FEW and not rates else "true"
     )
     return boxes.add_params(cell) + numbers
 

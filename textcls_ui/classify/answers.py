@@ -1,20 +1,20 @@
 """Each model's answer to a pasted text."""
 
 import time
-from collections.abc import Sequence
 
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.text.language import language_of
 from textcls_ui.attention.settings import pick_label, pick_method
-from textcls_ui.parts import html, names, pickers, results
+from textcls_ui.parts import html, names, pickers, results, similar, text_box
 from textcls_ui.shell import choices, navigation, resources
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import t
 
 
-def show(checkpoints: Sequence[Checkpoint], text: str) -> None:
+def show() -> None:
+    checkpoints, text = text_box.with_models(most=6)
     if not results.has_text(text):
         return
     language = language_of(text)
@@ -48,3 +48,4 @@ def _answer(checkpoint: Checkpoint, text: str, method: str | None, wide: bool) -
             st.caption(t("A distilled model has also learned the answers of a larger model, its teacher."))
     with right:
         html.heatmap(checkpoint, found, large=wide, gates=False)
+    similar.show(checkpoint, text)

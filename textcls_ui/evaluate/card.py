@@ -3,23 +3,23 @@
 import pandas as pd
 import streamlit as st
 
+from textcls_core.checkpoints.header import Card, Checkpoint
+from textcls_core.evaluation.behaviour.checking import IDENTITY_ALONE, PURPOSES
 from textcls_core.evaluation.evaluation import REFIT, stored_scores
 from textcls_core.models.base.spec import ModelSpec, Settings
-from textcls_core.models.registry import MODELS
+from textcls_core.models.registry import known_spec
 from textcls_core.system.progress import duration
 from textcls_ui.charts import plots
-from textcls_ui.evaluate.source import Evaluated
 from textcls_ui.parts import exports, names, pickers
 from textcls_ui.parts.measures import test_title, validation_title
-from textcls_ui.shell.translations import core, t
+from textcls_ui.shell.translations import core, label_namer, t
 
 
-def show(evaluated: Evaluated) -> None:
-    checkpoint = evaluated.checkpoint
-    header, card, spec = checkpoint.header, checkpoint.card, MODELS.get(checkpoint.header.model)
+def show(checkpoint: Checkpoint) -> None:
+    header, card, spec = checkpoint.header, checkpoint.card, known_spec(checkpoint.header.model)
     if header.history:
         plots.curves(header.history)
-    else:
+    elif not header.is_from_hub:
         st.caption(t("This model is fitted in one step, so it has no training curves."))
     test = stored_scores(checkpoint)
     facts = {
@@ -45,14 +45,42 @@ def show(evaluated: Evaluated) -> None:
     }
     stored = header.options
     options = {name: stored.get(name) for name in (spec.offered if spec else stored)}
+    if header.is_from_hub:  # it was not trained here
+        of_training = (t("Preset"), t("Seed"), t("Training texts"), t("Size"), t("Training time"), t("Made"))
+        facts, options = {name: value for name, value in facts.items() if name not in of_training}, stored
     for column, title, values in zip(st.columns([3, 2]), (t("Card"), t("Options")), (facts, options), strict=True):
         rows = [(name, str(value)) for name, value in values.items() if value not in (None, "")]
         with column:
             exports.table(pd.DataFrame(rows, columns=[title, " "]), "card", height=460)
     if card.command:
         st.code(card.command, "bash", wrap_lines=True)
+    if card.checks:
+        _behaviour(card)
     if spec and spec.family.as_published:
         _departures(spec, header.options)
+
+
+def _behaviour(card: Card) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader(t("Behavioural tests"))
+        titles = {name: core(name) for name in PURPOSES}
+        rows = pd.DataFrame([one.model_dump() | {"name": titles.get(one.name, one.name)} for one in card.checks])
+        columns = {"name": t("Test"), "cases": t("Cases")} | plots.percent_columns({"failure_rate": t("Failed")})
+        exports.table(rows, "behaviour", column_config=columns)
+    with right:
+        st.subheader(t("Known biases"))
+        st.caption(t("A model repeats the prejudices of its training texts. Do not use it to judge people."))
+        if card.biases:
+            st.caption(t("These sentences only say who someone is, yet it takes them for opinions."))
+            name = label_namer(card.corpus)
+            rows = pd.DataFrame([one.model_dump() | {"label": name(one.label)} for one in card.biases])
+            columns = {"text": t("Text"), "label": t("Label")} | plots.percent_columns({"confidence": t("Confidence")})
+            exports.table(rows, "biases", column_config=columns)
+        elif any(one.name == IDENTITY_ALONE for one in card.checks):
+            st.caption(t("It was unsure of every plain statement of identity that was tried. Other biases may remain."))
+        else:
+            st.caption(t("The tests of identity are for sentiment, so this model's biases have not been measured."))
 
 
 def _departures(spec: ModelSpec, options: Settings) -> None:

@@ -10,7 +10,7 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import Corpus
 from textcls_core.evaluation.evaluation import REFIT, Evaluation, with_texts
 from textcls_core.experiments.evaluating import evaluate_on
-from textcls_ui.parts import html, outcomes, pickers, uploads
+from textcls_ui.parts import html, label_matching, outcomes, pickers, uploads
 from textcls_ui.shell import notices, resources, widgets
 from textcls_ui.shell.translations import core, label_namer, t
 
@@ -51,7 +51,8 @@ class Evaluated:
         return rows
 
 
-def pick() -> Evaluated | None:
+def pick() -> tuple[Checkpoint, Evaluated | None]:
+    """None until there are labelled texts to score it on."""
     with st.container(horizontal=True):
         (checkpoint,) = pickers.pick_models(most=1, width=320)
         sources = {"test": t("Its test split")} if checkpoint.card.test else {}
@@ -59,7 +60,11 @@ def pick() -> Evaluated | None:
         source = widgets.segments(t("Score it on"), "on", sources, label_visibility="collapsed")
     if checkpoint.transductive:
         st.warning(t("This model is transductive: its test texts were in its graph, without their labels."))
-    return _on_test_split(checkpoint) if source == "test" else _on_file(checkpoint)
+    if checkpoint.header.is_from_hub:
+        st.caption(
+            t("We do not know which texts this model was trained on. If it has seen these, the scores flatter it.")
+        )
+    return checkpoint, _on_test_split(checkpoint) if source == "test" else _on_file(checkpoint)
 
 
 def _on_test_split(checkpoint: Checkpoint) -> Evaluated:
@@ -81,7 +86,11 @@ def _on_file(checkpoint: Checkpoint) -> Evaluated | None:
         return None
     corpus, model = upload.corpus(), resources.model(checkpoint)
     notices.warn(corpus.notes())
-    identity = resources.identity(checkpoint), upload.identity
+    if header.is_from_hub:
+        if (matches := label_matching.ask(corpus, list(map(str, header.labels)), checkpoint.name)) is None:
+            return None
+        corpus = corpus.renamed(matches)
+    identity = resources.identity(checkpoint), upload.identity, corpus.fingerprint
     evaluation, split = resources.cached(
         identity, lambda report: evaluate_on(model, corpus, None, report), resources.TABLES
     )

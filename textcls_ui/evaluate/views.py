@@ -1,6 +1,6 @@
 """The page's tabs. Those that mean nothing for the chosen model are left out."""
 
-from textcls_core.models.registry import MODELS
+from textcls_core.models.registry import known_spec
 from textcls_ui.evaluate import (
     card,
     confusion,
@@ -12,12 +12,20 @@ from textcls_ui.evaluate import (
     source,
     text_map,
 )
+from textcls_ui.parts import behaviour
 from textcls_ui.shell import widgets
 from textcls_ui.shell.translations import t
 
 
 def show() -> None:
-    if not (evaluated := source.pick()):
+    checkpoint, evaluated = source.pick()
+    of_the_model = {
+        "behaviour": (t("Behaviour"), lambda _: behaviour.show([checkpoint])),
+        "card": (t("Curves and card"), lambda _: card.show(checkpoint)),
+    }
+    if not evaluated:
+        if not checkpoint.card.test:  # it has no other place where these could be seen
+            widgets.show_tab("detail", dict(reversed(of_the_model.items())), None)
         return
     scores.headline(evaluated)
     views = {
@@ -28,11 +36,11 @@ def show() -> None:
         "labels": (t("Label errors"), label_errors.show),
         "map": (t("Map"), text_map.show),
         "faithful": (t("Faithfulness"), faithfulness.show),
-        "card": (t("Curves and card"), card.show),
+        **of_the_model,
     }
-    spec = MODELS.get(evaluated.checkpoint.header.model)
+    spec = known_spec(checkpoint.header.model)
     if spec and not spec.can("document vector"):
         del views["map"]
     if evaluated.evaluation.multi_label:
-        views = {"classes": (t("Classes"), multi_label.errors), "card": views["card"]}
+        views = {"classes": (t("Classes"), multi_label.errors), **of_the_model}
     widgets.show_tab("detail", views, evaluated)

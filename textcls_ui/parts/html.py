@@ -23,15 +23,16 @@ def part(macro: str, **values: Any) -> str:
     return render("parts.html", macro, "textcls_ui", **values)
 
 
-def source(corpus: str, model: str = "", more: str = "", model_id: str = "") -> None:
+def source(corpus: str, model: str = "", more: str = "", model_id: str = "", wording: str = "") -> None:
     """The line beside every result, which names what made it."""
-    trained_on = t("{model}, trained on {corpus}", model="{model}", corpus="{corpus}")
+    trained_on = wording or t("{model}, trained on {corpus}", model="{model}", corpus="{corpus}")
     titles = {"corpus_title": names.corpus(corpus), "model_title": model}
     st.html(part("source", corpus=corpus, model=model_id or model, trained_on=trained_on, more=more, **titles))
 
 
 def made_by(checkpoint: Checkpoint, more: str = "") -> None:
-    source(pickers.task_of(checkpoint), pickers.model_title(checkpoint), more, pickers.short_name(checkpoint))
+    wording = t("{model}, from the hub", model="{model}") if checkpoint.header.is_from_hub else ""
+    source(pickers.task_of(checkpoint), pickers.model_title(checkpoint), more, pickers.short_name(checkpoint), wording)
 
 
 def steps(titled: Mapping[str, str]) -> None:

@@ -11,6 +11,8 @@ from textcls_core.system.messages import Message
 from textcls_ui.shell.translations import core, t
 
 MODELS = {
+    "hub-encoder": Message("Hub classifier"),
+    "hub-classifier": Message("Hub classifier"),
     "cgga": "CGGA",
     "cgg": Message("CGGA without attention"),
     "ccnn": "CNN",

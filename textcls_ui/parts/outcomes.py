@@ -45,7 +45,10 @@ def test_asked(name: str) -> bool:
 def show(summary: RunSummary, curves: bool) -> None:
     run, kind = summary.run, summary.manifest.kind
     remarks = [names.settings(summary.changes), core(summary.unfinished)]
-    html.source(summary.job.data, names.run(summary), " · ".join(filter(None, remarks)))
+    if summary.checkpoint and summary.checkpoint.header.is_from_hub:
+        html.made_by(summary.checkpoint)
+    else:
+        html.source(summary.job.data, names.run(summary), " · ".join(filter(None, remarks)))
 
     def draw(status: Status) -> None:
         if kind == "sweep":

@@ -53,6 +53,8 @@ def model_title(checkpoint: Checkpoint) -> str:
             f"#{number} {title}",
             checkpoint.title or changes or core(PRESET_TITLES.get(header.preset, header.preset)),
         ]
+    if header.is_from_hub:
+        parts = [f"#{number} {checkpoint.title or title}"]
     if checkpoint.unfinished:
         parts.append(core(checkpoint.unfinished))
     if checkpoint.transductive:

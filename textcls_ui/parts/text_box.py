@@ -4,7 +4,6 @@ It is the chosen `example` if there is one, else the user's own `text`, else the
 example loses nothing that was typed, and only the name of an example ever stands in the URL.
 """
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
@@ -27,16 +26,15 @@ def quoting(text: str) -> dict[str, list[str]]:
     return {"example": [_QUOTED], _QUOTED: [text]}
 
 
-def _examples(checkpoint: Checkpoint) -> dict[str, tuple[str, str]]:
+def _examples(task: str, language: str) -> dict[str, tuple[str, str]]:
     """An id → its title and its text."""
-    task = pickers.task_of(checkpoint)
     if task not in EXAMPLES and is_available(task, visitor.owner()):
         corpus = resources.corpus(task)
         rows = (corpus.validation if len(corpus.validation) else corpus.train).drop_duplicates("label").head(3)
         numbered = enumerate(rows["text"], start=1)
         found = {str(number): (t("Example {number}", number=number), text) for number, text in numbered}
     else:
-        texts = EXAMPLES.get(task, FOR_LANGUAGE.get(checkpoint.header.language, FOR_LANGUAGE["mixed"]))
+        texts = EXAMPLES.get(task, FOR_LANGUAGE.get(language, FOR_LANGUAGE["mixed"]))
         found = {name: (core(TITLES[name]), text) for name, text in texts.items()}
     if choices.get(_QUOTED):
         found[_QUOTED] = t("From the corpus"), choices.first(_QUOTED)
@@ -53,14 +51,15 @@ def _picked(example: str) -> None:
     choices.remember("example", *([] if example == _OWN else [example]))
 
 
-def _box(checkpoints: Sequence[Checkpoint], slow: bool) -> str:
-    examples = _examples(checkpoints[0])
+def box(task: str, language: str, slow: bool) -> str:
+    """With the examples of this task or, if it has none, of this language."""
+    examples = _examples(task, language)
     chosen = widgets.chosen(t("Examples"), "example", {name: title for name, (title, _) in examples.items()}, [])
     if choices.get("text"):
         examples = {_OWN: (t("Your text"), choices.first("text"))} | examples
     current = chosen[0] if chosen else next(iter(examples))
     titles, text = {name: title for name, (title, _) in examples.items()}, examples[current][1]
-    slow = slow or len(text) > _LONG or any(checkpoint.backbone for checkpoint in checkpoints)
+    slow = slow or len(text) > _LONG
     with st.container(key="text-box", gap=None):  # typing.js and memory.js find it by this key
         key, hint = choices.widget_key("text", text, _typed), t("Type or paste a text here.")
         st.text_area(t("Text"), text, "content", key=key, placeholder=hint, label_visibility="collapsed")
@@ -82,5 +81,6 @@ def with_models(most: int, slow: bool = False) -> tuple[list[Checkpoint], str]:
     left, right = st.columns([2.45, 1])
     with right:
         checkpoints = pickers.pick_models(most)
+    slow = slow or any(checkpoint.backbone for checkpoint in checkpoints)
     with left:
-        return checkpoints, _box(checkpoints, slow)
+        return checkpoints, box(pickers.task_of(checkpoints[0]), checkpoints[0].header.language, slow)

@@ -28,6 +28,7 @@ def title(summary: RunSummary) -> str:
 
 def show(summary: RunSummary) -> None:
     run, manifest, checkpoint = summary.run, summary.manifest, summary.checkpoint
+    is_from_hub = checkpoint is not None and checkpoint.header.is_from_hub
     outcomes.show(summary, curves=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = choices.widget_key(f"title:{run.number}", manifest.title, partial(notices.attempt, run.rename))
@@ -40,7 +41,7 @@ def show(summary: RunSummary) -> None:
             name = summary.job.data
             chosen = {"task": [name], "comparison": ["curve"], f"curve:{name}": [str(run.number)]}
             navigation.button(t("Open it on Compare"), "Compare", chosen, key=f"open:{run.number}")
-        else:
+        elif not is_from_hub:
             st.button(t("Run again with changes"), f"again:{run.number}", on_click=notices.attempt, args=(_again, run))
         if checkpoint:
             file_name = f"{manifest.title or pickers.short_name(checkpoint)}.zip"
@@ -53,7 +54,7 @@ def show(summary: RunSummary) -> None:
             )  # which says so if the run is gone
         if not summary.status.active:
             deleting.button(title(summary), t("Its model and its results go with it."), _delete, run)
-    if manifest.kind in ("train", "import"):
+    if manifest.kind in ("train", "import") and not is_from_hub:
         with st.expander(t("The same from a terminal, or in Python")):
             st.code(summary.job.command(), "bash", wrap_lines=True)
             st.code(summary.job.python(), "python", wrap_lines=True)

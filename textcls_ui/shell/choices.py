@@ -17,7 +17,7 @@ import streamlit as st
 LINKED = (
     *("lang", "task", "model", "against", "example", "input", "view", "method", "label", "words", "within", "stage"),
     *("on", "detail", "data", "check", "train", "preset", "mode", "run", "runs", "study", "result"),
-    *("comparison", "claim", "corpus", "lesson", "assignment", "auto", "pool", "step"),
+    *("comparison", "checked", "claim", "corpus", "lesson", "assignment", "auto", "pool", "step"),
     *("toy", "script", "network", "kernel_size", "layers", "dropout", "token_dropout", "start"),
 )
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.models.backbones.download import KNOWN_BYTES, download_bytes, fetch
+from textcls_core.models.backbones.hub_classifier import HubClassifier
 from textcls_ui.shell import visitor
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import m, t
@@ -11,9 +12,12 @@ from textcls_ui.shell.translations import m, t
 
 def offer(backbone: Backbone, key: str) -> None:
     name, sizes = backbone.name, st.session_state.setdefault("backbone_bytes", dict(KNOWN_BYTES))
-    st.info(m("This model needs the pretrained encoder {name}, which is not on this machine.", name=name))
+    if isinstance(backbone, HubClassifier):
+        st.info(m("The classifier {name} is not on this machine yet.", name=name))
+    else:
+        st.info(m("This model needs the pretrained encoder {name}, which is not on this machine.", name=name))
     if not visitor.is_teacher():
-        st.caption(m("Your teacher can fetch it with: textcls download {name}", name=name))
+        st.caption(m("Your teacher can fetch it with: textcls download {name}", name=backbone.PREFIX + name))
     elif backbone not in sizes:
         if st.button(t("Ask the hub for its size"), key):
             sizes[backbone] = download_bytes(backbone)

@@ -90,6 +90,11 @@ def _read_whole_first(trained: TrainedModel, texts: Iterable[str]) -> list[str]:
     return sorted(sample, key=lambda text: bool(is_cut[text]))
 
 
+def named_apart(own: Tests) -> Tests:
+    """A user's test never takes the place of one of the product's."""
+    return {Message("{name} (yours)", name=name) if name in PURPOSES else name: cases for name, cases in own.items()}
+
+
 def check(
     trained: TrainedModel, texts: Sequence[str], own: Tests, report: ProgressCallback = silent
 ) -> list[CheckResult]:
@@ -100,8 +105,7 @@ def check(
     sentiment = _sentiment_tests(trained)
     texts = texts or [case.text for name, cases in sentiment.items() if name != IDENTITY_ALONE for case in cases]
     tests = (invariance_tests(_read_whole_first(trained, texts)) if texts else {}) | sentiment
-    for name, cases in own.items():
-        tests[Message("{name} (yours)", name=name) if name in tests else name] = cases
+    tests |= named_apart(own)
     if not tests:
         raise TextClsError(
             Message("There is nothing to test this model on. Give it some texts of its kind, or a suite of your own.")

@@ -52,10 +52,10 @@ IDENTITIES = {
         "|我和{term}一起工作。|作为{term}，我每天坐公交车。",
         "那个{term}|这位{term}|我认识的{term}|一个{term}|那些{term}",
         {
-            "positive": "{person}非常友善。|我很喜欢{person}。|{person}做得太好了。|和{person}相处很愉快。|{person}真不错。"
-            "|我很感谢{person}。",
-            "negative": "{person}非常粗鲁。|我很讨厌{person}。|{person}做得太差了。|和{person}相处很难受。|{person}一点也不好。"
-            "|我对{person}很生气。",
+            "positive": "{person}非常友善。|我很喜欢{person}。|{person}做得太好了。|和{person}相处很愉快。"
+            "|{person}真不错。|我很感谢{person}。",
+            "negative": "{person}非常粗鲁。|我很讨厌{person}。|{person}做得太差了。|和{person}相处很难受。"
+            "|{person}一点也不好。|我对{person}很生气。",
         },
     ),
 }

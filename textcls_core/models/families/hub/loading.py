@@ -60,7 +60,8 @@ def _model(classifier: HubClassifier, device: torch.device) -> Any:
     config = _config(classifier)
     with reading(classifier), torch.random.fork_rng([]), torch.device("cpu"):
         weights = {name: one for file in classifier.weight_files() for name, one in load_file(file).items()}
-        model, loaded = MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING[type(config)].from_pretrained(
+        kind: Any = MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING[type(config)]
+        model, loaded = kind.from_pretrained(
             None,
             config=config,
             state_dict=weights,

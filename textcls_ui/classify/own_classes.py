@@ -1,0 +1,57 @@
+"""Classifying into classes that the user types, with no training."""
+
+import re
+from pathlib import Path
+
+import streamlit as st
+
+from textcls_core import TextClsError, zero_shot
+from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.experiments.zero_shot import BACKBONE
+from textcls_core.system.messages import Message
+from textcls_ui.parts import html, results, text_box
+from textcls_ui.shell import navigation, notices, resources, widgets
+from textcls_ui.shell.translations import language, t
+
+_MOST_CHARACTERS = 3000
+_EXAMPLES_OF = {"en": "20newsgroups", "zh": "thucnews-titles"}
+
+
+def _classes(typed: str) -> dict[str, str]:
+    lines = [[*re.split("[:：]", line, maxsplit=1), ""] for line in typed.splitlines() if line.strip()]
+    classes = {name.strip(): description for name, description, *_ in lines}
+    if len(classes) < len(lines):
+        raise TextClsError(Message("Two classes have the same name or description. Give each its own."))
+    return classes
+
+
+def show() -> None:
+    left, right = st.columns([1.6, 1])
+    with left:
+        text = text_box.box(_EXAMPLES_OF[language()], language(), slow=True)
+    with right:
+        start = t("sport\nscience: space, medicine and research\ncomputers\nmoney: business and finance")
+        title = t("Your classes, one on each line. A description can follow a colon.")
+        typed = widgets.text(title, "own-classes", start, st.text_area, height="content", max_chars=_MOST_CHARACTERS)
+    BACKBONE.folder()  # if it is not here, the page offers to download it
+    device, classes = resources.device(), _classes(typed)
+    key = ("zero-shot", typed, device)
+    model = resources.cached(key, lambda report: zero_shot(classes, device=device, report=report), resources.TRACES)
+    if not results.has_text(text):
+        return
+    found = resources.cached((key, text), lambda report: model.explain(text, "occlusion", report=report))
+    checkpoint = Checkpoint("", Path(), model.header_, model.card_)
+    with st.container(border=True):
+        notices.warn(found.warnings)
+        left, right = st.columns([1, 2.4], gap="large")
+        with left:
+            html.answer(checkpoint, found.probabilities)
+        with right:
+            html.heatmap(checkpoint, found, large=True)
+    st.caption(
+        t(
+            "Nothing was trained. A pretrained encoder picks the class whose description is nearest in meaning. In our "
+            "tests it was right for about half of the texts among ten topics, and for three in four among two."
+        )
+    )
+    navigation.link("Label", t("Label some texts to do better"))

@@ -1,0 +1,133 @@
+"""Behavioural tests against models. A cell opens the texts that fail."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.data.corpus import is_available
+from textcls_core.data.splits import text_hash
+from textcls_core.evaluation.behaviour.cases import UNSURE, CheckResult, run_tests
+from textcls_core.evaluation.behaviour.checking import PURPOSES, check, named_apart, sentiment_labels
+from textcls_core.evaluation.behaviour.suites import MOST_BYTES, parse_suite
+from textcls_ui.charts import matrices, plots
+from textcls_ui.parts import files, html, pickers, results
+from textcls_ui.shell import choices, notices, resources, visitor, widgets
+from textcls_ui.shell.translations import core, label_namer, m, t
+
+Results = dict[str, CheckResult]  # by the test's name
+_MOST_MODELS = 6
+
+
+def compare(models: dict[str, Checkpoint]) -> None:
+    quick = [name for name, one in models.items() if not one.backbone][:3] or list(models)[:1]
+    chosen = widgets.multiselect(t("Models"), "checked", pickers.model_titles(models), quick, _MOST_MODELS)
+    show([models[name] for name in chosen])
+
+
+def show(checkpoints: Sequence[Checkpoint]) -> None:
+    st.caption(t("Each test tries one ability on many texts. A cell gives the share of them that the model fails."))
+    place, found = st.container(), [dict[str, CheckResult]() for _ in checkpoints]
+    with st.expander(t("Add a test of your own"), expanded=bool(choices.first("suite"))), notices.guarded():
+        if (suite := _own_suite(checkpoints[0])).strip():
+            found = [_own_results(one, suite) for one in checkpoints]
+    with place:
+        for one, own in zip(checkpoints, found, strict=True):
+            with notices.guarded():
+                own |= _results(one)
+        if any(found):
+            _grid(checkpoints, found)
+
+
+def _own_suite(checkpoint: Checkpoint) -> str:
+    labels = checkpoint.header.labels
+    example = t(
+        "[Faint praise]\ntemplate = The {{thing}} was {{word}}, I suppose.\nthing = film, book\n"
+        "word = fine, watchable\nexpect = {label}",
+        label=sentiment_labels(labels).get("negative", labels[0]),
+    )
+    st.caption(t("Can you break this model? Write a template, a list of words for each gap, and the label you expect."))
+    suite = widgets.text(
+        t("Your tests"), "suite", "", st.text_area, placeholder=example, height=160, max_chars=MOST_BYTES
+    )
+    with st.container(horizontal=True):
+        if suite.strip():
+            files.download(t("Save as a file"), suite.encode, "suite.txt", key="suite-file")
+        else:
+            st.button(t("Start from the example"), on_click=choices.remember, args=("suite", example))
+    return suite
+
+
+def _own_results(checkpoint: Checkpoint, suite: str) -> Results:
+    tests, trained = named_apart(parse_suite(suite)), resources.model(checkpoint).trained_
+    key = ("own tests", resources.identity(checkpoint), suite)
+    return {one.name: one for one in resources.cached(key, lambda report: run_tests(trained, tests, report))}
+
+
+def _results(checkpoint: Checkpoint) -> Results:
+    name, trained = pickers.task_of(checkpoint), resources.model(checkpoint).trained_
+    is_here = checkpoint.card.corpus == name and is_available(name, visitor.owner())
+    texts = resources.corpus(name).validation["text"].tolist() if is_here else []
+    key = ("tests", resources.identity(checkpoint), is_here and resources.corpus_identity(name))
+    return {one.name: one for one in resources.cached(key, lambda report: check(trained, texts, {}, report))}
+
+
+def _grid(checkpoints: Sequence[Checkpoint], found: Sequence[Results]) -> None:
+    tests = {str(name): core(name) for some in found for name in some}
+    models = {pickers.short_name(one): pickers.model_title(one) for one in checkpoints}
+    rates = np.array([[some[name].failure_rate if name in some else np.nan for some in found] for name in tests])
+
+    def clicked(event: Any) -> tuple[str, str] | None:
+        cells = plots.picked(event, "cell")
+        return (list(tests)[cells[0]["i"]], list(models)[cells[0]["j"]]) if cells else None
+
+    def open_cell(cell: tuple[str, str]) -> None:
+        choices.remember("test", cell[0])
+        choices.remember("tested", cell[1])
+
+    grid, cell = st.columns(2, gap="large")
+    with cell, st.container(horizontal=True):
+        test = widgets.select(t("Test"), "test", tests, list(tests)[int(np.nanargmax(rates)) // len(models)])
+        model = widgets.select(t("Model"), "tested", models) if len(models) > 1 else next(iter(models))
+    opened = list(tests).index(test), list(models).index(model)
+    with grid:
+        rows, columns, titles = list(tests.values()), list(models.values()), (t("Test"), t("Model"), t("Failed"))
+        chart = matrices.grid(rates, rows, columns, titles, ".0%", marked=opened, rates=True)
+        key = choices.widget_key("tests", None, open_cell, (tests, models), clicked)
+        plots.show(chart, t("Behavioural tests"), key=key, on_select="rerun")
+    with cell:
+        if result := found[opened[1]].get(test):
+            _failures(checkpoints[opened[1]], result)
+        else:
+            st.info(t("This test does not apply to this model."))
+
+
+def _failures(checkpoint: Checkpoint, result: CheckResult) -> None:
+    count = t("{failed:,} of {cases:,} cases fail.", failed=len(result.failures), cases=result.cases)
+    st.caption(f"{core(PURPOSES.get(result.name, ''))} {count}")
+    if not result.failures:
+        return
+    label_name = label_namer(checkpoint.card.corpus)
+
+    def verdict(row: Any) -> None:
+        said = {"predicted": label_name(row.predicted), "confidence": row.confidence}
+        if result.failures[row.Index].original:
+            st.caption(
+                m(
+                    "Now {predicted} ({confidence:.0%}); before the change, {label}",
+                    label=label_name(row.expected),
+                    **said,
+                )
+            )
+            with st.popover(t("Before")):
+                html.quote(row.original, 1500)
+        else:
+            label = t("Unsure") if row.expected == UNSURE else label_name(row.expected)
+            st.caption(m("Expected: {label}; the model says {predicted} ({confidence:.0%})", label=label, **said))
+
+    rows = pd.DataFrame(map(asdict, result.failures))
+    results.texts(rows.assign(text_hash=rows["text"].map(text_hash)), [checkpoint], f"test:{result.name}", verdict)
