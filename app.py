@@ -7,9 +7,9 @@ with frame.page("Classify"):
     from textcls_ui.classify import answers, file, hub, own_classes
 
     views = {"text": answers.show, "file": file.show, "classes": own_classes.show, "hub": hub.show}
-    titles = {"text": t("A text"), "file": t("A file"), "classes": t("My own classes")}
+    titles = {"text": t("A text"), "file": t("A file"), "classes": t("Own classes")}
     if visitor.is_teacher():
-        titles["hub"] = t("A model from the hub")
+        titles["hub"] = t("Hub model")
     with frame.title_row():
         opened = widgets.tabs("input", titles)
     views[opened]()

@@ -36,6 +36,25 @@ def build(folder, language, seed=0):
     return folder
 
 
+def build_classifier(folder, kind="bert", labels=("NEGATIVE", "POSITIVE"), shard="1GB", **settings):
+    """Of any architecture, with the English backbone's tokenizer."""
+    from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(build(folder, "en"))
+    (folder / "model.safetensors").unlink()
+    sizes = {"hidden_size": 24, "num_hidden_layers": 2, "num_attention_heads": 3, "intermediate_size": 24}
+    settings |= {"max_position_embeddings": 66, "pad_token_id": 0, "initializer_range": 0.3}
+    config = AutoConfig.for_model(
+        kind, vocab_size=len(tokenizer), id2label=dict(enumerate(labels)), **sizes, **settings
+    )
+    with torch.random.fork_rng([]):
+        torch.manual_seed(0)
+        AutoModelForSequenceClassification.from_config(config).save_pretrained(folder, max_shard_size=shard)
+    tokenizer.model_max_length = 64
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
 class _Hub(BaseHTTPRequestHandler):
     def log_message(self, *arguments):
         pass

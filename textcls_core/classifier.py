@@ -471,6 +471,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             corpus: The corpus that it was trained on. By default, the one that its card names.
             report: A function that is called with the progress.
 
+        >>> from textcls_core import load_corpus
         >>> corpus = load_corpus("reviews.csv")
         >>> model = TextClassifier("svm").fit(corpus.train.text, corpus.train.label)
         >>> len(model.similar("a good film", 3, corpus))

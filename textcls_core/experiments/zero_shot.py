@@ -17,7 +17,7 @@ from textcls_core.checkpoints.header import Card, Header
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.labelled_rows import MAX_CLASSES
 from textcls_core.data.splits import repeat_key
-from textcls_core.models.backbones.backbone import DEFAULTS, Backbone
+from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.models.backbones.download import fetch
 from textcls_core.models.families.pretrained.frozen import FrozenEncoder
 from textcls_core.models.registry import model_spec
@@ -29,7 +29,6 @@ from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.training.examples import as_texts
 from textcls_core.training.objectives import SingleLabel
 
-BACKBONE = DEFAULTS["mixed"]  # it was trained to put sentences of like meaning together, across languages
 _MODEL = "frozen-encoder"
 _TEMPERATURE = 0.1  # with it, confidence is near accuracy on validation texts: see `python -m benchmarks zero_shot`
 _MOST_TEXTS = 500  # from which the centre is taken
@@ -55,7 +54,7 @@ def zero_shot(
     classes: Mapping[Any, str] | Iterable[str],
     texts: Iterable[Any] = (),
     *,
-    backbone: str = BACKBONE.name,
+    backbone: str = "auto",
     device: str = "auto",
     report: ProgressCallback = silent,
 ) -> TextClassifier:
@@ -64,12 +63,13 @@ def zero_shot(
     Args:
         classes: The names of the classes, or a dictionary from each name to a description of it.
         texts: Unlabelled texts of the kind that it will classify. What they all share is then left out of account.
-        backbone: The pretrained encoder. It is downloaded if it is not on this machine.
+        backbone: The pretrained encoder. auto is the multilingual one, which puts sentences of like meaning
+            together. It is downloaded if it is not on this machine.
         device: auto, cuda, mps or cpu.
         report: A function that is called with the progress.
 
-    >>> zero_shot(["sport", "cooking"]).predict(["She scored two goals."]).tolist()  # doctest: +SKIP
-    ['sport']
+    >>> zero_shot({"sport": "games and athletes", "food": "meals and cooking"}).classes_.tolist()
+    ['sport', 'food']
     """
     described, strings = _described(classes), as_texts(texts)
     pinned, spec = fetch(Backbone.named(backbone, "mixed"), report), model_spec(_MODEL)

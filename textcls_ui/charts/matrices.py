@@ -53,13 +53,13 @@ def grid(
     base = alt.Chart(table, height=alt.Step(int(np.clip(240 // len(rows), 28 if rates else 20, 100)))).encode(
         alt.X(
             "column:N",
-            title=titles[1],
+            title=None if rates else titles[1],
             scale=alt.Scale(domain=columns),
             axis=alt.Axis(orient="top", labelAngle=-40 * many, labelOverlap=False, labelLimit=_LABEL_PIXELS),
         ),
         alt.Y(
             "row:N",
-            title=titles[0],
+            title=None if rates else titles[0],
             scale=alt.Scale(domain=rows),
             axis=alt.Axis(labelOverlap=False, labelLimit=_LABEL_PIXELS),
         ),

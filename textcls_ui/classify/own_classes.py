@@ -7,7 +7,7 @@ import streamlit as st
 
 from textcls_core import TextClsError, zero_shot
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.experiments.zero_shot import BACKBONE
+from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.system.messages import Message
 from textcls_ui.parts import html, results, text_box
 from textcls_ui.shell import navigation, notices, resources, widgets
@@ -33,7 +33,7 @@ def show() -> None:
         start = t("sport\nscience: space, medicine and research\ncomputers\nmoney: business and finance")
         title = t("Your classes, one on each line. A description can follow a colon.")
         typed = widgets.text(title, "own-classes", start, st.text_area, height="content", max_chars=_MOST_CHARACTERS)
-    BACKBONE.folder()  # if it is not here, the page offers to download it
+    DEFAULTS["mixed"].folder()  # if it is not here, the page offers to download it
     device, classes = resources.device(), _classes(typed)
     key = ("zero-shot", typed, device)
     model = resources.cached(key, lambda report: zero_shot(classes, device=device, report=report), resources.TRACES)

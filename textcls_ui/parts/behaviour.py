@@ -96,6 +96,7 @@ def _grid(checkpoints: Sequence[Checkpoint], found: Sequence[Results]) -> None:
     opened = list(tests).index(test), list(models).index(model)
     with grid:
         rows, columns, titles = list(tests.values()), list(models.values()), (t("Test"), t("Model"), t("Failed"))
+        columns = columns if len(columns) > 1 else [t("Failed")]
         chart = matrices.grid(rates, rows, columns, titles, ".0%", marked=opened, rates=True)
         key = choices.widget_key("tests", None, open_cell, (tests, models), clicked)
         plots.show(chart, t("Behavioural tests"), key=key, on_select="rerun")
