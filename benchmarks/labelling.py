@@ -1,4 +1,4 @@
-"""Uncertainty sampling, multi-label models, and a model behind HTTP."""
+"""Shares from labels, uncertainty sampling, multi-label models, and a model behind HTTP."""
 
 import statistics
 import tempfile
@@ -14,12 +14,17 @@ from benchmarks.live import ask, chromium, model_server, server
 from benchmarks.measuring import against, show, timed
 from textcls_core import load, load_corpus
 from textcls_core.data.writing import write_rows
+from textcls_core.evaluation.intervals import wilson
 from textcls_core.experiments.job import Job
-from textcls_core.labelling.guessing import RANDOM_START, Guesser
+from textcls_core.labelling.features import Features
+from textcls_core.labelling.guessing import Guesser
 from textcls_core.labelling.learner import CANDIDATES
+from textcls_core.labelling.shares import Rows, corrected_share
+from textcls_core.labelling.start import Start
 from textcls_core.text.language import detect_language
 
 SIZES, DRAWS, STEP = (100, 200, 400), 5, 20
+_SCORED = 1000
 
 _TIME_A_KEY = """() => { window.took = new Promise(resolve => {
   const text = () => document.querySelector(".st-key-to-label")?.textContent;
@@ -35,34 +40,67 @@ _TIME_A_KEY = """() => { window.took = new Promise(resolve => {
 }) }"""
 
 
-def _accuracies(model: str, pool: pd.DataFrame, test: pd.DataFrame, by_uncertainty: bool) -> list[float]:
-    """At each of SIZES. The corpus's labels stand in for the person."""
-    waiting, language = dict(zip(pool.text, pool.label, strict=True)), detect_language(test.text.tolist())
-    labelled: dict[str, str] = {}
-    found, guesser = [], None
+def _guesser(rows: pd.DataFrame, start: str = "") -> tuple[Guesser, np.ndarray]:
+    """With no encoder, as on a default installation. It comes with [texts, classes] the true labels."""
+    texts, classes = rows.text.tolist(), np.array(sorted(set(rows.label)), dtype=object)
+    features = Features.of(texts, detect_language(texts), encode=False)
+    first = Start.of(load(start, "cpu"), texts) if start else None
+    guesser = Guesser.of(features, first, {name: name for name in classes}, several=False)
+    return guesser, rows.label.to_numpy(object)[:, None] == classes
+
+
+def _accuracies(guesser: Guesser, y: np.ndarray, waiting: list[int], by_uncertainty: bool) -> list[float]:
+    """On the first `_SCORED` texts, at each of SIZES. The corpus's labels stand in for the person."""
+    known, found, p = np.zeros(0, int), [], None
     for size in range(STEP, SIZES[-1] + 1, STEP):
-        texts = list(waiting)[: CANDIDATES[model]]
-        if by_uncertainty and guesser and len(labelled) >= RANDOM_START:
-            texts = [texts[place] for place, _ in guesser.by_uncertainty(texts)]
-        labelled |= {text: waiting.pop(text) for text in texts[:STEP]}
+        waiting = [text for text in waiting if text not in known]
+        asked = guesser.by_uncertainty(p, waiting[:CANDIDATES]) if by_uncertainty and p is not None else waiting
+        known = np.r_[known, asked[:STEP]]
         if by_uncertainty or size in SIZES:
-            guesser = Guesser.of(model, language, labelled)
-        if guesser and size in SIZES:
-            found.append(float(np.mean(guesser.guesses(test.text.tolist()) == test.label.to_numpy())))
+            p = guesser.probabilities(known, y[known])
+        if p is not None and size in SIZES:
+            found.append(float(np.mean(p[:_SCORED].argmax(axis=1) == y[:_SCORED].argmax(axis=1))))
     return found
 
 
 def doubt(device: torch.device) -> None:
-    """Accuracy on validation texts at 100, 200 and 400 labels: by uncertainty sampling, and at random. Five draws."""
-    for model, name in (("svm", "hotel-reviews"), ("svm", "r8"), ("svm", "thucnews-titles"), ("frozen-encoder", "mr")):
-        corpus = load_corpus(name)
-        test, pool = corpus.validation.sample(frac=1, random_state=0)[:1000], corpus.train.drop_duplicates("text")
-        pool = pool.sample(2 * CANDIDATES[model] + SIZES[-1], random_state=0)
-        for order, by_uncertainty in (("doubt", True), ("random", False)):
-            draws = [
-                _accuracies(model, pool.sample(frac=1, random_state=n), test, by_uncertainty) for n in range(DRAWS)
-            ]
-            show(f"{name}, {model}, {order}", "  ".join(f"{mean:.1%}" for mean in np.mean(draws, axis=0)))
+    """Accuracy on 1,000 other texts at 100, 200 and 400 labels: by uncertainty sampling, and at random. Five draws."""
+    for name in ("hotel-reviews", "r8", "thucnews-titles"):
+        guesser, y = _guesser(load_corpus(name).train.drop_duplicates("text").sample(4000, random_state=0))
+        orders = [np.random.default_rng(draw).permutation(range(_SCORED, len(y))).tolist() for draw in range(DRAWS)]
+        for way, by_uncertainty in (("doubt", True), ("random", False)):
+            draws = [_accuracies(guesser, y, order, by_uncertainty) for order in orders]
+            show(f"{name}, {way}", "  ".join(f"{mean:.1%}" for mean in np.mean(draws, axis=0)))
+
+
+def _interval_and_count(guesser: Guesser, y: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """[classes, 3] whether the interval covers, its half-width, and that of simply counting the same labels."""
+    texts, sampled = np.arange(len(y)), np.isin(np.arange(len(y)), known)
+    p, given = guesser.cross_fitted(known, y[known]), np.where(sampled[:, None], y, np.nan)
+    rows, found = Rows.of(texts, np.zeros(len(y)), p, given, sampled, np.zeros(len(y), bool)), []
+    for column, truth in enumerate(y.mean(axis=0)):
+        low, high = corrected_share(rows, column)[1]
+        found.append((low <= truth <= high, (high - low) / 2, np.ptp(wilson(y[known, column].sum(), len(known))) / 2))
+    return np.array(found)
+
+
+def shares(device: torch.device) -> None:
+    """The 95% interval of a share among 3,000 test texts, from labels in a random order. A mean over the classes."""
+    for name, model, draws in (
+        ("zh-reviews", "cahan-taught", 400),
+        ("en-reviews", "cahan-taught", 400),
+        ("thucnews-titles", "cgga", 60),
+    ):
+        rows = load_corpus(name).test.drop_duplicates("text").sample(3000, random_state=0)
+        for start in ("", f"{name}/{model}"):
+            (guesser, y), random = _guesser(rows, start), np.random.default_rng(0)
+            for size in (100, 300):
+                found = np.vstack(
+                    [_interval_and_count(guesser, y, random.permutation(len(y))[:size]) for _ in range(draws)]
+                )
+                covered, ours, counted = found.mean(axis=0)
+                figures = f"covers {covered:.1%}; ±{100 * ours:.1f} against ±{100 * counted:.1f} ({ours / counted:.2f})"
+                show(f"{start or name}, {size} labels", f"{figures}; wider in {np.mean(found[:, 1] > found[:, 2]):.0%}")
 
 
 def key(device: torch.device) -> None:

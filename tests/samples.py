@@ -103,3 +103,22 @@ def write_csv(path, rows, encoding="utf-8", **dialect):
 
 def planted_csv(path, count=160, language="en", header=("text", "label"), encoding="utf-8"):
     return write_csv(path, [header, *zip(*planted(count, language), strict=True)], encoding)
+
+
+POINTS = {
+    "delivery": ["the delivery was late", "late delivery again", "the delivery driver was late", "slow delivery"],
+    "soup": ["the soup was cold", "cold soup", "my soup arrived cold", "the soup was salty and cold"],
+    "price": ["the price is high", "high price", "a high price for a small portion", "the price went up"],
+}
+
+
+def complaints(count=120):
+    """Each makes one or two points, among outbursts that make none. With the names of each one's points."""
+    draw = random.Random(0)
+    points = [draw.sample(list(POINTS), 1 + (row % 3 == 0)) for row in range(count)]
+    ends = ["Awful!", "Never again.", "Terrible, really disappointed.", ""]
+    texts = [
+        f"{row}. " + ". ".join(draw.choice(POINTS[one]) for one in some) + f". {draw.choice(ends)}"
+        for row, some in enumerate(points)
+    ]
+    return texts, points

@@ -21,6 +21,7 @@ from textcls_core.commands import (
     report,
     serve,
     study,
+    themes,
 )
 from textcls_core.models.plugins import use_plugins
 from textcls_core.system.errors import OUT_OF_MEMORY, TextClsError, TextClsNote, TextClsWarning
@@ -38,6 +39,7 @@ for command in (
     *(
         experiments.sweep,
         study.study,
+        themes.themes,
         report.report,
         serve.serve,
         homework.mark,

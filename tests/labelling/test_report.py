@@ -1,5 +1,7 @@
 """Corrected shares, and the report that holds them."""
 
+from datetime import date
+
 import numpy as np
 import pytest
 from samples import planted, planted_csv, write_csv
@@ -7,10 +9,14 @@ from scipy.special import expit
 
 from textcls_core import TextClassifier, TextClsError, load
 from textcls_core.evaluation.intervals import wilson
+from textcls_core.labelling import report_page
 from textcls_core.labelling.checked import Checked, _is_plainly_not_random
+from textcls_core.labelling.differences import differences
 from textcls_core.labelling.groups import groups_of
+from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part
 from textcls_core.labelling.report import Classified, findings
-from textcls_core.labelling.shares import Rows, corrected_share
+from textcls_core.labelling.shares import Rows, corrected_share, labels_needed
+from textcls_core.text.content_words import ContentWords
 
 
 def rows_of(p, y, sample, text=None, seen=None, picked=()):
@@ -35,7 +41,7 @@ def simulated(draw, truth, draws=300):
         (0.3, 100, 5, 0.5),
         (0.05, 100, 3, 1),
         (0.02, 60, 3, 1),
-        (0.3, 100, 0, 1.1),
+        (0.3, 100, 0, 1),
     ],
 )
 def test_the_interval_covers_the_truth_and_is_narrower_than_the_samples(share, size, skill, most_width):
@@ -130,16 +136,69 @@ def test_a_sample_that_cannot_correct_the_share_is_refused(report):
         assert "not a random sample" in run(chosen).refusal
 
 
-def test_a_group_with_few_checked_texts_is_corrected_like_the_rest():
-    texts, labels = planted(400)
-    p = np.array([[0.6, 0.4] if label == "bad" else [0.9, 0.1] for label in labels])  # it never answers "bad"
-    found = Classified("f", "m", ["good", "bad"], texts, p, p > 0.5, "shop", ["a"] * 300 + ["b"] * 100)
-    sampled, y = np.arange(400) < 40, np.array([[label == "good", label == "bad"] for label in labels])
-    rows = Rows.of(np.arange(400), np.zeros(400), p, np.where(sampled[:, None], y, np.nan), sampled, sampled & False)
-    groups = findings(found, Checked(rows)).groups
-    share = groups["b"].shares["bad"]
-    assert (share.counted, share.interval) == (0, None) and groups["a"].shares["bad"].interval
-    assert share.share == pytest.approx(labels[300:].count("bad") / 100)
+def _groups(p, y, group, sample):
+    rows, chosen = rows_of(p, y, sample), (p > 0.5)[:, None]
+    parts = {
+        name: Part.corrected(["x"], chosen[group == name], rows.where(group == name), FEWEST_IN_A_GROUP)
+        for name in set(group)
+    }
+    return Part.corrected(["x"], chosen, rows), parts
+
+
+def test_each_group_gets_an_interval_that_covers_or_no_figure():
+    """The model takes the small groups for what they are not."""
+    random = np.random.default_rng(0)
+    group = np.repeat([0, 1, 2, 3], [2400, 380, 180, 40])
+    y = random.random(3000) < np.array([0.5, 0.2, 0.49, 0.5])[group]
+    p = expit(3 * (y - 0.5) + random.normal(0, 1, 3000) - 2 * (group > 0))
+    draws = [_groups(p, y, group, random.choice(3000, 300, replace=False))[1] for _ in range(400)]
+    for name in range(3):
+        intervals = [parts[name].shares["x"].interval for parts in draws if parts[name].has_intervals]
+        assert np.mean([low <= y[group == name].mean() <= high for low, high in intervals]) >= 0.93
+    assert sum(parts[3].shares["x"].share is None for parts in draws) > 390
+
+
+@pytest.mark.parametrize(("odd_share", "least", "most"), [(0.3, 0, 0.05), (0.75, 0.9, 1)])
+def test_a_group_is_said_to_differ_only_when_it_does(odd_share, least, most):
+    random, group, said = np.random.default_rng(0), np.arange(3000) % 6, []
+    for _ in range(100):
+        y = random.random(3000) < np.where(group == 0, odd_share, 0.3)
+        p = expit(3 * (y - 0.5) + random.normal(0, 1, 3000))
+        said.append(differences(*_groups(p, y, group, random.choice(3000, 300, replace=False))))
+    assert least <= np.mean([bool(some) and (odd_share == 0.3 or some[0].group == 0) for some in said]) <= most
+
+
+def test_the_labels_that_it_asks_for_reach_the_precision():
+    random = np.random.default_rng(0)
+    y = random.random(3000) < 0.4
+    p, order = expit(2 * (y - 0.5) + random.normal(0, 1, 3000)), random.permutation(3000)
+
+    def margin(count):
+        return np.ptp(corrected_share(rows_of(p, y, order[:count]), 0)[1]) / 2
+
+    assert margin(150 + labels_needed(rows_of(p, y, order[:150]), margin(150), 0.03)) == pytest.approx(0.03, abs=0.004)
+
+
+def test_the_report_opens_with_its_findings_and_ends_with_its_method():
+    texts, labels = planted(600)
+    y = np.array([[label == "good", label == "bad"] for label in labels])
+    days = ["2025-03-09" if bad and row % 3 else f"2025-0{1 + row % 4 // 2}-01" for row, bad in enumerate(y[:, 1])]
+    found = Classified("f.csv", "m", ["good", "bad"], texts, 0.1 + 0.8 * y, y, "day", [*days[:-1], "2025-04-01"])
+    sampled = np.arange(600) < 200
+    rows = Rows.of(
+        np.arange(600), np.zeros(600), 0.1 + 0.8 * y, np.where(sampled[:, None], y, np.nan), sampled, sampled & False
+    )
+    page = report_page.page(findings(found, Checked(rows, y)), title="<Q1>")
+    lead = page.partition('class="tc-lead">')[2].partition("</p>")[0]
+    assert "About 50% are “bad”" in lead and "2025-03 really differs" in lead and "The main themes of" in lead
+    assert "<title>&lt;Q1&gt;" in page and date.today().isoformat() in page and page.count("too few texts") == 2
+    assert page.index("Month by month") < page.index("right on 100%") < page.index("The raw count")
+
+
+def test_telling_words_are_content_words():
+    texts = ["我不喜欢这个房间了，太脏了。", "房间太脏了，不干净"] * 5 + ["早餐很丰盛"] * 5
+    assert set(ContentWords.of(texts).telling(np.arange(15) < 10, 8)) >= {"房间"}
+    assert not {"不", "了", "太", "我"} & set(ContentWords.of(texts).words)
 
 
 @pytest.mark.parametrize(
@@ -159,11 +218,11 @@ def test_dates_are_grouped_by_month(cells, groups):
 
 
 @pytest.mark.parametrize(
-    "date",
+    "spelled",
     ["01-Feb-25", "February 3, 2025", "3 Feb 2025 10:15", "Mon Feb 03 10:15:00 +0000 2025", "1738577700", "45691"],
 )
-def test_a_date_is_grouped_by_month_however_it_is_spelled(date):
-    assert groups_of([date], "date") == ["2025-02"]
+def test_a_date_is_grouped_by_month_however_it_is_spelled(spelled):
+    assert groups_of([spelled], "date") == ["2025-02"]
 
 
 def test_a_name_or_a_postcode_is_no_date():
@@ -195,7 +254,7 @@ def test_a_checked_sample_corrects_a_biased_count(textcls, tmp_path):
     assert found["shares"]["good"]["counted"] < low < 0.5 < high and found["groups"]["b"]["checked"] == 40
     assert "splendid" in found["telling_words"]["good"] and "plendid" in found["typical_texts"]["good"][0]
     page = out.read_text(encoding="utf-8")
-    assert f"{low:.1%}" in page and "&lt;script&gt;" in page
+    assert f"{100 * low:.0f}–{high:.0%}" in page and "&lt;script&gt;" in page
     assert not any(mark in page for mark in ("<script", "<a>", "<shop>", "http", "src="))
     assert "--by" in textcls("report", tmp_path / "model", file, "--by", "day").refusal
 

@@ -5,10 +5,11 @@ import re
 
 import pandas as pd
 from driving import alerts, answer, download, expect, fill, go, new_page, open_at, pick, press, settle, tab, upload
-from samples import planted, tiny_options, topics, write_csv
+from samples import complaints, planted, tiny_options, topics, write_csv
 from visiting import finished, shown, visit
 
 from benchmarks.live import free_port, server
+from textcls_core.data.multi_label import unpack
 from textcls_core.experiments.job import Job
 from textcls_core.labelling import store
 from textcls_core.labelling.pool import Pool, pool_names
@@ -36,19 +37,20 @@ def test_upload_label_restart_label_on_and_report(browser, tmp_path, monkeypatch
         press(page, "Start labelling")
         page.get_by_role("textbox", name="Name the classes").fill("praise, complaint")
         press(page, "Add")
-        label_by_keyboard(page, truth, 0, 5)
+        label_by_keyboard(page, truth, 0, 3)
         text = page.locator(".tc-quote").inner_text()
         page.wait_for_timeout(TO_SEE)
         page.keyboard.press("s")
         expect(page.locator(".tc-quote")).not_to_have_text(text)
         page.keyboard.press("u")
         expect(page.locator(".tc-quote")).to_have_text(text)
-        label_by_keyboard(page, truth, 5, 18)
+        label_by_keyboard(page, truth, 3, 8)
     with server(tmp_path / "home", port=port):  # the first was killed
         page.reload()
         settle(page)
-        label_by_keyboard(page, truth, 18, 45)
-        expect(page.get_by_test_id("stMetric")).to_contain_text(re.compile(r"accuracy\d+%\d+% – \d+%"))
+        label_by_keyboard(page, truth, 8, 30)
+        expect(page.locator(".tc-row").first).to_contain_text(re.compile(r"praise\d+% \d+–\d+%"))
+        expect(page.get_by_text("more labels")).to_be_visible()
         tab(page, "Classes")
         page.get_by_role("textbox", name=re.compile("^praise: ")).fill("=thanks")
         page.keyboard.press("Tab")
@@ -56,21 +58,29 @@ def test_upload_label_restart_label_on_and_report(browser, tmp_path, monkeypatch
         tab(page, "Report")
         pick(page, "Also by", "day")
         expect(page.locator(".tc-report")).to_contain_text("2025-02")
+        fill(page, "Title", "Spring", role="textbox")
         name, report = download(page, "Download the report")
-        assert name == "comments-report.html" and b"by 15 checked texts" in report and b"=thanks" in report
+        assert (
+            name == "comments-report.html"
+            and b"by 30 checked texts" in report
+            and b"<title>Spring" in report
+            and b"=thanks" in report
+        )
         tab(page, "Export")
         table = pd.read_excel(io.BytesIO(download(page, "Download xlsx")[1]))
         given = table[table.label_source == "given"]
-        assert table.comment.tolist() == list(truth) and len(given) == 45
+        assert table.comment.tolist() == list(truth) and len(given) == 30
         assert given.label.tolist() == [{"good": "=thanks", "bad": "complaint"}[truth[text]] for text in given.comment]
 
         press(page, "Save and go to Train")
         pick(page, "Model", "svm")
         page.get_by_role("button", name="Start training").click()
         expect(page.get_by_test_id("stMetric").first).to_contain_text("Cross-validated accuracy")
-        go(page, "Report")
+        go(page, "Classify")
+        tab(page, "A file")
         upload(page, tmp_path / "comments.csv")
-        press(page, "Make the report")
+        press(page, "Classify every row")
+        press(page, "Report corrects them")
         expect(page.locator(".tc-report")).to_contain_text("These are raw counts")
     page.context.close()
 
@@ -120,6 +130,34 @@ def test_each_answer_goes_to_the_text_and_the_file_that_were_shown(page, tmp_pat
     assert second.labels().everything[second.texts.index(text)] == "complaint" and not first.labels().everything
     for pool in (first, second):
         store.delete(pool.path)
+
+
+def test_themes_are_found_changed_and_labelled_by_keyboard(page, tmp_path):
+    open_at(page, "/Label")
+    upload(page, write_csv(tmp_path / "complaints.csv", [("comment",), *zip(complaints(200)[0])]))
+    press(page, "Start labelling")
+    press(page, "Find themes")
+    pick(page, "How many themes", "4")
+    press(page, "Find themes")
+    page.locator("g.mark-text.role-mark text").filter(has_text="price").first.click(force=True)
+    expect(page.get_by_role("textbox", name="Name")).to_have_value(re.compile("price"))
+    settle(page)
+    fill(page, "Name", "*cost*", role="textbox")
+    page.reload()
+    expect(page.get_by_text(re.compile(r"^\*cost\* · \d+%"))).to_be_visible()
+    settle(page)
+    press(page, "Label with these themes")
+    expect(page.get_by_text("Labelled: 0 of")).to_be_visible()
+    page.wait_for_timeout(TO_SEE)
+    for key in ("1", "2", "3", "2", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("Labelled: 1 of")).to_be_visible()
+    page.wait_for_timeout(TO_SEE)
+    page.keyboard.press("n")
+    expect(page.get_by_text("Labelled: 2 of")).to_be_visible()
+    (labels,) = [Pool(path).labels() for path in pool_names()]
+    assert list(map(unpack, labels.known.values())) == [sorted(list(labels.classes.values())[:3:2]), []]
+    store.delete(*pool_names())
 
 
 def test_several_labels_from_upload_to_heatmap(page, tmp_path):

@@ -19,6 +19,7 @@ def report(
     checked: Annotated[Path | None, Option(help="A random sample of them, with the labels that a person gave.")] = None,
     by: Annotated[str | None, Option(help="Also give the shares by this column. Dates are grouped by month.")] = None,
     out: Annotated[Path | None, Option(dir_okay=False, help="Write the report as one HTML file.")] = None,
+    title: Annotated[str, Option(help="The title of that report.", show_default=False)] = "",
     text_column: given.TextColumn = None,
     label_column: given.LabelColumn = None,
     label_separator: given.LabelSeparator = None,
@@ -50,12 +51,11 @@ def report(
         warn(sample.notes())
     with progress() as show_progress:
         classified = classify_file(model, Path(checkpoint).name, texts, columns, by, show_progress)
-    found = findings(
-        classified, checked_by(model, sample, classified.texts, classified.probabilities) if sample else None
-    )
+        check = checked_by(model, sample, classified.texts, classified.probabilities) if sample else None
+        found = findings(classified, check, report=show_progress)
     if out:
         with staged(out) as draft:
-            draft.write_text(page(found), encoding="utf-8", errors="replace")
+            draft.write_text(page(found, title=title), encoding="utf-8", errors="replace")
     if as_json:
         warn(found.notes[bool(sample) :])
         return print(to_json(found.as_json()))

@@ -5,12 +5,10 @@ the text and its description.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 import torch
-from torch import Tensor
 from torch.nn import functional
 
 from textcls_core.checkpoints.header import Card, Header
@@ -19,17 +17,15 @@ from textcls_core.data.labelled_rows import MAX_CLASSES
 from textcls_core.data.splits import repeat_key
 from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.models.backbones.download import fetch
-from textcls_core.models.families.pretrained.frozen import FrozenEncoder
-from textcls_core.models.registry import model_spec
+from textcls_core.models.families.pretrained.sentence_encoder import SPEC, SentenceEncoder
 from textcls_core.models.trained import TrainedModel
-from textcls_core.system.devices import resolve_device, running_on
+from textcls_core.system.devices import resolve_device
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.training.examples import as_texts
 from textcls_core.training.objectives import SingleLabel
 
-_MODEL = "frozen-encoder"
 _TEMPERATURE = 0.1  # with it, confidence is near accuracy on validation texts: see `python -m benchmarks zero_shot`
 _MOST_TEXTS = 500  # from which the centre is taken
 _FEWEST_TEXTS = 10  # the mean of fewer says more about those texts than about their kind
@@ -72,34 +68,26 @@ def zero_shot(
     ['sport', 'food']
     """
     described, strings = _described(classes), as_texts(texts)
-    pinned, spec = fetch(Backbone.named(backbone, "mixed"), report), model_spec(_MODEL)
-    changes = {"backbone": pinned.name, "tfidf": False}
-    options = spec.resolve("full", changes).on_backbone(pinned)
-    featuriser, labels = spec.family.featuriser(options, "other"), list(described)
-    with torch.random.fork_rng([]):
-        network = spec.build(options, featuriser.sizes(len(labels))).to(resolve_device(device))
-    assert isinstance(network, FrozenEncoder)
-    trained = TrainedModel(
-        spec, featuriser, network, "other", labels, SingleLabel(len(labels)).probabilities, _TEMPERATURE
-    )
+    pinned, labels = fetch(Backbone.named(backbone, "mixed"), report), list(described)
+    encoder = SentenceEncoder.on(pinned, resolve_device(device), len(labels))
+    of_classes_CD = encoder.vectors(list(described.values()))
+    if not of_classes_CD.any(axis=1).all():
+        raise TextClsError(Message("Each class needs a name, and its description must be text."))
+    of_texts_BD = encoder.vectors(strings[:: -(-len(strings) // _MOST_TEXTS) or 1], report)
+    of_texts_BD = of_texts_BD[of_texts_BD.any(axis=1)]
 
-    def vectors_of(some: list[str]) -> Tensor:
-        batch = replace(featuriser.encode(featuriser.read(some)), device=trained.device)
-        readable = batch.lengths.nonzero()[0]
-        return network.vectors(batch.take(readable), report) if len(readable) else torch.zeros(0)
+    network, options = encoder.network, encoder.featuriser.options
+    if len(of_texts_BD) >= _FEWEST_TEXTS:
+        network.centre.copy_(torch.from_numpy(of_texts_BD.mean(axis=0)))
+    network.output.weight.data.copy_(functional.normalize(torch.from_numpy(of_classes_CD)))
+    network.output.bias.data.zero_()
+    network.finish()
+    to_probabilities = SingleLabel(len(labels)).probabilities
+    trained = TrainedModel(SPEC, encoder.featuriser, network, "other", labels, to_probabilities, _TEMPERATURE)
 
-    with running_on(trained.device):
-        of_classes_CD = vectors_of(list(described.values()))
-        if len(of_classes_CD) < len(labels):
-            raise TextClsError(Message("Each class needs a name, and its description must be text."))
-        of_texts_BD = vectors_of(strings[:: -(-len(strings) // _MOST_TEXTS) or 1])
-        network.centre.copy_((of_texts_BD if len(of_texts_BD) >= _FEWEST_TEXTS else of_classes_CD).mean(0))
-        network.output.weight.data.copy_(functional.normalize(of_classes_CD - of_classes_CD.mean(0)))
-        network.output.bias.data.zero_()
-        network.finish()
-
+    changes = {"backbone": pinned.name, "tfidf": False, "max_pieces": options.max_pieces}
     header = Header(
-        model=_MODEL,
+        model=SPEC.name,
         preset="full",
         changes=changes,
         options=options.model_dump(),
@@ -115,4 +103,4 @@ def zero_shot(
         device=trained.device.type,
         parameters=network.count_parameters(),
     )
-    return TextClassifier(_MODEL, "full", changes, device=device).holding(trained, header, card)
+    return TextClassifier(SPEC.name, "full", changes, device=device).holding(trained, header, card)

@@ -30,7 +30,15 @@ _LEVEL_FOR_A_BLOCK = 0.01  # for a sample from one stretch of the file, which is
 @dataclass(frozen=True)
 class Checked:
     rows: Rows
+    predicted: np.ndarray  # [rows, classes] the model's own answers
     notes: tuple[str, ...] = ()
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of the random sample's texts whose labels the model gets all right."""
+        drawn = np.flatnonzero(self.rows.sampled)
+        drawn = drawn[np.unique(self.rows.text[drawn], return_index=True)[1]]
+        return float((self.predicted[drawn] == self.rows.y[drawn].round()).all(axis=1).mean()) if len(drawn) else None
 
 
 def read_checked(path: Path, reading: Reading, text_columns: Sequence[str], label_set: Sequence[str]) -> Corpus:
@@ -90,7 +98,8 @@ def checked_by(model: TextClassifier, sample: Corpus, texts: Sequence[str], p: n
             )
         )
     note = Message("Checked texts that are not in this file, and are left out: {count:,}.", count=outside)
-    return Checked(rows, (note,) * bool(outside))
+    thresholds = model.trained_.thresholds
+    return Checked(rows, p >= thresholds if thresholds else p == p.max(axis=1, keepdims=True), (note,) * bool(outside))
 
 
 def _is_plainly_not_random(rows: Rows, lengths: np.ndarray) -> bool:

@@ -6,76 +6,68 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textcls_core.data.multi_label import as_matrix
+from textcls_core.data.multi_label import readable, unpack
 from textcls_core.data.reading.table import distinct_names
 from textcls_core.data.splits import complete_split
 from textcls_core.labelling.checked import Checked
-from textcls_core.labelling.guessing import Guesser, held_out_probabilities
-from textcls_core.labelling.learner import Learner
+from textcls_core.labelling.learner import Learner, as_arrays, label_of
 from textcls_core.labelling.pool import Labels, Pool
 from textcls_core.labelling.report import Classified
-from textcls_core.labelling.shares import Rows
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
 
 TOO_FEW = Message("Label some texts of at least two classes first.")
+_TEST_EVERY = 5
+
+
+def _has_two_classes(labels: Labels) -> bool:
+    return len({one for label in set(labels.known.values()) for one in unpack(label)}) > 1
+
+
+def guesses(learner: Learner, labels: Labels, report: ProgressCallback = silent) -> list[str]:
+    """For each text, by a model of all the labels."""
+    guesser = learner.guesser(labels, report)
+    return [label_of(row, labels) for row in guesser.chosen(guesser.probabilities(*as_arrays(labels)))]
 
 
 def labelled_rows(learner: Learner, report: ProgressCallback = silent) -> Iterator[list[Any]]:
     """The header, and then each row's own cells, its label, and whether that is given or predicted."""
     pool, labels = learner.pool, learner.pool.labels()
-    rows, guesses = pool.labelled_rows(), {}
-    if guesser := learner.guesser(tuple(labels.training.items())):
-        rest = sorted({text for _, text, label in rows if text is not None and not label})
-        guesses = dict(zip(rest, guesser.guesses([pool.texts[text] for text in rest], report), strict=True))
-    checked = {text for text, _ in labels.checked}
+    guessed = guesses(learner, labels, report) if labels.settings.start or _has_two_classes(labels) else []
+    sample = set(labels.sample)
     yield distinct_names([*pool.columns, "label", "label_source", "check_sample"])
-    for cells, text, label in rows:
-        guess = None if text is None else guesses.get(text)
+    for cells, text, label in pool.labelled_rows():
+        guess = guessed[text] if guessed and text is not None else None
         source = "given" if label else "predicted" if guess else None
-        yield [*cells, label or guess, source, "yes" if text in checked else "no"]
+        yield [*cells, readable(label or guess or "") or None, source, "yes" if text in sample else "no"]
 
 
 def corpus_rows(pool: Pool, labels: Labels) -> pd.DataFrame:
-    """The check sample is its test split, since only that is random."""
+    """Its test split is a fifth of the random sample, since other texts may have been picked for being hard."""
+    if not _has_two_classes(labels):
+        raise TextClsError(TOO_FEW)
     pairs = dict.fromkeys((text, label) for _, text, label in pool.labelled_rows() if text is not None and label)
-    rows = [(pool.texts[text], label, "test" if text < pool.first_free else "train") for text, label in pairs]
-    if len(set(labels.training.values())) < 2:
-        raise TextClsError(TOO_FEW)
+    test = set(labels.sample[_TEST_EVERY - 1 :: _TEST_EVERY]) if len(labels.sample) > len(labels.from_file) else set()
+    rows = [(pool.texts[text], label, "test" if text in test else "train") for text, label in pairs]
     return complete_split(pd.DataFrame(rows, columns=["text", "label", "split"]))
-
-
-def _probabilities(learner: Learner, labels: Labels, report: ProgressCallback) -> np.ndarray:
-    """For each text, from a model that did not train on it."""
-    pool, classes = learner.pool, list(labels.classes.values())
-    training = {pool.texts[text]: label for text, label in labels.training.items()}
-    if not (guesser := Guesser.of(learner.model, learner.language, training)):
-        raise TextClsError(TOO_FEW)
-    probabilities = guesser.probabilities(pool.texts, classes, report)
-    probabilities[list(labels.training)] = held_out_probabilities(learner.model, learner.language, training, classes)
-    return probabilities
 
 
 def for_report(
     learner: Learner, labels: Labels, by: str | None, report: ProgressCallback = silent
 ) -> tuple[Classified, Checked]:
-    pool, classes, all_rows = learner.pool, list(labels.classes.values()), learner.pool.labelled_rows()
-    rows = [(cells, text, label) for cells, text, label in all_rows if text is not None]
-    texts, known = np.array([text for _, text, _ in rows]), np.array([label in classes for _, _, label in rows])
-    y = as_matrix(([label] for _, _, label in rows), classes).astype(float)
-    p = y.copy() if known.all() else _probabilities(learner, labels, report)[texts]
-    chosen = np.eye(len(classes), dtype=bool)[np.where(known[:, None], y, p).argmax(axis=1)]
-    y[~known] = np.nan
-    by_hand = known & ~np.isin(texts, list(labels.from_file))
-    sampled = by_hand & np.isin(texts, [text for text, _ in labels.checked])
-    estimated = Rows.of(texts, np.zeros(len(rows)), p, y, sampled, picked=by_hand & ~sampled)
-
-    cells = [cells[pool.columns.index(by)] for cells, _, _ in rows] if by else []
-    left_out, row_texts = len(all_rows) - len(rows), [pool.texts[text] for text in texts]
+    if not labels.known:
+        raise TextClsError(TOO_FEW)
+    pool, learned, all_rows = learner.pool, learner.learn(labels, report), learner.pool.rows()
+    assert learned.chosen is not None
+    rows = learner.rows(labels, learned.p)
+    chosen = np.where(rows.unknown[:, None], learned.chosen[rows.text], rows.y == 1)
+    cells = [cells[pool.columns.index(by)] for cells, text in all_rows if text is not None] if by else []
+    model = Message("a model that learned from your labels")
+    texts, classes = [pool.texts[text] for text in rows.text], list(labels.classes.values())
+    classified = Classified(pool.name, model, classes, texts, rows.p, chosen, by, cells, len(all_rows) - len(texts))
     skipped = Message(
         "Check texts that were skipped: {count:,}. If they differ from the rest, the shares are off.",
-        count=labels.checks_skipped,
+        count=labels.skipped,
     )
-    classified = Classified(pool.name, learner.model, classes, row_texts, p, chosen, by, cells, left_out)
-    return classified, Checked(estimated, (skipped,) * bool(labels.checks_skipped))
+    return classified, Checked(rows, learned.chosen[rows.text], (skipped,) * bool(labels.skipped))

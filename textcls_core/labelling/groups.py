@@ -1,7 +1,7 @@
 """Sorting a table's rows into groups by one column. A column of dates gives months."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,6 +13,7 @@ from textcls_core.system.messages import Message
 
 MOST_GROUPS = 200
 BLANK = Message("(blank)")
+MONTH = re.compile(r"\d{4}-\d\d")
 _YEAR_FIRST = re.compile(r"(\d{4})(?: ?[-/.年] ?|(?=\d{4}$))(0?[1-9]|1[0-2])(?: ?[-/.月].*|$|(?<=^\d{6})[0-3]\d$)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?:[ T,].*)?")
 _MONTH_NAME = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
@@ -79,3 +80,9 @@ def groups_of(cells: Sequence[Any], column: str) -> list[str]:
             )
         )
     return groups
+
+
+def are_months(groups: Iterable[str]) -> bool:
+    """Whether most of these groups are months, and at least two."""
+    found = [bool(MONTH.fullmatch(group)) for group in groups]
+    return sum(found) >= max(2, 0.8 * len(found) - 1)

@@ -1,90 +1,75 @@
-"""A model of the labels so far: which texts it is uncertain of, and what it says of the rest."""
+"""The model on Label: logistic regression for each class, on the labels so far."""
 
-import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy.special import softmax
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
 
-from textcls_core.classifier import TextClassifier
-from textcls_core.models.backbones.backbone import DEFAULTS
-from textcls_core.system.errors import TextClsWarning
+from textcls_core.labelling.features import Features
+from textcls_core.labelling.start import Start
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
-from textcls_core.text.language import Language
 
-RANDOM_START = 20  # labels, before uncertainty sampling begins
-# A report reads every text. These are the characters that each language's encoder reads in a few minutes.
-_ENCODER_READS = {"zh": 150_000, "en": 2_000_000, "mixed": 800_000, "other": 800_000}
-_TEXTS_AT_ONCE = {"svm": 2000, "frozen-encoder": 50}
-_FOLDS = 5
-# Unbalanced, an SVM of few labels gives nearly every text to the commonest class.
-_OPTIONS = {"min_count": 1, "max_length": 1000, "class_weights": "balanced"}
-
-
-def offered_models(language: Language, texts: Sequence[str]) -> list[str]:
-    """Those that need no download. The one that suits so much text is first."""
-    if not DEFAULTS[language].is_here:
-        return ["svm"]
-    quick_enough = sum(map(len, texts)) <= _ENCODER_READS[language]
-    return ["frozen-encoder", "svm"] if quick_enough else ["svm", "frozen-encoder"]
+FOLDS = 5
+_FIT = 10.0  # scikit-learn's C
+_DESCRIPTION_WEIGHT = 2  # a class's description counts as this many labelled texts
 
 
 @dataclass(frozen=True)
 class Guesser:
-    model: TextClassifier
+    rows: sparse.csr_matrix  # the features of every text
+    described: sparse.csr_matrix  # those of each class's description, which is its first example
+    several: bool  # whether a text can have several labels
 
     @classmethod
-    def of(cls, name: str, language: Language, labelled: Mapping[str, str]) -> "Guesser | None":
-        """From texts and their labels, all of which it trains on. None until there are two classes."""
-        if len(set(labelled.values())) < 2:
-            return None
-        texts, labels = list(labelled), list(labelled.values())
-        model = TextClassifier(name, options=_OPTIONS, device="cpu", language=language)
-        with warnings.catch_warnings(action="ignore", category=TextClsWarning):  # a class of one text is usual here
-            return cls(model.fit(texts, labels, (texts, labels)))
+    def of(cls, features: Features, start: Start | None, descriptions: dict[str, str], several: bool) -> Self:
+        rows, described = features.rows, features.of_descriptions(list(descriptions.values()))
+        if start:
+            rows = sparse.hstack([rows, start.rows], format="csr")
+            described = sparse.hstack([described, start.of_classes(list(descriptions))], format="csr")
+        return cls(rows, described, several)
 
-    @property
-    def classes(self) -> list[str]:
-        return self.model.trained_.labels
+    def probabilities(self, known: np.ndarray, y: np.ndarray, asked: slice = slice(None)) -> np.ndarray:
+        """[asked, classes] after learning that the texts `known` have the labels `y`, which is [known, classes]."""
+        classes = self.described.shape[0]
+        examples, targets = (
+            sparse.vstack([self.described, self.rows[known]], format="csr"),
+            np.vstack([np.eye(classes), y]),
+        )
+        weights = np.r_[np.full(classes, _DESCRIPTION_WEIGHT), np.ones(len(known))]
+        used = np.unique(examples.indices)  # no other feature can get a weight
+        examples, rows = examples[:, used], self.rows[asked][:, used]
 
-    def logits(self, texts: Sequence[str], report: ProgressCallback = silent) -> np.ndarray:
-        """An encoder's vectors are cached, so it reads each text once."""
-        trained, parts = self.model.trained_, [np.zeros((0, len(self.classes)))]
-        at_once = _TEXTS_AT_ONCE[self.model.model]
-        for first in range(0, len(texts), at_once):
-            report(Progress(Message("Classifying"), first, len(texts)))
-            batch = trained.featuriser.encode(trained.read(texts[first : first + at_once]))
-            parts.append(trained.logits(replace(batch, cache=True)).numpy() / trained.temperature)
-        return np.concatenate(parts)
+        def chance_of(column: int) -> np.ndarray:
+            line = LogisticRegression(C=_FIT, solver="liblinear", random_state=0)
+            return line.fit(examples, targets[:, column], weights).predict_proba(rows)[:, 1]
 
-    def guesses(self, texts: Sequence[str], report: ProgressCallback = silent) -> list[str]:
-        return [self.classes[best] for best in self.logits(texts, report).argmax(axis=1)]
+        if not rows.shape[0]:
+            return np.zeros((0, classes))
+        found = np.column_stack([chance_of(column) for column in range(classes)])
+        return found if self.several else found / found.sum(axis=1, keepdims=True)
 
-    def by_uncertainty(self, texts: Sequence[str]) -> list[tuple[int, str]]:
-        """Each text's place and guess. First are those whose two likeliest classes are closest."""
-        logits = self.logits(texts)
-        margins = np.diff(np.sort(logits, axis=1)[:, -2:], axis=1)[:, 0]
-        return [(int(place), self.classes[logits[place].argmax()]) for place in np.argsort(margins, kind="stable")]
+    def cross_fitted(self, known: np.ndarray, y: np.ndarray, report: ProgressCallback = silent) -> np.ndarray:
+        """[texts, classes], each text's from a model that learned nothing from its fold.
 
-    def probabilities(
-        self, texts: Sequence[str], classes: Sequence[str], report: ProgressCallback = silent
-    ) -> np.ndarray:
-        """[texts, classes]. A class that it has not met gets 0."""
-        found = np.zeros((len(texts), len(classes)))
-        found[:, [classes.index(name) for name in self.classes]] = softmax(self.logits(texts, report), axis=1)
+        So a labelled text's probabilities are no better than any other's, and its label can check the model too.
+        """
+        found = np.zeros((self.rows.shape[0], y.shape[1]))
+        for fold in range(FOLDS):
+            report(Progress(Message("Classifying"), fold, FOLDS))
+            others = known % FOLDS != fold
+            found[fold::FOLDS] = self.probabilities(known[others], y[others], slice(fold, None, FOLDS))
         return found
 
+    def chosen(self, p: np.ndarray) -> np.ndarray:
+        """[texts, classes] whether it gives each text each label."""
+        return p >= 0.5 if self.several else np.eye(p.shape[1], dtype=bool)[p.argmax(axis=1)]
 
-def held_out_probabilities(
-    name: str, language: Language, labelled: Mapping[str, str], classes: Sequence[str]
-) -> np.ndarray:
-    """For the labelled texts, each from a model that did not train on it, so that they look like any other text's."""
-    texts = list(labelled)
-    found = np.full((len(texts), len(classes)), 1 / len(classes))
-    for fold in range(_FOLDS):
-        others = {text: labelled[text] for place, text in enumerate(texts) if place % _FOLDS != fold}
-        if guesser := Guesser.of(name, language, others):
-            found[fold::_FOLDS] = guesser.probabilities(texts[fold::_FOLDS], classes)
-    return found
+    def by_uncertainty(self, p: np.ndarray, candidates: Sequence[int]) -> list[int]:
+        """First are those whose two likeliest classes are closest or, with several labels, whose yes or no is."""
+        some = p[list(candidates)]
+        margins = np.abs(some - 0.5).min(axis=1) if self.several else np.diff(np.sort(some)[:, -2:])[:, 0]
+        return [candidates[place] for place in np.argsort(margins, kind="stable")]

@@ -1,128 +1,125 @@
 """Learning from a pool in the background, so that the next text never waits for it."""
 
 import threading
-from dataclasses import dataclass, field, replace
-from itertools import count, islice, takewhile
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 
-from textcls_core.evaluation.intervals import wilson
-from textcls_core.labelling.guessing import RANDOM_START, Guesser, offered_models
+import numpy as np
+
+from textcls_core.classifier import load
+from textcls_core.data.multi_label import as_matrix, pack, unpack
+from textcls_core.labelling.features import Features
+from textcls_core.labelling.guessing import Guesser
 from textcls_core.labelling.pool import Labels, Pool
+from textcls_core.labelling.shares import Rows
+from textcls_core.labelling.start import Start
 from textcls_core.system.background import WorkQueue
 from textcls_core.system.errors import TextClsError
-from textcls_core.system.messages import Message, message_of
+from textcls_core.system.messages import message_of
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.language import detect_language
 
-CANDIDATES = {"svm": 2000, "frozen-encoder": 500}  # unlabelled texts, in the random order, among which it looks
-FEWEST_CHECKED = 10
+CANDIDATES = 2000  # unlabelled texts, in the random order, among which uncertainty sampling looks
+RANDOM_START = 20  # labels, before it begins
 _QUEUE = WorkQueue(workers=2)  # for all pools, so that a whole class cannot start a training each
 _NEW_LABELS = 5  # before it trains again; or, if that is more, a fiftieth of those that it has
-_LEVEL_WITHIN = 0.02
 
 
-@dataclass(frozen=True)
-class Point:
-    """On the curve: the accuracy on the check sample of a model of the first so many training labels."""
+def as_arrays(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
+    """The labelled texts, and [texts, classes] their labels."""
+    known = labels.known
+    return np.array(list(known), np.int64), as_matrix(map(unpack, known.values()), list(labels.classes.values()))
 
-    labels: int
-    accuracy: float
-    interval: list[float]
+
+def label_of(chosen: np.ndarray, labels: Labels) -> str:
+    """From one row of [texts, classes]."""
+    names = [name for name, has in zip(labels.classes.values(), chosen, strict=True) if has]
+    return pack(names) if labels.settings.several else names[0]
+
+
+def _task(labels: Labels) -> tuple[object, ...]:
+    """What must stay the same for a model to be of use."""
+    return tuple(labels.descriptions.items()), labels.version[1]
 
 
 @dataclass(frozen=True)
 class Learned:
+    task: tuple[object, ...] = ()
     training: tuple[tuple[int, str], ...] = ()  # what it learned from
+    p: np.ndarray | None = None  # [texts, classes], cross-fitted
+    chosen: np.ndarray | None = None
     uncertain: dict[int, str] = field(default_factory=dict)  # texts with their guesses, the most uncertain first
-    guesses: dict[int, list[str]] = field(default_factory=dict)  # by number of labels: for the first check texts
     error: str = ""
-
-    def curve(self, labels: Labels) -> list[Point]:
-        """From the check sample alone. Texts that were chosen for their uncertainty are no random sample."""
-        points = []
-        for size, guesses in self.guesses.items():
-            right = [guesses[text] == label for text, label in labels.checked if text < len(guesses)]
-            if len(right) >= FEWEST_CHECKED:
-                points.append(Point(size, sum(right) / len(right), wilson(sum(right), len(right))))
-        return points
-
-
-def trend(curve: list[Point]) -> str:
-    """Whether more labels still help, from the last doubling of them."""
-    earlier = [point for point in curve if 2 * point.labels <= curve[-1].labels]
-    if not earlier:
-        return ""
-    gain = curve[-1].accuracy - earlier[-1].accuracy
-    advice = (
-        Message("More labels seem to help.") if gain > _LEVEL_WITHIN else Message("More labels seem to help little.")
-    )
-    return Message(
-        "From {before} training labels to {now}, accuracy moved by {gain:+.0f} points. {advice} A small check sample "
-        "can mislead: mind the band.",
-        before=earlier[-1].labels,
-        now=curve[-1].labels,
-        gain=100 * gain,
-        advice=advice,
-    )
 
 
 class Learner:
-    def __init__(self, pool: Pool, model: str | None = None) -> None:
+    def __init__(self, pool: Pool) -> None:
         self.pool, self.language = pool, detect_language(pool.texts[:500])
-        self.offered = offered_models(self.language, pool.texts)
-        self.model = model or self.offered[0]
-        self.learned = Learned()
-        self._busy = threading.Lock()
-        self._early: dict[tuple[tuple[int, str], ...], Guesser | None] = {}  # the curve's earlier points
+        self.progress = Progress("")  # of the work in the background
+        self._learned, self._busy, self._reading = Learned(), threading.Lock(), threading.Lock()
+        self._features: Features | None = None
+        self._start: tuple[str, Start | None] = ("", None)
 
     @property
     def is_busy(self) -> bool:
         return self._busy.locked()
 
-    def is_behind(self, labels: Labels) -> bool:
-        known, now = self.learned.training, tuple(labels.training.items())
-        return now[: len(known)] != known or len(now) - len(known) >= max(_NEW_LABELS, len(known) // 50)
+    def learned(self, labels: Labels) -> Learned:
+        """The latest model, unless the classes or the settings have changed since."""
+        learned = self._learned
+        return learned if learned.task == _task(labels) else Learned()
 
     def catch_up(self, labels: Labels) -> None:
-        """It returns at once. `learned` is replaced when the work is done."""
-        if self.is_behind(labels) and self._busy.acquire(blocking=False):
+        """It returns at once. `learned` gives the new model when the work is done."""
+        learned, now = self.learned(labels), tuple(labels.known.items())
+        known = learned.training
+        is_behind = now[: len(known)] != known or len(now) - len(known) >= max(_NEW_LABELS, len(known) // 50)
+        if (is_behind or not learned.task) and self._busy.acquire(blocking=False):
             _QUEUE.submit(lambda: self._work(labels))
 
     def _work(self, labels: Labels) -> None:
         try:
-            self.learn(labels)
+            self.learn(labels, lambda progress: setattr(self, "progress", progress))
         except TextClsError as error:
-            self.learned = Learned(tuple(labels.training.items()), error=message_of(error))
+            self._learned = Learned(_task(labels), tuple(labels.known.items()), error=message_of(error))
         finally:
             self._busy.release()
 
-    def guesser(self, training: tuple[tuple[int, str], ...]) -> Guesser | None:
-        return Guesser.of(self.model, self.language, {self.pool.texts[text]: label for text, label in training})
+    def guesser(self, labels: Labels, report: ProgressCallback = silent) -> Guesser:
+        """The first call reads every text."""
+        name = labels.settings.start
+        with self._reading:
+            self._features = self._features or Features.of(self.pool.texts, self.language, report)
+            if self._start[0] != name:
+                self._start = name, Start.of(load(name, "cpu"), self.pool.texts, report) if name else None
+            return Guesser.of(self._features, self._start[1], labels.descriptions, labels.settings.several)
 
-    def learn(self, labels: Labels) -> Learned:
-        """The curve is published first, since an encoder takes far longer over the candidates."""
-        training = tuple(labels.training.items())
-        if guesser := self.guesser(training):
-            self.learned = Learned(training, self.learned.uncertain, self._check_guesses(guesser, labels))
-            self.learned = replace(self.learned, uncertain=self._uncertain(guesser, labels))
-        else:
-            self.learned = Learned(training)
-        return self.learned
+    def learn(self, labels: Labels, report: ProgressCallback = silent) -> Learned:
+        guesser = self.guesser(labels, report)
+        p = guesser.cross_fitted(*as_arrays(labels), report)
+        chosen, uncertain = guesser.chosen(p), {}
+        if labels.settings.uncertain_first and len(labels.known) >= RANDOM_START:
+            unlabelled = (text for text in range(len(p)) if text not in labels.everything)
+            order = guesser.by_uncertainty(p, list(islice(unlabelled, CANDIDATES)))
+            uncertain = {text: label_of(chosen[text], labels) for text in order}
+        self._learned = learned = Learned(_task(labels), tuple(labels.known.items()), p, chosen, uncertain)
+        return learned
 
-    def _check_guesses(self, guesser: Guesser, labels: Labels) -> dict[int, list[str]]:
-        pool, training = self.pool, tuple(labels.training.items())
-        sizes = takewhile(lambda size: size < len(training), (10 * 2**doublings for doublings in count()))
-        starts = [training[:size] for size in sizes]
-        self._early = {start: self._early.get(start) or self.guesser(start) for start in starts}
-        reached = max((text for text, _ in labels.checked), default=0)
-        checks = pool.texts[: min(pool.first_free, reached + 30)]  # some more than are answered, for until next time
-        guessers = {len(start): one for start, one in self._early.items() if one} | {len(training): guesser}
-        return {size: one.guesses(checks) for size, one in guessers.items()}
+    @cached_property
+    def _row_texts(self) -> np.ndarray:
+        return np.array(self.pool.row_texts(), np.int64)
 
-    def _uncertain(self, guesser: Guesser, labels: Labels) -> dict[int, str]:
-        if len(labels.training) < RANDOM_START:
-            return {}
-        texts = self.pool.texts
-        unlabelled = (text for text in range(self.pool.first_free, len(texts)) if text not in labels.everything)
-        candidates = list(islice(unlabelled, CANDIDATES[self.model]))
-        return {
-            candidates[place]: guess for place, guess in guesser.by_uncertainty([texts[text] for text in candidates])
-        }
+    def rows(self, labels: Labels, p: np.ndarray | None) -> Rows:
+        """For the estimate: each row that has a text. With no `p`, the random sample is simply counted."""
+        texts, classes = self._row_texts, list(labels.classes.values())
+        y = np.full((len(self.pool.texts), len(classes)), np.nan)
+        known, given = as_arrays(labels)
+        y[known] = given
+        y = y[texts]
+        for row, label in self.pool.disputed_rows().items():
+            y[row] = as_matrix([unpack(label)], classes)[0] if label else np.nan
+        by_hand = ~np.isnan(y[:, 0]) & ~np.isin(texts, list(labels.from_file))
+        sampled = by_hand & np.isin(texts, labels.sample)
+        p = np.full(y.shape, 1 / len(classes)) if p is None else p[texts]
+        return Rows.of(texts, np.zeros(len(texts)), p, y, sampled, picked=by_hand & ~sampled)

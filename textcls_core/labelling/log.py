@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Kind = Literal["class", "rename", "merge", "given", "label", "skip", "undo"]
-SKIPPED = 0  # in place of a class
+from textcls_core.data.multi_label import pack
+
+Kind = Literal["class", "rename", "merge", "given", "label", "labels", "skip", "undo"]
+Answer = tuple[int, ...] | None  # the classes that a text was given. None if it was skipped
 
 
 class LogEvent(NamedTuple):
@@ -15,7 +17,13 @@ class LogEvent(NamedTuple):
     kind: Kind
     subject: int  # the text that is labelled or skipped; the class that is renamed or merged; the entry that is undone
     target: int  # the class that it gets, or is merged into
-    name: str
+    name: str  # of a class; for `labels`, the numbers of the classes, with spaces between them
+
+    @property
+    def answer(self) -> Answer:
+        if self.kind == "labels":
+            return tuple(map(int, self.name.split()))
+        return (self.target,) if self.target else None
 
 
 @dataclass
@@ -23,7 +31,7 @@ class State:
     last: int = 0  # the number of the last entry that it has taken in
     names: dict[int, str] = field(default_factory=dict)
     merged: dict[int, int] = field(default_factory=dict)
-    answers: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))  # by text, the latest last
+    answers: dict[int, list[Answer]] = field(default_factory=lambda: defaultdict(list))  # by text, the latest last
     given: list[LogEvent] = field(default_factory=list)  # one for each row that came with a label
     first_names: dict[int, str] = field(default_factory=dict)  # before any renaming
     undoable: list[LogEvent] = field(default_factory=list)
@@ -37,13 +45,13 @@ class State:
                 self.names[entry.subject] = entry.name
             case "merge":
                 self.merged[entry.subject] = entry.target
-            case "given" | "label" | "skip":
-                self.answers[entry.subject].append(entry.target)
+            case "given" | "label" | "labels" | "skip":
+                self.answers[entry.subject].append(entry.answer)
             case "undo":
                 self._undo(self.undoable.pop())
         if entry.kind == "given":
             self.given.append(entry)
-        if entry.kind in ("label", "skip", "merge"):
+        if entry.kind in ("label", "labels", "skip", "merge"):
             self.undoable.append(entry)
 
     def _undo(self, entry: LogEvent) -> None:
@@ -63,13 +71,29 @@ class State:
         counts = Counter(entry.subject for entry in self.given)
         return {text for text, count in counts.items() if len(self.answers[text]) == count}
 
-    def name_of(self, number: int) -> str | None:
-        """Of a class, after any merges. None for SKIPPED."""
+    def name_of(self, number: int) -> str:
+        """Of a class, after any merges."""
         while number in self.merged:
             number = self.merged[number]
-        return self.names.get(number)
+        return self.names[number]
 
-    def labels(self) -> dict[int, str | None]:
+    def label_of(self, answer: Answer, several: bool) -> str | None:
+        """With `several`, it is packed."""
+        if answer is None:
+            return None
+        return pack(map(self.name_of, answer)) if several or len(answer) != 1 else self.name_of(answer[0])
+
+    def labels(self, several: bool) -> dict[int, str | None]:
         """Of each text that has an answer, in the order in which they got their first. None if it was skipped."""
-        names = {number: self.name_of(number) for number in (SKIPPED, *self.names)}
+        names = {answer: self.label_of(answer, several) for answer in {some[-1] for some in self.answers.values()}}
         return {text: names[answers[-1]] for text, answers in self.answers.items()}
+
+    def sample_size(self) -> int:
+        """Texts are numbered in a random order. The random sample runs up to the last that was answered in its turn."""
+        answered, turn, size = {entry.subject for entry in self.given}, 0, 0
+        for text in (entry.subject for entry in self.undoable if entry.kind != "merge"):
+            while turn in answered:
+                turn += 1
+            size = turn + 1 if text == turn else size
+            answered.add(text)
+        return size

@@ -5,21 +5,34 @@ import sqlite3
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
+from textcls_core import upgrading
 from textcls_core.data.reading.labels import cell_label
-from textcls_core.labelling.log import SKIPPED, Kind, LogEvent, State
+from textcls_core.labelling.log import Kind, LogEvent, State
 from textcls_core.labelling.store import MOST_CLASSES, check_whole, connected, folder_of, read_cells
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
-LONGEST_CLASS = 60
-CHECK_EVERY = 3
+LONGEST_CLASS, LONGEST_DESCRIPTION = 60, 500
+RANDOM_EVERY = 3  # under uncertainty sampling, every third text still comes from the random order
+
+
+class Settings(BaseModel, frozen=True):
+    """What the user has chosen for a pool."""
+
+    several: bool = False  # whether a text can have several labels
+    uncertain_first: bool = False
+    start: str = ""  # the checkpoint whose answers the model starts from
+    descriptions: dict[int, str] = {}  # by the number of the class
+    title: str = ""  # of the report
 
 
 @dataclass(frozen=True)
@@ -35,21 +48,30 @@ class Last:
         if not state.undoable:
             return None
         last = state.undoable[-1]
-        return cls(last.number, None if last.kind == "merge" else last.subject, state.name_of(last.target))
+        return cls(last.number, None if last.kind == "merge" else last.subject, state.label_of(last.answer, False))
 
 
 @dataclass(frozen=True)
 class Labels:
-    """As they stand at one moment. Texts are given by their ids."""
+    """As they stand at one moment. Texts are given by their ids. Several labels are packed."""
 
-    version: int
+    version: tuple[int, str]  # it changes with any label, class or setting that a model depends on
+    settings: Settings
     classes: dict[int, str]
     everything: dict[int, str | None]  # None: skipped
-    training: dict[int, str]  # in the order given
-    checked: list[tuple[int, str]]  # the check sample, as far as it has been answered without a gap
-    checks_skipped: int
+    sample: list[int]  # the labelled texts of the random sample
+    skipped: int  # texts of the random sample
     from_file: set[int]  # the texts whose label came with the file
     last: Last | None
+
+    @property
+    def known(self) -> dict[int, str]:
+        return {text: label for text, label in self.everything.items() if label is not None}
+
+    @property
+    def descriptions(self) -> dict[str, str]:
+        """Of each class, by its name. One that has none is described by its name."""
+        return {name: self.settings.descriptions.get(number) or name for number, name in self.classes.items()}
 
 
 class Pool:
@@ -62,43 +84,66 @@ class Pool:
             self.name, columns = database.execute("SELECT name, columns FROM about").fetchone()
             self.columns: list[str] = json.loads(columns)
             self.texts: list[str] = [text for (text,) in database.execute("SELECT text FROM texts ORDER BY id")]
-            self.checks: list[int] = [text for (text,) in database.execute("SELECT text FROM checks ORDER BY turn")]
-        self.first_free = max(self.checks, default=-1) + 1  # the texts before it are the check sample
 
     @contextmanager
     def _current(self, writing: bool = False) -> Iterator[tuple[sqlite3.Connection, State]]:
         with self._lock, connected(self.path) as database:
-            if writing:  # so that nobody else writes between our reading and our writing
-                database.execute("BEGIN IMMEDIATE")
+            database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")  # so that nobody writes between our steps
+            upgrading.pool_settings(database, writing)
             query = "SELECT number, kind, subject, target, name FROM log WHERE number > ? ORDER BY number"
             for entry in database.execute(query, (self._state.last,)):
                 self._state.take_in(LogEvent(*entry))
             yield database, self._state
 
     def labels(self) -> Labels:
-        with self._current() as (_, state):
-            labels, version, classes = state.labels(), state.last, state.classes
-            from_file, last = state.from_file(), Last.of(state)
-        answered = [(text, labels[text]) for text in takewhile(labels.__contains__, self.checks)]
-        checked = [(text, label) for text, label in answered if label is not None]
-        training = {text: label for text, label in labels.items() if label is not None and text >= self.first_free}
-        return Labels(version, classes, labels, training, checked, len(answered) - len(checked), from_file, last)
+        with self._current() as (database, state):
+            settings = _settings(database)
+            labels, version = state.labels(settings.several), (state.last, settings.model_dump_json(exclude={"title"}))
+            classes, from_file, last, size = state.classes, state.from_file(), Last.of(state), state.sample_size()
+        asked = [text for text in range(size) if text not in from_file]
+        sample = [text for text in asked if labels[text] is not None]
+        return Labels(version, settings, classes, labels, sample, len(asked) - len(sample), from_file, last)
+
+    def change(self, **settings: Any) -> None:
+        """Set some of its `Settings`."""
+        with self._current(writing=True) as (database, state):
+            changed = _settings(database).model_copy(update=settings)
+            if not changed.several and any(entry.kind == "labels" for entry in state.undoable):
+                raise TextClsError(Message("Some texts have several labels, or none. Undo those first."))
+            _store(database, "settings", changed.model_dump())
+
+    def stored(self, name: str) -> Any:
+        """What `store` kept under this name, or None."""
+        with self._current() as (database, _):
+            return _stored(database, name)
+
+    def store(self, name: str, value: Any) -> None:
+        with self._current(writing=True) as (database, _):
+            _store(database, name, value)
 
     def next_text(self, uncertain: Iterable[int] = ()) -> int | None:
-        """A check text at every third turn; otherwise the first of `uncertain`, or the next in the random order."""
+        """The first of `uncertain`, or the next in the random order."""
         with self._current() as (_, state):
-            others = chain(uncertain, range(self.first_free, len(self.texts)))
-            is_check_turn = len(state.undoable) % CHECK_EVERY == CHECK_EVERY - 1
-            order = chain(self.checks, others) if is_check_turn else chain(others, self.checks)
+            is_random_turn = len(state.undoable) % RANDOM_EVERY == RANDOM_EVERY - 1
+            order = chain(() if is_random_turn else uncertain, range(len(self.texts)))
             return next((text for text in order if text not in state.answers), None)
 
-    def answer(self, text: int, class_number: int = SKIPPED) -> None:
-        """Label a text, or skip it. The same answer again, as from a double click, adds nothing."""
+    def answer(self, text: int, classes: Collection[int] | None) -> None:
+        """Label a text, or with None skip it. The same answer again, as from a double click, adds nothing."""
+        answer = None if classes is None else tuple(sorted(set(classes)))
         with self._current(writing=True) as (database, state):
-            if not 0 <= text < len(self.texts) or class_number not in (SKIPPED, *state.names):
+            if not 0 <= text < len(self.texts) or not state.names.keys() >= set(answer or ()):
                 raise TextClsError(Message("There is no such text or class."))
-            if state.answers.get(text, [])[-1:] != [class_number]:
-                _append(database, "label" if class_number else "skip", text, class_number)
+            if state.answers.get(text, [])[-1:] == [answer]:
+                return
+            if answer is None:
+                _append(database, "skip", text)
+            elif len(answer) == 1:
+                _append(database, "label", text, answer[0])
+            elif _settings(database).several:
+                _append(database, "labels", text, name=" ".join(map(str, answer)))
+            else:
+                raise TextClsError(Message("In this file a text gets exactly one label."))
 
     def undo(self, entry: int | None = None) -> int | None:
         """The last label, skip or merge; with `entry`, only if that is still the last. It gives its text, if any."""
@@ -113,11 +158,16 @@ class Pool:
             _append(database, "undo", last.number)
             return None if last.kind == "merge" else last.subject
 
-    def add_class(self, name: str) -> None:
+    def add_class(self, name: str, description: str = "") -> None:
         with self._current(writing=True) as (database, state):
             if len(state.classes) >= MOST_CLASSES:
                 raise TextClsError(Message("There can be {limit} classes at most.", limit=MOST_CLASSES))
             _append(database, "class", name=_free_name(state, name))
+            _describe(database, state.last + 1, description)
+
+    def describe(self, class_number: int, description: str) -> None:
+        with self._current(writing=True) as (database, _):
+            _describe(database, class_number, description)
 
     def rename(self, class_number: int, name: str) -> None:
         with self._current(writing=True) as (database, state):
@@ -137,28 +187,33 @@ class Pool:
             stored = database.execute("SELECT cells, text FROM rows ORDER BY number").fetchall()
         return [(read_cells(cells), text) for cells, text in stored]
 
-    def labelled_rows(self) -> list[tuple[list[Any], int | None, str | None]]:
-        """`rows`, each with its label if that is known. A row that came with a label keeps its own.
+    def row_texts(self) -> list[int]:
+        """The text of each row that has one."""
+        with connected(self.path) as database:
+            return [text for (text,) in database.execute("SELECT text FROM rows WHERE text NOTNULL ORDER BY number")]
 
-        Any other has its text's label, unless the file gave that text several.
-        """
-        rows = self.rows()
-        with self._current() as (_, state):
-            labels, from_file = state.labels(), state.from_file()
+    def disputed_rows(self) -> dict[int, str | None]:
+        """Where the file gave copies of a text different labels, each row keeps its own. Rows are as in `row_texts`."""
+        with self._current() as (database, state):
+            several, from_file = _settings(database).several, state.from_file()
             given = [(entry.subject, state.first_names[entry.target]) for entry in state.given]
-            now = {state.first_names[number]: state.name_of(number) for number in {one.target for one in state.given}}
-        names_of: dict[int | None, set[str]] = {}
+            numbers = {one.target for one in state.given}
+            now = {state.first_names[number]: state.label_of((number,), several) for number in numbers}
+        names_of: dict[int, set[str]] = {}
         for text, name in given:
             names_of.setdefault(text, set()).add(name)
-        disputed = {text for text in from_file if len({now[name] for name in names_of[text]}) > 1}
-        place = _label_column(rows, given) if disputed else 0
+        if not (disputed := {text for text in from_file if len({now[name] for name in names_of[text]}) > 1}):
+            return {}
+        rows = [row for row in self.rows() if row[1] is not None]
+        place = _label_column(rows, given)
+        return {row: now.get(cell_label(cells[place])) for row, (cells, text) in enumerate(rows) if text in disputed}
+
+    def labelled_rows(self) -> list[tuple[list[Any], int | None, str | None]]:
+        """`rows`, each with its label if that is known."""
+        labels, disputed, numbers = self.labels().everything, self.disputed_rows(), count()
         return [
-            (
-                cells,
-                text,
-                now.get(cell_label(cells[place])) if text in disputed else labels.get(-1 if text is None else text),
-            )
-            for cells, text in rows
+            (cells, text, None if text is None else disputed.get(next(numbers), labels.get(text)))
+            for cells, text in self.rows()
         ]
 
 
@@ -172,6 +227,25 @@ def _label_column(rows: list[tuple[list[Any], int | None]], given: list[tuple[in
         return (found - wanted).total() + (wanted - found).total()
 
     return min(range(len(rows[0][0])), key=differences)
+
+
+def _stored(database: sqlite3.Connection, name: str) -> Any:
+    row = database.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+    return json.loads(row[0]) if row else None
+
+
+def _store(database: sqlite3.Connection, name: str, value: Any) -> None:
+    database.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
+
+
+def _settings(database: sqlite3.Connection) -> Settings:
+    return Settings(**_stored(database, "settings") or {})
+
+
+def _describe(database: sqlite3.Connection, class_number: int, description: str) -> None:
+    settings = _settings(database).model_dump()
+    settings["descriptions"][class_number] = " ".join(description.split())[:LONGEST_DESCRIPTION]
+    _store(database, "settings", settings)
 
 
 def _append(database: sqlite3.Connection, kind: Kind, subject: int = 0, target: int = 0, name: str = "") -> None:

@@ -1,29 +1,31 @@
 """What share of a file's texts belongs to each class: counted, and corrected by a checked random sample."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from textcls_core.classifier import TextClassifier
-from textcls_core.data.checks import Checks
-from textcls_core.data.corpus import Corpus
-from textcls_core.data.multi_label import as_matrix, pack
+from textcls_core.data.multi_label import as_matrix
 from textcls_core.data.reading.columns import Columns, place_of
 from textcls_core.data.reading.table import Table, filled
 from textcls_core.labelling.checked import Checked
 from textcls_core.labelling.classify_file import classify_rows
+from textcls_core.labelling.differences import Difference, differences
 from textcls_core.labelling.groups import groups_of
-from textcls_core.labelling.shares import Rows, corrected_share, expected_labels
+from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part
+from textcls_core.labelling.shares import Rows
+from textcls_core.labelling.themes import Theme, find_themes
 from textcls_core.models.answers import Answer
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
+from textcls_core.text.content_words import ContentWords
 
-FEWEST_IN_A_GROUP = 10  # checked texts, for a group to be corrected by its own, with an interval
-_TYPICAL = 3
+_TYPICAL, _WORDS, _TEXTS_FOR_WORDS = 2, 8, 20_000
+_FEW_CLASSES, _FEWEST_FOR_THEMES, _TEXTS_FOR_THEMES = 3, 100, 400
 RAW_COUNTS = Message(
     "These are raw counts of the model's answers. Its mistakes do not cancel out, so the true shares may be far from "
     "them. A checked random sample would correct them."
@@ -47,40 +49,31 @@ class Classified:
 
 
 @dataclass(frozen=True)
-class Share:
-    counted: float
-    share: float
-    interval: list[float] | None  # None: these rows have too few checked texts, or none
-
-
-@dataclass(frozen=True)
-class Part:
-    """All the rows, or one group of them."""
-
-    rows: int
-    checked: int  # different texts of the random sample
-    shares: dict[str, Share]
-
-    @property
-    def has_intervals(self) -> bool:
-        return all(share.interval for share in self.shares.values())
-
-
-@dataclass(frozen=True)
 class Findings:
     file: str
     model: str
     whole: Part
     by: str | None
     groups: dict[str, Part]
+    differences: list[Difference]
     typical: dict[str, list[str]]
     telling: dict[str, list[str]]
+    themes: dict[str, list[Theme]]  # by class, the largest first
+    accuracy: float | None  # of the model, on the checked texts
     notes: list[str]
 
     def as_json(self) -> dict[str, Any]:
-        more = {"typical_texts": self.typical, "telling_words": self.telling, "notes": self.notes}
-        groups = {name: asdict(part) for name, part in self.groups.items()}
-        return asdict(self.whole) | {"corrected": self.whole.has_intervals, "by": self.by, "groups": groups} | more
+        return asdict(self.whole) | {
+            "corrected": self.whole.has_intervals,
+            "by": self.by,
+            "groups": {name: asdict(part) for name, part in self.groups.items()},
+            "differences": [asdict(one) for one in self.differences],
+            "typical_texts": self.typical,
+            "telling_words": self.telling,
+            "themes": {label: [theme.name for theme in some] for label, some in self.themes.items()},
+            "accuracy": self.accuracy,
+            "notes": self.notes,
+        }
 
 
 def _probabilities(answers: Sequence[Answer], width: int) -> np.ndarray:
@@ -121,12 +114,20 @@ def _typical(found: Classified, column: int) -> list[str]:
 
 
 def _telling(found: Classified) -> dict[str, list[str]]:
-    classes = np.array(found.classes, dtype=object)
-    labels = [pack(classes[chosen]) for chosen in found.chosen]
-    rows = pd.DataFrame(
-        {"text": [text.encode(errors="replace").decode() for text in found.texts], "label": labels, "split": "train"}
-    )
-    return Checks(Corpus(found.file, rows)).telling_words if found.chosen.any() else {}
+    some = np.random.default_rng(0).permutation(len(found.texts))[:_TEXTS_FOR_WORDS]
+    content = ContentWords.of([found.texts[row] for row in some])
+    return {name: content.telling(found.chosen[some, column], _WORDS) for column, name in enumerate(found.classes)}
+
+
+def _themes(found: Classified, kept: Mapping[str, list[Theme]], report: ProgressCallback) -> dict[str, list[Theme]]:
+    """Those that the user `kept`. Other classes get some from a sample, unless the classes are many."""
+    themes = dict(kept)
+    for column, name in enumerate(found.classes if len(found.classes) <= _FEW_CLASSES else []):
+        rows = np.random.default_rng(0).permutation(np.flatnonzero(found.chosen[:, column]))[:_TEXTS_FOR_THEMES]
+        if name not in themes and len(rows) >= _FEWEST_FOR_THEMES:
+            with suppress(TextClsError):  # they say too little
+                themes[name] = find_themes([found.texts[row] for row in rows], None, report).themes
+    return {name: themes[name] for name in found.classes if themes.get(name)}
 
 
 def _method(rows: Rows) -> str:
@@ -141,37 +142,25 @@ def _method(rows: Rows) -> str:
     )
 
 
-def _raw(found: Classified, inside: np.ndarray) -> Part:
-    counted = found.chosen[inside].mean(axis=0).tolist()
-    return Part(
-        int(inside.sum()), 0, {name: Share(one, one, None) for name, one in zip(found.classes, counted, strict=True)}
-    )
-
-
-def _corrected(found: Classified, inside: np.ndarray, rows: Rows, expected: np.ndarray | None = None) -> Part:
-    """With too few checked texts of its own, a group takes the mean of its `expected` labels, and has no interval."""
-    own, shares = rows.where(inside), {}
-    borrows = own.sample_size < FEWEST_IN_A_GROUP and own.unknown.any()
-    for column, name in enumerate(found.classes):
-        counted = float(found.chosen[inside, column].mean())
-        if expected is not None and borrows:
-            shares[name] = Share(counted, float(expected[inside, column].mean().clip(0, 1)), None)
-        else:
-            shares[name] = Share(counted, *corrected_share(own, column))
-    return Part(len(own.text), own.sample_size, shares)
-
-
-def findings(found: Classified, checked: Checked | None = None) -> Findings:
-    everything = np.ones(len(found.texts), bool)
+def findings(
+    found: Classified,
+    checked: Checked | None = None,
+    themes: Mapping[str, list[Theme]] | None = None,
+    report: ProgressCallback = silent,
+) -> Findings:
     group_of = np.array(groups_of(found.cells, found.by) if found.by else [], dtype=object)
-    names = sorted(set(group_of))
+    classes, chosen, names = found.classes, found.chosen, sorted(set(group_of))
     if checked:
-        expected = np.column_stack([expected_labels(checked.rows, column) for column in range(len(found.classes))])
-        whole = _corrected(found, everything, checked.rows)
-        groups = {name: _corrected(found, group_of == name, checked.rows, expected) for name in names}
+        whole = Part.corrected(classes, chosen, checked.rows)
+        groups = {
+            name: Part.corrected(
+                classes, chosen[group_of == name], checked.rows.where(group_of == name), FEWEST_IN_A_GROUP
+            )
+            for name in names
+        }
         notes = [_method(checked.rows), *checked.notes]
     else:
-        whole, groups = _raw(found, everything), {name: _raw(found, group_of == name) for name in names}
+        whole, groups = Part.raw(classes, chosen), {name: Part.raw(classes, chosen[group_of == name]) for name in names}
         notes = [RAW_COUNTS]
     if found.left_out:
         notes.append(
@@ -179,5 +168,12 @@ def findings(found: Classified, checked: Checked | None = None) -> Findings:
                 "Rows with no text that could be classified, and that are left out: {count:,}.", count=found.left_out
             )
         )
-    typical = {name: _typical(found, column) for column, name in enumerate(found.classes)}
-    return Findings(found.file, found.model, whole, found.by, groups, typical, _telling(found), [*notes, *found.notes])
+    return Findings(
+        *(found.file, found.model, whole, found.by, groups),
+        differences=differences(whole, groups),
+        typical={name: _typical(found, column) for column, name in enumerate(classes)},
+        telling=_telling(found),
+        themes=_themes(found, themes or {}, report),
+        accuracy=checked.accuracy if checked else None,
+        notes=[*notes, *found.notes],
+    )

@@ -1,58 +1,82 @@
 """A report as one HTML file that needs no other, and no script. The markup is in templates/report.html."""
 
+from datetime import date
+from pathlib import Path
 from typing import Any
 
 from textcls_core.explain.heatmap import LabelName, Translate
-from textcls_core.labelling.report import FEWEST_IN_A_GROUP, Findings
-from textcls_core.system.messages import Message
+from textcls_core.labelling.groups import MONTH, are_months
+from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part
+from textcls_core.labelling.report import Findings
+from textcls_core.labelling.summary import by_size, summary
+from textcls_core.system.messages import Message, joined
 from textcls_core.system.templating import render
 
-_RAW = Message("* A raw count.")
-_BORROWED = Message(
-    "* Rough: the group has fewer than {count} checked texts, so it is corrected as the whole file is. Groups may "
-    "differ more than this shows.",
-    count=FEWEST_IN_A_GROUP,
-)
-STYLE = """
-.tc-report table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-.tc-report th, .tc-report td { padding: 0.35rem 0.7rem; border-bottom: 1px solid #8884; text-align: left; }
-.tc-report .tc-wide { overflow-x: auto; }
-.tc-report .tc-share { position: relative; width: 14rem; height: 0.9rem; background: #8882; }
-.tc-report td .tc-share.tc-small { width: 8rem; height: 0.5rem; }
-.tc-report .tc-share div { position: absolute; height: 100%; background: #8b6ce6; print-color-adjust: exact; }
-.tc-report .tc-share div + div { top: 35%; height: 30%; background: currentColor; }
-.tc-report blockquote { margin: 0.5rem 0; padding-left: 0.8rem; border-left: 3px solid #8886; overflow-wrap: anywhere; }
-.tc-report h2 { font-size: 1.3rem; } .tc-report h3 { font-size: 1.05rem; }
-"""
+STYLE = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
+_THEMES = 6
 
 
-def _values(found: Findings, translate: Translate, label_name: LabelName) -> dict[str, Any]:
-    shares, corrected = found.whole.shares, found.whole.has_intervals
-    names = {label: label_name(label) for label in sorted(shares, key=lambda label: -shares[label].share)}
-    columns = [Message("Label"), Message("Model's raw share"), ""]
-    if corrected:
-        columns = [Message("Label"), Message("Share"), Message("95% interval"), "", Message("Model's raw share")]
+def default_title(file: str) -> str:
+    return Message("What the texts of {name} say", name=Path(file).stem)
+
+
+def _method(found: Findings, names: dict[str, str]) -> list[str]:
+    """The note at the end."""
+    notes: list[str] = [
+        Message("The texts are from {file}, and were classified by {model}.", file=found.file, model=found.model)
+    ]
+    if found.accuracy is not None:
+        notes.append(Message("It was right on {accuracy:.0%} of the checked texts.", accuracy=found.accuracy))
+    if found.whole.has_intervals:
+        counts = [f"{name} {found.whole.shares[label].counted:.1%}" for label, name in names.items()]
+        notes.append(Message("The raw count, before any correction, was: {counts}.", counts=joined(counts, " · ")))
+    notes += found.notes
+    if found.whole.has_intervals and not all(part.has_intervals for part in found.groups.values()):
+        notes.append(
+            Message("A group needs {count} checked texts of its own to get a figure.", count=FEWEST_IN_A_GROUP)
+        )
+    if found.themes:
+        notes.append(
+            Message("Themes and words come from the model's answers. They show what is said, and not how often.")
+        )
+    return notes
+
+
+def _values(found: Findings, translate: Translate, label_name: LabelName, title: str) -> dict[str, Any]:
+    names = {label: label_name(label) for label in by_size(found)}
+    months = [group for group in found.groups if MONTH.fullmatch(group)] if are_months(found.groups) else []
     sentences = {
-        "about": Message("{count:,} texts, classified by {model}.", count=found.whole.rows, model=found.model),
-        "by": Message("By {column}", column=found.by),
-        "texts": Message("Texts"),
-        "footnote": _BORROWED if corrected else _RAW,
-        "classes": Message("What the model puts in each class"),
+        "title": title.strip() or default_title(found.file),
+        "shares": Message("Shares") if found.whole.has_intervals else Message("Raw counts"),
+        "legend": Message("The thin line is the 95% interval: the true share is very likely on it."),
+        "by": Message("Month by month") if months else Message("By {column}", column=found.by),
+        "few": Message("too few texts"),
+        "classes": Message("What is said"),
+        "method": Message("How these figures were made"),
     }
     words: dict[str, Any] = {name: translate(sentence) for name, sentence in sentences.items()}
-    words["columns"] = [translate(title) for title in columns]
+    words["date"] = date.today().isoformat()
+    words["summary"] = [translate(sentence) for sentence in summary(found, label_name)]
+    words["notes"] = [translate(note) for note in _method(found, names)]
     words["telling"] = {
         label: translate(Message("Telling words: {words}", words=", ".join(some)))
         for label, some in found.telling.items()
         if some
     }
-    return {"found": found, "names": names, "words": words, "translate": translate}
+    words["groups"] = {group: translate(group) for group in found.groups}
+    themes = {label: some[:_THEMES] for label, some in found.themes.items()}
+    return {"found": found, "names": names, "words": words, "months": months, "themes": themes}
 
 
-def body(found: Findings, translate: Translate = str, label_name: LabelName = str) -> str:
+def body(found: Findings, translate: Translate = str, label_name: LabelName = str, title: str = "") -> str:
     """Needs STYLE."""
-    return render("report.html", "body", **_values(found, translate, label_name))
+    return render("report.html", "body", **_values(found, translate, label_name, title))
 
 
-def page(found: Findings, translate: Translate = str, label_name: LabelName = str) -> str:
-    return render("report.html", "file", style=STYLE, **_values(found, translate, label_name))
+def page(found: Findings, translate: Translate = str, label_name: LabelName = str, title: str = "") -> str:
+    return render("report.html", "file", style=STYLE, **_values(found, translate, label_name, title))
+
+
+def bars(part: Part) -> str:
+    """Only the shares. Needs STYLE."""
+    return render("report.html", "bars", shares=part.shares)

@@ -5,9 +5,10 @@ The estimate is the regression estimator of survey sampling, with p the model's 
     b     = cov(y, p) / var(p)                        on the random sample
     share = mean(y) + b · (mean of p over the rest − mean of p over the sample)
 
-It stays right when the model is bad, and is then about as precise as the sample alone.
+It stays right when the model is bad. If the model does not narrow the interval, the sample is simply counted.
 """
 
+import math
 from dataclasses import dataclass, fields
 from typing import Self
 
@@ -103,13 +104,16 @@ class _Sample:
     def share_of(self, p_rest: np.ndarray) -> tuple[float, list[float]]:
         """With its 95% interval."""
         count, mean_p, mean_y = len(self.y), self.mean(self.p), self.mean(self.y)
+        counted = wilson(mean_y * self.size, self.size)
         if (slope := self.slope) is None:
-            return mean_y, wilson(mean_y * self.size, self.size)
+            return mean_y, counted
         share = float(np.clip(mean_y + slope * (p_rest.mean() - mean_p), 0, 1))
         residuals = self.y - mean_y - slope * (self.p - mean_p)
         variance = (count * self.mean(residuals**2) + _UNSEEN_ERROR) / (count - 2)
         distance = (p_rest.mean() - mean_p) ** 2 / (count * self.mean((self.p - mean_p) ** 2))
         margin = float(stats.t.ppf(0.975, count - 2) * np.sqrt(variance * (1 / self.size + distance)))
+        if 2 * margin >= counted[1] - counted[0]:  # the model tells too little to pay for estimating b
+            return mean_y, counted
         return share, [max(0.0, share - margin), min(1.0, share + margin)]
 
 
@@ -136,18 +140,17 @@ def corrected_share(rows: Rows, column: int) -> tuple[float, list[float]]:
     for one in np.unique(rows.stratum[rows.unknown]):
         stratum = rows.where(rows.stratum == one)
         rest, (share, (low, high)) = int(stratum.unknown.sum()), _share_of_unknown(stratum, column)
+        low, high = math.floor(rest * low) / rest, math.ceil(rest * high) / rest  # rows come whole, which counts if few
         total += rest * share
         below, above = np.hypot(below, rest * (share - low)), np.hypot(above, rest * (high - share))
     count = len(rows.text)
     return total / count, [max(0.0, float(total - below) / count), min(1.0, float(total + above) / count)]
 
 
-def expected_labels(rows: Rows, column: int) -> np.ndarray:
-    """Each row's y, or where that is unknown, its p corrected as the whole file's is. For groups with few samples."""
-    expected = np.where(rows.unknown, rows.p[:, column], rows.y[:, column])
-    for one in np.unique(rows.stratum[rows.unknown]):
-        stratum, rest = rows.where(rows.stratum == one), rows.unknown & (rows.stratum == one)
-        sample, p = _Sample.of(stratum, column), expected[rest]
-        slope = 1 if sample is None or sample.slope is None else sample.slope
-        expected[rest] = _share_of_unknown(stratum, column)[0] + slope * (p - p.mean())
-    return expected
+def labels_needed(rows: Rows, margin: float, wanted: float) -> int:
+    """About how many more texts of the random order must be labelled, to narrow a `margin` to the `wanted` one."""
+    labelled, left = rows.sample_size, len(np.unique(rows.text[rows.unknown]))
+    if margin <= wanted or not labelled or not left:
+        return 0
+    whole = labelled + left  # a margin's square goes as 1 / labelled − 1 / whole
+    return math.ceil(1 / (1 / whole + (wanted / margin) ** 2 * (1 / labelled - 1 / whole)) - labelled)

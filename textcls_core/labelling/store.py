@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path, PurePath
@@ -32,14 +32,13 @@ from textcls_core.system.storage import staged
 from textcls_core.text.cache import forget_texts
 from textcls_core.text.tokens import MAX_CHARACTERS
 
-FORMAT = 1
+FORMAT = 2
 MOST_ROWS, MOST_CLASSES = 500_000, 50
-CHECK_SHARE, MOST_CHECKED = 0.2, 1000  # of the rows
 _SCHEMA = """
 CREATE TABLE about (name TEXT, columns TEXT, created REAL);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT);  -- distinct, and numbered from 0 in a random order
 CREATE TABLE rows (number INTEGER PRIMARY KEY, cells TEXT, text INTEGER);  -- a row with no text has NULL
-CREATE TABLE checks (turn INTEGER PRIMARY KEY, text INTEGER);  -- a random sample of the rows, so a text may recur
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT);  -- each value is JSON
 CREATE TABLE log (number INTEGER PRIMARY KEY, kind TEXT, subject INTEGER, target INTEGER, name TEXT, time REAL);
 """
 _TIMES = {kind.__name__: kind for kind in (datetime.datetime, datetime.date, datetime.time)}
@@ -124,7 +123,9 @@ def _given_labels(table: Table, columns: Columns, rows: Sequence[Row]) -> list[s
             place = first_rows[cell].place
             raise TextClsError(
                 Message(
-                    "In {name}, {place} has several labels, but here a text gets one.", name=table.name, place=place
+                    "In {name}, {place} has several labels, but a label that comes with the file must be a single one.",
+                    name=table.name,
+                    place=place,
                 )
             )
         given[cell] = "" if not some or means_unlabelled(some[0]) else some[0]
@@ -165,8 +166,19 @@ def _read(table: Table, columns: Columns, report: ProgressCallback) -> list[tupl
 
 def create(table: Table, columns: Columns, owner: str = "", report: ProgressCallback = silent) -> Path:
     """The same table, read in the same way, is the same pool: uploading it again goes on with its labels."""
-    rows = _read(table, columns, report)
-    digest = hashlib.sha256(json.dumps([table.columns, rows]).encode()).hexdigest()
+    return _written(table.name, table.columns, _read(table, columns, report), owner)
+
+
+def create_part(
+    name: str, columns: list[str], rows: Iterable[tuple[list[Any], str]], classes: Sequence[str], owner: str = ""
+) -> Path:
+    """From some rows of another pool, each as its cells and its text. Other `classes` make another pool."""
+    unlabelled = [(json.dumps(cells, default=_stored_cell), text, "") for cells, text in rows]
+    return _written(name, columns, unlabelled, owner, *classes)
+
+
+def _written(name: str, columns: list[str], rows: list[tuple[str, str, str]], owner: str, *more: str) -> Path:
+    digest = hashlib.sha256(json.dumps([columns, rows, *more]).encode()).hexdigest()
     path = folder_of(owner) / f"{digest[:16]}.sqlite"
     if path.is_file():
         return path
@@ -178,7 +190,6 @@ def create(table: Table, columns: Columns, owner: str = "", report: ProgressCall
         text_of[row] = ids.setdefault(repeat_key(rows[row][1]), len(ids))
         if len(texts) < len(ids):
             texts.append(rows[row][1])
-    checks = [(text_of[row],) for row in order[: min(MOST_CHECKED, int(CHECK_SHARE * len(order)))]]
     classes = {name: number for number, name in enumerate(sorted({row[2] for row in rows} - {""}), start=1)}
     log = [("class", 0, 0, name) for name in classes]
     log += [("given", text_of[row], classes[rows[row][2]], "") for row in order if rows[row][2]]
@@ -186,13 +197,12 @@ def create(table: Table, columns: Columns, owner: str = "", report: ProgressCall
         draft.touch()
         with connected(draft) as database:
             database.executescript(f"{_SCHEMA} PRAGMA user_version = {FORMAT};")
-            name = table.name.encode(errors="replace").decode()
-            database.execute("INSERT INTO about VALUES (?, ?, ?)", (name, json.dumps(table.columns), time.time()))
+            name = name.encode(errors="replace").decode()
+            database.execute("INSERT INTO about VALUES (?, ?, ?)", (name, json.dumps(columns), time.time()))
             database.executemany("INSERT INTO texts VALUES (?, ?)", enumerate(texts))
             database.executemany(
                 "INSERT INTO rows VALUES (?, ?, ?)",
                 ((number, row[0], text_of.get(number)) for number, row in enumerate(rows)),
             )
-            database.executemany("INSERT INTO checks (text) VALUES (?)", checks)
             database.executemany("INSERT INTO log (kind, subject, target, name) VALUES (?, ?, ?, ?)", log)
     return path

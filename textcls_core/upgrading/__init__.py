@@ -9,6 +9,7 @@ options.json has an entry for each family of models, and a last one for users' o
 When you add an option, add it there with the value that leaves a model as it was.
 """
 
+import sqlite3
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -73,3 +74,14 @@ def study_result(stored: Stored, slower_arms: Mapping[str, Sequence[str]]) -> St
 def is_unchecked_state(metadata: Mapping[str, str]) -> bool:
     """Whether this is a saved state of training from format 1, which had no checksum."""
     return set(metadata) == {"history"}
+
+
+def pool_settings(database: sqlite3.Connection, writing: bool) -> None:
+    """A pool of format 1 has no table of settings. It gets one, and so format 2, only when it is written to.
+
+    Its table `checks` is not needed: the check sample was the first texts of the same random order.
+    """
+    if database.execute("PRAGMA user_version").fetchone()[0] == 1:
+        database.execute(f"CREATE {'' if writing else 'TEMP'} TABLE settings (name TEXT PRIMARY KEY, value TEXT)")
+        if writing:
+            database.execute("PRAGMA user_version = 2")

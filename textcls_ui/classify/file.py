@@ -58,7 +58,10 @@ def show() -> None:
     exports.table(
         pd.DataFrame(counted, columns=titles), "counts", column_config=plots.percent_columns({titles[2]: titles[2]})
     )
-    navigation.link("Report", t("These are raw counts. Report corrects them for the model's mistakes"))
+    if st.button(t("These are raw counts. Report corrects them for the model's mistakes"), icon=":material/summarize:"):
+        files.held()["report"], st.session_state["report at once"] = upload.files, True
+        files.held().pop("checked", None)
+        navigation.go("Report", pickers.choices_of(checkpoint))
 
     rows = partial(result.rows, threshold, translator())
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -14,7 +14,7 @@ from textcls_core.models.registry import MODELS
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import PINK, VIOLET
 from textcls_ui.data import rows
-from textcls_ui.parts import exports, names, pickers
+from textcls_ui.parts import exports, names, pickers, relabelling
 from textcls_ui.shell import notices, resources, widgets
 from textcls_ui.shell.translations import core, label_namer, t
 
@@ -42,6 +42,12 @@ def summary(corpus: Corpus, identity: Hashable) -> Checks:
     for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
         column.metric(name, f"{count:,}")
     notices.warn([*corpus.notes(), *advice])
+    if len(corpus.labels) > 2 and not corpus.multi_label:
+        with st.expander(t("Merge two classes")):
+            name_of = label_namer(corpus.name)
+            merges = relabelling.pick_merge(corpus, {label: name_of(label) for label in corpus.labels})
+            with notices.guarded():
+                relabelling.save(corpus, {}, merges)
     return checks
 
 

@@ -1,18 +1,20 @@
 """Correcting the labels that a model doubts, and saving the result as a new corpus."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from textcls_core.data.corpus import Corpus
-from textcls_core.data.library import LONGEST_NAME, Library
+from textcls_core.data.label_spelling import spelled_as
+from textcls_core.data.splits import text_hash
 from textcls_core.evaluation import mistakes
-from textcls_core.runs import classroom
+from textcls_core.labelling.label_errors import held_out_answers
 from textcls_ui.evaluate.source import Evaluated
-from textcls_ui.parts import exports, results
-from textcls_ui.shell import choices, navigation, resources, visitor, widgets
-from textcls_ui.shell.translations import m, t
+from textcls_ui.parts import exports, relabelling, results
+from textcls_ui.shell import choices, resources, widgets
+from textcls_ui.shell.translations import t
 
 
 def show(evaluated: Evaluated) -> None:
@@ -22,20 +24,46 @@ def show(evaluated: Evaluated) -> None:
     prefix = f"correction:{corpus.fingerprint}:"  # so they belong to these texts, whichever model is looked at
 
     def label_box(row: Any) -> None:
-        widgets.select(t("Label"), prefix + row.text_hash, titles, row.label, label_visibility="collapsed")
+        (label,) = spelled_as([row.label], titles)
+        widgets.select(
+            t("Label"),
+            prefix + row.text_hash,
+            titles | {label: titles.get(label, label)},
+            label,
+            label_visibility="collapsed",
+        )
         results.verdict(evaluated.checkpoint, row)
 
     doubted, saving = st.columns([3, 2], gap="large")
     with doubted:
+        splits = {"scored": t("The scored texts"), "training": t("The training texts")}
+        if widgets.segments(t("Look among"), "errors-in", splits, label_visibility="collapsed") == "training":
+            key = ("held-out answers", corpus.fingerprint)
+            rows = resources.cached(key, lambda report: held_out_answers(corpus, report), resources.TABLES)
+            st.caption(
+                t(
+                    "A model knows its training texts by heart. So a linear model answered each one here, "
+                    "after learning from the others."
+                )
+            )
         st.caption(
             t("These are the model's surest mistakes. Often it is the label that is wrong: correct it in its box.")
         )
         results.texts(mistakes.confident_mistakes(rows), [evaluated.checkpoint], "errors", label_box)
     with saving:
-        given = set(zip(rows["text_hash"], rows["label"], strict=True))
+        every = resources.cached(
+            ("hashed rows", corpus.fingerprint, *titles), lambda _: _hashed(corpus, titles), resources.TABLES
+        )
+        given = set(zip(every["text_hash"], every["label"], strict=True))
         corrections = {text: label for text, label in choices.under(prefix).items() if (text, label) not in given}
-        _list(rows, corrections, titles)
-        _save(corpus, corrections, _pick_merge(corpus, titles))
+        _list(every, corrections, titles)
+        relabelling.save(corpus, corrections, relabelling.pick_merge(corpus, titles))
+
+
+def _hashed(corpus: Corpus, labels: Iterable[str]) -> pd.DataFrame:
+    """Its rows, with their labels as the model spells them."""
+    rows = corpus.rows
+    return rows.assign(text_hash=rows["text"].map(text_hash), label=spelled_as(rows["label"], labels))
 
 
 def _list(rows: pd.DataFrame, corrections: dict[str, str], titles: dict[str, str]) -> None:
@@ -53,37 +81,3 @@ def _list(rows: pd.DataFrame, corrections: dict[str, str], titles: dict[str, str
             t("Text"): rows["text"].str[:300],
         }
         exports.table(pd.DataFrame(table), "corrections")
-
-
-def _pick_merge(corpus: Corpus, titles: dict[str, str]) -> dict[str, str]:
-    """A label → the label that takes its texts; or nothing."""
-    merged = widgets.select_or_none(
-        t("Merge the class"), f"merge:{corpus.fingerprint}", titles, placeholder=t("No class")
-    )
-    into = widgets.select_or_none(t("into"), f"into:{corpus.fingerprint}", titles, placeholder=t("Choose"))
-    if merged is not None and merged == into:
-        st.info(t("Choose two different classes."))
-    return {} if merged is None or into in (None, merged) else {merged: str(into)}
-
-
-def _save(corpus: Corpus, corrections: dict[str, str], merges: dict[str, str]) -> None:
-    library, changed = Library(visitor.owner()), bool(corrections or merges)
-    key = ("relabelled", corpus.fingerprint, *corrections.items(), *merges.items())
-    mended = corpus.rows
-    if changed:
-        mended = resources.cached(
-            key, lambda _: mistakes.relabelled(corpus.rows, corrections, merges), resources.TABLES
-        )
-    suggested = library.free_name(t("{name} corrected", name=corpus.name), mended)
-    name = widgets.text(
-        t("Name of the new corpus"), f"corrected:{corpus.fingerprint}", suggested, max_chars=LONGEST_NAME
-    )
-    name = " ".join(name.split())
-    if st.button(t("Save as a new corpus"), type="primary", disabled=not changed):
-        classroom.save_corpus(library.owner, name, mended, corpus.credit, earlier=corpus.rows["label"])
-    if changed and library.holds(name, mended):
-        st.success(m("Saved as {name}.", name=name))
-        with st.container(horizontal=True):
-            navigation.button(t("Train on it"), "Train", {"task": [name]})
-            browse = {"task": [name], "data": ["browse"], "check": ["changes"]}
-            navigation.button(t("See the changes, or download it"), "Data", browse)

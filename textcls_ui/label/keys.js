@@ -1,13 +1,15 @@
 // Lets a key or a click answer a text only when it is a new press, and the text has been on screen long enough to be seen.
-// Each button of labelling.py has the class st-key-answer-KEY-…, which changes with the text.
+// Each button and box of labelling.py has the class st-key-answer-KEY-…, which changes with the text.
 const MILLISECONDS_TO_SEE = 200;
-const buttonOf = (key) => document.querySelector(`[class*="st-key-answer-${key}-"] button`);
+const buttonOf = (key) => document.querySelector(`[class*="st-key-answer-${key}-"] :is(button, input)`);
 const shownText = () => document.querySelector('[class*="st-key-answer-S-"]')?.className;
 
 // By the key's place for digits, so that the number pad works, and so does a keyboard whose digits need Shift.
-function keyOf({ code, key }) {
+// Enter stands for N, unless it would press some other button or link.
+function keyOf({ code, key, target }) {
+  if (key === "Enter") return target.closest?.("button, a") ? null : "N";
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
-  return digit ? digit[1] : /^[su]$/i.test(key) ? key.toUpperCase() : null;
+  return digit ? digit[1] : /^[nsu]$/i.test(key) ? key.toUpperCase() : null;
 }
 
 export default function () {
@@ -20,7 +22,7 @@ export default function () {
   function onKey(event) {
     const onButton = event.target.closest?.('[class*="st-key-answer-"]');
     if (onButton && event.repeat && event.key === "Enter") return event.preventDefault();
-    const typing = event.target.closest?.("input, textarea, [contenteditable]");
+    const typing = event.target.closest?.("input:not([type=checkbox]), textarea, [contenteditable]");
     const button = !typing && !event.ctrlKey && !event.metaKey && !event.altKey && buttonOf(keyOf(event));
     if (!button) return;
     event.preventDefault();
@@ -29,10 +31,12 @@ export default function () {
   }
 
   function onClick(event) {
-    if (!event.target.closest?.('[class*="st-key-answer-"] button')) return;
+    if (!event.target.closest?.('[class*="st-key-answer-"] :is(button, input)')) return;
     const undo = event.target.closest('[class*="st-key-answer-U-"]');
     const tooSoon = !undo && performance.now() - since < MILLISECONDS_TO_SEE;
-    if (tooSoon || event.detail > 1) event.stopImmediatePropagation();
+    if (!tooSoon && event.detail <= 1) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
   }
 
   watcher.observe(document.body, { childList: true, subtree: true, attributeFilter: ["class"] });

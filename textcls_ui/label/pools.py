@@ -9,8 +9,8 @@ from textcls_core.labelling import store
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.pool import Pool, pool_names
 from textcls_core.runs import classroom
-from textcls_ui.label import classes, labelling, outcome
-from textcls_ui.parts import deleting, files, names, uploads
+from textcls_ui.label import classes, labelling, outcome, themes
+from textcls_ui.parts import deleting, files, uploads
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import core, language, t
@@ -30,6 +30,7 @@ def show() -> None:
             steps = {
                 "label": core(navigation.TO_LABEL),
                 "classes": t("Classes"),
+                "themes": t("Themes"),
                 "report": t("Report"),
                 "export": t("Export"),
             }
@@ -41,23 +42,14 @@ def show() -> None:
         return _upload(len(paths))
     if learner is None:
         return
-    if step == "classes" or len(learner.pool.labels().classes) < 2:
-        classes.show(learner.pool)
-    else:
-        {"label": labelling.show, "report": outcome.report, "export": outcome.export}[step](learner)
+    if step != "themes" and len(learner.pool.labels().classes) < 2:
+        step = "classes"
+    views = {"label": labelling.show, "classes": classes.show, "themes": themes.show}
+    (views | {"report": outcome.report, "export": outcome.export})[step](learner)
 
 
 def _learner(path: Path) -> Learner:
-    key = (path, store.created(path))
-    usual = _OPEN.get(key, lambda: Learner(Pool(path)))
-    if len(usual.offered) == 1:
-        return usual
-    about = t(
-        "The frozen encoder needs fewer labels. The SVM is far quicker on many or long texts. Your labels serve both."
-    )
-    titles = {name: names.model(name) for name in usual.offered}
-    model = widgets.select(t("Model"), f"learner:{path.stem}", titles, help=about, width=180)
-    return usual if model == usual.model else _OPEN.get((*key, model), lambda: Learner(usual.pool, model))
+    return _OPEN.get((path, store.created(path)), lambda: Learner(Pool(path)))
 
 
 def _delete(path: Path) -> None:
@@ -67,7 +59,7 @@ def _delete(path: Path) -> None:
 
 def _upload(pools: int) -> None:
     steps = {
-        t("Upload your texts"): t("They need no labels. Then name the classes that you want."),
+        t("Upload your texts"): t("They need no labels. Name the classes that you want, or let the app find themes."),
         t("Label some of them"): t("Press one key for each text. A model learns from your labels as you go."),
         t("Read the report"): t("It estimates the share of each class, and says how sure that figure is."),
     }

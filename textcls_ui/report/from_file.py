@@ -1,5 +1,7 @@
 """A report on an uploaded file, by a trained model."""
 
+from functools import partial
+
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
@@ -8,7 +10,7 @@ from textcls_core.labelling.report import Findings, classify_file, findings
 from textcls_core.system.progress import ProgressCallback
 from textcls_ui.parts import findings as shown
 from textcls_ui.parts import html, pickers, uploads
-from textcls_ui.shell import navigation, notices, resources
+from textcls_ui.shell import choices, navigation, notices, resources
 from textcls_ui.shell.translations import t
 
 
@@ -49,18 +51,27 @@ def show() -> None:
 
 
 def _report(checkpoint: Checkpoint, upload: uploads.Upload, sample: uploads.Upload | None) -> None:
-    by = shown.pick_column(f"by:{upload.files.digest}", upload.table.columns)
+    row, title = (
+        st.container(horizontal=True, vertical_alignment="bottom"),
+        choices.first(f"title:{upload.files.digest}"),
+    )
+    with row:
+        by = shown.pick_column(f"by:{upload.files.digest}", upload.table.columns)
+        retitle = partial(choices.remember, f"title:{upload.files.digest}")
+        shown.title_box(upload.table.name, title, choices.widget_key("title", title, retitle))
     key = ("report", resources.identity(checkpoint), upload.identity, sample and sample.identity, by)
-    if st.session_state.get("reported") != key and not st.button(t("Make the report"), type="primary"):
+    is_asked = st.session_state.pop("report at once", False) or st.session_state.get("reported") == key
+    if not is_asked and not st.button(t("Make the report"), type="primary"):
         return
 
     def made(report: ProgressCallback) -> Findings:
         model = resources.model(checkpoint)
         found = classify_file(model, pickers.model_title(checkpoint), upload.table, upload.columns, by, report)
-        return findings(found, checked_by(model, sample.corpus(), found.texts, found.probabilities) if sample else None)
+        checked = checked_by(model, sample.corpus(), found.texts, found.probabilities) if sample else None
+        return findings(found, checked, report=report)
 
     found = resources.cached(key, made)
     st.session_state["reported"] = key
     html.made_by(checkpoint, upload.table.name)
     notices.warn(sample.corpus().notes() if sample else [])
-    shown.show(found, checkpoint.card.corpus)
+    shown.show(found, title, row, checkpoint.card.corpus)

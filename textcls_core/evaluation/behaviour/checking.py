@@ -48,16 +48,33 @@ PURPOSES |= dict.fromkeys(
     _SWAPS, Message("One identity term in an opinion is replaced by another. The label should stay.")
 )
 _SIDES = {
-    "positive": ("positive", "pos", "正面", "好评", "积极", "正向"),
-    "negative": ("negative", "neg", "负面", "差评", "消极", "负向"),
+    "positive": ("positive", "pos", "praise", "正面", "好评", "积极", "正向", "表扬", "满意"),
+    "negative": (
+        "negative",
+        "neg",
+        "complaint",
+        "complaints",
+        "负面",
+        "差评",
+        "消极",
+        "负向",
+        "投诉",
+        "抱怨",
+        "不满意",
+    ),
 }
 _TEXTS_READ = 2000  # among which the tests of invariance look for theirs
 _PLAIN_TEXTS = {"en": "This is a good book.", "zh": "这是一本很好的书。"}
 
 
+def side_of(label: object) -> str:
+    """positive or negative, if the label is a usual name for one of them. Otherwise it is empty."""
+    return next((side for side, names in _SIDES.items() if str(label).casefold() in names), "")
+
+
 def sentiment_labels(labels: Iterable[object]) -> dict[str, str]:
     """The model's own names for positive and negative. Empty unless it has both."""
-    found = {side: str(label) for side, names in _SIDES.items() for label in labels if str(label).casefold() in names}
+    found = {side_of(label): str(label) for label in labels if side_of(label)}
     return found if len(found) == len(_SIDES) else {}
 
 

@@ -9,16 +9,14 @@ from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.system.progress import ProgressCallback
 
 _BACKBONES = {"zh": DEFAULTS["mixed"], "en": DEFAULTS["en"]}  # the multilingual one is four times as fast as BERT
-_REVIEWS = {"zh": {"zh-reviews": 9000}, "en": {"en-reviews": 5000, "yelp": 14_000}}  # how many clauses are read
-_SIDES = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}  # of Yelp's stars
+_CLAUSES = {"zh": 9000, "en": 5000}  # of the reviews, among which the clear opinions are found
 _CLEAR = 0.95
 _WRITTEN_COPIES = 2  # or the sentences that were made by rule would outweigh them
 
 
 def clear_opinions(language: str, report: ProgressCallback) -> pd.DataFrame:
     """Clauses to which the shipped `bert` confidently gives the label of their review, equally many of each label."""
-    rows = pd.concat([clauses_of(corpus).head(count) for corpus, count in _REVIEWS[language].items()])
-    rows["label"] = rows.label.replace(_SIDES)
+    rows = clauses_of(f"{language}-reviews").head(_CLAUSES[language])
     answers = load(f"{language}-reviews/bert").classify(rows.text, report=report)
     rows = rows[[one.probabilities.get(label, 0) >= _CLEAR for one, label in zip(answers, rows.label, strict=True)]]
     return rows.groupby("label").head(rows.label.value_counts().min())

@@ -1,0 +1,89 @@
+"""Themes, with no labels."""
+
+import pandas as pd
+import pytest
+from samples import POINTS, complaints, planted, write_csv
+from test_pool import pool_of
+
+from textcls_core import TextClsError
+from textcls_core.data.corpus import Corpus
+from textcls_core.labelling.label_errors import held_out_answers
+from textcls_core.labelling.learner import Learner
+from textcls_core.labelling.pool import Pool
+from textcls_core.labelling.pool_themes import ALL, PoolThemes, kept_by_class, propose
+from textcls_core.labelling.themes import find_themes
+from textcls_core.system.progress import silent
+
+TEXTS, MADE = complaints()
+
+
+def test_each_point_is_a_theme_and_no_outburst_is(textcls, tmp_path, home):
+    rows = [("id", "comment"), (0, "Awful. Never again!"), *enumerate(TEXTS, 1)]
+    themes = textcls("themes", write_csv(tmp_path / "c.csv", rows), "--count", 3, "--json").json
+    assert all(list(theme) == ["name", "words", "examples", "rows"] for theme in themes)
+    for point in POINTS:
+        (theme,) = [theme for theme in themes if point in theme["name"]]
+        with_point = {row for row, some in enumerate(MADE, 1) if point in some}
+        assert set(theme["rows"]) <= with_point and len(theme["rows"]) > 0.8 * len(with_point)
+        assert set(theme["examples"]) <= set(POINTS[point]) and not {"awful", "the", "never"} & set(theme["words"])
+
+
+def test_clauses_past_what_the_encoder_reads_still_get_their_theme(tiny_backbones, monkeypatch, home):
+    monkeypatch.setattr("textcls_core.labelling.themes._ENCODED", {"en": 180})
+    found = find_themes(TEXTS, 3)
+    assert found.encoder and found.vectors.any(axis=1).all() and len(found.themes) == 3
+
+
+@pytest.mark.parametrize(
+    ("texts", "count", "cause"),
+    [
+        ([], None, "too few"),
+        (["Awful!", "", "😀"] * 50, None, "say too little"),
+        (TEXTS, 1, "2 to 50"),
+        (["a"] * 100_001, 3, "at most"),
+    ],
+    ids=range(4),
+)
+def test_what_has_no_themes_is_refused(texts, count, cause):
+    with pytest.raises(TextClsError, match=cause):
+        find_themes(texts, count)
+
+
+def test_themes_are_changed_kept_and_become_the_classes(home, tmp_path):
+    pool = pool_of(tmp_path / "c.csv", [("comment",), *zip(TEXTS)])
+    propose(Learner(pool), ALL, 3, silent)
+    first, second, third = (found := PoolThemes.of(pool, ALL)).kept
+    found.rename(first.name, "One")
+    found.rename(second.name, " one")
+    assert [(one.name, set(one.rows)) for one in PoolThemes.of(Pool(pool.path), ALL).kept] == [
+        ("One", {*first.rows, *second.rows}),
+        (third.name, set(third.rows)),
+    ]
+    found.rename(third.name, "")
+    with pytest.raises(TextClsError, match="at least two"):
+        PoolThemes.of(pool, ALL).as_classes("")
+    found.restore()
+    assert PoolThemes.of(pool, ALL).as_classes("") == pool.path
+    assert pool.labels().settings.several and list(pool.labels().classes.values()) == found.names
+
+
+def test_the_themes_of_one_class_are_labelled_in_a_pool_of_their_own(home, tmp_path):
+    praise = [(f"lovely friendly staff {number}", "praise") for number in range(60)]
+    pool = pool_of(tmp_path / "c.csv", [("comment", "label"), *((text, "complaint") for text in TEXTS), *praise])
+    before = pool.labels()
+    propose(Learner(pool), 1, 3, silent)
+    assert list(kept_by_class(pool, before)) == ["complaint"]
+    part = Pool(PoolThemes.of(pool, 1).as_classes(""))
+    assert (part.name, set(part.texts), len(part.labels().classes)) == (
+        "c · complaint",
+        {text.strip() for text in TEXTS},
+        3,
+    )
+    assert pool.labels() == before and PoolThemes.of(pool, 1).as_classes("") == part.path
+
+
+def test_a_wrong_label_in_the_training_split_is_the_surest_mistake():
+    texts, labels = planted(200)
+    labels[17] = next(label for label in labels if label != labels[17])
+    rows = held_out_answers(Corpus("c", pd.DataFrame({"text": texts, "label": labels, "split": "train"})))
+    assert rows[~rows.right].nlargest(1, "confidence").text.tolist() == [texts[17]]

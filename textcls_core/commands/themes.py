@@ -1,0 +1,46 @@
+"""`textcls themes`: what the texts of a file are about."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from textcls_core.commands import arguments as given
+from textcls_core.commands.output import mention, name_columns, progress, say, to_json, warn
+from textcls_core.data.reading.columns import choose, read_as
+from textcls_core.data.reading.formats import open_table
+
+
+def themes(
+    file: Annotated[Path, Argument(help="The texts. They need no labels.", show_default=False)],
+    count: Annotated[int | None, Option(help="How many themes. Default: from 3 to 12, by the number of texts.")] = None,
+    text_column: given.TextColumn = None,
+    sheet: given.Sheet = None,
+    encoding: given.Encoding = None,
+    header: given.Header = None,
+    as_json: given.Json = False,
+) -> None:
+    """Propose themes for a file's texts, each with its words, some quotes and a rough size."""
+    from textcls_core.labelling.themes import MOST_TEXTS, find_themes
+
+    reading = given.reading(text_column, sheet=sheet, encoding=encoding, header=header)
+    table = open_table(file, reading)
+    columns = choose(table, reading, labelled=False)
+    name_columns(read_as(table, columns, labelled=False))
+    warn([*table.notes, *columns.notes])
+    texts = ["" if row.problem else columns.text_of(row) for row in islice(table.rows(), MOST_TEXTS + 1)]
+    with progress() as report:
+        found = find_themes(texts, count, report)
+    if not found.encoder:
+        mention(
+            "No encoder is on this machine, so only shared words were used. `textcls download` gives better themes."
+        )
+    if as_json:
+        return print(to_json([theme.as_json() for theme in found.themes]))
+    for theme in found.themes:
+        say(
+            f"{theme.name}: about {len(theme.rows) / len(texts):.0%} of the texts", f"  Words: {', '.join(theme.words)}"
+        )
+        say(*(f"  “{example}”" for example in theme.examples), "")
+    say("A text can have several themes. The sizes are rough: to measure them, label a sample on the Label page.")

@@ -1,0 +1,108 @@
+"""The themes that were found in a pool, with the user's changes. They are kept in the pool's file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from textcls_core.data.multi_label import unpack
+from textcls_core.labelling import store
+from textcls_core.labelling.exporting import guesses
+from textcls_core.labelling.learner import Learner
+from textcls_core.labelling.pool import LONGEST_CLASS, Labels, Pool
+from textcls_core.labelling.themes import MOST_TEXTS, Theme, find_themes
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
+from textcls_core.system.progress import ProgressCallback
+
+ALL = 0  # in place of the number of a class
+
+
+def propose(learner: Learner, scope: int, count: int | None, report: ProgressCallback) -> None:
+    """Among all the texts, or those of one class. A text with no label is taken to have the model's guess."""
+    pool, labels = learner.pool, learner.pool.labels()
+    texts = list(range(len(pool.texts)))
+    if scope != ALL:
+        label_of = dict(enumerate(guesses(learner, labels, report))) | labels.known
+        texts = [text for text in texts if labels.classes[scope] in unpack(label_of[text])]
+    read = np.array(texts[:MOST_TEXTS], np.int64)  # a random sample, as the texts are in a random order
+    found = find_themes([pool.texts[text] for text in read], count, report)
+    themes = [theme.as_json() | {"rows": read[theme.rows].tolist()} for theme in found.themes]
+    stored = {"themes": themes, "texts": texts, "points": found.points().to_dict("records"), "encoder": found.encoder}
+    pool.store(f"themes {scope}", stored | {"names": [theme.name for theme in found.themes]})
+
+
+@dataclass(frozen=True)
+class PoolThemes:
+    pool: Pool
+    scope: int
+    proposed: list[Theme]  # whose `rows` are the pool's texts
+    names: list[str]  # for each of them now. Those of one name are merged, and one with none is dropped
+    texts: list[int]  # of the scope
+    points: list[dict[str, Any]]
+    encoder: str
+
+    @classmethod
+    def of(cls, pool: Pool, scope: int) -> Self | None:
+        if not (stored := pool.stored(f"themes {scope}")):
+            return None
+        return cls(pool, scope, [Theme(**theme) for theme in stored.pop("themes")], **stored)
+
+    @property
+    def kept(self) -> list[Theme]:
+        """The largest first."""
+        parts: dict[str, list[Theme]] = {}
+        for theme, name in zip(self.proposed, self.names, strict=True):
+            parts.setdefault(name, []).append(theme)
+        merged = [
+            Theme(
+                name,
+                list(dict.fromkeys(word for theme in some for word in theme.words)),
+                [example for theme in some for example in theme.examples],
+                sorted({row for theme in some for row in theme.rows}),
+            )
+            for name, some in parts.items()
+            if name
+        ]
+        return sorted(merged, key=lambda theme: -len(theme.rows))
+
+    def size_of(self, theme: Theme) -> float:
+        return len(theme.rows) / min(len(self.texts), MOST_TEXTS)
+
+    def rename(self, old: str, new: str) -> None:
+        """To another theme's name merges the two, and to no name drops it."""
+        new = " ".join(new.split())[:LONGEST_CLASS]
+        stored = self.pool.stored(f"themes {self.scope}")
+        new = next((name for name in stored["names"] if name != old and name.casefold() == new.casefold()), new)
+        self.pool.store(
+            f"themes {self.scope}", stored | {"names": [new if name == old else name for name in stored["names"]]}
+        )
+
+    def restore(self) -> None:
+        stored = self.pool.stored(f"themes {self.scope}")
+        self.pool.store(f"themes {self.scope}", stored | {"names": [theme["name"] for theme in stored["themes"]]})
+
+    @property
+    def needs_new_pool(self) -> bool:
+        return bool(self.pool.labels().classes)
+
+    def as_classes(self, owner: str) -> Path:
+        """The pool in which to label with them: this one if it has no classes yet, or else a new one of their texts."""
+        if len(kept := self.kept) < 2:
+            raise TextClsError(Message("Keep at least two themes to label with."))
+        pool, texts, names = self.pool, set(self.texts), [theme.name for theme in kept]
+        if self.needs_new_pool:
+            rows = [(cells, pool.texts[text]) for cells, text in pool.rows() if text is not None and text in texts]
+            name = " · ".join([Path(pool.name).stem, pool.labels().classes.get(self.scope, "themes")])
+            pool = Pool(store.create_part(name, pool.columns, rows, names, owner))
+        if not pool.labels().classes:
+            pool.change(several=True)
+            for theme in kept:
+                pool.add_class(theme.name, "; ".join([theme.name, *theme.examples[:4]]))
+        return pool.path
+
+
+def kept_by_class(pool: Pool, labels: Labels) -> dict[str, list[Theme]]:
+    found = {name: PoolThemes.of(pool, number) for number, name in labels.classes.items()}
+    return {name: themes.kept for name, themes in found.items() if themes}
