@@ -24,7 +24,7 @@ def test_a_hub_model_is_downloaded_when_asked_matched_to_a_corpus_and_compared(b
         pick(page, "Test it on a corpus, to compare it with that corpus's models", "mine")
         for number, label in enumerate(PLANTED["en"]):
             expect(page.get_by_role("button", name="Add this model")).to_have_count(0)
-            pick(page, f"The model's name for {label}", f"LABEL_{number}")
+            pick(page, f"What the model calls {label}", f"LABEL_{number}")
         page.get_by_role("button", name="Add this model").dblclick(delay=60)
         expect_source(page, "hub-encoder-run2")
         go(page, "Compare")

@@ -80,9 +80,10 @@ RECIPES: dict[str, dict[str, Any]] = {
     "en-reviews/cahan-taught": {
         **_DISTILLED,
         "max_length": 600,
-        "teacher_vectors": 0.4,
+        "teacher_vectors": 0.75,
         "vocabulary_size": 36_000,
         "embedding_size": 60,
+        "token_dropout": 0.1,
         "word2vec_tokens": 8_000_000,
         "word2vec_window": 8,
         "batch_size": 48,

@@ -35,7 +35,7 @@ def ask(corpus: Corpus, known: Sequence[str], key: str) -> dict[str, str] | None
     st.info(t("The model has other names for its labels. Say which is which."))
     with st.container(horizontal=True):
         for label in unmatched:
-            title, options = m("The model's name for {label}", label=label), {one: one for one in free}
+            title, options = m("What the model calls {label}", label=label), {one: one for one in free}
             if chosen := widgets.select_or_none(
                 title, f"match:{key}:{label}", options, placeholder=t("Choose"), width=240
             ):

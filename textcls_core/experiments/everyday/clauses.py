@@ -12,6 +12,10 @@ _CLAUSE = {
     "zh": re.compile(r"(?<![^，。！？；,!?\s])[\u4e00-\u9fff]{3,14}(?:，[\u4e00-\u9fff]{2,10})?(?![^，。！？；,!?\s])"),
     "en": re.compile(r"(?:^|(?<=[.!?] )) ?[A-Z][a-z']*(?:,? [a-zI][a-z']*){1,14}[.!]"),
 }
+_LONG_SENTENCE = {
+    "zh": re.compile(r"(?<![^。！？!?\s])[^。！？!?\s]{14,40}(?![^。！？!?\s])"),
+    "en": re.compile(r"(?<![^.!?\n])[^.!?\n]{30,140}[.!]"),
+}
 
 
 def clauses_of(corpus: str) -> pd.DataFrame:
@@ -21,3 +25,12 @@ def clauses_of(corpus: str) -> pd.DataFrame:
     found = sorted({(clause.strip(), str(label)) for text, label in texts for clause in pattern.findall(text)})
     random.Random(0).shuffle(found)
     return pd.DataFrame(found, columns=["text", "label"]).drop_duplicates("text")
+
+
+def long_sentences_of(corpus: str) -> list[str]:
+    """Those that are too long or too mixed for `clauses_of`, in a random order that is always the same."""
+    pattern = _LONG_SENTENCE[CATALOGUE[corpus].language]
+    found = {one.strip() for text in named_corpus(corpus).train.text for one in pattern.findall(text)}
+    ordered = sorted(found - set(clauses_of(corpus).text))
+    random.Random(0).shuffle(ordered)
+    return ordered

@@ -5,7 +5,7 @@ import re
 
 from textcls_core.data.corpus import named_corpus
 from textcls_core.experiments.everyday import identities, sentences
-from textcls_core.experiments.everyday.clauses import clauses_of
+from textcls_core.experiments.everyday.clauses import clauses_of, long_sentences_of
 from textcls_core.text.chinese import common_words
 from textcls_core.text.tokens import tokenise
 from textcls_core.text.vocabulary import frequent_words
@@ -14,6 +14,7 @@ CLAUSES = {
     "zh": {"zh-reviews": 25_000, "sogou-news": 6000},
     "en": {"en-reviews": 8000, "yelp": 24_000, "20newsgroups": 3000},
 }
+LONG_SENTENCES = {"zh": ("zh-reviews", 0), "en": ("yelp", 24_000)}
 WORDS = {"zh": 32_000, "en": 18_000}
 _NEGATIONS = {
     "zh": (re.compile("很|非常|挺|比较|特别"), ["不", "不太", "一点也不", "并不"]),
@@ -31,7 +32,7 @@ def _common_words(language: str) -> list[str]:
 
 
 def pool(language: str) -> list[str]:
-    """Clauses, negated copies of some, the teacher's own sentences, and each common word alone and in a sentence."""
+    """Clauses, negated copies of some, the teacher's sentences, common words alone and in a frame, and long ones."""
     draw = random.Random(0)
     clauses = [text for name, count in CLAUSES[language].items() for text in clauses_of(name).text[:count]]
     draw.shuffle(clauses)
@@ -40,4 +41,5 @@ def pool(language: str) -> list[str]:
     made = [*sentences.labelled(language).text, *identities.labelled(language).text]
     words, frames = _common_words(language), identities.IDENTITIES[language].statements.split("|")
     framed = [identities.filled(draw.choice(frames), term=word) for word in words]
-    return [*clauses, *negated[:_NEGATED_COPIES], *made, *made, *words, *framed]
+    corpus, count = LONG_SENTENCES[language]
+    return [*clauses, *negated[:_NEGATED_COPIES], *made, *made, *words, *framed, *long_sentences_of(corpus)[:count]]
