@@ -13,7 +13,7 @@ from textcls_core.labelling import report_page
 from textcls_core.labelling.checked import Checked, _is_plainly_not_random
 from textcls_core.labelling.differences import differences
 from textcls_core.labelling.groups import groups_of
-from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part
+from textcls_core.labelling.parts import Part
 from textcls_core.labelling.report import Classified, findings
 from textcls_core.labelling.shares import Rows, corrected_share, labels_needed
 from textcls_core.text.content_words import ContentWords
@@ -138,19 +138,16 @@ def test_a_sample_that_cannot_correct_the_share_is_refused(report):
 
 def _groups(p, y, group, sample):
     rows, chosen = rows_of(p, y, sample), (p > 0.5)[:, None]
-    parts = {
-        name: Part.corrected(["x"], chosen[group == name], rows.where(group == name), FEWEST_IN_A_GROUP)
-        for name in set(group)
-    }
-    return Part.corrected(["x"], chosen, rows), parts
+    return Part.corrected(["x"], chosen, rows), Part.of_groups(["x"], chosen, rows, group)
 
 
-def test_each_group_gets_an_interval_that_covers_or_no_figure():
-    """The model takes the small groups for what they are not."""
+@pytest.mark.parametrize(("share", "bias"), [(0.49, -2), (0.15, -4), (0.15, 0), (0.05, 2), (0.9, -1)])
+def test_each_group_gets_an_interval_that_covers_or_no_figure(share, bias):
+    """The model has a `bias` in the small groups."""
     random = np.random.default_rng(0)
     group = np.repeat([0, 1, 2, 3], [2400, 380, 180, 40])
-    y = random.random(3000) < np.array([0.5, 0.2, 0.49, 0.5])[group]
-    p = expit(3 * (y - 0.5) + random.normal(0, 1, 3000) - 2 * (group > 0))
+    y = random.random(3000) < np.array([0.5, share, share, 0.5])[group]
+    p = expit(3 * (y - 0.5) + random.normal(0, 1, 3000) + bias * (group > 0))
     draws = [_groups(p, y, group, random.choice(3000, 300, replace=False))[1] for _ in range(400)]
     for name in range(3):
         intervals = [parts[name].shares["x"].interval for parts in draws if parts[name].has_intervals]

@@ -14,7 +14,7 @@ from textcls_core.data.reading.formats import open_table
 
 def themes(
     file: Annotated[Path, Argument(help="The texts. They need no labels.", show_default=False)],
-    count: Annotated[int | None, Option(help="How many themes. Default: from 3 to 12, by the number of texts.")] = None,
+    count: Annotated[int | None, Option(help="How many themes. Default: from 3 to 10, by the number of texts.")] = None,
     text_column: given.TextColumn = None,
     sheet: given.Sheet = None,
     encoding: given.Encoding = None,

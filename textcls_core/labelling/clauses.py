@@ -30,13 +30,17 @@ VERDICTS = word_set(
     骗人 气愤 遗憾 可惜 购买 购物 下次 以后 再也 再来 回购 评价 评论 建议 选择 入住 收到 商品 产品 经历 体验
     一星 五星 一般般 还行 还好 凑合 不愉快 愉快 不太好 不佳 不住 再住 太烂 好惨 可恶 无奈"""
 )
+# They name the whole of what is reviewed. Where many comments do so, that is the file's subject and not a theme.
+_WHOLES = word_set("hotel restaurant store shop company business app 酒店 宾馆 旅馆 饭店 商家 店家 卖家 公司")
+_MANY = 0.2
 
 
 @dataclass(frozen=True)
 class Clauses:
     texts: list[str]
     row: np.ndarray  # the comment that each is from
-    content: ContentWords  # without the verdicts
+    content: ContentWords  # without the verdicts and the subject
+    subject: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, comments: Sequence[str], report: ProgressCallback) -> Self:
@@ -47,12 +51,22 @@ class Clauses:
             if clause.strip()
         ]
         content = ContentWords.of([clause for _, clause in found], report)
-        topical = np.array([word not in VERDICTS for word in content.words], bool)
+        names_a_whole = content.has[:, np.isin(content.words, list(_WHOLES))].getnnz(axis=1) > 0
+        naming = {found[place][0] for place in np.flatnonzero(names_a_whole)}
+        subject = _WHOLES if len(naming) > _MANY * len(comments) else frozenset()
+        topical = np.array([word not in VERDICTS and word not in subject for word in content.words], bool)
         has = content.has[:, topical]
         kept = np.flatnonzero(has.getnnz(axis=1))
         rows = np.array([found[place][0] for place in kept], np.int64)
-        return cls([found[place][1] for place in kept], rows, ContentWords(content.words[topical], has[kept]))
+        return cls([found[place][1] for place in kept], rows, ContentWords(content.words[topical], has[kept]), subject)
 
     def where(self, wanted: np.ndarray) -> Self:
         content = ContentWords(self.content.words, self.content.has[wanted])
-        return type(self)([self.texts[place] for place in np.flatnonzero(wanted)], self.row[wanted], content)
+        return type(self)(
+            [self.texts[place] for place in np.flatnonzero(wanted)], self.row[wanted], content, self.subject
+        )
+
+    def without_subject(self) -> list[str]:
+        """An encoder would put together all the clauses that name it."""
+        pattern = re.compile(f"(?<![a-z])(?:{'|'.join(sorted(self.subject))})(?![a-z])", re.IGNORECASE)
+        return [pattern.sub("", text) for text in self.texts] if self.subject else self.texts

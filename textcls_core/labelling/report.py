@@ -15,7 +15,7 @@ from textcls_core.labelling.checked import Checked
 from textcls_core.labelling.classify_file import classify_rows
 from textcls_core.labelling.differences import Difference, differences
 from textcls_core.labelling.groups import groups_of
-from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part
+from textcls_core.labelling.parts import Part
 from textcls_core.labelling.shares import Rows
 from textcls_core.labelling.themes import Theme, find_themes
 from textcls_core.models.answers import Answer
@@ -152,12 +152,7 @@ def findings(
     classes, chosen, names = found.classes, found.chosen, sorted(set(group_of))
     if checked:
         whole = Part.corrected(classes, chosen, checked.rows)
-        groups = {
-            name: Part.corrected(
-                classes, chosen[group_of == name], checked.rows.where(group_of == name), FEWEST_IN_A_GROUP
-            )
-            for name in names
-        }
+        groups = Part.of_groups(classes, chosen, checked.rows, group_of)
         notes = [_method(checked.rows), *checked.notes]
     else:
         whole, groups = Part.raw(classes, chosen), {name: Part.raw(classes, chosen[group_of == name]) for name in names}

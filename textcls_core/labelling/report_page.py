@@ -17,7 +17,7 @@ _THEMES = 6
 
 
 def default_title(file: str) -> str:
-    return Message("What the texts of {name} say", name=Path(file).stem)
+    return Message("Report on {name}", name=Path(file).stem)
 
 
 def _method(found: Findings, names: dict[str, str]) -> list[str]:

@@ -101,11 +101,17 @@ class _Sample:
             return None
         return self.mean((self.p - self.mean(self.p)) * self.y) / spread
 
-    def share_of(self, p_rest: np.ndarray) -> tuple[float, list[float]]:
-        """With its 95% interval."""
+    def share_of(self, p_rest: np.ndarray, files_slope: float | None = None) -> tuple[float, list[float]]:
+        """With its 95% interval. A group whose sample is too small to give b takes that of its whole file."""
         count, mean_p, mean_y = len(self.y), self.mean(self.p), self.mean(self.y)
         counted = wilson(mean_y * self.size, self.size)
-        if (slope := self.slope) is None:
+        if (slope := self.slope) is None and files_slope is not None and count > 1:
+            share = float(np.clip(mean_y + files_slope * (p_rest.mean() - mean_p), 0, 1))
+            squares = count * self.mean((self.y - mean_y - files_slope * (self.p - mean_p)) ** 2) + _UNSEEN_ERROR
+            margin = float(stats.t.ppf(0.975, count - 1) * np.sqrt(squares / (count - 1) / self.size))
+            # So few texts may hide the model's mistakes, so the interval also holds that of the plain count.
+            return share, [max(0.0, min(share - margin, counted[0])), min(1.0, max(share + margin, counted[1]))]
+        if slope is None:
             return mean_y, counted
         share = float(np.clip(mean_y + slope * (p_rest.mean() - mean_p), 0, 1))
         residuals = self.y - mean_y - slope * (self.p - mean_p)
@@ -117,29 +123,34 @@ class _Sample:
         return share, [max(0.0, share - margin), min(1.0, share + margin)]
 
 
-def _share_of_unknown(rows: Rows, column: int) -> tuple[float, list[float]]:
+def slope_of(rows: Rows, column: int) -> float | None:
+    sample = _Sample.of(rows, column)
+    return sample.slope if sample else None
+
+
+def _share_of_unknown(rows: Rows, column: int, files_slope: float | None) -> tuple[float, list[float]]:
     """Of one stratum's unknown rows."""
     p, y = rows.p[:, column], rows.y[:, column]
     if not (sample := _Sample.of(rows, column)):
         return float(p[rows.unknown].mean()), [0.0, 1.0]
-    share, (low, high) = sample.share_of(p[rows.unknown])
+    share, (low, high) = sample.share_of(p[rows.unknown], files_slope)
     if not rows.picked.any():
         return share, [low, high]
     # The picking took the hard texts out of the rest but left them in the sample, so that estimate is biased. This one
     # is not: estimate the picked and the unknown rows together, and subtract what the picked ones are known to hold.
     both = rows.unknown | rows.picked
-    together, ends = sample.share_of(p[both])
+    together, ends = sample.share_of(p[both], files_slope)
     fair = (np.array([together, *ends]) * both.sum() - y[rows.picked].sum()) / rows.unknown.sum()
     # When few rows are unknown it is too noisy to stand alone, and may even lie outside 0 to 1.
     return float(np.clip(fair[0], low, high)), [max(0.0, min(low, fair[1])), min(1.0, max(high, fair[2]))]
 
 
-def corrected_share(rows: Rows, column: int) -> tuple[float, list[float]]:
+def corrected_share(rows: Rows, column: int, files_slope: float | None = None) -> tuple[float, list[float]]:
     """With its 95% interval. The strata's margins add as independent errors do. With no row unknown, it is exact."""
     total, below, above = float(np.nansum(rows.y[:, column])), 0.0, 0.0
     for one in np.unique(rows.stratum[rows.unknown]):
         stratum = rows.where(rows.stratum == one)
-        rest, (share, (low, high)) = int(stratum.unknown.sum()), _share_of_unknown(stratum, column)
+        rest, (share, (low, high)) = int(stratum.unknown.sum()), _share_of_unknown(stratum, column, files_slope)
         low, high = math.floor(rest * low) / rest, math.ceil(rest * high) / rest  # rows come whole, which counts if few
         total += rest * share
         below, above = np.hypot(below, rest * (share - low)), np.hypot(above, rest * (high - share))

@@ -32,7 +32,7 @@ _ENCODED_OF_OTHERS = 45_000
 _WIDTH = 50  # of the vectors that are clustered
 _CONTEXT = 0.4  # how much of its whole comment a clause's vector takes in
 _LEAST_SHARING = 0.16  # of a cluster's clauses that have one of its three most telling words
-_CLEAR = 0.85  # of a cluster's usual closeness to its centre. A clause that is farther gives no second theme
+_CLEAR = 0.85  # of the usual closeness to a cluster's centre. A clause that is farther gives no second theme
 _WORDS, _EXAMPLES, _POINTS = 8, 4, 600
 
 
@@ -119,7 +119,7 @@ def _name(words: list[str], taken: set[str]) -> str:
 
 
 def find_themes(texts: Sequence[str], count: int | None = None, report: ProgressCallback = silent) -> Themes:
-    """Without a `count`, more texts get more themes, from 3 to 12. A text can have several themes, or none."""
+    """Without a `count`, more texts get more themes, from 3 to 10. A text can have several themes, or none."""
     if count is not None and not 2 <= count <= MOST_THEMES:
         raise TextClsError(Message("Ask for 2 to {most} themes.", most=MOST_THEMES))
     if len(texts) > MOST_TEXTS:
@@ -130,7 +130,10 @@ def find_themes(texts: Sequence[str], count: int | None = None, report: Progress
     language = detect_language(clauses.texts[:: len(clauses.texts) // 500 + 1])
     if backbone := quick_backbone(language):
         vectors = _encoded(
-            clauses.texts, SentenceEncoder.on(backbone, torch.device("cpu"), max_pieces=48), language, report
+            clauses.without_subject(),
+            SentenceEncoder.on(backbone, torch.device("cpu"), max_pieces=48),
+            language,
+            report,
         )
     else:
         shared = clauses.content.has.getnnz(axis=0) >= min(2, clauses.content.has.getnnz(axis=0).max())
@@ -138,14 +141,14 @@ def find_themes(texts: Sequence[str], count: int | None = None, report: Progress
     vectors = _with_context(vectors, clauses.row)
 
     report(Progress(Message("Finding the themes")))
-    count = count or int(np.clip(round(np.sqrt(len(vectors) / 20)), 3, 12))
+    count = count or int(np.clip(round(np.sqrt(len(vectors) / 20)), 3, 10))
     on_a_subject = _on_a_subject(clauses, vectors, count)
     clauses, vectors = clauses.where(on_a_subject), vectors[on_a_subject]
     clusters = _clustered(vectors, count)
     closeness = (vectors * normalize(clusters.cluster_centers_)[clusters.labels_]).sum(axis=1)
     of_clauses = pd.DataFrame({"row": clauses.row, "cluster": clusters.labels_, "closeness": closeness})
     is_best = closeness == of_clauses.groupby("row")["closeness"].transform("max")
-    is_clear = closeness >= _CLEAR * of_clauses.groupby("cluster")["closeness"].transform("median")
+    is_clear = closeness >= _CLEAR * np.median(closeness)
     rows_of = of_clauses[is_best | is_clear].groupby("cluster")["row"].unique()
 
     themes: list[Theme] = []

@@ -6,7 +6,7 @@ import streamlit as st
 from textcls_core.labelling import report_page
 from textcls_core.labelling.checked import Checked
 from textcls_core.labelling.learner import Learned, Learner
-from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part
+from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part, has_enough
 from textcls_core.labelling.pool import Labels
 from textcls_core.labelling.shares import Rows, labels_needed
 from textcls_ui.shell import notices, resources, widgets
@@ -25,7 +25,7 @@ def show(learner: Learner) -> None:
         learner.catch_up(labels)
         key = (learner, labels.version, len(learned.training), learned.p is None)
         rows, whole, accuracy = _ESTIMATES.get(key, lambda: _estimate(learner, labels, learned))
-        if whole.has_intervals:
+        if has_enough(rows):
             st.markdown(t("**The shares so far**, with their 95% intervals"))
             st.html(f"<style>{report_page.STYLE}</style>{report_page.bars(whole)}")
             _precision(rows, whole)
@@ -37,7 +37,7 @@ def show(learner: Learner) -> None:
                 done.done / done.total if done.total else 0,
                 t("The model is reading the texts. You can go on labelling."),
             )
-        elif accuracy is not None and whole.has_intervals:
+        elif accuracy is not None and has_enough(rows):
             st.caption(
                 t(
                     "The model is right on {accuracy:.0%} of your labels when it has not learned from them. The better "
@@ -52,7 +52,7 @@ def _estimate(learner: Learner, labels: Labels, learned: Learned) -> tuple[Rows,
     rows, classes = learner.rows(labels, learned.p), list(labels.classes.values())
     chosen = np.zeros(rows.y.shape, bool) if learned.chosen is None else learned.chosen[rows.text]
     accuracy = None if learned.chosen is None else Checked(rows, chosen).accuracy
-    return rows, Part.corrected(classes, chosen, rows, FEWEST_IN_A_GROUP), accuracy
+    return rows, Part.corrected(classes, chosen, rows), accuracy
 
 
 def _precision(rows: Rows, whole: Part) -> None:

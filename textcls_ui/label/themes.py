@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -100,6 +101,16 @@ def _clicked(event: Any) -> str | None:
     return points[0]["name"] if points else None
 
 
+def _apart(centres: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
+    """A name that would be printed over another is moved down."""
+    centres = centres.sort_values("y", ascending=False, ignore_index=True)
+    width, line = np.ptp(points["x"]) / 4, np.ptp(points["y"]) / 20
+    for row in range(1, len(centres)):
+        above = centres[:row][(centres["x"][:row] - centres["x"][row]).abs() < width]
+        centres.loc[row, "y"] = min([centres["y"][row], *(above["y"] - line)])
+    return centres
+
+
 def _map(found: PoolThemes, opened: str) -> Any:
     points = pd.DataFrame(found.points)
     points = points.assign(name=points["theme"].map(dict(enumerate(found.names))).fillna("")).query("name != ''")
@@ -118,7 +129,7 @@ def _map(found: PoolThemes, opened: str) -> Any:
             tooltip=[alt.Tooltip("text", title=t("Text")), alt.Tooltip("name", title=t("Theme"))],
         )
     )
-    centres = points.groupby("name", as_index=False)[["x", "y"]].median()
+    centres = _apart(points.groupby("name", as_index=False)[["x", "y"]].median(), points)
     titles = (
         alt.Chart(centres)
         .mark_text(color=INK, fontSize=14, fontWeight="bold", cursor="pointer")
