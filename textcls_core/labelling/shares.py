@@ -105,7 +105,8 @@ class _Sample:
         """With its 95% interval. A group whose sample is too small to give b takes that of its whole file."""
         count, mean_p, mean_y = len(self.y), self.mean(self.p), self.mean(self.y)
         counted = wilson(mean_y * self.size, self.size)
-        if (slope := self.slope) is None and files_slope is not None and count > 1:
+        slope, hits = self.slope, self.y.sum()
+        if files_slope is not None and count > 1 and min(hits, count - hits) < 2 * FEWEST_OF_A_KIND:
             share = float(np.clip(mean_y + files_slope * (p_rest.mean() - mean_p), 0, 1))
             squares = count * self.mean((self.y - mean_y - files_slope * (self.p - mean_p)) ** 2) + _UNSEEN_ERROR
             margin = float(stats.t.ppf(0.975, count - 1) * np.sqrt(squares / (count - 1) / self.size))
