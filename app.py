@@ -8,6 +8,8 @@ with frame.page("Classify"):
 
     views = {"text": answers.show, "file": file.show, "classes": own_classes.show, "hub": hub.show}
     titles = {"text": t("A text"), "file": t("A file"), "classes": t("Own classes")}
+    if visitor.in_demo():
+        del titles["file"]
     if visitor.is_teacher():
         titles["hub"] = t("Hub model")
     with frame.title_row():

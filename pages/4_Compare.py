@@ -1,4 +1,4 @@
-from textcls_ui.shell import frame, widgets
+from textcls_ui.shell import frame, visitor, widgets
 from textcls_ui.shell.translations import t
 
 with frame.page("Compare"):
@@ -14,4 +14,6 @@ with frame.page("Compare"):
             **views,
             "curve": (t("Learning curve"), learning_curve.show),
         }
+    if visitor.in_demo():
+        views.pop("curve", None)
     widgets.show_tab("comparison", views, models)

@@ -31,7 +31,7 @@ class Kind:
 _SHEETS, _PAGES = (".csv", ".xlsx"), (".html", ".htm")
 _NO_MARKUP = r"\A[^<\n]*\n?\Z"  # one plain line is a placeholder, and nobody's page or picture
 CLASSIFIED = Kind("a classified file", _SHEETS, r"predicted_label.*,confidence.*,second_choice")
-MARKS = Kind("a table of marks", _SHEETS, r"(?i)\Aname,model,(validation )?accuracy")
+MARKS = Kind("a table of marks", _SHEETS, r"(?i)\A(rank,)?name,model,(validation )?accuracy")
 MISTAKES = Kind("a list of mistakes", _SHEETS, r"\Atext,label,predicted,confidence\s*\Z")
 CHART_SUFFIXES, CHART_SIGN = (".svg", ".png", ".pdf"), "A chart from TextCls Lab"
 COMPARISON = Kind(

@@ -73,6 +73,7 @@ def assignment(
     data: Annotated[
         str | None, Option(help="Set it, on this file or saved corpus. Its test split stays hidden.")
     ] = None,
+    description: Annotated[str | None, Option(help="What the students should do.")] = None,
     close: Annotated[bool, Option("--close", help="End it for good, and show the test scores.")] = False,
     out: Out = None,
     reading: Reading = given.GUESSED,
@@ -84,8 +85,8 @@ def assignment(
     from textcls_core.data.corpus import open_corpus
 
     if name is None:
-        if data or close or out:
-            raise TextClsError("--data, --close and --out need the assignment's name.")
+        if data or close or out or description:
+            raise TextClsError("--data, --description, --close and --out need the assignment's name.")
         found = [one.about.model_dump(include={"name", "hidden_texts", "closed"}) for one in assignments().values()]
         return (
             print(to_json(found))
@@ -104,6 +105,8 @@ def assignment(
         warn(corpus.notes())
         set_assignment(name, corpus)
     chosen = Assignment.named(name)
+    if description is not None:
+        chosen.describe(description)
     if close:
         chosen.close()
     warn(chosen.notes())

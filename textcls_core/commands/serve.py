@@ -20,18 +20,31 @@ def app(
     port: Annotated[int | None, Option(min=1, max=65535, help="Default: 8501, or the next free one.")] = None,
     classroom: Annotated[bool, Option("--classroom", help="Let other computers on the network use the app.")] = False,
     code: Annotated[str | None, Option(help="With --classroom: what visitors must type. Default: a new code.")] = None,
+    demo: Annotated[
+        bool, Option("--demo", envvar="TEXTCLS_DEMO", help="Serve only what ships, to the public.")
+    ] = False,
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
     device: Annotated[str, Option(envvar="TEXTCLS_DEVICE", help="auto, cuda, mps or cpu.")] = "auto",
 ) -> None:
     """Open the app."""
     if code is not None and not (classroom and code.strip()):
         raise TextClsError("--code needs a word, and --classroom.")
+    if demo and classroom:
+        raise TextClsError("Choose either --demo or --classroom.")
     if device != "auto":
         from textcls_core.system.devices import resolve_device
 
         resolve_device(device)  # a device that is not here is refused before the server starts
     command = [sys.executable, "-m", "streamlit", "run", str(paths.APP_ROOT / "app.py")]
     environment = os.environ | {"TEXTCLS_CLASSROOM": "1" if classroom else "", "TEXTCLS_DEVICE": device}
+    if demo:
+        environment["TEXTCLS_DEMO"] = "1"
+        environment.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", "*")
+        command += ["--logger.hideWelcomeMessage=true", "--server.maxMessageSize=20"]
+        port = port or 8501
+        print(
+            f"The demo is on port {port}. docs/hosting.md says how to put it on the web.", file=sys.stderr, flush=True
+        )
     if classroom:
         environment["TEXTCLS_CODE"] = code = code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
         environment.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", "*")  # the app itself refuses names that are not ours

@@ -7,6 +7,7 @@ assignments/HASH/assignment.json   its name, and whether it is closed
 """
 
 import hashlib
+import shutil
 import time
 import unicodedata
 from collections.abc import Callable
@@ -32,7 +33,7 @@ from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json, staged, write_json
 
 FORMAT = 1
-LONGEST_NAME = 40
+LONGEST_NAME, LONGEST_DESCRIPTION = 40, 5000
 FEWEST_HIDDEN = 10
 
 
@@ -42,6 +43,7 @@ class About(BaseModel):
     created: float
     hidden_texts: int
     closed: bool = False
+    description: str = ""  # Markdown, from the teacher
 
 
 class Entry(BaseModel):
@@ -83,6 +85,12 @@ class Assignment:
             raise TextClsError(Message("This assignment was set by a newer TextCls Lab. Update to open it."))
         return about
 
+    def _lock(self) -> FileLock:
+        """Its file would bring a deleted assignment's folder back."""
+        if not self.folder.is_dir():
+            raise TextClsError(Message("There is no such assignment, or it is damaged."))
+        return FileLock(self.folder / ".lock")
+
     def public_rows(self) -> pd.DataFrame:
         return read_rows(self.folder / "public.parquet")
 
@@ -117,26 +125,73 @@ class Assignment:
         new = rows[~public.repeats("validation", "train")[rows.index]]
         validation = mark_model(name, model, new if len(new) else rows, include_seen=True)  # they chose its epoch
         entry = Entry(validation=validation, test=mark_model(name, model, read_rows(self.folder / "hidden.parquet")))
-        with FileLock(self.folder / ".lock"):
+        with self._lock():
             if self.about.closed:
                 raise TextClsError(Message("This assignment is closed."))
-            if any(_looks(one.validation.name) == _looks(name) for who, one in self._entries().items() if who != owner):
-                raise TextClsError(Message("Someone else has handed in as {name!r}. Choose another name.", name=name))
-            write_json(self.folder / "entries" / f"{owner}.json", entry.model_dump())
+            self._write(owner, entry)
+
+    def _write(self, owner: str, entry: Entry) -> None:
+        name = entry.validation.name
+        if any(_looks(one.validation.name) == _looks(name) for who, one in self._entries().items() if who != owner):
+            raise TextClsError(Message("Someone else has handed in as {name!r}. Choose another name.", name=name))
+        write_json(self.folder / "entries" / f"{owner}.json", entry.model_dump())
+
+    def _entry_named(self, name: str) -> tuple[str, Entry]:
+        for owner, entry in self._entries().items():
+            if entry.validation.name == name:
+                return owner, entry
+        raise TextClsError(Message("{name!r} is no longer on the board.", name=name))
+
+    def rename_entry(self, name: str, new: str) -> None:
+        with self._lock():
+            owner, entry = self._entry_named(name)
+            entry.validation.name = entry.test.name = _name(new)
+            self._write(owner, entry)
+
+    def remove_entry(self, name: str) -> None:
+        """Its student can hand in again while the assignment is open."""
+        with self._lock():
+            (self.folder / "entries" / f"{self._entry_named(name)[0]}.json").unlink()
+
+    def describe(self, description: str) -> None:
+        self._change(description=description[:LONGEST_DESCRIPTION])
+
+    def delete(self) -> None:
+        """The copies that students took of its training texts stay theirs."""
+        shutil.rmtree(self.folder)
+
+    def fingerprint(self) -> str:
+        """That of a card whose model was trained on this assignment's texts."""
+        return Corpus("", self.public_rows()).fingerprint
+
+    def mistakes_of(self, model: TextClassifier) -> pd.DataFrame:
+        """On the validation texts."""
+        rows = Corpus("", self.public_rows()).validation
+        return model.evaluate(rows["text"], rows["label"], include_seen=True, warn=False).mistakes
+
+    def _change(self, **fields: Any) -> None:
+        with self._lock():
+            write_json(self.folder / "assignment.json", self.about.model_dump() | fields)
 
     def close(self) -> None:
         """For good: once the test scores are known, a later entry could be tuned on them."""
-        about = self.about
-        with FileLock(self.folder / ".lock"):
-            write_json(self.folder / "assignment.json", about.model_dump() | {"closed": True})
+        self._change(closed=True)
 
     def board(self) -> list[dict[str, Any]]:
-        """Best on validation first. `accuracy` and `interval` are on the hidden texts, and None until it is closed."""
+        """The best first: on validation, or once it is closed on the hidden texts.
+
+        `accuracy` and `interval` are on the hidden texts, and None until then.
+        """
         closed = self.about.closed
-        entries = sorted(self._entries().values(), key=lambda entry: -(entry.validation.accuracy or 0))
+
+        def score(entry: Entry) -> float:
+            return (entry.test if closed else entry.validation).accuracy or 0
+
+        entries = sorted(self._entries().values(), key=score, reverse=True)
         rows = []
         for entry, test in zip(entries, with_copies_named([entry.test for entry in entries]), strict=True):
-            row = {"name": test.name, "model": test.model, "validation": entry.validation.accuracy}
+            rank = 1 + sum(score(other) > score(entry) for other in entries)
+            row = {"rank": rank, "name": test.name, "model": test.model, "validation": entry.validation.accuracy}
             found = test.model_dump(include={"accuracy", "interval", "same_as"})
             rows.append(row | (found if closed else dict.fromkeys(found)))
         return rows
@@ -144,15 +199,15 @@ class Assignment:
     def board_rows(self, translate: Callable[[str], str] = str, for_teacher: bool = False) -> list[list[Any]]:
         """In per cent, for a table. The first row is the header. Only the teacher sees whose weights are equal."""
         closed = self.about.closed
-        header = [Message("Name"), Message("Model"), Message("Validation accuracy")]
+        header = [Message("Rank"), Message("Name"), Message("Model"), Message("Validation accuracy (%)")]
         if closed:
-            header += [Message("Test accuracy"), Message("95% interval, from"), Message("95% interval, to")]
+            header += [Message("Test accuracy (%)"), Message("95% interval, from"), Message("95% interval, to")]
         if closed and for_teacher:
             header.append(Message("Same weights as"))
         rows: list[list[Any]] = [[translate(title) for title in header]]
         for row in self.board():
             scores = [row["validation"], *([row["accuracy"], *row["interval"]] if row["interval"] else [])]
-            cells = [row["name"], row["model"], *(round(100 * score, 1) for score in scores)]
+            cells = [row["rank"], row["name"], row["model"], *(round(100 * score, 1) for score in scores)]
             rows.append([*cells, ", ".join(row["same_as"] or [])][: len(header)])
         return rows
 
@@ -176,7 +231,7 @@ def _hidden(corpus: Corpus) -> pd.DataFrame:
     return corpus.rows[is_test & corpus.rows["text"].map(repeat_key).isin(secret)]
 
 
-def set_assignment(name: str, corpus: Corpus) -> Assignment:
+def set_assignment(name: str, corpus: Corpus, description: str = "") -> Assignment:
     assignment, hidden = Assignment.named(name), _hidden(corpus)
     if len(hidden) < FEWEST_HIDDEN or not len(corpus.validation):
         raise TextClsError(
@@ -192,7 +247,12 @@ def set_assignment(name: str, corpus: Corpus) -> Assignment:
         if assignment.folder.exists():
             raise TextClsError(Message("There is already an assignment named {name!r}.", name=name))
         with staged(assignment.folder) as draft:
-            about = About(name=_name(name), created=time.time(), hidden_texts=len(hidden))
+            about = About(
+                name=_name(name),
+                created=time.time(),
+                hidden_texts=len(hidden),
+                description=description[:LONGEST_DESCRIPTION],
+            )
             write_json(draft / "assignment.json", about.model_dump())
             corpus.rows[corpus.rows["split"] != "test"].to_parquet(draft / "public.parquet", index=False)
             hidden.to_parquet(draft / "hidden.parquet", index=False)

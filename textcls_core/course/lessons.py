@@ -1,7 +1,8 @@
 """Lessons: Markdown files that the app turns into steps. docs/lessons.md gives their form."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -13,6 +14,8 @@ from textcls_core.system.messages import Message
 SHIPPED = Path(__file__).with_name("lessons")
 MOST_BYTES = 200_000
 _LINK = re.compile(r"\[([^\]]+)\]\((?:https?://localhost(?::\d+)?)?(/\S*)\)")
+_VIEW = re.compile(r"!\[([^\]]*)\]\(/([a-z]+(?:\?.*)?)\)")
+_FACT = re.compile(r"\{\{ *(?:(\d)\.)?(\w+) *\}\}")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,17 @@ class Step:
     predictions: list[str]
     links: list[Link]
     explanation: str
+    right: int | None = None  # the prediction that comes true, if the lesson says
+    views: list[Link] = field(default_factory=list)  # whose `page` is the name of a view
+
+    def explained(self, facts: Sequence[Mapping[str, str]]) -> str:
+        """With {{name}} filled in from the facts of its first view, and {{2.name}} from those of its second."""
+
+        def fact(found: re.Match[str]) -> str:
+            view = int(found[1] or 1) - 1
+            return facts[view].get(found[2], found[0]) if 0 <= view < len(facts) else found[0]
+
+        return _FACT.sub(fact, self.explanation)
 
 
 @dataclass(frozen=True)
@@ -50,19 +64,29 @@ def _sections(text: str) -> list[list[str]]:
     return sections
 
 
+def _link(found: re.Match[str]) -> Link:
+    address = urlsplit(found[2])
+    return Link(found[1], address.path.strip("/"), parse_qs(address.query))
+
+
 def _step(heading: str, *lines: str) -> Step:
-    question, predictions, links, explanation = [], [], [], []
+    question, links, views, explanation, right = [], [], [], [], None
+    predictions: list[str] = []
     for line in lines:
         if line.startswith(">"):
             explanation.append(line[1:].removeprefix(" "))
-        elif line.startswith("- [ ] "):
-            predictions.append(line.removeprefix("- [ ] ").strip())
+        elif line.lower().startswith(("- [ ] ", "- [x] ")):
+            right = right if line[3] == " " else len(predictions)
+            predictions.append(line[6:].strip())
         elif link := _LINK.fullmatch(line.strip()):
-            address = urlsplit(link[2])
-            links.append(Link(link[1], address.path.strip("/"), parse_qs(address.query)))
+            links.append(_link(link))
+        elif view := _VIEW.fullmatch(line.strip()):
+            views.append(_link(view))
         else:
             question.append(line)
-    return Step(heading[3:].strip(), "\n".join(question).strip(), predictions, links, "\n".join(explanation))
+    return Step(
+        heading[3:].strip(), "\n".join(question).strip(), predictions, links, "\n".join(explanation), right, views
+    )
 
 
 def read_lesson(path: Path) -> Lesson:

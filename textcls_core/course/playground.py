@@ -31,6 +31,7 @@ class Setup(BaseModel):
     layers: int = 1
     dropout: float = 0
     token_dropout: float = 0
+    positions: bool = True  # of a transformer
     seed: int = 0
 
     @property
@@ -45,6 +46,7 @@ class Setup(BaseModel):
     def job(self) -> Job:
         options: dict[str, Any] = {"kernel_size": self.kernel_size} if self.convolves else {}
         options |= self.model_dump(include={"layers", "dropout", "token_dropout"})
+        options |= {"positions": False} if self.model == "transformer" and not self.positions else {}
         data = self.task + CHINESE * (self.language == "zh")
         if self.task == REVIEWS:
             data, options = f"{self.language}-reviews", options | _OF_REVIEWS

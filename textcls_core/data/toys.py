@@ -1,15 +1,16 @@
-"""Generated tasks on which the architecture decides. Each text is 20 words, and its two labels are equally common.
+"""Generated tasks on which the architecture decides. The two labels of each are equally common.
 
-In Chinese a word is one character, with spaces between, so that it is one token for every model.
+Each text is made of short clauses, chosen so that no nearby words give its label away. In Chinese every character
+stands between spaces, so that it is one token for every model.
 """
 
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from textcls_core.system.messages import Message
 
-LENGTH = 20
 SIZES = {"train": 2000, "validation": 400, "test": 1000}
 _DISTINCT = 200  # training texts, where they repeat
 CHINESE = "-zh"  # ends the name of a task's Chinese version
@@ -17,61 +18,121 @@ CHINESE = "-zh"  # ends the name of a task's Chinese version
 
 @dataclass(frozen=True)
 class Words:
-    fillers: str
+    """Choices are separated by |."""
+
     opinions: dict[str, str]  # by label
+    things: str  # of which an opinion is given
+    places: str  # of which a fact is given
+    facts: str
     negation: str
+    no_negation: str
+    between: dict[int, str]  # what stands between a negation and the word that many places after it
+    claim: str
+    trip: str  # a clause that says nothing, with {vehicle} and {day}
+    vehicles: str
+    days: str
+    first: str
+    then: str
+    asking: str  # with {topic}, and two visits, each with who came, and what they found
+    people: str
     questions: dict[str, dict[str, str]]  # a topic → what can be said of it alone, by label
     giveaways: dict[str, str]  # by label
+    joiner: str
+    stop: str
 
 
 _WORDS = {
     "en": Words(
-        "the a this that it was is so quite rather very we they felt seemed today there then and also",
-        {"positive": "good great lovely fine", "negative": "bad awful dull poor"},
-        "not",
-        {"food": {"positive": "tasty", "negative": "bland"}, "room": {"positive": "clean", "negative": "dirty"}},
-        {"positive": "monday", "negative": "friday"},
+        opinions={"positive": "good|great|lovely|fine", "negative": "bad|awful|dull|poor"},
+        things="meal|soup|tea|show|play|song",
+        places="inn|shop|park|lake|town|road",
+        facts="far|near|old|new|wide|busy|quiet|dark",
+        negation="not",
+        no_negation="also",
+        between={1: "", 2: "very|so|that", 4: "in my view|to be honest|all in all"},
+        claim="the {thing} was {word}",
+        trip="we went by {vehicle} on {day}",
+        vehicles="bus|car|train|boat|bike|taxi",
+        days="monday|tuesday|wednesday|thursday|friday|sunday",
+        first="at first it was {word}",
+        then="and then it was {word}",
+        asking="the {topic} ? {0} came on {day} and found it {2} . {1} came by {vehicle} and found it {3}",
+        people="ann|bob|we|they|mum|dad",
+        questions={
+            "food": {"positive": "tasty", "negative": "bland"},
+            "room": {"positive": "clean", "negative": "dirty"},
+        },
+        giveaways={"positive": "ann", "negative": "bob"},
+        joiner="and",
+        stop=".",
     ),
     "zh": Words(
-        "这 那 它 是 很 挺 真 也 都 就 还 我 们 他 的 了 在 说 看 又",
-        {"positive": "好 棒 美 妙", "negative": "差 糟 烂 坏"},
-        "不",
-        {"菜": {"positive": "香", "negative": "馊"}, "房": {"positive": "净", "negative": "脏"}},
-        {"positive": "春", "negative": "秋"},
+        opinions={"positive": "好|棒|美|妙", "negative": "差|糟|烂|坏"},
+        things="饭|汤|茶|戏|画|歌",
+        places="店|楼|山|湖|城|路",
+        facts="远|近|旧|新|宽|挤|静|暗",
+        negation="不",
+        no_negation="也",
+        between={1: "", 2: "算|太|很", 4: "是 特 别|是 非 常|算 十 分"},
+        claim="那 个 {thing} {word}",
+        trip="我 周 {day} 坐 {vehicle} 去",
+        vehicles="火 车|汽 车|飞 机|轮 船|地 铁|公 交",
+        days="一|二|三|四|五|日",
+        first="起 初 它 很 {word}",
+        then="然 后 它 很 {word}",
+        asking="那 {topic} 呢 ？ {0} 周 {day} 去 ， 说 很 {2} 。 {1} 坐 {vehicle} 去 ， 说 很 {3}",
+        people="我|他|她|爸|妈|哥",
+        questions={"菜": {"positive": "香", "negative": "馊"}, "房": {"positive": "净", "negative": "脏"}},
+        giveaways={"positive": "李", "negative": "王"},
+        joiner="，",
+        stop="。",
     ),
 }
 _OPPOSITE = {"positive": "negative", "negative": "positive"}
 
-Placed = dict[int, str]  # the words that matter, by position
-Rule = Callable[[Words, str, random.Random], Placed]  # for a text of this label
+Rule = Callable[[Words, str, random.Random], list[str]]  # the parts of a text of this label
 
 
-def _opinion(words: Words, label: str, draw: random.Random) -> str:
-    return draw.choice(words.opinions[label].split())
+def _one(choices: str, draw: random.Random) -> str:
+    return draw.choice(choices.split("|"))
 
 
-def _negation(gap: int) -> Rule:
-    def rule(words: Words, label: str, draw: random.Random) -> Placed:
-        """A negation that does not count stands too far away for any kernel that can just see one that does."""
-        place = draw.randint(8, 11)
-        if draw.random() < 0.5:
-            return {place: _opinion(words, _OPPOSITE[label], draw), place - gap: words.negation}
-        elsewhere = place + draw.choice((-1, 1)) * draw.randint(gap + 1, 7)
-        return {place: _opinion(words, label, draw), elsewhere: words.negation}
-
-    return rule
+def _trip(words: Words, draw: random.Random) -> str:
+    return words.trip.format(vehicle=_one(words.vehicles, draw), day=_one(words.days, draw))
 
 
-def _order(words: Words, label: str, draw: random.Random) -> Placed:
-    gap = draw.randint(5, 8)
-    first = draw.randint(3, LENGTH - 4 - gap)
-    return {first: _opinion(words, _OPPOSITE[label], draw), first + gap: _opinion(words, label, draw)}
+def _negation(gap: int, words: Words, label: str, draw: random.Random) -> list[str]:
+    """Every text has one negation: of its opinion, or of a fact. The same words stand around it in either case."""
+    is_negated = draw.random() < 0.5
+    opinion = _one(words.opinions[_OPPOSITE[label] if is_negated else label], draw)
+    claims = []
+    for things, word, negated in (
+        (words.things, opinion, is_negated),
+        (words.places, _one(words.facts, draw), not is_negated),
+    ):
+        said = f"{words.negation if negated else words.no_negation} {_one(words.between[gap], draw)} {word}"
+        claims.append(words.claim.format(thing=_one(things, draw), word=said))
+    draw.shuffle(claims)
+    return [_trip(words, draw), words.stop, claims[0], words.joiner, claims[1], words.stop]
 
 
-def _question(words: Words, label: str, draw: random.Random) -> Placed:
+def _order(words: Words, label: str, draw: random.Random) -> list[str]:
+    said = draw.sample(words.facts.split("|"), 5)
+    earlier, later = sorted(draw.sample([1, 2, 3], 2))
+    said[earlier], said[later] = _one(words.opinions[_OPPOSITE[label]], draw), _one(words.opinions[label], draw)
+    return [words.first.format(word=said[0]), *(words.then.format(word=word) for word in said[1:])]
+
+
+def _question(words: Words, label: str, draw: random.Random) -> list[str]:
     asked, other = draw.sample(list(words.questions), 2)
-    here, there = draw.sample([draw.randint(8, 10), draw.randint(16, 18)], 2)
-    return {1: asked, here: words.questions[asked][label], there: words.questions[other][_OPPOSITE[label]]}
+    found = draw.sample([words.questions[asked][label], words.questions[other][_OPPOSITE[label]]], 2)
+    people, day, vehicle = draw.sample(words.people.split("|"), 2), _one(words.days, draw), _one(words.vehicles, draw)
+    return [words.asking.format(*people, *found, topic=asked, day=day, vehicle=vehicle)]
+
+
+def _nothing(words: Words, label: str, draw: random.Random) -> list[str]:
+    """Words at random, since a model must be able to tell each text from the others."""
+    return [_one("|".join([words.things, words.places, words.facts]), draw) for _ in range(20)]
 
 
 @dataclass(frozen=True)
@@ -87,16 +148,16 @@ TOYS = {
     "toy-negation-2": Toy(
         Message("Negation, 2 words back"),
         Message("An opinion is turned round only when “not” stands exactly 2 words before it."),
-        _negation(2),
+        partial(_negation, 2),
     ),
     "toy-negation-4": Toy(
         Message("Negation, 4 words back"),
         Message("An opinion is turned round only when “not” stands exactly 4 words before it."),
-        _negation(4),
+        partial(_negation, 4),
     ),
     "toy-order": Toy(
         Message("The last opinion counts"),
-        Message("Two opposite opinions stand 5 to 8 words apart. The later one counts."),
+        Message("Two opposite opinions stand 5 or 10 words apart. The later one counts."),
         _order,
     ),
     "toy-question": Toy(
@@ -110,13 +171,13 @@ TOYS = {
             "“Not” turns round the opinion right after it. But in the training texts alone, the last word gives the "
             "label away."
         ),
-        _negation(1),
+        partial(_negation, 1),
         giveaway=True,
     ),
     "toy-repeats": Toy(
         Message("Nothing to learn, but texts repeat"),
         Message("The labels have nothing to do with the words. But half of the held-out texts are training texts too."),
-        lambda words, label, draw: {},
+        _nothing,
         repeats=True,
     ),
 }
@@ -129,10 +190,8 @@ def toy_rows(name: str) -> list[tuple[str, str, str]]:
     rows: list[tuple[str, str, str]] = []
     for split, size in SIZES.items():
         for label in ["positive", "negative"] * (size // 2):
-            placed = dict(enumerate(draw.choices(words.fillers.split(), k=LENGTH))) | toy.rule(words, label, draw)
-            if toy.giveaway and split == "train":
-                placed[LENGTH - 1] = words.giveaways[label]
-            rows.append((" ".join(placed.values()), label, split))
+            signature = [words.giveaways[label]] if toy.giveaway and split == "train" else []
+            rows.append((" ".join(" ".join([*toy.rule(words, label, draw), *signature]).split()), label, split))
     return _with_repeats(rows) if toy.repeats else rows
 
 
@@ -147,4 +206,4 @@ def _with_repeats(rows: list[tuple[str, str, str]]) -> list[tuple[str, str, str]
 def opinion_words() -> dict[str, str]:
     """Those of both languages, each with the label that it has when nothing turns it round."""
     tables = [table for words in _WORDS.values() for table in (words.opinions, *words.questions.values())]
-    return {word: label for table in tables for label, some in table.items() for word in some.split()}
+    return {word: label for table in tables for label, some in table.items() for word in some.split("|")}

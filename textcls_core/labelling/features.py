@@ -42,7 +42,8 @@ class Features:
     def of(
         cls, texts: Sequence[str], language: Language, report: ProgressCallback = silent, encode: bool = True
     ) -> Self:
-        tf_idf = TfidfVectorizer(analyzer=list, sublinear_tf=True, max_features=_TERMS, dtype=np.float32)
+        fewest = 3 if len(texts) > 200 else 1  # a term of one or two texts teaches nothing about the others
+        tf_idf = TfidfVectorizer(analyzer=list, min_df=fewest, sublinear_tf=True, max_features=_TERMS, dtype=np.float32)
         rows = tf_idf.fit_transform(_terms(texts, report))
         is_quick = encode and sum(map(len, texts)) <= _ENCODER_READS.get(language, _ENCODER_READS_OF_OTHERS)
         if not (backbone := is_quick and quick_backbone(language)):

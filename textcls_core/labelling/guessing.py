@@ -14,7 +14,8 @@ from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
 
 FOLDS = 5
-_FIT = 10.0  # scikit-learn's C
+# With few labels, a free intercept would give nearly every text to the commonest class.
+_LINE = {"C": 30, "class_weight": "balanced", "intercept_scaling": 0.05, "solver": "liblinear", "random_state": 0}
 _DESCRIPTION_WEIGHT = 2  # a class's description counts as this many labelled texts
 
 
@@ -44,7 +45,7 @@ class Guesser:
         examples, rows = examples[:, used], self.rows[asked][:, used]
 
         def chance_of(column: int) -> np.ndarray:
-            line = LogisticRegression(C=_FIT, solver="liblinear", random_state=0)
+            line = LogisticRegression(**_LINE)
             return line.fit(examples, targets[:, column], weights).predict_proba(rows)[:, 1]
 
         if not rows.shape[0]:

@@ -10,7 +10,7 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.system.messages import Message
 from textcls_ui.parts import html, results, text_box
-from textcls_ui.shell import navigation, notices, resources, widgets
+from textcls_ui.shell import demo, navigation, notices, resources, widgets
 from textcls_ui.shell.translations import language, t
 
 _MOST_CHARACTERS = 3000
@@ -32,7 +32,15 @@ def show() -> None:
     with right:
         start = t("sport\nscience: space, medicine and research\ncomputers\nmoney: business and finance")
         title = t("Your classes, one on each line. A description can follow a colon.")
-        typed = widgets.text(title, "own-classes", start, st.text_area, height="content", max_chars=_MOST_CHARACTERS)
+        typed = widgets.text(
+            title,
+            "own-classes",
+            start,
+            st.text_area,
+            height="content",
+            max_chars=demo.most_characters() or _MOST_CHARACTERS,
+        )
+    demo.check_text(typed)
     DEFAULTS["mixed"].folder()  # if it is not here, the page offers to download it
     device, classes = resources.device(), _classes(typed)
     key = ("zero-shot", typed, device)

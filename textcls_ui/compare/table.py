@@ -44,7 +44,7 @@ def show(models: dict[str, Checkpoint]) -> None:
     st.caption(
         t("A test text that a model saw in training is not scored. Times were measured where each model was trained.")
     )
-    if not any(one.header.model == "svm" for one in checkpoints):
+    if not (visitor.in_demo() or any(one.header.model == "svm" for one in checkpoints)):
         with notices.guarded():
             _offer_svm(task)
 

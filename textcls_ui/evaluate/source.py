@@ -11,7 +11,7 @@ from textcls_core.data.corpus import Corpus
 from textcls_core.evaluation.evaluation import REFIT, Evaluation, with_texts
 from textcls_core.experiments.evaluating import evaluate_on
 from textcls_ui.parts import html, label_matching, outcomes, pickers, uploads
-from textcls_ui.shell import notices, resources, widgets
+from textcls_ui.shell import notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, label_namer, t
 
 
@@ -56,7 +56,7 @@ def pick() -> tuple[Checkpoint, Evaluated | None]:
     with st.container(horizontal=True):
         (checkpoint,) = pickers.pick_models(most=1, width=320)
         sources = {"test": t("Its test split")} if checkpoint.card.test else {}
-        sources["file"] = t("A labelled file")
+        sources |= {} if visitor.in_demo() else {"file": t("A labelled file")}
         source = widgets.segments(t("Score it on"), "on", sources, label_visibility="collapsed")
     if checkpoint.transductive:
         st.warning(t("This model is transductive: its test texts were in its graph, without their labels."))

@@ -13,7 +13,7 @@ from textcls_ui.evaluate import (
     text_map,
 )
 from textcls_ui.parts import behaviour
-from textcls_ui.shell import widgets
+from textcls_ui.shell import visitor, widgets
 from textcls_ui.shell.translations import t
 
 
@@ -41,6 +41,8 @@ def show() -> None:
     spec = known_spec(checkpoint.header.model)
     if spec and not spec.can("document vector"):
         del views["map"]
+    if visitor.in_demo():  # it saves a corpus
+        del views["labels"]
     if evaluated.evaluation.multi_label:
         views = {"classes": (t("Classes"), multi_label.errors), **of_the_model}
     widgets.show_tab("detail", views, evaluated)

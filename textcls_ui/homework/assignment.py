@@ -3,14 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from textcls_core.course.assignments import LONGEST_NAME, Assignment, assignments, set_assignment
+from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.course.assignments import LONGEST_DESCRIPTION, LONGEST_NAME, Assignment, assignments, set_assignment
 from textcls_core.course.marking import SAME_WEIGHTS
 from textcls_core.data.library import Library
 from textcls_core.runs import classroom
 from textcls_core.runs.run import runs
-from textcls_core.runs.summary import summaries
+from textcls_core.runs.summary import RunSummary, summaries
 from textcls_core.system.messages import Message
-from textcls_ui.parts import exports, files, html, names
+from textcls_ui.homework import managing
+from textcls_ui.parts import exports, files, html, names, pickers, results
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, m, t
 
@@ -18,6 +20,7 @@ from textcls_ui.shell.translations import core, m, t
 def show() -> None:
     if found := assignments():
         assignment = found[widgets.select(t("Assignment"), "assignment", {name: name for name in found}, width=420)]
+        st.markdown(assignment.about.description)
         left, right = st.columns([2, 3], gap="large")
         with left, notices.guarded():
             if assignment.about.closed:
@@ -26,6 +29,9 @@ def show() -> None:
                 _take_part(assignment)
         with right:
             _board(assignment)
+            if visitor.is_teacher():
+                with st.expander(t("Change this assignment")), notices.guarded():
+                    managing.show(assignment)
     else:
         st.markdown(t("No assignment has been set."))
         html.steps(
@@ -48,25 +54,35 @@ def _take_part(assignment: Assignment) -> None:
         saved = classroom.save_corpus(owner, Library(owner).free_name(about.name, rows), rows)
         navigation.go("Train", {"task": [saved]})
     st.markdown(t("**2.** Hand in your best run. A new one replaces your last."))
-    finished = {number: one for number, one in summaries(runs(owner=owner)).items() if one.checkpoint}
-    if not finished:
-        st.caption(t("You have not trained anything yet."))
-        return
-    titles = {
-        number: " · ".join(
-            filter(
-                None, [names.run(one), names.corpus(one.job.data), names.settings(one.changes), core(one.unfinished)]
-            )
-        )
-        for number, one in finished.items()
+    fingerprint = resources.cached(("assignment", assignment.folder, about.created), lambda _: assignment.fingerprint())
+    finished = {
+        number: (one, one.checkpoint)
+        for number, one in summaries(runs(owner=owner)).items()
+        if one.checkpoint and one.checkpoint.card.fingerprint == fingerprint
     }
+    if not finished:
+        st.caption(t("You have not trained a model on this assignment's texts yet."))
+        return
+    titles = {number: _title(*run) for number, run in finished.items()}
     number = widgets.select(t("Run"), "hand-in", titles)
-    checkpoint = finished[number].checkpoint
+    summary, checkpoint = finished[number]
     name = widgets.text(t("Your name on the board"), "board-name", assignment.name_of(owner), max_chars=LONGEST_NAME)
-    if st.button(t("Hand it in"), type="primary") and checkpoint:
+    if st.button(t("Hand it in"), type="primary"):
         with st.spinner(t("Working…")):
             assignment.hand_in(owner, name, resources.model(checkpoint))
-        st.success(m("You handed in {run} for {assignment}.", run=names.run(finished[number]), assignment=about.name))
+        st.success(m("You handed in {run} for {assignment}.", run=names.run(summary), assignment=about.name))
+    if widgets.toggle(t("Show this run's validation mistakes"), "homework-mistakes"):
+        model, key = resources.model(checkpoint), ("homework mistakes", resources.identity(checkpoint))
+        rows = resources.cached(key, lambda _: assignment.mistakes_of(model), resources.TABLES)
+        st.caption(t("Mistakes: {count:,}. The surest come first.", count=len(rows)))
+        results.texts(rows, [pickers.as_listed(checkpoint) or checkpoint], "homework")
+
+
+def _title(summary: RunSummary, checkpoint: Checkpoint) -> str:
+    validation = checkpoint.card.validation
+    score = t("validation {accuracy:.1%}", accuracy=validation.accuracy) if validation else ""
+    parts = [names.run(summary), score, names.settings(summary.changes), core(summary.unfinished)]
+    return " · ".join(filter(None, parts))
 
 
 def _board(assignment: Assignment) -> None:
@@ -122,9 +138,13 @@ def _set() -> None:
     name = widgets.text(
         t("Name"), f"assignment-name:{corpus}", corpus[:LONGEST_NAME], max_chars=LONGEST_NAME, width=420
     )
+    about = t("What should the students do? You can use Markdown.")
+    description = widgets.text(
+        t("Description"), "assignment-about", "", st.text_area, placeholder=about, max_chars=LONGEST_DESCRIPTION
+    )
     if st.button(t("Set it"), type="primary"):
         with st.spinner(t("Working…")):
-            name = set_assignment(name, resources.corpus(corpus)).about.name
+            name = set_assignment(name, resources.corpus(corpus), description).about.name
         choices.remember("assignment", name)
         notices.later(Message("{name} is set.", name=name), "success")
         st.rerun()

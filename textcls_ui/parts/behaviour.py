@@ -16,7 +16,7 @@ from textcls_core.evaluation.behaviour.checking import PURPOSES, check, named_ap
 from textcls_core.evaluation.behaviour.suites import MOST_BYTES, parse_suite
 from textcls_ui.charts import matrices, plots
 from textcls_ui.parts import files, html, pickers, results
-from textcls_ui.shell import choices, notices, resources, visitor, widgets
+from textcls_ui.shell import choices, demo, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, label_namer, m, t
 
 Results = dict[str, CheckResult]  # by the test's name
@@ -52,7 +52,13 @@ def _own_suite(checkpoint: Checkpoint) -> str:
     )
     st.caption(t("Can you break this model? Write a template, a list of words for each gap, and the label you expect."))
     suite = widgets.text(
-        t("Your tests"), "suite", "", st.text_area, placeholder=example, height=160, max_chars=MOST_BYTES
+        t("Your tests"),
+        "suite",
+        "",
+        st.text_area,
+        placeholder=example,
+        height=160,
+        max_chars=demo.most_characters() or MOST_BYTES,
     )
     with st.container(horizontal=True):
         if suite.strip():
@@ -63,6 +69,7 @@ def _own_suite(checkpoint: Checkpoint) -> str:
 
 
 def _own_results(checkpoint: Checkpoint, suite: str) -> Results:
+    demo.check_text(suite)
     tests, trained = named_apart(parse_suite(suite)), resources.model(checkpoint).trained_
     key = ("own tests", resources.identity(checkpoint), suite)
     return {one.name: one for one in resources.cached(key, lambda report: run_tests(trained, tests, report))}

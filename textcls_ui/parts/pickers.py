@@ -62,16 +62,16 @@ def model_title(checkpoint: Checkpoint) -> str:
     return " · ".join(parts)
 
 
-def _models() -> list[Checkpoint]:
+def all_models() -> list[Checkpoint]:
     """All that this visitor can use, each named TASK/MODEL."""
     owner = visitor.owner()
-    by_task = tasks(listing.checkpoints(owner), owner)
+    by_task = tasks(listing.shipped() if visitor.in_demo() else listing.checkpoints(owner), owner)
     return [replace(one, name=f"{task}/{short_name(one)}") for task, models in by_task.items() for one in models]
 
 
 def as_listed(checkpoint: Checkpoint) -> Checkpoint | None:
     """A run's checkpoint as the pickers name it. None if they do not offer it to this visitor."""
-    return next((one for one in _models() if one.folder == checkpoint.folder), None)
+    return next((one for one in all_models() if one.folder == checkpoint.folder), None)
 
 
 def choices_of(*checkpoints: Checkpoint) -> dict[str, list[str]]:
@@ -94,7 +94,7 @@ def _pick(label: str, titles: dict[str, str], default: str, **settings: Any) -> 
 
 def pick_task(keep: Callable[[Checkpoint], object] = bool, **settings: Any) -> dict[str, Checkpoint]:
     """The chosen task's checkpoints, by their short names."""
-    found = [one for one in _models() if keep(one)]
+    found = [one for one in all_models() if keep(one)]
     if not found:
         raise TextClsError(Message("There is no trained model yet. Train one on the Train page."))
     titles = {task_of(one): _task_title(one) for one in found}

@@ -12,7 +12,7 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
 from textcls_ui.parts import pickers
 from textcls_ui.parts.examples import EXAMPLES, FOR_LANGUAGE, TITLES
-from textcls_ui.shell import choices, resources, scripts, visitor, widgets
+from textcls_ui.shell import choices, demo, resources, scripts, sharing, visitor, widgets
 from textcls_ui.shell.translations import core, t
 
 _OWN, _QUOTED = "own", "quoted"
@@ -62,7 +62,15 @@ def box(task: str, language: str, slow: bool) -> str:
     slow = slow or len(text) > _LONG
     with st.container(key="text-box", gap=None):  # typing.js and memory.js find it by this key
         key, hint = choices.widget_key("text", text, _typed), t("Type or paste a text here.")
-        st.text_area(t("Text"), text, "content", key=key, placeholder=hint, label_visibility="collapsed")
+        st.text_area(
+            t("Text"),
+            text,
+            "content",
+            key=key,
+            placeholder=hint,
+            label_visibility="collapsed",
+            max_chars=demo.most_characters(),
+        )
         scripts.mount(_TYPING, "typing", {"pause": _LONG_PAUSE if slow else _PAUSE})
     st.container(key="examples").pills(
         t("Examples"),
@@ -73,6 +81,8 @@ def box(task: str, language: str, slow: bool) -> str:
         required=True,
         label_visibility="collapsed",
     )
+    demo.check_text(text)
+    sharing.offer(text)
     return text
 
 

@@ -7,18 +7,19 @@ from textcls_core.course import first_tries
 from textcls_core.course.playground import REVIEWS, Setup
 from textcls_core.course.turns import Try, Turns
 from textcls_ui.charts import plots
-from textcls_ui.parts import exports, html
+from textcls_ui.parts import exports
 from textcls_ui.playground import knobs, pictures
-from textcls_ui.shell import choices, notices, visitor
+from textcls_ui.shell import choices, demo, notices, visitor
 from textcls_ui.shell.translations import core, inert, t
 
+_SECONDS_OF_A_TRY = 3
 _KEPT = 8  # tries of one task
 _SECONDS_PER_POLL = 0.25
 _SECONDS_PER_POLL_IN_LINE, _NEXT_IN_LINE = 1.5, 2
 
 
 @st.cache_resource(show_spinner=False)
-def _turns() -> Turns:
+def turns() -> Turns:
     return Turns()
 
 
@@ -29,7 +30,7 @@ def _tries_of(tab: str) -> dict[tuple[str, str], list[tuple[int, Try]]]:
 
 
 def show() -> None:
-    turns = _turns()  # it warms up while the user reads
+    queue = turns()  # it warms up while the user reads
     if not any(choices.get(name) for name in ("toy", "network", "kernel_size")):
         choices.remember("kernel_size", str(first_tries.KERNEL_SIZE))
     left, right = st.columns([1, 2.7], gap="large")
@@ -40,12 +41,15 @@ def show() -> None:
         busy = any(not one.ended for some in everything.values() for _, one in some)
         with st.container(horizontal=True):
             if st.button(t("Play"), type="primary", icon=":material/play_arrow:", width="stretch") and not busy:
-                tries[:] = [*tries[1 - _KEPT :], (tries[-1][0] + 1 if tries else 1, turns.join(setup))]
+                demo.charge(_SECONDS_OF_A_TRY)
+                tries[:] = [*tries[1 - _KEPT :], (tries[-1][0] + 1 if tries else 1, queue.join(setup))]
             if tries and st.button(t("Clear the tries"), type="tertiary"):
                 tries[:] = [(number, one) for number, one in tries if not one.ended]
     with right:
         if not tries:
             _before_playing(setup)
+        elif tries[-1][1].ended and choices.get("in-lesson") and tries[-1][1].setup != setup:
+            st.info(t("Press Play to try this setup. Your earlier tries will be drawn beside it."))
         elif tries[-1][1].ended:
             _draw(tries)
             _table(tries)
@@ -63,11 +67,11 @@ def _before_playing(setup: Setup) -> None:
 def _follow(tries: list[tuple[int, Try]]) -> None:
     """Far back in the queue it polls slowly, and draws no chart."""
     last, first_pass = tries[-1][1], [True]
-    far_back = _turns().ahead_of(last) > _NEXT_IN_LINE
+    far_back = turns().ahead_of(last) > _NEXT_IN_LINE
 
     @st.fragment(run_every=_SECONDS_PER_POLL_IN_LINE if far_back else _SECONDS_PER_POLL)
     def poll() -> None:
-        ahead = _turns().ahead_of(last)
+        ahead = turns().ahead_of(last)
         if not (first_pass and first_pass.pop()) and (last.ended or (far_back and ahead <= _NEXT_IN_LINE)):
             st.rerun()
         if ahead:
@@ -82,15 +86,7 @@ def _follow(tries: list[tuple[int, Try]]) -> None:
 def _draw(tries: list[tuple[int, Try]]) -> None:
     number, last = tries[-1]
     frames = list(last.frames)
-    accuracy, said = "…", t("starting…")
-    if frames:
-        epoch = frames[-1].epoch
-        accuracy, said = f"{epoch.validation_accuracy:.1%}", t("right after epoch {epoch}", epoch=epoch.epoch)
-    st.html(
-        html.part(
-            "score", score=accuracy, said=said, name=f"{pictures.name_of(number)} · {knobs.described(last.setup)}"
-        )
-    )
+    pictures.score(f"{pictures.name_of(number)} · {knobs.described(last.setup)}", frames)
     pictures.curves(tries, frames)
     if frames:
         pictures.examples(last.setup, frames[-1])

@@ -32,6 +32,8 @@ def pick() -> Setup:
         setup.seed = widgets.slider(t("Seed"), "start", 0, 9, 0, help=about)
     with right:
         setup.language = "zh" if widgets.select(t("Texts in"), "script", LANGUAGES, language()) == "zh" else "en"
+    if model == "transformer":
+        setup.positions = widgets.segments(t("Position vectors"), "positions", {"on": t("On"), "off": t("Off")}) == "on"
     return setup
 
 
@@ -42,5 +44,6 @@ def described(setup: Setup) -> str:
     parts += [t("{count} layers", count=setup.layers)] * (setup.layers > 1)
     parts += [t("dropout {share:.1f}", share=setup.dropout)] * bool(setup.dropout)
     parts += [t("word dropout {share:.1f}", share=setup.token_dropout)] * bool(setup.token_dropout)
+    parts += [t("no positions")] * (not setup.positions)
     parts += [t("seed {number}", number=setup.seed)] * bool(setup.seed)
     return ", ".join(parts)

@@ -44,6 +44,38 @@ def name_of(number: int) -> str:
     return f"#{number}" if number else t("Example")
 
 
+def score(name: str, frames: Sequence[Frame]) -> None:
+    accuracy, said = "…", t("starting…")
+    if frames:
+        epoch = frames[-1].epoch
+        accuracy, said = f"{epoch.validation_accuracy:.1%}", t("right after epoch {epoch}", epoch=epoch.epoch)
+    st.html(html.part("score", score=accuracy, said=said, name=name))
+
+
+def _accuracy_axis() -> dict[str, Any]:
+    return {"title": t("Validation accuracy"), "axis": {"format": "%"}, "scale": {"domain": [0.4, 1], "clamp": True}}
+
+
+def _loss_curves(frames: Sequence[Frame], colour: str) -> dict[str, Any]:
+    losses = {t("training"): "train_loss", t("validation"): "validation_loss"}
+    rows = [
+        {"epoch": frame.epoch.epoch, "value": round(getattr(frame.epoch, field), 3), "line": line}
+        for line, field in losses.items()
+        for frame in frames
+    ]
+    return _curves(rows, {"title": t("Loss")}, dict(zip(losses, (GREY, colour), strict=True)))
+
+
+def small_curves(frames: Sequence[Frame], losses: bool) -> dict[str, Any]:
+    """One try's accuracy, or its two losses, for a lesson."""
+    rows = [{"epoch": one.epoch.epoch, "value": one.epoch.validation_accuracy, "line": ""} for one in frames]
+    chart = _loss_curves(frames, COLOURS[0]) if losses else _curves(rows, _accuracy_axis(), {"": COLOURS[0]})
+    return chart | {
+        "height": 220 if losses else 190,
+        "config": {"axis": {"tickCount": 5}, "legend": {"disable": not losses}},
+    }
+
+
 def curves(tries: Sequence[tuple[int, Try]], frames: Sequence[Frame]) -> None:
     """The accuracy of every try, by its number; and the losses of the last, whose `frames` these are."""
     left, right = st.columns(2)
@@ -53,27 +85,19 @@ def curves(tries: Sequence[tuple[int, Try]], frames: Sequence[Frame]) -> None:
         for number, one in tries
         for frame in (frames if one is tries[-1][1] else one.frames)
     ]
-    score = {"title": t("Validation accuracy"), "axis": {"format": "%"}, "scale": {"domain": [0.4, 1], "clamp": True}}
     with left:
-        plots.show(plots.VegaLite(_curves(rows, score, colours)), t("Validation accuracy"))
-    losses = {t("training"): "train_loss", t("validation"): "validation_loss"}
-    rows = [
-        {"epoch": frame.epoch.epoch, "value": round(getattr(frame.epoch, field), 3), "line": line}
-        for line, field in losses.items()
-        for frame in frames
-    ]
-    colours = dict(zip(losses, (GREY, [*colours.values()][-1]), strict=True))
+        plots.show(plots.VegaLite(_curves(rows, _accuracy_axis(), colours)), t("Validation accuracy"))
     with right:
-        plots.show(plots.VegaLite(_curves(rows, {"title": t("Loss")}, colours)), t("Loss"))
+        plots.show(plots.VegaLite(_loss_curves(frames, [*colours.values()][-1])), t("Loss"))
 
 
 def _fill(example: Example, score: float) -> str:
     return rgba(score, max(_LEAST_TOP[example.signed], *map(abs, example.scores)), example.signed)
 
 
-def examples(setup: Setup, frame: Frame) -> None:
+def examples(setup: Setup, frame: Frame, most: int | None = None) -> None:
     name = label_namer(setup.job().data)
-    st.html(html.part("examples", examples=frame.examples, reach=setup.reach, name=name, fill=_fill))
+    st.html(html.part("examples", examples=frame.examples[:most], reach=setup.reach, name=name, fill=_fill))
     said = [t("Each text has its true label, and the probability that the network gives to it.")]
     if frame.examples[0].signed:
         said.append(t("Orange words push towards “positive”, blue ones towards “negative”."))

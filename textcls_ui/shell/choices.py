@@ -18,7 +18,7 @@ LINKED = (
     *("lang", "task", "model", "against", "example", "input", "view", "method", "label", "words", "within", "stage"),
     *("on", "detail", "data", "check", "train", "preset", "mode", "run", "runs", "study", "result"),
     *("comparison", "checked", "claim", "corpus", "lesson", "assignment", "auto", "pool", "step"),
-    *("toy", "script", "network", "kernel_size", "layers", "dropout", "token_dropout", "start"),
+    *("toy", "script", "network", "kernel_size", "layers", "dropout", "token_dropout", "positions", "start"),
 )
 
 

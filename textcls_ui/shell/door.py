@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from textcls_ui.shell import visitor
+from textcls_ui.shell import navigation, visitor
 from textcls_ui.shell.translations import m, t
 
 _SECONDS_AFTER_A_MISS = 1
@@ -34,9 +34,12 @@ def is_our_host(host: str) -> bool:
 
 
 def check_host() -> None:
-    """Where Streamlit's own list admits any host, as a classroom's must: the numbers change with the network."""
+    """Where Streamlit's own list admits any host, as a classroom's must: the numbers change with the network.
+
+    A demo has nothing private, so it answers to any name.
+    """
     host = urlsplit(f"//{st.context.headers.get('host', 'localhost')}").hostname or ""
-    if "*" in (st.get_option("server.allowedHosts") or ["*"]) and not is_our_host(host):
+    if not visitor.in_demo() and "*" in (st.get_option("server.allowedHosts") or ["*"]) and not is_our_host(host):
         st.error(
             m(
                 "This app does not answer to the name {host}. Open it by its address in numbers. Its owner can list "
@@ -75,12 +78,19 @@ def _on_the_network() -> str:
     return socket.gethostname()
 
 
-def address() -> str:
-    """As this browser reached the app. If that was as localhost, as the others can."""
+def own_address() -> str:
+    """Of the front page, as this browser reached it: with any path that a proxy puts before the pages."""
     url = urlsplit(str(st.context.url or "http://localhost"))
-    if url.hostname in ("localhost", "127.0.0.1", "0.0.0.0", "::1"):
-        return f"http://{_on_the_network()}:{st.get_option('server.port')}"
-    return f"{url.scheme}://{url.netloc}"
+    base, _, last = url.path.rstrip("/").rpartition("/")
+    return f"{url.scheme}://{url.netloc}{base if last in navigation.PAGES else url.path.rstrip('/')}"
+
+
+def address() -> str:
+    """For other devices. Where this browser came straight to localhost, they need this computer's number."""
+    url = urlsplit(own_address())
+    if url.hostname in ("localhost", "127.0.0.1", "0.0.0.0", "::1") and url.port == st.get_option("server.port"):
+        return f"{url.scheme}://{_on_the_network()}:{url.port}{url.path}"
+    return own_address()
 
 
 def show_address() -> None:

@@ -16,7 +16,9 @@ def offer(backbone: Backbone, key: str) -> None:
         st.info(m("The classifier {name} is not on this machine yet.", name=name))
     else:
         st.info(m("This model needs the pretrained encoder {name}, which is not on this machine.", name=name))
-    if not visitor.is_teacher():
+    if visitor.in_demo():
+        st.caption(t("This demo downloads nothing."))
+    elif not visitor.is_teacher():
         st.caption(m("Your teacher can fetch it with: textcls download {name}", name=backbone.PREFIX + name))
     elif backbone not in sizes:
         if st.button(t("Ask the hub for its size"), key):

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from textcls_ui.shell import choices, door, hints, memory, navigation, notices, scripts, visitor, widgets
+from textcls_ui.shell import choices, demo, door, hints, memory, navigation, notices, scripts, sharing, visitor, widgets
 from textcls_ui.shell.translations import LANGUAGES, core, language, language_of_tag, t
 
 _LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
@@ -15,6 +15,7 @@ _LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
 
 @contextmanager
 def page(name: str) -> Iterator[None]:
+    demo.close_the_server()
     choices.collect()
     navigation.read_address(name)
     memory.receive()
@@ -33,11 +34,21 @@ def page(name: str) -> Iterator[None]:
     notices.reserve_place()
     with st.sidebar:
         _menu(name)
+    if not demo.has_page(name):
+        st.info(t("This page is not part of the demo. To use your own data, install TextCls Lab on your computer."))
+        st.stop()
     with notices.guarded():
         with st.spinner(t("Starting…")):
             from textcls_ui.shell.resources import pick_device  # it loads PyTorch
         pick_device()
-        yield
+        with demo.limited():
+            if demo.is_spent():
+                st.warning(core(demo.SPENT))
+                st.button(t("Try again"))
+                st.stop()
+            yield
+        with title_row():
+            sharing.draw(name)
     with unseen:
         navigation.write_address(name)
 
@@ -49,7 +60,7 @@ def _heading(name: str) -> None:
         for tab in navigation.tabs_of(name):
             if tab == name:
                 st.title(core(navigation.PAGES[tab].title), anchor=False, width="content")
-            else:
+            elif demo.has_page(tab):
                 st.page_link(navigation.PAGES[tab].script, label=core(navigation.PAGES[tab].title))
     with heading:
         st.caption(core(navigation.PAGES[name].purpose))
@@ -69,6 +80,8 @@ def _menu(name: str) -> None:
         st.subheader("TextCls Lab", anchor=False, width="content")
     with st.container(key="menu"):
         for group, entries in navigation.MENU.items():
+            if not (entries := [entry for entry in entries if demo.has_page(entry[0])]):
+                continue
             st.caption(core(group))
             for entry in entries:
                 with st.container(key="open-entry") if name in entry else nullcontext():
@@ -76,7 +89,9 @@ def _menu(name: str) -> None:
     if asked := language_of_tag(choices.first("lang")):
         choices.remember("lang", asked)
     widgets.segments(t("Language"), "lang", LANGUAGES, language())
-    if not visitor.is_teacher():
+    if visitor.in_demo():
+        st.caption(t("This is a public demo. It stores nothing that you type."))
+    elif not visitor.is_teacher():
         st.caption(t("You are visitor {tag}.", tag=visitor.tag(visitor.owner())))
-    if visitor.in_classroom():
+    if visitor.in_classroom() or visitor.in_demo():
         door.show_address()

@@ -14,7 +14,7 @@ from urllib.parse import parse_qs, urlencode
 import streamlit as st
 
 from textcls_core.system.messages import Message
-from textcls_ui.shell import choices, scripts
+from textcls_ui.shell import choices, demo, scripts
 from textcls_ui.shell.translations import core
 
 
@@ -137,7 +137,8 @@ class _Visit:
 
 def link(page: str, label: str | None = None) -> None:
     """The user's choices follow it."""
-    st.page_link(PAGES[page].script, label=label or core(PAGES[page].title), icon=f":material/{PAGES[page].icon}:")
+    if demo.has_page(page):
+        st.page_link(PAGES[page].script, label=label or core(PAGES[page].title), icon=f":material/{PAGES[page].icon}:")
 
 
 def go(page: str, chosen: Mapping[str, Sequence[str]]) -> None:
@@ -155,7 +156,7 @@ def go(page: str, chosen: Mapping[str, Sequence[str]]) -> None:
 
 def button(label: str, page: str, chosen: Mapping[str, Sequence[str]], **settings: Any) -> None:
     """The callback acts before this page is drawn again, so a press counts even if the button is then gone."""
-    if st.button(label, on_click=go, args=(page, chosen), **settings):
+    if demo.has_page(page) and st.button(label, on_click=go, args=(page, chosen), **settings):
         go(page, chosen)  # the second press of a double click, whose callback went with the page
 
 
@@ -174,15 +175,24 @@ def read_address(page: str) -> None:
         if visit is None:  # a link, and not Back: its task holds until the user types a text
             choices.remember("auto", *auto)
     choices.pin("auto")  # so that a reload brings back that no link's task holds
+    if shared := asked.get("text"):  # from the button Share
+        choices.remember("text", shared[0])
+        choices.forget("example")
+        st.session_state["came with a text"] = True
     for name, values in asked.items():
         if name in choices.LINKED and any(values):
             choices.remember(name, *values)
     st.session_state["visit"] = _Visit(page, [query])
 
 
+def path_of(page: str) -> str:
+    return "" if PAGES[page].script == "app.py" else page
+
+
 def write_address(page: str) -> None:
     query, visit = urlencode(choices.linked(), doseq=True), st.session_state["visit"]
     visit.queries = [*(earlier for earlier in visit.queries if earlier != query), query]
-    path = "" if PAGES[page].script == "app.py" else page
     afresh = secrets.token_hex(4)  # the script runs only when its data changes
-    scripts.mount(Path(__file__).with_name("address.js"), "address", {"path": path, "query": query, "run": afresh})
+    scripts.mount(
+        Path(__file__).with_name("address.js"), "address", {"path": path_of(page), "query": query, "run": afresh}
+    )

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from textcls_core.system.progress import Progress, ProgressCallback
+from textcls_ui.shell import demo
 from textcls_ui.shell.translations import core, inert
 
 _QUIET_SECONDS = 0.25
@@ -19,6 +20,7 @@ def progress_bar() -> Iterator[ProgressCallback]:
 
     def report(now: Progress) -> None:
         nonlocal shown, stage
+        demo.charge()
         if time.monotonic() - shown > _QUIET_SECONDS or (not now.total and now.stage != stage):
             shown, stage = time.monotonic(), now.stage
             place.progress(now.fraction, inert(core(now.stage)) + "…")

@@ -1,6 +1,6 @@
 """Who is looking: the teacher, or a visitor, whose browser keeps a random key.
 
-The teacher sits at this computer, and uses an app that is no classroom server. Everyone else is a visitor.
+The teacher sits at this computer, and uses an app that is no classroom server and no demo. Everyone else is a visitor.
 """
 
 import hashlib
@@ -25,6 +25,10 @@ def in_classroom() -> bool:
     return bool(os.environ.get("TEXTCLS_CLASSROOM"))
 
 
+def in_demo() -> bool:
+    return os.environ.get("TEXTCLS_DEMO", "").lower() not in ("", "0", "false", "no")
+
+
 def _is_loopback(host: str | None) -> bool:
     try:
         address = ipaddress.ip_address(host or "")
@@ -43,7 +47,8 @@ def is_on_this_computer(address: str | None, headers: Mapping[str, str]) -> bool
 
 def is_teacher() -> bool:
     address = st.context.ip_address  # None for this computer, and no string under AppTest
-    return not in_classroom() and is_on_this_computer(address if isinstance(address, str) else None, st.context.headers)
+    is_private = not (in_classroom() or in_demo())
+    return is_private and is_on_this_computer(address if isinstance(address, str) else None, st.context.headers)
 
 
 def _key() -> str:

@@ -42,6 +42,8 @@ def show() -> None:
         "measured": (t("Our result"), lambda: _measured(name)),
         "small": (t("Run a small version"), lambda: _small(name)),
     }
+    if visitor.in_demo():
+        del views["small"]
     if name == "context":
         views["repeats"] = t("HAN and CAHAN"), lambda: repetition.show("en")
     with frame.title_row():
@@ -100,7 +102,7 @@ def _say_if_outdated(results: list[Result]) -> None:
         )
 
 
-def _claims(result: Result) -> None:
+def claims(result: Result) -> None:
     """The finding comes first, since a phone shows only the first columns."""
     header, *rows = claim_rows(result, core)
     table = pd.DataFrame(rows, columns=header)
@@ -120,8 +122,8 @@ def _claims(result: Result) -> None:
 
 
 def _runs_of_a_claim(result: Result) -> None:
-    study, claims = STUDIES[result["study"]], {claim.text: claim for claim in declared(result)}
-    titles = {text: capitalised(core(study.sentence(claim))) for text, claim in claims.items()}
+    study, of_study = STUDIES[result["study"]], {claim.text: claim for claim in declared(result)}
+    titles = {text: capitalised(core(study.sentence(claim))) for text, claim in of_study.items()}
     if choices.first("claim") not in titles:  # it is another study's
         choices.forget("claim")
     about = t("The runs of a claim")
@@ -130,7 +132,7 @@ def _runs_of_a_claim(result: Result) -> None:
         return
     metric = next(found["metric"] for found in result["claims"] if found["claim"] == text)
     scale, title = (1, t("Seconds")) if metric == TIME else (100, core(MEASURES[metric]))
-    by_arm = {core(study.title(arm)): scale * pd.Series(result["arms"][arm][metric]) for arm in claims[text].arms}
+    by_arm = {core(study.title(arm)): scale * pd.Series(result["arms"][arm][metric]) for arm in of_study[text].arms}
     st.caption(title)
     exports.table(pd.DataFrame(by_arm).round(2).rename_axis(t("Seed")).reset_index(), "runs", scores=True)
 
@@ -143,7 +145,7 @@ def _result(result: Result) -> None:
     differs = study.scales_on(result["corpus"])[result["scale"]].differs
     differs = core(differs) if differs == result["differs"] else result["differs"]
     if result["claims"]:
-        _claims(result)
+        claims(result)
         _runs_of_a_claim(result)
         scope = t(
             "A smaller run on a nearby corpus does not refute a paper. The paper used {theirs}; we used {ours}.",

@@ -85,7 +85,7 @@ def sentiment_suite(language: str) -> Tests:
     return {name: tests[name] for name in PURPOSES if name in tests}
 
 
-def _sentiment_tests(trained: TrainedModel) -> Tests:
+def sentiment_tests(trained: TrainedModel) -> Tests:
     """In each language that the model reads without a warning."""
     tests: Tests = {}
     if trained.thresholds or not (labels := sentiment_labels(trained.labels)):
@@ -119,7 +119,7 @@ def check(
 
     Without texts, invariance is tested on the sentences of the tests of sentiment.
     """
-    sentiment = _sentiment_tests(trained)
+    sentiment = sentiment_tests(trained)
     texts = texts or [case.text for name, cases in sentiment.items() if name != IDENTITY_ALONE for case in cases]
     tests = (invariance_tests(_read_whole_first(trained, texts)) if texts else {}) | sentiment
     tests |= named_apart(own)

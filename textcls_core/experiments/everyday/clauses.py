@@ -12,10 +12,7 @@ _CLAUSE = {
     "zh": re.compile(r"(?<![^，。！？；,!?\s])[\u4e00-\u9fff]{3,14}(?:，[\u4e00-\u9fff]{2,10})?(?![^，。！？；,!?\s])"),
     "en": re.compile(r"(?:^|(?<=[.!?] )) ?[A-Z][a-z']*(?:,? [a-zI][a-z']*){1,14}[.!]"),
 }
-_LONG_SENTENCE = {
-    "zh": re.compile(r"(?<![^。！？!?\s])[^。！？!?\s]{14,40}(?![^。！？!?\s])"),
-    "en": re.compile(r"(?<![^.!?\n])[^.!?\n]{30,140}[.!]"),
-}
+_LONG_SENTENCE = re.compile(r"(?<![^.!?\n])[^.!?\n]{30,140}[.!]")
 
 
 def clauses_of(corpus: str) -> pd.DataFrame:
@@ -28,9 +25,8 @@ def clauses_of(corpus: str) -> pd.DataFrame:
 
 
 def long_sentences_of(corpus: str) -> list[str]:
-    """Those that are too long or too mixed for `clauses_of`, in a random order that is always the same."""
-    pattern = _LONG_SENTENCE[CATALOGUE[corpus].language]
-    found = {one.strip() for text in named_corpus(corpus).train.text for one in pattern.findall(text)}
+    """English ones that are too long or too mixed for `clauses_of`, in a random order that is always the same."""
+    found = {one.strip() for text in named_corpus(corpus).train.text for one in _LONG_SENTENCE.findall(text)}
     ordered = sorted(found - set(clauses_of(corpus).text))
     random.Random(0).shuffle(ordered)
     return ordered

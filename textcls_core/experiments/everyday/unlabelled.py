@@ -14,7 +14,7 @@ CLAUSES = {
     "zh": {"zh-reviews": 25_000, "sogou-news": 6000},
     "en": {"en-reviews": 8000, "yelp": 24_000, "20newsgroups": 3000},
 }
-LONG_SENTENCES = {"zh": ("zh-reviews", 0), "en": ("yelp", 24_000)}
+_LONG_SENTENCES = 24_000  # of Yelp, whose reviews are nearer to everyday English than those of films
 WORDS = {"zh": 32_000, "en": 18_000}
 _NEGATIONS = {
     "zh": (re.compile("很|非常|挺|比较|特别"), ["不", "不太", "一点也不", "并不"]),
@@ -41,5 +41,5 @@ def pool(language: str) -> list[str]:
     made = [*sentences.labelled(language).text, *identities.labelled(language).text]
     words, frames = _common_words(language), identities.IDENTITIES[language].statements.split("|")
     framed = [identities.filled(draw.choice(frames), term=word) for word in words]
-    corpus, count = LONG_SENTENCES[language]
-    return [*clauses, *negated[:_NEGATED_COPIES], *made, *made, *words, *framed, *long_sentences_of(corpus)[:count]]
+    longer = long_sentences_of("yelp")[:_LONG_SENTENCES] if language == "en" else []
+    return [*clauses, *negated[:_NEGATED_COPIES], *made, *made, *words, *framed, *longer]

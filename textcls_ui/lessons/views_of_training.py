@@ -1,0 +1,115 @@
+"""Views in which a small model is trained. The same choices give the same model, so each is trained only once."""
+
+import time
+from pathlib import Path
+
+import streamlit as st
+from pydantic import ValidationError
+
+from textcls_core import TextClassifier, TextClsError
+from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.course.playground import NETWORKS, TASKS, Setup
+from textcls_core.course.turns import Try
+from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.data.checks import Checks
+from textcls_core.data.corpus import Corpus
+from textcls_core.evaluation import mistakes
+from textcls_core.experiments.job import Job
+from textcls_core.explain.stages import Trace
+from textcls_ui.inside import heads as head_pictures
+from textcls_ui.lessons.asked import Asked, Facts
+from textcls_ui.parts import html
+from textcls_ui.playground import board, knobs, pictures
+from textcls_ui.shell import resources
+from textcls_ui.shell.translations import label_namer, language, m, t
+
+_AS_ON_THE_PLAYGROUND = {"toy": "task", "network": "model", "start": "seed", "script": "language"}
+_SECONDS_PER_FRAME = 0.15
+_TRIES = resources.Cache(100)
+
+
+def play(asked: Asked) -> Facts:
+    """It takes the Playground's choices. With `show=loss`, it draws the losses in place of the accuracy."""
+    values = {_AS_ON_THE_PLAYGROUND.get(name, name): asked.get(name) for name in asked.view.choices}
+    try:
+        setup = Setup.model_validate({"language": language()} | values)
+    except ValidationError as error:
+        raise asked.wrong(str(error.errors()[0]["loc"][0])) from None
+    if setup.task not in TASKS or setup.model not in NETWORKS:
+        raise asked.wrong("toy, network")
+    tries: list[Try] = _TRIES.get(setup.model_dump_json(), list)
+    if not tries or tries[-1].error:
+        tries.append(board.turns().join(setup))
+    one, place, losses = tries[-1], st.empty(), asked.get("show") == "loss"
+    while True:
+        has_ended = one.ended
+        with place.container():
+            pictures.score(knobs.described(setup), one.frames)
+            st.vega_lite_chart(pictures.small_curves(one.frames, losses), width="stretch", alt=knobs.described(setup))
+        if has_ended:
+            break
+        time.sleep(_SECONDS_PER_FRAME)
+    if one.error:
+        raise TextClsError(one.error)
+    last = one.frames[-1].epoch
+    facts = {"train_loss": f"{last.train_loss:.2f}", "validation_loss": f"{last.validation_loss:.2f}"}
+    if losses:
+        st.caption(
+            t("At the end, the training loss is {train_loss} and the validation loss {validation_loss}.", **facts)
+        )
+    else:
+        pictures.examples(setup, one.frames[-1], 2)
+    return facts | {"accuracy": f"{last.validation_accuracy:.1%}"}
+
+
+def _toy(asked: Asked) -> Corpus:
+    if asked["task"] not in CATALOGUE or not CATALOGUE[asked["task"]].generated:
+        raise asked.wrong("task")
+    return resources.corpus(asked["task"])
+
+
+def _trained(asked: Asked, model: str) -> TextClassifier:
+    job = Job(model=model, data=_toy(asked).name, preset="tiny", device="cpu")
+    return resources.cached(("lesson model", job.data, model), lambda report: job.run(report=report), resources.MODELS)
+
+
+def texts(asked: Asked) -> Facts:
+    """Four texts of a toy task. `last` is the last word of the first."""
+    corpus = _toy(asked)
+    rows, name = corpus.split(asked.get("split", "train")).head(4), label_namer(corpus.name)
+    for text, label in zip(rows["text"], rows["label"], strict=True):
+        st.markdown(m("{label}: {text}", label=name(label), text=text))
+    return dict(zip(("last", "other_last"), rows["text"].str.split().str[-1], strict=False))
+
+
+def repeats(asked: Asked) -> Facts:
+    corpus = _toy(asked)
+    facts = {"test": f"{len(corpus.test):,}", "seen": f"{corpus.repeats('test', 'train').sum():,}"}
+    with st.container(horizontal=True):
+        st.metric(t("Test texts"), facts["test"])
+        st.metric(t("Of those, also training texts"), facts["seen"])
+    for text in Checks(corpus).shared["text"].head(2):
+        html.quote(text)
+    return facts
+
+
+def svm(asked: Asked) -> Facts:
+    """Its accuracy on new test texts. With `show=seen`, also on those that it saw in training."""
+    test = _trained(asked, "svm").test_
+    assert test is not None
+    table = mistakes.by_seen(test.rows).set_index("slice")
+    names = {"new": t("new"), "seen": t("seen in training"), "all": t("all together")}
+    table = table.loc[[one for one in (names if asked.get("show") == "seen" else ["new"]) if one in table.index]]
+    facts = {str(one): f"{accuracy:.1%}" for one, accuracy in table["accuracy"].items()}
+    with st.container(horizontal=True):
+        for one, accuracy in facts.items():
+            st.metric(t("Accuracy on test texts: {kind}", kind=names[one]), accuracy)
+    return facts
+
+
+def heads(asked: Asked) -> Facts:
+    model, text = _trained(asked, "transformer"), _toy(asked).validation["text"][0]
+    checkpoint = Checkpoint(asked["task"], Path("lesson", asked["task"]), model.header_, model.card_)
+    html.quote(text)
+    head_pictures.show(checkpoint, Trace(model.trained_, text, head_pictures.switched_off(checkpoint)))
+    return {"layers": str(model.header_.options["layers"]), "heads": str(model.header_.options["heads"])}
