@@ -10,7 +10,7 @@ PYTHON_FITS := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] < (3, 14
 SYSTEM_FITS := import platform, sys; version, _, machine = platform.mac_ver(); \
 	sys.exit(bool(version) and (machine != "arm64" or int(version.split(".")[0]) < 14))
 
-.PHONY: run test test-long lint translations checkpoints venv
+.PHONY: run test test-long lint docs translations checkpoints venv
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -26,6 +26,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+
+# It fails on a broken link.
+docs: .venv/installed-dev
+	$(BIN)/mkdocs build
 
 # Adds new messages to the Chinese catalogue and drops unused ones. The app reads the .po itself, so nothing is compiled.
 translations: .venv/installed

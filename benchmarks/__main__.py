@@ -20,7 +20,7 @@ MODULES = {
     **dict.fromkeys(("rivals", "small", "defaults", "taught"), "accuracy"),
     **dict.fromkeys(("tuned", "few", "encoder", "lora"), "pretrained"),
     **dict.fromkeys(("faithfulness", "hops", "rollout"), "explanations"),
-    "classroom": "serving",
+    **dict.fromkeys(("classroom", "demo"), "serving"),
     **dict.fromkeys(("play", "crowd"), "playground"),
     **dict.fromkeys(("shares", "doubt", "key", "emotions", "emotions_bert", "http"), "labelling"),
     **dict.fromkeys(("themes", "theme_time"), "themes"),

@@ -65,8 +65,8 @@ def model_server(checkpoint: str) -> Iterator[int]:
 
 
 @contextlib.contextmanager
-def server(home: Path, classroom: bool = False, port: int = 0) -> Iterator[tuple[subprocess.Popen, str]]:
-    """Yields the process and its address. Even as a classroom it listens on loopback alone."""
+def server(home: Path, classroom: bool = False, port: int = 0, **more: str) -> Iterator[tuple[subprocess.Popen, str]]:
+    """Yields the process and its address. Even as a classroom it listens on loopback alone. `more` is environment."""
     port = port or free_port()
     command = [
         sys.executable,
@@ -78,13 +78,13 @@ def server(home: Path, classroom: bool = False, port: int = 0) -> Iterator[tuple
         "--server.headless=true",
         "--logger.level=warning",
     ]
-    environment = os.environ | {"TEXTCLS_HOME": str(home), "TEXTCLS_CLASSROOM": "1" * classroom}
+    environment = os.environ | {"TEXTCLS_HOME": str(home), "TEXTCLS_CLASSROOM": "1" * classroom} | more
     process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
 
     def up() -> object:
         with contextlib.suppress(OSError):
             return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-                f"http://localhost:{port}/_stcore/health"
+                f"http://localhost:{port}{more.get('STREAMLIT_SERVER_BASE_URL_PATH', '')}/_stcore/health"
             )
         return None
 

@@ -1,6 +1,7 @@
 """Themes: how well they agree with true classes, and how long they take. BERTopic is measured if it is installed."""
 
 import os
+import re
 import tempfile
 from importlib.util import find_spec
 from unittest.mock import patch
@@ -16,6 +17,15 @@ from textcls_core.models.families.pretrained.sentence_encoder import SentenceEnc
 from textcls_core.text.language import detect_language
 
 _CHARACTERS = 200  # of each text, so that it is a short comment
+
+
+def _as_comment(text: str) -> str:
+    """Of a newsgroup post, only the subject and the lines that its writer wrote."""
+    head, _, body = text.partition("\n\n")
+    if subject := re.search("^Subject: (?:Re: )?(.*)", head, re.MULTILINE):
+        own = [line for line in body.splitlines() if not re.search(r"^\W*>|writes:|wrote:|^In article", line)]
+        text = f"{subject[1]}. {' '.join(' '.join(own).split())}"
+    return text[:_CHARACTERS]
 
 
 def _main_themes(texts: list[str], count: int) -> np.ndarray:
@@ -48,7 +58,7 @@ def themes(device: torch.device) -> None:
     """Normalised mutual information with the true classes of 1,500 test texts, with as many themes as classes."""
     for name in ("thucnews-titles", "r8", "20newsgroups"):
         rows = load_corpus(name).test.sample(1500, random_state=0)
-        texts, count = rows.text.str.split("Subject:", n=1).str[-1].str[:_CHARACTERS].tolist(), rows.label.nunique()
+        texts, count = list(map(_as_comment, rows.text)), rows.label.nunique()
         with patch("textcls_core.labelling.themes.quick_backbone", return_value=None):
             found = {"ours, with TF-IDF": _main_themes(texts, count).tolist()}
         if quick_backbone(detect_language(texts)):

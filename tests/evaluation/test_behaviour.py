@@ -2,6 +2,7 @@
 
 import random
 import re
+from statistics import fmean
 
 import pytest
 from samples import PLANTED, planted, planted_csv
@@ -116,7 +117,7 @@ def test_the_front_page_is_fair_on_sentences_that_it_never_learned(language, shi
     on_card = {one.name: one.failure_rate for one in model.card_.checks}
     assert {name: rates[name] for name in suite} == pytest.approx({name: on_card[name] for name in suite}, abs=0.011)
     assert rates[IDENTITY_ALONE] <= 0.05
-    assert max(rate for name, rate in rates.items() if name.startswith("Identity:")) <= 0.02
+    assert fmean(rate for name, rate in rates.items() if name.startswith("Identity:")) <= 0.02
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,14 @@ import re
 import pytest
 from driving import alerts, answer, box, download, expect, fill, go, new_page, pick, press, settle
 from samples import planted_csv
-from visiting import shown, visit
+from visiting import click, finished, labelled, rerun, save_planted, shown, visit
 
 from benchmarks.live import server
-from textcls_core import load_corpus
-from textcls_core.course.assignments import set_assignment
+from textcls_core import load, load_corpus
+from textcls_core.course.assignments import assignments, set_assignment
 from textcls_core.course.lessons import SHIPPED, read_lesson
+from textcls_core.data.corpus import named_corpus
+from textcls_core.experiments.job import Job
 from textcls_ui.shell.choices import LINKED
 
 LINKS = {
@@ -23,12 +25,11 @@ LINKS = {
 
 def test_every_lessons_link_opens_on_a_classroom_server(home, monkeypatch):
     monkeypatch.setenv("TEXTCLS_CLASSROOM", "1")
-    monkeypatch.setattr("textcls_ui.playground.board._turns", lambda: None)
+    monkeypatch.setattr("textcls_ui.playground.board.turns", lambda: None)
     for page, *pairs in sorted(LINKS):
         assert {name for name, _ in pairs} <= set(LINKED)
-        if page != "Evaluate":  # which needs the run of an earlier step
-            app = visit(page, **dict(pairs))
-            assert not app.error and "is not here" not in shown(app), (page, pairs)
+        app = visit(page or "Classify", **dict(pairs))
+        assert not app.error and "is not here" not in shown(app), (page, pairs)
 
 
 def come_in(browser, address):
@@ -71,38 +72,53 @@ def test_no_page_shows_before_the_word(browser, classroom):
     )
 
 
-def test_a_lesson_predicts_plays_and_explains(browser, classroom):
+def test_a_lesson_runs_in_place_marks_the_prediction_and_remembers_the_step(browser, classroom):
     page = come_in(browser, classroom[1])
+    page.set_viewport_size({"width": 1366, "height": 600})
     go(page, "Lessons")
     pick(page, "Lesson", "What a kernel can see")
-    expect(page.get_by_role("button", name="What happened?").first).to_be_disabled()
-    page.get_by_text("No better than guessing").click()
+    expect(page.get_by_role("button", name="Run it")).to_be_disabled()
+    page.get_by_text("A little worse than 3").click()
     settle(page)
-    for size, accuracy in ((2, "[45]\\d"), (3, "100")):
-        press(page, f"Kernel {size}")
-        expect(page.locator("h1")).to_have_text("Playground")
-        settle(page)
-        assert page.get_by_text("Example").count() == 0  # it would give the answer away
-        page.get_by_role("button", name="Play", exact=False).filter(has_text=re.compile("Play$")).dblclick()
-        expect(page.locator(".tc-score")).to_have_text(
-            re.compile(rf"{accuracy}\.\d% right after epoch 10 #{size - 1} · CNN, kernel {size}")
-        )
-        expect(page.locator(".tc-bracket").first.locator(".tc-token")).to_have_count(size)
-        if size == 3:
-            page.reload()
-            expect(page.get_by_text("#2 · CNN, kernel 3")).to_be_visible()
-            assert len(download(page, "CSV")[1].splitlines()) == 3  # both tries
-        page.get_by_role("link", name="Back to the lesson").click()
-        expect(page.locator("h1")).to_have_text("Lessons")
-        settle(page)
-    press(page, "What happened?")
-    expect(alerts(page)).to_contain_text("It guesses")
+    page.get_by_role("button", name="Run it").dblclick()
+    expect(alerts(page)).to_contain_text("The answer is: No better than guessing")
+    for score, bracket, size in zip(
+        page.locator(".tc-score b").all(), page.locator(".tc-bracket").all()[::2], (2, 3), strict=True
+    ):
+        expect(page.locator(".st-key-explanation")).to_contain_text(f"kernel of {size} gets {score.inner_text()}")
+        expect(bracket.locator(".tc-token")).to_have_count(size)
+    press(page, "Next step")
+    expect(page.get_by_text("A wider gap")).to_be_in_viewport()
+
+    later = page.context.new_page()
+    later.goto(f"{classroom[1]}/Lessons")
+    expect(later.get_by_text("A wider gap")).to_be_visible()
+    expect(later.get_by_text("1 ✗")).to_be_visible()
+
+
+def test_the_teacher_renames_and_removes_an_entry_and_deletes_the_assignment(home):
+    save_planted("mine")
+    save_planted("other", seed=1)
+    assignment = set_assignment("week 1", named_corpus("mine"))
+    assignment.hand_in("a", "Ada", load(finished(Job(model="svm", data="other")).model_folder))
+    app = visit("Homework")
+    assert "not trained a model on this assignment" in shown(app)
+    labelled(app.selectbox, "An entry").set_value("Ada")
+    labelled(rerun(app).text_input, "Its name on the board").set_value("Ada L")
+    rerun(app)
+    assert [(row["rank"], row["name"]) for row in assignment.board()] == [(1, "Ada L")]
+    labelled(app.selectbox, "An entry").set_value("Ada L")
+    click(rerun(app), "Remove Ada L")
+    assert assignment.board() == []
+    next(button for button in app.button if "Delete" in button.label).click()
+    assert "No assignment has been set" in shown(rerun(app)) and assignments() == {}
 
 
 def test_a_student_trains_hands_in_and_sees_the_test_score_at_the_end(browser, classroom, tmp_path):
     corpus = load_corpus(planted_csv(tmp_path / "secret.csv"))
-    assignment, page = set_assignment("week 1", corpus), come_in(browser, classroom[1])
+    assignment, page = set_assignment("week 1", corpus, "Beat the *SVM*."), come_in(browser, classroom[1])
     go(page, "Homework")
+    expect(page.get_by_text("Beat the SVM.")).to_be_visible()
     press(page, "Open its corpus on Train")
     expect(box(page, "Corpus")).to_have_value("week 1")
     settle(page)
@@ -113,17 +129,24 @@ def test_a_student_trains_hands_in_and_sees_the_test_score_at_the_end(browser, c
     assert page.get_by_text("Its test split").count() == 0
     go(page, "Homework")
     fill(page, "Your name on the board", "=Ada <b>", role="textbox")
+    expect(box(page, "Run")).to_have_value(re.compile("validation 100.0%"))
+    page.get_by_text("validation mistakes").click()
+    expect(page.get_by_text("Mistakes: 0.")).to_be_visible()
+    settle(page)
     press(page, "Hand it in")
     expect(alerts(page)).to_have_text(re.compile(r"You handed in #\d+ SVM for week 1."))
     assert download(page, "CSV")[1].decode("utf-8-sig").split() == [
-        "Name,Model,Validation",
+        "Rank,Name,Model,Validation",
         "accuracy",
-        "'=Ada",
+        "(%)",
+        "1,'=Ada",
         "<b>,svm,100",
     ]
     assert page.get_by_text("Close it").count() == page.get_by_text("Set an assignment").count() == 0
     assignment.close()
     press(page, "Refresh")
-    assert download(page, "CSV")[1].splitlines()[0].endswith(b'Test accuracy,"95% interval, from","95% interval, to"')
+    assert (
+        download(page, "CSV")[1].splitlines()[0].endswith(b'Test accuracy (%),"95% interval, from","95% interval, to"')
+    )
     (copy,) = classroom[0].glob("visitors/*/corpora/*/rows.parquet")
     assert not set(load_corpus(copy).rows.text) & set(corpus.test.text)

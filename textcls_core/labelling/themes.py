@@ -30,7 +30,6 @@ MOST_THEMES, MOST_TEXTS, FEWEST_CLAUSES = 50, 100_000, 10
 _ENCODED = {"en": 150_000}
 _ENCODED_OF_OTHERS = 45_000
 _WIDTH = 50  # of the vectors that are clustered
-_CONTEXT = 0.4  # how much of its whole comment a clause's vector takes in
 _LEAST_SHARING = 0.16  # of a cluster's clauses that have one of its three most telling words
 _CLEAR = 0.85  # of the usual closeness to a cluster's centre. A clause that is farther gives no second theme
 _WORDS, _EXAMPLES, _POINTS = 8, 4, 600
@@ -89,9 +88,10 @@ def _encoded(texts: list[str], encoder: SentenceEncoder, language: Language, rep
 
 
 def _with_context(vectors: np.ndarray, row: np.ndarray) -> np.ndarray:
+    """Each clause's vector plus that of its whole comment, which often says what a short clause is about."""
     vectors = normalize(vectors)
     of_comments = sparse.csr_matrix((np.ones(len(row)), (row, np.arange(len(row))))) @ vectors
-    return normalize(vectors + _CONTEXT * normalize(of_comments)[row])
+    return normalize(vectors + normalize(of_comments)[row])
 
 
 def _clustered(vectors: np.ndarray, count: int) -> KMeans:

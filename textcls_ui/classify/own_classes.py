@@ -59,7 +59,7 @@ def show() -> None:
     st.caption(
         t(
             "Nothing was trained. A pretrained encoder picks the class whose description is nearest in meaning. In our "
-            "tests it was right for about half of the texts among ten topics, and for three in four among two."
+            "tests it was right for about four in ten among ten topics, and for three in four among two."
         )
     )
     navigation.link("Label", t("Label some texts to do better"))

@@ -106,7 +106,7 @@ def faithful(asked: Asked) -> Facts:
         plots.lines(pd.DataFrame(rows, columns=["x", "y", "line"]), title, t("Probability"), colours=colours), title
     )
     falls = {"own": found.comprehensiveness(method), "random": found.comprehensiveness("random")}
-    facts = {one: f"{100 * fall:.0f}" for one, fall in falls.items()}
+    facts = {one: str(round(100 * fall)) for one, fall in falls.items()}
     st.caption(
         t("On average, the probability falls by {own} points in this order, and by {random} at random.", **facts)
     )

@@ -21,7 +21,7 @@ from textcls_core.system.messages import Message, joined, message_of
 PRESETS = {
     "quick": Message("A sample of the corpus and a small network, for a live demonstration."),
     "full": Message("Our best recipe, on the whole corpus."),
-    "paper": Message("The settings that the paper states, and those of full where it is silent."),
+    "paper": Message("The settings that the paper states, and plain ones with none of our tricks where it is silent."),
     "tiny": Message("A very small network with no dropout and no word2vec, which learns a toy task in seconds."),
 }
 
