@@ -56,8 +56,10 @@ def terms(asked: Asked) -> Facts:
     table = table[table["term"].isin(trace.words)].sort_values("value", ascending=False)
     html.quote(asked.text)
     titles = {"term": t("Token"), "count": t("Count"), "value": "TF-IDF"}
-    shown = table.assign(term=table["term"].map(inert), value=table["value"].map("{:.2f}".format))
-    st.table(shown[list(titles)].rename(columns=titles), hide_index=True, width=420)
+    shown = table.astype({"count": int}).assign(
+        term=table["term"].map(inert), value=table["value"].map("{:.2f}".format)
+    )
+    st.table(shown[list(titles)].rename(columns=titles), hide_index=True, width="content")
     values = dict(zip(table["term"], shown["value"], strict=True))
     return {f"word{number}": values.get(word, "0") for number, word in enumerate(asked.view.choices.get("word", []), 1)}
 

@@ -70,9 +70,11 @@ def small_curves(frames: Sequence[Frame], losses: bool) -> dict[str, Any]:
     """One try's accuracy, or its two losses, for a lesson."""
     rows = [{"epoch": one.epoch.epoch, "value": one.epoch.validation_accuracy, "line": ""} for one in frames]
     chart = _loss_curves(frames, COLOURS[0]) if losses else _curves(rows, _accuracy_axis(), {"": COLOURS[0]})
+    if not losses:
+        chart["encoding"]["color"]["legend"] = None
     return chart | {
         "height": 220 if losses else 190,
-        "config": {"axis": {"tickCount": 5}, "legend": {"disable": not losses}},
+        "config": {"axis": {"tickCount": 5}},
     }
 
 

@@ -15,6 +15,7 @@ CLAUSES = {
     "en": {"en-reviews": 8000, "yelp": 24_000, "20newsgroups": 3000},
 }
 _LONG_SENTENCES = 24_000  # of Yelp, whose reviews are nearer to everyday English than those of films
+_RARE_WORDS, _PERSON = 12_000, ("", "", "人", "者")
 WORDS = {"zh": 32_000, "en": 18_000}
 _NEGATIONS = {
     "zh": (re.compile("很|非常|挺|比较|特别"), ["不", "不太", "一点也不", "并不"]),
@@ -32,7 +33,7 @@ def _common_words(language: str) -> list[str]:
 
 
 def pool(language: str) -> list[str]:
-    """Clauses, negated copies of some, the teacher's sentences, common words alone and in a frame, and long ones."""
+    """Clauses, negated copies of some, the teacher's sentences, common words alone and in a frame, and more."""
     draw = random.Random(0)
     clauses = [text for name, count in CLAUSES[language].items() for text in clauses_of(name).text[:count]]
     draw.shuffle(clauses)
@@ -41,5 +42,9 @@ def pool(language: str) -> list[str]:
     made = [*sentences.labelled(language).text, *identities.labelled(language).text]
     words, frames = _common_words(language), identities.IDENTITIES[language].statements.split("|")
     framed = [identities.filled(draw.choice(frames), term=word) for word in words]
-    longer = long_sentences_of("yelp")[:_LONG_SENTENCES] if language == "en" else []
-    return [*clauses, *negated[:_NEGATED_COPIES], *made, *made, *words, *framed, *longer]
+    if language == "en":
+        more = long_sentences_of("yelp")[:_LONG_SENTENCES]
+    else:  # the student cuts a rare word into parts, and must learn that those seldom give an opinion
+        rare = common_words(WORDS[language] + _RARE_WORDS)[WORDS[language] :]
+        more = [identities.filled(draw.choice(frames), term=word + draw.choice(_PERSON)) for word in rare]
+    return [*clauses, *negated[:_NEGATED_COPIES], *made, *made, *words, *framed, *more]
