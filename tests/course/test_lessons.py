@@ -1,4 +1,4 @@
-"""The lessons' files. tests/ui/test_lessons.py does each step on its page."""
+"""The lessons' files. tests/ui/test_lesson_steps.py does each step on its page."""
 
 import re
 

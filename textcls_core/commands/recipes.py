@@ -31,8 +31,7 @@ RECIPES: dict[str, dict[str, Any]] = {
     "zh-reviews/cahan-sum": {"epochs": 4},
     "zh-reviews/cahan-taught": {
         **_DISTILLED,
-        "epochs": 5,
-        "teacher_vectors": 0.85,
+        "teacher_vectors": 0.75,
         "vocabulary_size": 44_000,
         "split_unknown": True,
         "embedding_size": 56,
