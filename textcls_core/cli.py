@@ -11,6 +11,7 @@ import typer
 from textcls_core.commands import (
     check,
     compare,
+    doctor,
     download,
     evaluate,
     experiments,
@@ -45,6 +46,7 @@ for command in (
         homework.mark,
         homework.assignment,
         download.download,
+        doctor.doctor,
     ),
 ):
     app.command()(command)

@@ -7,11 +7,11 @@ import pytest
 import torch
 from samples import planted, tiny, trained
 
-from textcls_core import TextClsError, load
+from textcls_core import TextClsError, TextClsWarning, load
 from textcls_core.models.base.options import GradientOptions
 from textcls_core.models.layers.recurrent import BiGRU
 from textcls_core.models.registry import MODELS
-from textcls_core.system.devices import memory_advice, resolve_device
+from textcls_core.system.devices import cuda_problem, memory_advice, resolve_device
 from textcls_core.training.loop import Optimisation
 from textcls_core.training.objectives import SingleLabel
 
@@ -28,9 +28,19 @@ def gpu(test):
     ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "cpu"), (False, False, "cpu")]
 )
 def test_auto_takes_cuda_or_the_cpu(monkeypatch, cuda, mps, expected):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr("textcls_core.system.devices.cuda_problem", lambda: "" if cuda else "none")
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert resolve_device("auto").type == expected
+
+
+def test_a_card_that_pytorch_has_no_kernels_for_is_passed_over(monkeypatch):
+    def fail(*arguments, **settings):
+        raise RuntimeError("CUDA error: no kernel image is available\nMore lines")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    with pytest.warns(TextClsWarning, match="so the CPU is used: CUDA error: no kernel image is available$"):
+        assert cuda_problem.__wrapped__()
 
 
 def test_running_out_of_memory_names_the_remedy():

@@ -23,7 +23,7 @@ from textcls_core.data.unlabelled import read_unlabelled
 from textcls_core.models.base.options import FILE_OPTIONS, Options
 from textcls_core.models.registry import MODELS, model_spec
 from textcls_core.system import paths
-from textcls_core.system.devices import keep_freed_memory
+from textcls_core.system.devices import keep_freed_memory, resolve_device
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, ignoring_stop, silent
@@ -123,6 +123,8 @@ class Job(BaseModel):
         for name in (*FILE_OPTIONS, "unlabelled"):
             if options.get(name) and (file := Path(options[name]).expanduser()).is_file():
                 options[name] = (file.name, file.stat().st_size, file.stat().st_mtime_ns)
+        if (device := resolve_device(self.device).type) != "cpu":  # which rounds differently
+            options["device"] = device
         facts = (model_spec(self.model).version, self.model, sorted(options.items()), self.seed, corpus.fingerprint)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 

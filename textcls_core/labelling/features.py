@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
-import torch
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from textcls_core.models.families.pretrained.sentence_encoder import SentenceEncoder, quick_backbone
+from textcls_core.system.devices import default_device, resolve_device
 from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.language import Language
 from textcls_core.text.tokens import tokenise
@@ -48,7 +48,7 @@ class Features:
         is_quick = encode and sum(map(len, texts)) <= _ENCODER_READS.get(language, _ENCODER_READS_OF_OTHERS)
         if not (backbone := is_quick and quick_backbone(language)):
             return cls(rows, tf_idf, None, np.zeros(0))
-        encoder = SentenceEncoder.on(backbone, torch.device("cpu"))
+        encoder = SentenceEncoder.on(backbone, resolve_device(default_device()))
         vectors = encoder.vectors(texts, report, cache=True)
         centre = vectors.mean(axis=0)
         return cls(sparse.hstack([rows, normalize(vectors - centre)], format="csr"), tf_idf, encoder, centre)

@@ -15,6 +15,7 @@ from textcls_core.labelling.pool import Labels, Pool
 from textcls_core.labelling.shares import Rows
 from textcls_core.labelling.start import Start
 from textcls_core.system.background import WorkQueue
+from textcls_core.system.devices import default_device
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import message_of
 from textcls_core.system.progress import Progress, ProgressCallback, silent
@@ -92,7 +93,7 @@ class Learner:
         with self._reading:
             self._features = self._features or Features.of(self.pool.texts, self.language, report)
             if self._start[0] != name:
-                self._start = name, Start.of(load(name, "cpu"), self.pool.texts, report) if name else None
+                self._start = name, Start.of(load(name, default_device()), self.pool.texts, report) if name else None
             return Guesser.of(self._features, self._start[1], labels.descriptions, labels.settings.several)
 
     def learn(self, labels: Labels, report: ProgressCallback = silent) -> Learned:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import torch
 from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
@@ -19,6 +18,7 @@ from sklearn.preprocessing import normalize
 from textcls_core.labelling.clauses import Clauses
 from textcls_core.labelling.features import Features
 from textcls_core.models.families.pretrained.sentence_encoder import SentenceEncoder, quick_backbone
+from textcls_core.system.devices import default_device, resolve_device
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
@@ -131,7 +131,7 @@ def find_themes(texts: Sequence[str], count: int | None = None, report: Progress
     if backbone := quick_backbone(language):
         vectors = _encoded(
             clauses.without_subject(),
-            SentenceEncoder.on(backbone, torch.device("cpu"), max_pieces=48),
+            SentenceEncoder.on(backbone, resolve_device(default_device()), max_pieces=48),
             language,
             report,
         )

@@ -5,23 +5,42 @@ import os
 import platform
 import re
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import cache
 
 import torch
 
-from textcls_core.system.errors import OUT_OF_MEMORY, TextClsError
+from textcls_core.system.errors import OUT_OF_MEMORY, TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
 
+NO_CUDA = Message("PyTorch finds no CUDA GPU. Either there is none, or this build of PyTorch is for the CPU alone.")
 _LOCKS = {"mps": threading.RLock()}
 # Only CUDA has a class for running out of memory. Elsewhere PyTorch raises a RuntimeError with these words.
 _CPU_IS_FULL = re.compile("DefaultCPUAllocator|bad_alloc|bad allocation")
 _GPU_IS_FULL = re.compile("out of memory|Invalid buffer size")
 
 
+@cache
+def cuda_problem() -> str:
+    """Why CUDA cannot be used. Empty if it can. PyTorch also reports a card that is too old for its kernels."""
+    if not torch.cuda.is_available():
+        return NO_CUDA
+    try:
+        (torch.ones(2, device="cuda") * 2).sum().item()
+    except RuntimeError as error:
+        problem = Message(
+            "This PyTorch cannot compute on your GPU, so the CPU is used: {cause}", cause=str(error).partition("\n")[0]
+        )
+        warnings.warn(problem, TextClsWarning, stacklevel=2)
+        return problem
+    return ""
+
+
 def available_devices() -> list[str]:
     """The devices of this machine. The first is the one that `auto` takes."""
-    found = {"cuda": torch.cuda.is_available(), "cpu": True, "mps": torch.backends.mps.is_available()}
+    found = {"cuda": not cuda_problem(), "cpu": True, "mps": torch.backends.mps.is_available()}
     return [name for name, present in found.items() if present]
 
 
@@ -33,7 +52,7 @@ def default_device() -> str:
 def resolve_device(name: str) -> torch.device:
     """`auto` takes CUDA, or else the CPU. Apple's MPS has no fast GRU, so it is used only by request."""
     devices = available_devices()
-    numbered = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    numbered = [f"cuda:{index}" for index in range(torch.cuda.device_count() * ("cuda" in devices))]
     if name not in ["auto", *devices, *numbered]:
         raise TextClsError(
             Message(

@@ -71,7 +71,9 @@ class Optimisation:
         self.device, self.parameters = device_of(network), list(network.parameters())
         self.class_weights = None if class_weights is None else torch.tensor(class_weights).float().to(self.device)
         self.adversarial = getattr(options, "adversarial", 0)
-        gains = self.device.type == "cuda" or network.bfloat16_on_cpu
+        # Under autocast, cuDNN runs a recurrent layer in float16, whose small gradients vanish without loss scaling.
+        is_recurrent = any(isinstance(layer, torch.nn.RNNBase) for layer in network.modules())
+        gains = (self.device.type == "cuda" and not is_recurrent) or network.bfloat16_on_cpu
         self.mixed = options.mixed_precision and gains and has_bfloat16(self.device)
         groups = [(group, share) for group, share in network.parameter_groups() if group]
         settings = [{"params": group, "peak": options.learning_rate * share} for group, share in groups]

@@ -60,7 +60,7 @@ def reading(backbone: Backbone) -> Iterator[dict[str, Any]]:
             logging.enable_progress_bar()
 
 
-@lru_cache(_KEPT)
+@lru_cache(2 * _KEPT)  # one on a GPU is on the CPU too
 def _model(backbone: Backbone, device: torch.device) -> nn.Module:
     from transformers import AutoModel
 

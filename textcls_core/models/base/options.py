@@ -140,7 +140,8 @@ class GradientOptions(Options):
         0.5, ge=0, le=1, description=Message("With a teacher: how much its answer counts against a text's own label.")
     )
     mixed_precision: bool = Field(
-        True, description=Message("Train in bfloat16 on a CUDA GPU that has it. bert does so on such a CPU too.")
+        True,
+        description=Message("Train in bfloat16 on a CUDA GPU, unless the network is recurrent. bert can on a CPU too."),
     )
 
     def texts_per_step(self, texts: int) -> int:

@@ -53,7 +53,7 @@ def _config(classifier: HubClassifier) -> Any:
         return AutoConfig.from_pretrained(folder, **settings)
 
 
-@lru_cache(_KEPT)
+@lru_cache(2 * _KEPT)  # one on a GPU is on the CPU too
 def _model(classifier: HubClassifier, device: torch.device) -> Any:
     from transformers import MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING
 
@@ -76,7 +76,7 @@ def _model(classifier: HubClassifier, device: torch.device) -> Any:
     return model.requires_grad_(False).eval().to(device)
 
 
-@lru_cache(2 * _KEPT)
+@lru_cache(_KEPT)
 def _tokenizer(classifier: HubClassifier) -> HubTokenizer:
     from transformers import AutoTokenizer
 

@@ -128,7 +128,7 @@ def _check_same_answers(
                     "Padding changes the answer of {name}: a text gets other logits beside a longer one than alone. "
                     "The mask is False at padding. Multiply vectors by mask[..., None] before a sum or a "
                     "convolution, divide a mean by mask.sum(1), fill padding with -inf before a softmax or a "
-                    "maximum, and pack the input of a recurrent layer.",
+                    "maximum, and pack the input of a recurrent layer, with the lengths mask.sum(1).cpu().",
                     name=name,
                 )
             )

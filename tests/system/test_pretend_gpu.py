@@ -1,0 +1,130 @@
+"""Every family's work on a pretend GPU. pretend_cuda.py says what that cannot show."""
+
+import numpy as np
+import pytest
+import torch
+from backbones import build_classifier
+from pretend_cuda import PretendCuda
+from samples import planted, tiny
+from torch import nn
+
+from textcls_core import Embedding, load, register_model, zero_shot
+from textcls_core.experiments.job import Job
+from textcls_core.explain.picture import Picture
+from textcls_core.explain.stages import Trace
+from textcls_core.labelling.features import Features
+from textcls_core.models.backbones import loading
+from textcls_core.models.base.batch import Batch
+from textcls_core.models.families.hub import loading as hub_loading
+
+TEXTS, LABELS = planted(60)
+FAMILIES = [
+    "svm",
+    "knn",
+    "cgga",
+    "wca-dcnn",
+    "cahan-sum",
+    "att-bilstm",
+    "gcn-attention",
+    "transformer",
+    "frozen-encoder",
+    "bert",
+]
+
+
+@pytest.fixture(autouse=True)
+def gpu(monkeypatch, tiny_backbones, home):
+    monkeypatch.setattr("textcls_core.system.devices.cuda_problem", lambda: "")
+    pretended = {
+        "device_count": lambda: 1,
+        "is_bf16_supported": lambda **_: False,
+        "get_device_name": lambda *_: "Pretend",
+        "get_rng_state": lambda *_: torch.zeros(1, dtype=torch.uint8),
+        "set_rng_state": lambda *_: None,
+    }
+    for name, function in pretended.items():
+        monkeypatch.setattr(torch.cuda, name, function)
+    with PretendCuda():
+        yield
+    loading._model.cache_clear()
+    hub_loading._model.cache_clear()
+
+
+class Packed(nn.Module):
+    """As the advice of `register_model` says."""
+
+    def __init__(self, vocabulary_size, classes):
+        super().__init__()
+        self.embedding, self.gru, self.output = Embedding(vocabulary_size, 8), nn.GRU(8, 8), nn.Linear(8, classes)
+
+    def forward(self, ids, mask):
+        packed = nn.utils.rnn.pack_padded_sequence(self.embedding(ids), mask.sum(1).cpu(), True, False)
+        return self.output(self.gru(packed)[1][0])
+
+
+def use_every_way(model, folder):
+    assert model.trained_.device.type == "cuda"
+    model.save(folder)
+    np.testing.assert_allclose(load(folder, "cpu").predict_proba(TEXTS), load(folder).predict_proba(TEXTS), atol=1e-4)
+    for method in model.methods:
+        assert model.explain(TEXTS[0][:40], method).tokens
+    if model.trained_.spec.can("stages"):
+        assert Picture(Trace(model.trained_, TEXTS[0])).as_json()["columns"]
+
+
+class Killed(Exception):
+    pass
+
+
+@pytest.mark.parametrize("name", [*FAMILIES, "packed"])
+def test_a_model_trains_resumes_learns_from_a_teacher_and_is_explained(name, tmp_path, no_own_models):
+    register_model("packed", Packed)
+    teacher = tiny("frozen-encoder", device="auto").fit(TEXTS, LABELS)
+    model = tiny(name, device="auto", **({} if name in ("svm", "knn", "frozen-encoder") else {"epochs": 2}))
+    asked = {"teacher": teacher, "unlabelled": planted(10, seed=1)[0], "resume": tmp_path / "state"}
+
+    def kill(progress):
+        if progress.history:
+            raise Killed
+
+    if "epochs" in model.options:
+        with pytest.raises(Killed):
+            model.fit(TEXTS, LABELS, report=kill, **asked)
+        assert asked["resume"].exists()
+    use_every_way(model.fit(TEXTS, LABELS, **asked), tmp_path / "model")
+
+
+@pytest.mark.parametrize("kind", ["bert", "gpt2"])
+def test_a_hub_classifier(kind, tmp_path):
+    use_every_way(load(build_classifier(tmp_path / "hub", kind)), tmp_path / "model")
+
+
+def test_the_work_that_needs_no_labels(tmp_path):
+    assert Features.of(TEXTS, "en").encoder.network.centre.is_cuda
+    use_every_way(zero_shot(["好", "坏"], ["很好"] * 10), tmp_path / "model")
+
+
+def test_a_planted_mistake_is_caught(monkeypatch):
+    model = tiny("cgga", device="auto", epochs=1).fit(TEXTS, LABELS)
+    with pytest.raises(TypeError, match="to numpy"):
+        next(model.trained_.network.parameters()).detach().numpy()
+    monkeypatch.setattr(Batch, "tensor", lambda batch, array: torch.as_tensor(array))
+    with pytest.raises(RuntimeError, match="same device"):
+        model.predict(TEXTS)
+
+
+def test_a_trial_on_a_gpu_is_not_taken_for_one_on_the_cpu(corpus):
+    assert (
+        len(
+            {
+                Job(model="cgga", data="toy-order", device=name).key(corpus("toy-order"))
+                for name in ("auto", "cuda", "cpu")
+            }
+        )
+        == 2
+    )
+
+
+def test_the_doctor_checks_each_family(textcls):
+    found = textcls("doctor", "--json").json
+    assert found["device"] == "cuda" and [one["agrees"] for one in found["models"]] == [True] * 7
