@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 HEAVY = {
     *("torch", "captum", "safetensors", "sklearn", "scipy", "numpy", "pandas", "pyarrow", "gensim", "jieba", "opencc"),
     *("openpyxl", "chardet", "pydantic", "pooch", "joblib", "distributed", "streamlit", "altair", "sentencex"),
-    *("transformers", "peft", "huggingface_hub", "tqdm", "rjieba", "uvicorn", "matplotlib"),
+    *("transformers", "peft", "huggingface_hub", "tqdm", "rjieba", "uvicorn", "matplotlib", "pypinyin", "yaml"),
 }
 
 

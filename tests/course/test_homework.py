@@ -75,7 +75,7 @@ def test_test_scores_show_only_once_it_is_closed(textcls, home, tmp_path, models
             for row in textcls("assignment", "week 1", *flags, "--json").json
         ]
 
-    assert board() == [("Ada", 1, None), ("Bo", 0, None)] and len(assignment.board_rows()[0]) == 3
+    assert board() == [("Ada", 1, None), ("Bo", 0, None)] and len(assignment.board_rows()[0]) == 4
     assert board("--close", "--out", tmp_path / "marks.csv") == [("Ada", 1, 1), ("Bo", 0, 0)]
     assert "Ada,svm,100,100," in (tmp_path / "marks.csv").read_text("utf-8-sig")
     with pytest.raises(TextClsError, match="closed"):
@@ -91,7 +91,8 @@ def test_texts_that_a_visitor_can_read_are_never_the_hidden_ones(home):
 def test_an_assignment_of_format_1_opens(home):
     shutil.copytree(Path(__file__).parents[1] / "formats" / "others" / "assignments-1", home / "assignments")
     (assignment,) = assignments().values()
-    assert assignment.board() == json.loads((assignment.folder / "expected.json").read_text())
+    expected = json.loads((assignment.folder / "expected.json").read_text())
+    assert assignment.board() == [{"rank": rank} | row for rank, row in enumerate(expected, 1)]
     assert len(assignment.public_rows()) and assignment.about.closed
 
 

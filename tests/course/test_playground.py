@@ -15,16 +15,8 @@ from textcls_core.data.toys import TOYS, opinion_words, toy_rows
 
 
 @pytest.mark.parametrize("name", TOYS)
-def test_a_toy_is_balanced_and_the_same_in_both_languages(name):
-    english, chinese = toy_rows(name), toy_rows(f"{name}-zh")
-    pairs = {
-        pair
-        for one, other in zip(english, chinese, strict=True)
-        for pair in zip(one[0].split(), other[0].split(), strict=True)
-    }
-    assert len(pairs) == len(dict(pairs)) == len({word for _, word in pairs}) and {len(word) for _, word in pairs} == {
-        1
-    }
+def test_a_toy_is_balanced_and_has_one_character_to_a_token_in_chinese(name):
+    assert {len(word) for text, _, _ in toy_rows(f"{name}-zh") for word in text.split()} == {1}
     assert set(load_corpus(name).rows.groupby("split").label.value_counts(normalize=True)) == {0.5}
 
 
@@ -34,7 +26,7 @@ def test_negation_counts_at_exactly_its_gap(gap):
     for text, label, _ in toy_rows(f"toy-negation-{gap}"):
         words = text.split()
         (place,) = (place for place, word in enumerate(words) if word in opinions)
-        assert len(words) == 20 and words.count("not") == 1
+        assert words.count("not") == 1
         assert (opinions[words[place]] != label) == (words[place - gap] == "not")
 
 

@@ -101,7 +101,7 @@ def test_the_shipped_taught_models_on_everyday_sentences(language, shipped):
     model = shipped(f"{language}-reviews/cahan-taught")
     opinions, neutral = answered(model, language, "validation")
     assert opinions.right.mean() >= 0.88 and opinions.unsure.mean() <= 0.15 and neutral.unsure.mean() >= 0.7
-    assert "frozen-encoder" in model.card_.teacher
+    assert model.card_.teacher.startswith("bert;")
 
 
 @pytest.mark.parametrize("language", ["zh", "en"])

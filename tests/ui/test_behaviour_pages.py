@@ -12,7 +12,7 @@ from textcls_core.experiments.job import Job
 def test_a_hub_model_is_downloaded_when_asked_matched_to_a_corpus_and_compared(browser, hub, home, tmp_path):
     save_planted("mine")
     finished(Job(model="svm", data="mine"))
-    folder = build_classifier(tmp_path / "served", labels=("LABEL_0", "LABEL_1"))
+    folder = build_classifier(tmp_path / "served", labels=("LABEL_0", "LABEL_1", "ODD"))
     hub.files = {file.name: file.read_bytes() for file in folder.iterdir()}
     with server(home) as (_, address):
         page = new_page(browser, address)

@@ -112,7 +112,7 @@ def test_a_stopped_run_is_resumed(page):
     page.get_by_text("Advanced").click()
     fill(page, "Patience", 100)
     page.get_by_role("button", name="Start training").click()
-    expect(page.get_by_test_id("stMetric")).to_have_count(1)  # the example has two
+    wait_for(lambda: any(run.status().history for run in runs.runs()))
     page.get_by_role("button", name="Stop run").click()
     expect(alerts(page).filter(has_text="The best epoch so far is kept")).to_be_visible()
     (run,) = runs.runs()

@@ -1,5 +1,6 @@
 """A button acts on what was on screen, whatever has changed since."""
 
+import re
 import shutil
 
 import pytest
@@ -30,7 +31,7 @@ def test_the_run_and_the_assignment_that_were_shown_are_handed_in(page, homework
     assert [row["model"] for row in homework.board()] == ["svm"] and later.board() == []
     go(page, "Runs")
     go(page, "Homework")
-    expect(box(page, "Run")).to_have_value(f"#{shown.number + 1} Logistic regression · mine")
+    expect(box(page, "Run")).to_have_value(re.compile(f"^#{shown.number + 1} Logistic regression · validation"))
 
 
 def test_no_other_run_is_handed_in_for_one_that_was_deleted(page, homework):

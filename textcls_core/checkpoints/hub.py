@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Mapping
 
 from textcls_core.checkpoints.header import Card, Checkpoint, Header
-from textcls_core.data.label_spelling import spelled_as
 from textcls_core.models.backbones.download import fetch
 from textcls_core.models.backbones.hub_classifier import HubClassifier
 from textcls_core.system.errors import TextClsError, TextClsNote
@@ -26,7 +25,8 @@ def parse(name: str) -> tuple[HubClassifier, dict[str, str]]:
 
 
 def _renamed(labels: list[str], renames: Mapping[str, str]) -> list[str]:
-    new = dict(zip(spelled_as(renames, labels), renames.values(), strict=True))
+    by_letters = {label.casefold(): label for label in labels}
+    new = {old if old in labels else by_letters.get(old.casefold(), old): name for old, name in renames.items()}
     if unknown := [old for old in new if old not in labels]:
         raise TextClsError(
             Message("The model has no label {label!r}. It has: {names}.", label=unknown[0], names=", ".join(labels))

@@ -9,6 +9,7 @@ from textcls_core.commands import arguments as given
 from textcls_core.commands.destinations import MISTAKES, check_output
 from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
 from textcls_core.data.reading.table import Reading
+from textcls_core.data.writing import write_rows
 from textcls_core.system.errors import TextClsError
 
 if TYPE_CHECKING:
@@ -89,7 +90,6 @@ def _write_mistakes(path: Path, result: "Evaluation", corpus: str | None) -> Non
     """Stored answers have no texts, so those come from the corpus."""
     from textcls_core.data.corpus import is_available, named_corpus
     from textcls_core.data.multi_label import unpack
-    from textcls_core.data.writing import write_rows
     from textcls_core.evaluation.evaluation import with_texts
 
     rows = result.mistakes

@@ -16,10 +16,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from filelock import FileLock
 from pydantic import BaseModel
 
+from textcls_core.checkpoints.files import read_seen
+from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.checkpoints.run_folder import TAG_LENGTH
 from textcls_core.classifier import TextClassifier
 from textcls_core.course.marking import Mark, mark_model, with_copies_named
@@ -31,6 +34,7 @@ from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json, staged, write_json
+from textcls_core.training.seen import SeenTexts
 
 FORMAT = 1
 LONGEST_NAME, LONGEST_DESCRIPTION = 40, 5000
@@ -160,9 +164,8 @@ class Assignment:
         """The copies that students took of its training texts stay theirs."""
         shutil.rmtree(self.folder)
 
-    def fingerprint(self) -> str:
-        """That of a card whose model was trained on this assignment's texts."""
-        return Corpus("", self.public_rows()).fingerprint
+    def public_texts(self) -> SeenTexts:
+        return SeenTexts.of(self.public_rows()["text"])
 
     def mistakes_of(self, model: TextClassifier) -> pd.DataFrame:
         """On the validation texts."""
@@ -257,3 +260,12 @@ def set_assignment(name: str, corpus: Corpus, description: str = "") -> Assignme
             corpus.rows[corpus.rows["split"] != "test"].to_parquet(draft / "public.parquet", index=False)
             hidden.to_parquet(draft / "hidden.parquet", index=False)
     return assignment
+
+
+def fits(checkpoint: Checkpoint, public_texts: SeenTexts) -> bool:
+    """Whether most of what it was trained on is an assignment's. A student may add some texts, or use only a sample."""
+    seen = read_seen(checkpoint)
+    if seen is None:  # an older checkpoint does not say
+        return bool(checkpoint.card.train_texts)
+    shared = np.isin(seen.hashes, public_texts.hashes).sum()
+    return 2 * shared > min(len(seen.hashes), len(public_texts.hashes))

@@ -13,6 +13,7 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import Ridge
+from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize
 
 from textcls_core.labelling.clauses import Clauses
@@ -56,8 +57,6 @@ class Themes:
 
     def points(self) -> pd.DataFrame:
         """A sample of the clauses for a map: text, theme, and x and y from t-SNE."""
-        from sklearn.manifold import TSNE
-
         some = np.random.default_rng(0).permutation(len(self.vectors))[:_POINTS]
         layout = TSNE(perplexity=min(25, (len(some) - 1) / 3), max_iter=400, init="random", random_state=0)
         x, y = layout.fit_transform(self.vectors[some]).astype(float).round(2).T

@@ -59,7 +59,7 @@ def show() -> None:
         pd.DataFrame(counted, columns=titles), "counts", column_config=plots.percent_columns({titles[2]: titles[2]})
     )
     if st.button(t("These are raw counts. Report corrects them for the model's mistakes"), icon=":material/summarize:"):
-        files.held()["report"], st.session_state["report at once"] = upload.files, True
+        files.held()["report"], st.session_state["report_at_once"] = upload.files, True
         files.held().pop("checked", None)
         navigation.go("Report", pickers.choices_of(checkpoint))
 

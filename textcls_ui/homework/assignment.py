@@ -4,7 +4,14 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.course.assignments import LONGEST_DESCRIPTION, LONGEST_NAME, Assignment, assignments, set_assignment
+from textcls_core.course.assignments import (
+    LONGEST_DESCRIPTION,
+    LONGEST_NAME,
+    Assignment,
+    assignments,
+    fits,
+    set_assignment,
+)
 from textcls_core.course.marking import SAME_WEIGHTS
 from textcls_core.data.library import Library
 from textcls_core.runs import classroom
@@ -54,11 +61,11 @@ def _take_part(assignment: Assignment) -> None:
         saved = classroom.save_corpus(owner, Library(owner).free_name(about.name, rows), rows)
         navigation.go("Train", {"task": [saved]})
     st.markdown(t("**2.** Hand in your best run. A new one replaces your last."))
-    fingerprint = resources.cached(("assignment", assignment.folder, about.created), lambda _: assignment.fingerprint())
+    public = resources.cached(("assignment", assignment.folder, about.created), lambda _: assignment.public_texts())
     finished = {
         number: (one, one.checkpoint)
         for number, one in summaries(runs(owner=owner)).items()
-        if one.checkpoint and one.checkpoint.card.fingerprint == fingerprint
+        if one.checkpoint and fits(one.checkpoint, public)
     }
     if not finished:
         st.caption(t("You have not trained a model on this assignment's texts yet."))

@@ -6,13 +6,12 @@ from typing import Any
 
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.toys import CHINESE
+from textcls_core.models.backbones.hub_classifier import HUB_MODELS
 from textcls_core.runs.summary import RunSummary
 from textcls_core.system.messages import Message
 from textcls_ui.shell.translations import core, t
 
 MODELS = {
-    "hub-encoder": Message("Hub classifier"),
-    "hub-classifier": Message("Hub classifier"),
     "cgga": "CGGA",
     "cgg": Message("CGGA without attention"),
     "ccnn": "CNN",
@@ -115,7 +114,7 @@ OPTIONS = {
 
 def model(name: str) -> str:
     """A user's own model keeps the name that they gave it."""
-    return core(MODELS.get(name, name))
+    return t("Hub classifier") if name in HUB_MODELS else core(MODELS.get(name, name))
 
 
 def corpus(name: str) -> str:

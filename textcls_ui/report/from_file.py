@@ -60,7 +60,7 @@ def _report(checkpoint: Checkpoint, upload: uploads.Upload, sample: uploads.Uplo
         retitle = partial(choices.remember, f"title:{upload.files.digest}")
         shown.title_box(upload.table.name, title, choices.widget_key("title", title, retitle))
     key = ("report", resources.identity(checkpoint), upload.identity, sample and sample.identity, by)
-    is_asked = st.session_state.pop("report at once", False) or st.session_state.get("reported") == key
+    is_asked = st.session_state.pop("report_at_once", False) or st.session_state.get("reported") == key
     if not is_asked and not st.button(t("Make the report"), type="primary"):
         return
 

@@ -30,7 +30,7 @@ def keep() -> None:
         "session": st.session_state.setdefault("session", secrets.token_hex(8)),
         "delivered": st.session_state.get("delivered"),
         "choices": choices.everything(),
-        "linked": [*choices.LINKED, *["text"] * st.session_state.get("came with a text", False)],
+        "linked": [*choices.LINKED, *["text"] * st.session_state.get("came_with_text", False)],
         "run": secrets.token_hex(4),  # the script runs only when its data changes
     }
     scripts.mount(Path(__file__).with_name("memory.js"), "memory", data, {"delivery": None})

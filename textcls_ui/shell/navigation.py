@@ -178,7 +178,7 @@ def read_address(page: str) -> None:
     if shared := asked.get("text"):  # from the button Share
         choices.remember("text", shared[0])
         choices.forget("example")
-        st.session_state["came with a text"] = True
+        st.session_state["came_with_text"] = True
     for name, values in asked.items():
         if name in choices.LINKED and any(values):
             choices.remember(name, *values)

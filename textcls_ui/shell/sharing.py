@@ -12,11 +12,11 @@ _LONGEST = 7000  # of an address. Most proxies refuse one of over 8,000 characte
 
 def offer(text: str) -> None:
     """A page with a text calls this. The button is drawn at the page's end, when all its choices are known."""
-    st.session_state["to share"] = text
+    st.session_state["to_share"] = text
 
 
 def draw(page: str) -> None:
-    if (text := st.session_state.pop("to share", None)) is None:
+    if (text := st.session_state.pop("to_share", None)) is None:
         return
     chosen = {name: values for name, values in choices.linked().items() if name not in ("example", "auto")}
     query = urlencode(chosen | {"text": [text]}, doseq=True, errors="replace")
