@@ -1,12 +1,11 @@
 """The front page: classify a text or a file."""
 
+from importlib import import_module
+
 from textcls_ui.shell import frame, visitor, widgets
 from textcls_ui.shell.translations import t
 
-with frame.page("Classify"):
-    from textcls_ui.classify import answers, file, hub, own_classes
-
-    views = {"text": answers.show, "file": file.show, "classes": own_classes.show, "hub": hub.show}
+with frame.page("Classify", with_pytorch=False):
     titles = {"text": t("A text"), "file": t("A file"), "classes": t("Own classes")}
     if visitor.in_demo():
         del titles["file"]
@@ -14,4 +13,17 @@ with frame.page("Classify"):
         titles["hub"] = t("Hub model")
     with frame.title_row():
         opened = widgets.tabs("input", titles)
-    views[opened]()
+
+    # Each view is imported only when it is shown, and the text box can be used while PyTorch loads.
+    if opened == "text":
+        from textcls_ui.parts import text_box
+
+        checkpoints, text = text_box.with_models(most=6)
+        frame.load_pytorch()
+        from textcls_ui.classify import answers
+
+        answers.show(checkpoints, text)
+    else:
+        frame.load_pytorch()
+        module = {"file": "file", "classes": "own_classes", "hub": "hub"}[opened]
+        import_module(f"textcls_ui.classify.{module}").show()

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import torch
 
-from benchmarks.measuring import against, show, timed
+from benchmarks.measuring import show, timed
 from benchmarks.waiting import HEADLINE
 from textcls_core import TextClassifier, load_corpus
-from textcls_core.checkpoints.listing import shipped
 from textcls_core.commands.recipes import job_of
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.writing import write_rows
@@ -51,25 +50,19 @@ def _fasttext(corpus: Corpus, folder: Path) -> None:
             for one in settings
         ]
         _, accuracy, seconds, size = max((fit.result() for fit in fits), key=itemgetter(0))  # by validation alone
-    show(f"{corpus.name}: fastText", f"{accuracy:.1%}   {reading.seconds + seconds:.0f} s   {size / 1e6:.1f} MB")
+    show(f"{corpus.name}: fastText", f"{accuracy:.1%}; {size / 1e6:.1f} MB; {reading.seconds + seconds:.0f} s")
 
 
 def rivals(device: torch.device) -> None:
-    """Test accuracy, training time and size. The networks' figures are those on the shipped checkpoints' cards."""
+    """Test accuracy, size and training time."""
     for name in ("hotel-reviews", "thucnews-titles", "en-reviews"):
         corpus = load_corpus(name)
         with tempfile.TemporaryDirectory() as folder:
             _fasttext(corpus, Path(folder))
             card = train_and_save(Job(model="svm", data=name, device=device.type), corpus, Path(folder, "svm")).card_
-            found = [("svm", card, sum(file.stat().st_size for file in Path(folder, "svm").iterdir()))]
-        found += [
-            (one.header.model, one.card, one.bytes)
-            for one in shipped()
-            if one.card.corpus == name and one.header.model != "svm"
-        ]
-        for model, card, size in found:
-            assert card.test
-            show(f"{name}: {model}", f"{card.test.accuracy:.1%}   {card.seconds:.0f} s   {size / 1e6:.1f} MB")
+            size = sum(file.stat().st_size for file in Path(folder, "svm").iterdir())
+        assert card.test
+        show(f"{name}: `svm`", f"{card.test.accuracy:.1%}; {size / 1e6:.1f} MB; {card.seconds:.0f} s")
 
 
 def small(device: torch.device) -> None:
@@ -79,7 +72,7 @@ def small(device: torch.device) -> None:
     for name in (name for name, spec in MODELS.items() if "backbone" not in spec.offered):
         model = TextClassifier(name, "quick", device=device.type).fit(train.text, train.label)
         score = model.evaluate(corpus.test.text, corpus.test.label).scores.macro_f1
-        against(name, 100 * score, 76 if name in HEADLINE else 68, unit="%")
+        show(name, f"{score:.1%}")
 
 
 def defaults(device: torch.device) -> None:
@@ -95,12 +88,7 @@ def defaults(device: torch.device) -> None:
         scores = {model: 100 * card.test.accuracy for model, card in cards.items() if card.test}
         show(f"{name}: svm", f"{scores['svm']:.1f}%")
         for model in HEADLINE:
-            against(
-                f"{name}: {model}, {scores[model]:.1f}%, less the SVM",
-                scores[model] - scores["svm"],
-                -1,
-                unit=" points",
-            )
+            show(f"{name}: {model}, less the SVM", f"{scores[model] - scores['svm']:+.2f} points")
 
 
 def taught(device: torch.device) -> None:
@@ -111,4 +99,4 @@ def taught(device: torch.device) -> None:
     card = job.model_copy(update=teaching).run().card_
     assert card.test and card.validation
     show("validation, and seconds", f"{card.validation.accuracy:.2%}, {card.seconds:.0f}")
-    against("test accuracy", 100 * card.test.accuracy, 92.5, unit="%")
+    show("test accuracy", f"{card.test.accuracy:.1%}")

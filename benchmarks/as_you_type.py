@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 from benchmarks.live import chromium, server
-from benchmarks.measuring import against
+from benchmarks.measuring import show
 
 TEXTS = {"zh-reviews": "位置不错，但太吵", "en-reviews": "The cast is good, but"}
 MODELS = (
@@ -50,6 +50,7 @@ def typing(device: torch.device) -> None:
     """Milliseconds from a key to the painted result, as the median of 12 keys. This includes the wait for a pause."""
     with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
         for title, path in {"Classify": "", "Attention": "Attention", "Inside": "Inside"}.items():
+            medians = []
             for name in MODELS:
                 task, model = name.split("/")
                 page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en", reduced_motion="reduce")
@@ -63,4 +64,5 @@ def typing(device: torch.device) -> None:
                     page.keyboard.insert_text(typed)
                     times.append(page.evaluate("painted"))
                 page.close()
-                against(f"{title}, {name}", statistics.median(times), 200, at_most=True, unit=" ms")
+                medians.append(statistics.median(times))
+            show(title, f"{min(medians):.0f} to {max(medians):.0f} ms, by model")

@@ -130,4 +130,4 @@ def limits(device: torch.device) -> None:
             child.rlimit(psutil.RLIMIT_DATA, (2 * 2**30, 2 * 2**30))
             message = child.communicate(timeout=60)[1].splitlines()[-1]
             assert child.returncode == 2 and "limit" in message, message
-            show(" ".join(words[:2]), f"{time.perf_counter() - started:.1f} s   {message}")
+            show(f"`textcls {' '.join(words[:2])}`", f"refused after {time.perf_counter() - started:.1f} s")

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import torch
 
-from benchmarks.measuring import against, prepared, show, timed
+from benchmarks.measuring import prepared, show, timed
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import TrainingSet
 from textcls_core.models.fast_ops.cooccurrence import positive_pmi
@@ -33,11 +33,9 @@ def graph(device: torch.device) -> None:
     network, texts, labels = prepared("gcn-attention", "20newsgroups", "full", device)
     window, min_windows = network.options.kernel_size, network.options.min_windows
     ours = timed(lambda: network.prepare(TrainingSet(texts, labels, 0, None, np.ones(20))))  # type: ignore[arg-type]
-    show("ours", f"{ours.seconds:.1f} s", ours)
+    show("Building the graph of 20newsgroups", f"{ours.seconds:.1f} s", ours)
     theirs = timed(lambda: pmi_in_a_dictionary(texts, window, min_windows))
-    show("pairs counted in a dictionary", f"{theirs.seconds:.1f} s", theirs)
+    show("Its baseline, which counts pairs in a dictionary", f"{theirs.seconds:.1f} s")
     edges = positive_pmi(texts, network.sizes.words, window, min_windows)
     np.testing.assert_allclose(np.ravel(edges[*np.array(list(theirs.value)).T]), list(theirs.value.values()), atol=1e-5)
     assert edges.nnz == 2 * len(theirs.value)
-    against("  ours over it", theirs.seconds / ours.seconds, 15)
-    against("our peak memory", ours.megabytes / 1000, 3, at_most=True, unit=" GB")

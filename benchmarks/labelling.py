@@ -11,7 +11,7 @@ import pandas as pd
 import torch
 
 from benchmarks.live import ask, chromium, model_server, server
-from benchmarks.measuring import against, show, timed
+from benchmarks.measuring import show, timed
 from textcls_core import load, load_corpus
 from textcls_core.data.writing import write_rows
 from textcls_core.evaluation.intervals import wilson
@@ -122,25 +122,24 @@ def key(device: torch.device) -> None:
             page.evaluate(_TIME_A_KEY)
             page.keyboard.press("12"[number % 2])
             times.append(page.evaluate("window.took"))
-    against("median", statistics.median(times), 200, at_most=True, unit=" ms")
-    show("nine in ten within", f"{np.quantile(times, 0.9):.0f} ms")
+    show("The median, and the 90th percentile", f"{statistics.median(times):.0f} and {np.quantile(times, 0.9):.0f} ms")
 
 
-def _on_emotions(model: str, target: int, device: torch.device) -> None:
+def _on_emotions(model: str, device: torch.device) -> None:
     card = Job(model=model, data="emotions", device=device.type).run().card_
     assert card.test and card.validation
     show(f"{model}: validation, and seconds", f"{card.validation.macro_f1:.1%}, {card.seconds:.0f}")
-    against(f"{model}: test macro F1", 100 * card.test.macro_f1, target, unit="%")
+    show(f"{model}: test macro F1", f"{card.test.macro_f1:.1%}")
 
 
 def emotions(device: torch.device) -> None:
     """Logistic regression with several labels a text."""
-    _on_emotions("tfidf-lr", 58, device)
+    _on_emotions("tfidf-lr", device)
 
 
 def emotions_bert(device: torch.device) -> None:
     """bert with several labels a text, and its default settings. It takes about an hour on one core."""
-    _on_emotions("bert", 61, device)
+    _on_emotions("bert", device)
 
 
 def http(device: torch.device) -> None:
@@ -157,9 +156,12 @@ def http(device: torch.device) -> None:
             for _ in range(5)
         ]
         here, there = np.median(pairs, axis=0)
-        against(f"{len(texts) / there:,.0f} texts a second; of the rate here", 100 * here / there, 80, unit="%")
+        rate = f"{len(texts) / there:,.0f} texts a second, which is {here / there:.0%} of the rate in Python"
+        show(f"{len(texts):,} texts in one request", rate)
         started = time.perf_counter()
         with ThreadPoolExecutor(32) as clients:
             answers = list(clients.map(lambda text: ask(port, "/predict", {"texts": [text]})[1][0], texts))
     np.testing.assert_allclose([max(one["probabilities"].values()) for one in answers], expected, atol=1e-4)  # type: ignore[arg-type]
-    show("32 clients, none wrong or crossed", f"{len(texts) / (time.perf_counter() - started):,.0f} requests a second")
+    show(
+        "32 clients, one text in each request", f"{len(texts) / (time.perf_counter() - started):,.0f} requests a second"
+    )

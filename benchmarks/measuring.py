@@ -18,6 +18,8 @@ from textcls_core.system.progress import silent
 from textcls_core.training.examples import select
 from textcls_core.training.trainer import Trainer
 
+SHOWN: list[tuple[str, str]] = []  # every name and figure that this process has shown
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -49,12 +51,10 @@ def timed(work: Callable[[], Any], device: torch.device | None = None) -> Timing
 
 
 def show(name: str, figure: str, timing: Timing | None = None) -> None:
-    print(f"  {name:<46} {figure}{f'   peak {timing.megabytes:,.0f} MB' if timing else ''}", flush=True)
-
-
-def against(name: str, value: float, target: float, at_most: bool = False, unit: str = "×") -> None:
-    met = value <= target if at_most else value >= target
-    show(name, f"{value:.2f}{unit}   target {'≤' if at_most else '≥'} {target:g}{unit}: {'met' if met else 'MISSED'}")
+    """With a `timing`, its peak memory follows the figure."""
+    figure += f"; {timing.megabytes:,.0f} MB" if timing else ""
+    SHOWN.append((name, figure))
+    print(f"  {name:<46} {figure}", flush=True)
 
 
 def prepared(

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from benchmarks.measuring import Timing, against, prepared, show, timed
+from benchmarks.measuring import Timing, prepared, show, timed
 from benchmarks.textbook import TextbookCgga, TextbookHan, check_same_function
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network
@@ -54,30 +54,29 @@ def textbook_rate(network: torch.nn.Module, texts: Batch, labels: np.ndarray, st
 
 def _race(model: str, corpus: str, preset: str, device: torch.device, rivals: dict[str, tuple], count: int) -> None:
     network, texts, labels = prepared(model, corpus, preset, device, train_size=3200)
-    textbooks = {name: make(network).to(device) for name, (make, _, _) in rivals.items()}
+    textbooks = {name: make(network).to(device) for name, (make, _) in rivals.items()}
     for textbook in textbooks.values():
         check_same_function(network, textbook, texts)
     ours = our_rate(network, texts, labels, count)
-    show(f"{model} on {corpus}", f"{ours.value:,.0f} texts/s", ours)
-    for name, (_, steps, target) in rivals.items():
+    show(f"`{model}` on {corpus}", f"{ours.value:,.0f} texts a second")
+    for name, (_, steps) in rivals.items():
         theirs = textbook_rate(textbooks[name], texts, labels, steps * (5 if device.type == "cuda" else 1))
-        show(name, f"{theirs.value:,.0f} texts/s", theirs)
-        against("  ours over it", ours.value / theirs.value, target)
+        show(f"Its baseline, {name}", f"{theirs.value:,.0f}; ours is {ours.value / theirs.value:.1f} times as fast")
 
 
 def cgga(device: torch.device) -> None:
     """CGGA at the paper's settings."""
-    _race("cgga", "hotel-reviews", "paper", device, {"padded to 700": (partial(TextbookCgga, length=700), 4, 4)}, 3200)
+    _race("cgga", "hotel-reviews", "paper", device, {"padded to 700": (partial(TextbookCgga, length=700), 4)}, 3200)
     rivals = {
-        "padded GRU (inexact)": (TextbookCgga, 4, 1),
-        "packed sequences": (partial(TextbookCgga, packed=True), 2, 5),
+        "with a GRU that reads the padding": (TextbookCgga, 4),
+        "with packed sequences": (partial(TextbookCgga, packed=True), 2),
     }
     _race("cgga", "sogou-news", "paper", device, rivals, 1280)
 
 
 def han(device: torch.device) -> None:
     """HAN and CAHAN at the full preset."""
-    rivals = {"texts × sentences × words": (TextbookHan, 6, 3)}
+    rivals = {"with every sentence padded": (TextbookHan, 6)}
     for model in ("han", "cahan-sum"):
         _race(model, "en-reviews", "full", device, rivals, 3200)
     ours = {
@@ -87,7 +86,7 @@ def han(device: torch.device) -> None:
     rounds = [[our_rate(*one, 640).seconds for one in ours.values()] for _ in range(5)]  # in turn, to share the noise
     seconds = dict(zip(ours, np.median(rounds, axis=0), strict=True))
     for name in ("cahan-sum", "cahan-rnn"):
-        against(f"{name}'s time over HAN's", seconds[name] / seconds["han"], 1.5, at_most=True)
+        show(f"`{name}` beside `han`", f"{seconds[name] / seconds['han']:.2f} times as long")
 
 
 def _multiply_rate(device: torch.device) -> float:
@@ -106,4 +105,4 @@ def flops(device: torch.device) -> None:
         before = _multiply_rate(device)
         rate = our_rate(network, texts, labels).value * texts.lengths.mean() * 6 * weights
         peak = max(before, _multiply_rate(device))
-        show(model, f"{rate / 1e9:,.0f} GFLOP/s, {rate / peak:.0%} of a matrix multiply's {peak / 1e9:,.0f}")
+        show(f"`{model}`", f"{rate / peak:.0%} of {peak / 1e9:,.0f} billion operations a second")

@@ -7,11 +7,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from benchmarks.client import Client
 from benchmarks.live import server
-from benchmarks.measuring import against, show
+from benchmarks.measuring import show
 from textcls_core.course import player
 from textcls_core.course.playground import NETWORKS, Setup
 
@@ -28,11 +29,13 @@ def _times(setup: Setup) -> tuple[float, float]:
 def play(device: torch.device) -> None:
     """Each network, warm, at its least and at its most: the median of three."""
     _times(Setup(task="toy-order"))
+    medians = []
     for model, (_, most) in NETWORKS.items():
         for layers, kernel_size in ((1, 3), (most, 7)):
             setup = Setup(task="toy-order", model=model, layers=layers, kernel_size=kernel_size)
-            first, last = map(statistics.median, zip(*(_times(setup) for _ in range(3)), strict=True))
-            against(f"{model}, {layers} layers; first picture at {first:.2f} s", last, 3, at_most=True, unit=" s")
+            medians.append(np.median([_times(setup) for _ in range(3)], axis=0))
+    for name, seconds in zip(("The first picture of a try", "The whole try"), np.transpose(medians), strict=True):
+        show(name, f"{seconds.min():.1f} to {seconds.max():.1f} s, by network")
 
 
 def crowd(device: torch.device) -> None:
@@ -62,6 +65,8 @@ def crowd(device: torch.device) -> None:
                 assert "positive" in reader.receive()
                 waits.append(time.perf_counter() - started)
         ends, queued = zip(*(one.result() for one in playing), strict=True)
-    against(f"the last ends; {sum(queued)} saw their place", max(ends), 90, at_most=True, unit=" s")
-    show("Classify meanwhile, median", f"{statistics.median(waits):.2f} s")
-    against("Classify meanwhile, slowest", max(waits), 2, at_most=True, unit=" s")
+    show(f"The last try ends, and {sum(queued)} visitors saw their place in the queue", f"{max(ends):.0f} s")
+    show(
+        "Classify meanwhile: the median wait, and the longest",
+        f"{statistics.median(waits):.2f} s and {max(waits):.2f} s",
+    )

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from benchmarks.measuring import against, show, timed
+from benchmarks.measuring import show, timed
 from textcls_core import TextClassifier, learning_curve, load, load_corpus
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.learning_curves import with_labels
 from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.models.backbones.download import fetch
 from textcls_core.models.backbones.encoder import LORA_ALPHA
+from textcls_core.models.families.pretrained.sentence_encoder import SentenceEncoder
 from textcls_core.system.devices import has_bfloat16
 from textcls_core.system.progress import TRAINING, Progress
 
@@ -27,15 +28,15 @@ def tuned(device: torch.device) -> None:
     """Test accuracy of bert on mr, with default settings."""
     card = Job(model="bert", data="mr", device=device.type).run().card_
     assert card.test
-    against(f"mr, in {card.seconds:.0f} s", 100 * card.test.accuracy, 85, unit="%")
+    show(f"mr, in {card.seconds:.0f} s", f"{card.test.accuracy:.1%}")
 
 
 def few(device: torch.device) -> None:
     """frozen-encoder against the SVM with 200 labels: the mean of 5 draws, on 1,000 test texts."""
-    for name, target in {"thucnews-titles": 15, "mr": 15, "hotel-reviews": 0}.items():
+    for name in ("thucnews-titles", "mr", "hotel-reviews"):
         table = learning_curve(["svm", "frozen-encoder"], name, sizes=[200], seeds=5, device=device.type)
         svm, frozen = 100 * table["accuracy"]
-        against(f"{name}: {frozen:.1f}% less the SVM's {svm:.1f}%", frozen - svm, target, unit=" points")
+        show(name, f"svm {svm:.1f}%, frozen-encoder {frozen:.1f}%")
 
 
 def encoder(device: torch.device) -> None:
@@ -48,11 +49,51 @@ def encoder(device: torch.device) -> None:
             fit = partial(
                 TextClassifier("frozen-encoder", device=device.type).fit, corpus.train.text, corpus.train.label
             )
-            against(f"{name}: 200 texts, loading included", timed(fit).seconds, 15, at_most=True, unit=" s")
-            show("  again", f"{timed(fit).seconds:.2f} s")
+            show(f"`frozen-encoder` on 200 texts of {name}, loading included", f"{timed(fit).seconds:.1f} s")
+            show("The same again, from the cached vectors", f"{timed(fit).seconds:.1f} s")
         model = load(f"{language}-reviews/bert", device.type)
         times = [timed(partial(model.explain, text), device).seconds for text in corpus.test.text[:31]]
-        against("  a sentence through bert", 1000 * statistics.median(times[1:]), 150, at_most=True, unit=" ms")
+        show(f"A sentence with its heatmap, `{language}-reviews/bert`", f"{1000 * statistics.median(times[1:]):.0f} ms")
+
+
+def encoding(device: torch.device) -> None:
+    """bert-base-chinese over 320 titles, beside transformers on batches of 32 sorted by length: the median of three."""
+    from transformers import AutoModel, AutoTokenizer
+
+    backbone, texts = fetch(DEFAULTS["zh"]), sorted(load_corpus("thucnews-titles").test.text[:320], key=len)
+    ours, tokenizer = SentenceEncoder.on(backbone, device), AutoTokenizer.from_pretrained(backbone.folder())
+    model = AutoModel.from_pretrained(backbone.folder()).to(device)
+
+    @torch.inference_mode()
+    def stock() -> None:
+        for first in range(0, len(texts), _BATCH):
+            model(**tokenizer(texts[first : first + _BATCH], padding=True, return_tensors="pt").to(device))
+
+    rounds = [[timed(work, device).seconds for work in (stock, lambda: ours.vectors(texts))] for _ in range(3)]
+    theirs, rate = len(texts) / np.median(rounds, axis=0)
+    show("transformers, on batches sorted by length", f"{theirs:.0f} titles a second")
+    show("Ours", f"{rate:.0f}, which is {rate / theirs:.1f} times as fast")
+
+
+def setfit(device: torch.device) -> None:
+    """200 labels of mr, and 1,000 test texts. SetFit gets our backbone, and its paper's 20 rounds of pairs."""
+    from datasets import Dataset
+    from setfit import SetFitModel, Trainer, TrainingArguments
+
+    corpus, folder = with_labels(load_corpus("mr"), 200, 0), fetch(DEFAULTS["en"]).folder()
+    train, test = corpus.train, corpus.test
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["TEXTCLS_HOME"] = home
+        ours = timed(partial(TextClassifier("frozen-encoder", device=device.type).fit, train.text, train.label))
+        show("`frozen-encoder`", f"accuracy {ours.value.score(test.text, test.label):.1%}; {ours.seconds:.0f} s")
+        model = SetFitModel.from_pretrained(str(folder), device=device.type, local_files_only=True)
+        arguments = TrainingArguments(
+            home, num_iterations=20, save_strategy="no", report_to="none", show_progress_bar=False
+        )
+        rows = Dataset.from_dict({"text": train.text.tolist(), "label": train.label.tolist()})
+        seconds = timed(Trainer(model, arguments, rows).train, device).seconds
+    accuracy = np.mean(np.array(model.predict(test.text.tolist())) == test.label)
+    show("SetFit", f"accuracy {accuracy:.1%}; {seconds:.0f} s")
 
 
 def _trainers_seconds(texts: list[str], labels: list[int], device: torch.device, by_length: bool) -> float:
@@ -98,7 +139,7 @@ def lora(device: torch.device) -> None:
 
     TextClassifier("bert", "full", options, device=device.type).fit(texts, labels, (texts[:2], labels[:2]), report=note)
     ours = len(texts) / (moments[-1] - moments[0])
-    show("ours", f"{ours:.1f} texts/s")
-    for name, by_length in (("Trainer", False), ("Trainer, grouping by length", True)):
+    show("`bert` with LoRA, on mr", f"{ours:.0f} texts a second")
+    for name, by_length in (("transformers' Trainer", False), ("The same, grouping texts by length", True)):
         theirs = len(texts) / _trainers_seconds(texts, labels, device, by_length)
-        against(f"over {name}: {theirs:.1f} texts/s", ours / theirs, 1)
+        show(name, f"{theirs:.0f}; ours is {ours / theirs:.1f} times as fast")

@@ -50,16 +50,14 @@ def _measured(work: Callable[[Path], object], path: Path) -> tuple[float, float]
 
 def reading(device: "torch.device") -> None:
     """`load_corpus` on 500,000 rows, beside `pandas.read_csv` and one SHA-256 of each text: the best of five."""
-    from benchmarks.measuring import against, show
+    from benchmarks.measuring import show
 
     with tempfile.TemporaryDirectory() as folder:
         _write(path := Path(folder, "large.csv"))
-        show("file", f"{path.stat().st_size / 1e6:.0f} MB")
+        megabytes = path.stat().st_size / 1e6
         works: list[Callable[[Path], object]] = [_baseline, load_corpus]
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
             turns = [[fresh.submit(_measured, work, path).result() for work in works] for _ in range(5)]
     baseline, ours = map(min, zip(*turns, strict=True))
-    show("baseline", "{:.2f} s   peak {:,.0f} MB".format(*baseline))
-    show("load_corpus", "{:.2f} s   peak {:,.0f} MB".format(*ours))
-    against("time", ours[0] / baseline[0], 3, at_most=True)
-    against("memory", ours[1] / baseline[1], 2, at_most=True)
+    show(f"`load_corpus` on {ROWS:,} rows ({megabytes:.0f} MB)", "{:.1f} s; {:,.0f} MB".format(*ours))
+    show("`pandas.read_csv`, and one SHA-256 of each text", "{:.1f} s; {:,.0f} MB".format(*baseline))

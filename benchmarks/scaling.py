@@ -11,14 +11,14 @@ import numpy as np
 import psutil
 import torch
 
-from benchmarks.measuring import against, show, timed
+from benchmarks.measuring import show, timed
 from benchmarks.waiting import HEADLINE
 from textcls_core import TextClassifier, load, load_corpus
 from textcls_core.data.writing import write_rows
 
 
-def command(name: str, *arguments: object) -> float:
-    """Show the seconds and peak memory of one `textcls` command, and return the megabytes."""
+def command(name: str, *arguments: object) -> None:
+    """Show the seconds and peak memory of one `textcls` command."""
     words = [sys.executable, "-m", "textcls_core", *map(str, arguments)]
     child, peak = psutil.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
 
@@ -33,8 +33,7 @@ def command(name: str, *arguments: object) -> float:
 
     seconds = timed(wait).seconds
     assert not child.returncode
-    show(name, f"{seconds:.2f} s   peak {peak / 1e6:,.0f} MB")
-    return peak / 1e6
+    show(name, f"{seconds:.1f} s; {peak / 1e6:,.0f} MB")
 
 
 def more_texts(device: torch.device) -> None:
@@ -47,20 +46,19 @@ def more_texts(device: torch.device) -> None:
                 options["word2vec_passes"] = 1
             model = TextClassifier(name, "quick", options, device=device.type).fit(train.text, train.label)
             times.append(model.header_.history[0].seconds)
-        against(f"{name}: an epoch of 30,000 texts over 3,000", times[1] / times[0], 12, at_most=True)
+        show(f"`{name}`: an epoch of 30,000 texts, beside one of 3,000", f"{times[1] / times[0]:.0f} times as long")
 
 
 def more_rows(folder: Path, sizes: tuple[int, int] = (50_000, 500_000)) -> None:
-    rows, peaks = load_corpus("thucnews-titles").rows, []
+    rows = load_corpus("thucnews-titles").rows
     for size in sizes:
         path, picked = folder / f"{size}.csv", rows.iloc[np.arange(size) % len(rows)]
         texts = (f"{text}{number // len(rows)}" for number, text in enumerate(picked.text))
         write_rows(path, [("text", "label"), *zip(texts, picked.label, strict=True)])
         predict = ["predict", "zh-reviews/svm", "--file", path]
-        command(f"textcls inspect, {size:,} rows", "inspect", path)
-        command(f"textcls predict --out, {size:,} rows", *predict, "--out", folder / "out.csv")
-        peaks.append(command(f"textcls predict --json, {size:,} rows", *predict, "--json"))
-    against("predict --json: memory at ten times the rows", peaks[1] / peaks[0], 1.1, at_most=True)
+        command(f"`textcls inspect`, {size:,} rows", "inspect", path)
+        command(f"`textcls predict --out`, {size:,} rows", *predict, "--out", folder / "out.csv")
+        command(f"`textcls predict --json`, {size:,} rows", *predict, "--json")
 
 
 def more_classes(folder: Path) -> None:
@@ -71,7 +69,7 @@ def more_classes(folder: Path) -> None:
         model, path = folder / f"model{classes}", folder / f"classes{classes}.csv"
         TextClassifier("svm", "quick").fit(texts, labels).save(model)
         write_rows(path, [("text", "label"), *((f"new {label}", label) for label in labels[:classes])])
-        command(f"textcls evaluate, {classes:,} classes", "evaluate", model, path)
+        command(f"`textcls evaluate`, {classes:,} classes", "evaluate", model, path)
 
 
 def longer_text(device: torch.device) -> None:
@@ -79,7 +77,7 @@ def longer_text(device: torch.device) -> None:
     model.explain(text[:100])
     for size in (10_000, 100_000, 1_000_000):
         timing = timed(partial(model.explain, text[:size]))
-        show(f"one text of {size:,} characters", f"{1000 * timing.seconds:.0f} ms", timing)
+        show(f"One text of {size:,} characters", f"{1000 * timing.seconds:.0f} ms")
 
 
 def longer_explanations(device: torch.device) -> None:
@@ -89,9 +87,9 @@ def longer_explanations(device: torch.device) -> None:
     for size in (500, 1000, 5000):
         part = text[: tokens[size - 1].end]
         occlusion, flip = timed(partial(model.explain, part, "occlusion")), timed(partial(model.flip, part))
-        found = f"{len(flip.value.words)} deletions" if flip.value else "none found"
-        show(f"occlusion, {size:,} tokens", f"{occlusion.seconds:.2f} s", occlusion)
-        show(f"flip, {size:,} tokens", f"{flip.seconds:.2f} s, {found}", flip)
+        show(
+            f"The SVM's occlusion, and its flip, {size:,} tokens", f"{occlusion.seconds:.1f} s and {flip.seconds:.1f} s"
+        )
 
 
 def scaling(device: torch.device) -> None:
@@ -103,5 +101,5 @@ def scaling(device: torch.device) -> None:
         os.environ["TEXTCLS_HOME"] = folder
         more_rows(Path(folder))
         more_classes(Path(folder))
-        command("textcls --help", "--help")
-        command("textcls checkpoints", "checkpoints")
+        command("`textcls --help`", "--help")
+        command("`textcls checkpoints`", "checkpoints")

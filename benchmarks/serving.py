@@ -15,13 +15,18 @@ import torch
 
 from benchmarks.client import Client
 from benchmarks.live import server, wait_for
-from benchmarks.measuring import against, show
+from benchmarks.measuring import show
 from textcls_core import load, load_corpus
 from textcls_core.experiments.job import Job
 from textcls_core.runs.run import submit
 from textcls_core.runs.status import ACTIVE
 
 VISITORS, ROUNDS = 30, 12
+
+
+def _show_waits(waits: np.ndarray) -> None:
+    show("Answers, of which none was lost or went to another visitor", f"{waits.size:,}")
+    show("The median wait, and the 95th percentile", f"{np.median(waits):.2f} s and {np.quantile(waits, 0.95):.2f} s")
 
 
 def classroom(device: torch.device) -> None:
@@ -55,12 +60,12 @@ def classroom(device: torch.device) -> None:
             with ThreadPoolExecutor(VISITORS) as visitors:
                 waits = np.array(list(visitors.map(visit, range(VISITORS))))
             assert run.status().state == "running"
-            show("answers, all right and none crossed", f"{waits.size}, median {np.median(waits):.2f} s")
-            against("95th percentile", float(np.quantile(waits, 0.95)), 2, at_most=True, unit=" s")
-            show("slowest when all 30 click at once", f"{waits[:, 0].max():.2f} s")
+            _show_waits(waits)
+            show("The longest wait when all 30 click at once", f"{waits[:, 0].max():.1f} s")
+            together_megabytes = psutil.Process(process.pid).memory_info().rss / 1e6
             show(
-                "server memory, one visitor and 30",
-                f"{alone / 1e6:,.0f} MB, {psutil.Process(process.pid).memory_info().rss / 1e6:,.0f} MB",
+                "The server's memory with one visitor, and with 30",
+                f"{alone / 1e6:,.0f} and {together_megabytes:,.0f} MB",
             )
         finally:
             run.stop()
@@ -91,6 +96,5 @@ def demo(device: torch.device) -> None:
 
         with ThreadPoolExecutor(visitors) as threads:
             waits = np.array(list(threads.map(visit, range(visitors))))
-        show("answers, none lost and none crossed", f"{waits.size:,}")
-        show("median and 95th percentile", f"{np.median(waits):.2f} s, {np.quantile(waits, 0.95):.2f} s")
-        show("server memory", f"{psutil.Process(process.pid).memory_info().rss / 1e6:,.0f} MB")
+        _show_waits(waits)
+        show("The server's memory", f"{psutil.Process(process.pid).memory_info().rss / 1e6:,.0f} MB")

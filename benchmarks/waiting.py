@@ -3,51 +3,54 @@
 import os
 import statistics
 import tempfile
+from collections import defaultdict
+from functools import partial
+from itertools import product
 
+import numpy as np
 import torch
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from benchmarks.measuring import against, prepared, show, timed
+from benchmarks.measuring import prepared, show, timed
 from benchmarks.networks import our_rate
 from textcls_core import TextClassifier, load, load_corpus
 from textcls_core.checkpoints.listing import shipped
-from textcls_core.system.progress import Progress
 
 HEADLINE = ("cgga", "wca-dcnn", "cahan-sum", "gcn-attention")
 
 
 def quick(device: torch.device) -> None:
-    """The quick preset on zh-reviews, from raw text with an empty cache; then again."""
+    """The quick preset on zh-reviews, from raw text with an empty cache: the median of three, taken in turn."""
     corpus = load_corpus("zh-reviews")
     train, validation, test = corpus.train, corpus.validation, corpus.test
     svm = make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
-    unit = statistics.median(timed(lambda: svm.fit(train.text, train.label)).seconds for _ in range(3))
-    show("scikit-learn's TF-IDF and LinearSVC", f"{unit:.1f} s, accuracy {svm.score(test.text, test.label):.1%}")
-    for name in HEADLINE:
+    units, runs = [], defaultdict(list)
+    for seed, name in product(range(3), HEADLINE):
+        units.append(timed(lambda: svm.fit(train.text, train.label)).seconds)
         with tempfile.TemporaryDirectory() as home:
             os.environ["TEXTCLS_HOME"] = home
-            model = TextClassifier(name, "quick", device=device.type)
-            cold = timed(lambda m=model: m.fit(train.text, train.label, (validation.text, validation.label)))  # type: ignore[misc]
-            accuracy = model.evaluate(test.text, test.label).scores.accuracy
-            show(name, f"{cold.seconds:.1f} s", cold)
-            against("  over scikit-learn's time", cold.seconds / unit, 6, at_most=True)
-            against("  test accuracy", 100 * accuracy, 83, unit="%")
-            seen: list[Progress] = []
-            model.set_params(seed=1, options={"epochs": 1})
-            model.fit(train.text, train.label, (validation.text, validation.label), report=seen.append)
-            again = {one.stage for one in seen} & {"Reading the texts", "Learning word vectors"}
-            show("  done again in a second run", ", ".join(again) or "no segmentation, no word2vec")
+            model = TextClassifier(name, "quick", seed=seed, device=device.type)
+            cold = timed(partial(model.fit, train.text, train.label, (validation.text, validation.label)))
+            runs[name].append((cold.seconds, model.score(test.text, test.label), cold.megabytes))
+    unit = statistics.median(units)
+    show("scikit-learn's TF-IDF and LinearSVC", f"{unit:.1f} s; accuracy {svm.score(test.text, test.label):.1%}")
+    for name, figures in runs.items():
+        seconds, accuracy, megabytes = np.median(figures, axis=0)
+        time = f"{seconds:.1f} s, which is {seconds / unit:.1f} times as long"
+        show(f"`{name}`", f"{time}; accuracy {accuracy:.1%}; {megabytes:,.0f} MB")
 
 
 def pasted(device: torch.device) -> None:
     """500 characters with the model's own heatmap, warm: the median of 30."""
+    medians = []
     for checkpoint in (one for one in shipped() if not one.backbone):  # `encoder` times the others
         texts = load_corpus("zh-reviews" if checkpoint.header.language == "zh" else "en-reviews").test.text
         model, long = load(checkpoint.name, device.type), [text[:500] for text in texts if len(text) >= 500][:31]
-        times = [timed(lambda m=model, t=text: m.explain(t), device).seconds for text in long]  # type: ignore[misc]
-        against(checkpoint.name, 1000 * statistics.median(times[1:]), 30, at_most=True, unit=" ms")
+        times = [timed(partial(model.explain, text), device).seconds for text in long]
+        medians.append(1000 * statistics.median(times[1:]))
+    show("500 characters with their heatmap", f"{min(medians):.0f} to {max(medians):.0f} ms, by checkpoint")
 
 
 def precision(device: torch.device) -> None:

@@ -20,6 +20,7 @@ from textcls_core import __version__
 from textcls_core.checkpoints import files
 from textcls_core.checkpoints.header import PREDICTIONS, Card, Checkpoint, Header, Summary
 from textcls_core.checkpoints.listing import find
+from textcls_core.checkpoints.loading import read_model
 from textcls_core.data.corpus import Corpus, is_available, named_corpus
 from textcls_core.data.label_spelling import spelled_as
 from textcls_core.data.multi_label import each_of, pack
@@ -33,7 +34,7 @@ from textcls_core.explain.faithfulness import Faithfulness, faithfulness
 from textcls_core.explain.flipping import Flip, find_flip
 from textcls_core.explain.instance import Instance
 from textcls_core.explain.methods import explain, methods_for
-from textcls_core.models.answers import Answer, answer
+from textcls_core.models.answers import Answer, classify
 from textcls_core.models.backbones.download import fetch
 from textcls_core.models.registry import model_spec
 from textcls_core.models.trained import TrainedModel
@@ -271,7 +272,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         """
         trained, strings = self._trained, as_texts(texts)
         parts = (strings[first : first + _TEXTS_AT_ONCE] for first in range(0, len(strings), _TEXTS_AT_ONCE))
-        return [one for part in parts for one in answer(trained, part, report)]
+        return [one for part in parts for one in classify(trained, part, report)]
 
     def _probabilities(self, texts: Iterable[Any], guess: bool) -> np.ndarray:
         answers = self.classify(texts)
@@ -527,8 +528,12 @@ def load(checkpoint: str | os.PathLike[str], device: str = "auto") -> TextClassi
 
 
 def opened(found: Checkpoint, device: str) -> TextClassifier:
+    return around(read_model(found, resolve_device(device)), found, device)
+
+
+def around(trained: TrainedModel, found: Checkpoint, device: str) -> TextClassifier:
+    """The classifier of a checkpoint whose model has been read already."""
     header = found.header
-    trained = files.read(found, resolve_device(device))
     test = Evaluation.stored(found) if (found.folder / PREDICTIONS).is_file() else None
     model = TextClassifier(header.model, header.preset, header.changes or None, header.seed, device, header.language)
     return model.holding(trained, header, found.card, test, files.read_seen(found))

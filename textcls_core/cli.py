@@ -26,6 +26,7 @@ from textcls_core.commands import (
 )
 from textcls_core.models.plugins import use_plugins
 from textcls_core.system.errors import OUT_OF_MEMORY, TextClsError, TextClsNote, TextClsWarning
+from textcls_core.system.starting import collect_garbage_seldom
 
 app = typer.Typer(
     help="Classify Chinese and English text, see why, and train the model again.",
@@ -87,6 +88,7 @@ def _show_warning(shown: set[str], message: Warning | str, category: type[Warnin
 
 
 def main(arguments: list[str] | None = None) -> None:
+    collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):  # a pipe on Windows would otherwise refuse Chinese
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -126,7 +126,7 @@ def test_a_file_is_read_only_as_far_as_it_has_been_classified(tmp_path):
     table = open_table(write_csv(tmp_path / "in.csv", [["text"], *([text] for text in planted(3000)[0])]), Reading())
     columns, rows, read = choose(table, Reading(), labelled=False), table.rows, []
     table.rows = lambda: (read.append(row) or row for row in rows())
-    next(classify_rows(trained("svm"), table, columns))
+    next(classify_rows(trained("svm").trained_, table, columns))
     assert len(read) == 500
 
 

@@ -19,7 +19,7 @@ from textcls_core.labelling.classify_file import ClassifiedFile
 
 def classified(path, **reading):
     found = preview(path, Reading(**reading), labelled=False)
-    return ClassifiedFile.of(trained("svm"), found.table, found.columns)
+    return ClassifiedFile.of(trained("svm").trained_, found.table, found.columns)
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "parquet"])

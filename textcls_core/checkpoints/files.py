@@ -1,29 +1,21 @@
-"""Writing a trained model to a folder and reading it back. Nothing is pickled."""
+"""Writing a trained model to a folder, and checking that all of it can be read. Nothing is pickled."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load, save
+from safetensors.torch import save
 
 from textcls_core.checkpoints import header as names
 from textcls_core.checkpoints.header import MAX_ROWS, Card, Checkpoint, Header, damaged, read_table
+from textcls_core.checkpoints.loading import read_model, read_parts, reading
 from textcls_core.checkpoints.predictions import read_predictions
-from textcls_core.models.base.featuriser import Featuriser
-from textcls_core.models.base.spec import ModelSpec
-from textcls_core.models.registry import checkpoint_spec
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import running_on
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, message_of
 from textcls_core.system.storage import file_digest, is_clutter, staged, write_json
-from textcls_core.text.vocabulary import Vocabulary
-from textcls_core.training.objectives import MultiLabel, SingleLabel
 from textcls_core.training.seen import SeenTexts
 
 
@@ -109,64 +101,11 @@ def write(
         ) from error
 
 
-@contextmanager
-def _reading(checkpoint: Checkpoint, part: str) -> Iterator[None]:
-    try:
-        yield
-    except TextClsError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-        raise damaged(checkpoint.name, part) from error
-
-
-def _read_parts(checkpoint: Checkpoint) -> tuple[ModelSpec, Featuriser, dict[str, torch.Tensor]]:
-    header, folder = checkpoint.header, checkpoint.folder
-    spec = checkpoint_spec(header.model, checkpoint.name)
-    with _reading(checkpoint, names.MODEL):
-        options = spec.stored_options(header.options)
-        if options.backbone_for(header.language) != checkpoint.backbone:
-            raise ValueError("the backbone has no revision")
-    if header.is_from_hub:  # nothing was learned here
-        return spec, spec.family.featuriser(options, header.language), {}
-    for name in names.LEARNED:
-        with _reading(checkpoint, name):
-            if name in header.digests and header.digests[name] != file_digest(folder / name):
-                raise ValueError("it is not as it was saved")
-    with _reading(checkpoint, Message("its vocabulary")):
-        words = [str(word) for word in read_table(folder / names.WORDS, ["word"])["word"]]
-        pairs = read_table(folder / names.PAIRS, ["key"])["key"].to_numpy(np.int64)
-        vocabulary = Vocabulary(words, pairs)
-    with _reading(checkpoint, names.WEIGHTS):
-        weights = load((folder / names.WEIGHTS).read_bytes())
-        if not all(tensor.isfinite().all() for tensor in weights.values()):
-            raise ValueError("a weight is not a number")
-    return spec, spec.family.featuriser(options, header.language, tuple(header.dictionary), vocabulary), weights
-
-
-def read(checkpoint: Checkpoint, device: torch.device) -> TrainedModel:
-    """It downloads nothing: a backbone that is not on this machine is an error."""
-    header = checkpoint.header
-    spec, featuriser, weights = _read_parts(checkpoint)
-    if checkpoint.backbone:
-        checkpoint.backbone.sound_folder()  # a copy in memory must not hide that its files are gone or changed
-    with _reading(checkpoint, names.WEIGHTS), torch.random.fork_rng([]):  # building a network draws random numbers
-        sizes = replace(featuriser.sizes(len(header.labels)), multi_label=bool(header.thresholds))
-        network = spec.build(featuriser.options, sizes)
-        network.load_state_dict(weights)
-    with running_on(device):
-        network.to(device).eval()
-    objective = (MultiLabel if header.thresholds else SingleLabel)(len(header.labels))
-    fitted = header.temperature, header.history, header.thresholds
-    return TrainedModel(
-        spec, featuriser, network, header.language, list(header.labels), objective.probabilities, *fitted
-    )
-
-
 def read_seen(checkpoint: Checkpoint) -> SeenTexts | None:
     """None if the checkpoint has no record of them."""
     if not (checkpoint.folder / names.SEEN).is_file():
         return None
-    with _reading(checkpoint, names.SEEN):
+    with reading(checkpoint, names.SEEN):
         return SeenTexts(read_table(checkpoint.folder / names.SEEN, ["hash"])["hash"].to_numpy(np.uint64))
 
 
@@ -179,9 +118,9 @@ def try_out(checkpoint: Checkpoint) -> None:
         read_predictions(checkpoint)
     read_seen(checkpoint)
     if checkpoint.backbone and not checkpoint.backbone.is_here:
-        _read_parts(checkpoint)
+        read_parts(checkpoint)
         return
-    trained = read(checkpoint, torch.device("cpu"))
+    trained = read_model(checkpoint, torch.device("cpu"))
     sample = trained.featuriser.encode(trained.read([" ".join([*trained.featuriser.vocabulary.words[:50], "a"])]))
     if not np.isfinite(trained.probabilities(sample)).all():
         raise damaged(checkpoint.name, names.WEIGHTS)

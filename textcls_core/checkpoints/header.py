@@ -19,6 +19,7 @@ from textcls_core.text.language import Language
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 FORMAT = 2
 MAX_ROWS, _MOST_BYTES = 5_000_000, 2**28  # of one table
@@ -208,7 +209,7 @@ class Checkpoint:
         return bool(self.header.options.get("transductive"))
 
 
-def read_table(path: Path, columns: list[str], optional: Sequence[str] = ()) -> "pd.DataFrame":
+def read_columns(path: Path, columns: list[str], optional: Sequence[str] = ()) -> "pa.Table":
     """One of a checkpoint's Parquet files. A small file can claim to be a huge table, so its size is checked first."""
     from pyarrow.parquet import ParquetFile
 
@@ -217,7 +218,11 @@ def read_table(path: Path, columns: list[str], optional: Sequence[str] = ()) -> 
         if file.metadata.num_rows > MAX_ROWS or sum(group.total_byte_size for group in groups) > _MOST_BYTES:
             raise ValueError(path.name)
         columns = columns + [name for name in optional if name in file.schema_arrow.names]
-        return file.read(columns).to_pandas(ignore_metadata=True)[columns]
+        return file.read(columns).select(columns)
+
+
+def read_table(path: Path, columns: list[str], optional: Sequence[str] = ()) -> "pd.DataFrame":
+    return read_columns(path, columns, optional).to_pandas(ignore_metadata=True)
 
 
 def damaged(name: str, part: str) -> TextClsError:

@@ -7,12 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from rich.console import Console
-from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
-from rich.progress import Progress as Bars
-from rich.table import Table
-from rich.text import Text
-
 from textcls_core.data.reading.columns import described
 from textcls_core.system.progress import Progress, ProgressCallback
 
@@ -54,6 +48,10 @@ def name_columns(read_as: dict[str, str]) -> None:
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     drawn = Table(box=None, pad_edge=False)
     for name in header:
         drawn.add_column(Text(plain(name)), overflow="fold")
@@ -69,6 +67,10 @@ def percent(fraction: float | None) -> str:
 @contextmanager
 def progress() -> Iterator[ProgressCallback]:
     """A bar on a terminal, and a line for each finished epoch anywhere."""
+    from rich.console import Console
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
+    from rich.progress import Progress as Bars
+
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
     with Bars(

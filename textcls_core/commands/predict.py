@@ -22,8 +22,8 @@ from textcls_core.data.writing import write_rows
 from textcls_core.system.errors import TextClsError
 
 if TYPE_CHECKING:
-    from textcls_core.classifier import TextClassifier
     from textcls_core.models.answers import Answer
+    from textcls_core.models.trained import TrainedModel
 
 
 class _JsonList:
@@ -74,9 +74,11 @@ class _Counts:
             print(f"{plain(label)}: {count:,} ({count / self.texts:.1%})", file=stream)
 
 
-def _piped_answers(model: "TextClassifier", encoding: str | None) -> Iterator["Answer"]:
+def _piped_answers(model: "TrainedModel", encoding: str | None) -> Iterator["Answer"]:
+    from textcls_core.models.answers import classify
+
     for lines in arriving_lines(cast(BufferedReader, sys.stdin.buffer), "standard input", encoding):
-        yield from model.classify(lines)
+        yield from classify(model, lines)
         sys.stdout.flush()
 
 
@@ -99,7 +101,7 @@ def _write_answers(
 
 
 def _predict_file(
-    model: "TextClassifier",
+    model: "TrainedModel",
     file: Path,
     reading: Reading,
     out: Path | None,
@@ -147,12 +149,16 @@ def predict(
     if out and not file:
         raise TextClsError("--out needs --file.")
     check_output(out, CLASSIFIED, [file])
-    from textcls_core.classifier import load
+    # Not `load`: the estimator that it returns needs scikit-learn and pandas, which take as long to import as PyTorch.
+    from textcls_core.checkpoints.listing import find
+    from textcls_core.checkpoints.loading import read_model
+    from textcls_core.models.answers import classify
+    from textcls_core.system.devices import resolve_device
 
     reading = given.reading(text_column, sheet=sheet, encoding=encoding, header=header)
-    model, counts = load(checkpoint, device), _Counts()
+    model, counts = read_model(find(checkpoint), resolve_device(device)), _Counts()
     if file is None:
-        answers = [one.checked(f"Text {number}") for number, one in enumerate(model.classify(texts or []), start=1)]
+        answers = [one.checked(f"Text {number}") for number, one in enumerate(classify(model, texts or []), start=1)]
         return _print_answers(answers, as_json)
     if str(file) != "-":
         _predict_file(model, file, reading, out, threshold, counts, as_json)

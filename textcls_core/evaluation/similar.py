@@ -9,7 +9,7 @@ import pandas as pd
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.mistakes import document_vectors
-from textcls_core.models.answers import answer
+from textcls_core.models.answers import classify
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -47,7 +47,7 @@ class TrainingTexts:
         """With `similarity`: the cosine between the two document vectors."""
         from sklearn.metrics.pairwise import cosine_similarity
 
-        answer(self.trained, [text])[0].checked()
+        classify(self.trained, [text])[0].checked()
         similarity = cosine_similarity(self.vectors, document_vectors(self.trained, [text]))[:, 0]
         nearest = np.argsort(-similarity, kind="stable")[: max(count, 0)]
         return self.rows.iloc[nearest].assign(similarity=similarity[nearest]).reset_index(drop=True)

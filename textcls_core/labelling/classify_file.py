@@ -5,18 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from textcls_core.data.reading.columns import Columns
 from textcls_core.data.reading.decoding import is_damaged
 from textcls_core.data.reading.table import Row, Table, as_text, distinct_names
 from textcls_core.data.writing import XLSX_CHARACTERS, XLSX_ROWS, write_rows
-from textcls_core.models.answers import UNSURE, Answer
+from textcls_core.models.answers import UNSURE, Answer, classify
+from textcls_core.models.trained import TrainedModel
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
-
-if TYPE_CHECKING:
-    from textcls_core.classifier import TextClassifier
 
 ADDED_COLUMNS = ("predicted_label", "confidence", "second_choice", "needs_review", "note")
 THRESHOLD = 0.8
@@ -59,15 +57,15 @@ def _with_row_notes(answer: Answer, row: Row, text: str) -> Answer:
 
 
 def classify_rows(
-    model: "TextClassifier", table: Table, columns: Columns, report: ProgressCallback = silent
+    model: TrainedModel, table: Table, columns: Columns, report: ProgressCallback = silent
 ) -> Iterator[tuple[Row, Answer]]:
     total = sum(1 for _ in table.rows()) if report is not silent else 0
     rows, done = table.rows(), 0
     while part := list(islice(rows, _ROWS_AT_ONCE)):
         report(Progress(Message("Classifying"), done, total))
         texts = ["" if row.problem else columns.text_of(row) for row in part]
-        for row, text, answer in zip(part, texts, model.classify(texts), strict=True):
-            yield row, _with_row_notes(answer, row, text)
+        for row, text, found in zip(part, texts, classify(model, texts), strict=True):
+            yield row, _with_row_notes(found, row, text)
         done += len(part)
 
 
@@ -106,7 +104,7 @@ class ClassifiedFile:
 
     @classmethod
     def of(
-        cls, model: "TextClassifier", table: Table, columns: Columns, report: ProgressCallback = silent
+        cls, model: TrainedModel, table: Table, columns: Columns, report: ProgressCallback = silent
     ) -> "ClassifiedFile":
         answers, longest = [], 0
         for row, answer in classify_rows(model, table, columns, report):

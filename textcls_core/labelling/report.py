@@ -85,7 +85,7 @@ def classify_file(
 ) -> Classified:
     place, classes = place_of(table, by, "by") if by else None, model.trained_.labels
     texts, cells, answers, left_out = [], [], [], 0
-    for row, answer in classify_rows(model, table, columns, report):
+    for row, answer in classify_rows(model.trained_, table, columns, report):
         if answer.reason:
             left_out += bool(filled(row.cells))
             continue

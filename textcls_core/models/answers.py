@@ -147,7 +147,7 @@ def _reason(text: str) -> str:
     return Message("it has no token that this model reads") if text.strip() else Message("it is empty")
 
 
-def answer(trained: TrainedModel, texts: Sequence[str], report: ProgressCallback = silent) -> list[Answer]:
+def classify(trained: TrainedModel, texts: Sequence[str], report: ProgressCallback = silent) -> list[Answer]:
     tokens = trained.read(texts, report)
     batch = trained.featuriser.encode(tokens)
     return answers_for(trained, texts, tokens, batch, trained.probabilities(batch, report))

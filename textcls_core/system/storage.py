@@ -17,8 +17,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock
-
 T = TypeVar("T")
 
 _WORKING_NAME = re.compile(r"\.[0-9a-f]{32}\.(partial|previous|deleted|lock)")
@@ -91,6 +89,8 @@ def _clear(draft: Path) -> None:
 @contextmanager
 def _locked(draft: Path) -> Iterator[None]:
     """Raises TimeoutError, which is an OSError, if another writer holds the lock."""
+    from filelock import FileLock
+
     lock = FileLock(draft.with_suffix(".lock"))
     lock.acquire(timeout=0)
     try:

@@ -121,6 +121,8 @@ def _cutter(
     pattern: re.Pattern[str], dictionary: Dictionary, segmenter: Segmenter
 ) -> Callable[[str], Iterator[tuple[int, int]]]:
     """Gives the start and end of each token. A user's word that jieba cannot see, such as A股, is matched first."""
+    if not dictionary and "chinese" not in pattern.groupindex:  # every match is a token
+        return lambda text: map(re.Match.span, pattern.finditer(text))
     segment = cache(lambda: word_cutter(segmenter, dictionary))  # English needs none
     mixed = sorted((word for word, _ in dictionary if HAN_CHARACTER.sub("", word)), key=len, reverse=True)
     whole = re.compile(f"(?<![a-z])(?:{'|'.join(map(re.escape, mixed))})(?![a-z])", re.IGNORECASE) if mixed else None

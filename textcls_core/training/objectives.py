@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn import functional
 
@@ -52,6 +51,8 @@ class SingleLabel:
 
 
 def _best_temperature(loss_of_its_logarithm: Callable[[float], float]) -> float:
+    from scipy.optimize import minimize_scalar
+
     return math.exp(minimize_scalar(loss_of_its_logarithm, bounds=(-4, 4), method="bounded").x)
 
 

@@ -5,16 +5,16 @@ import time
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.explain.methods import explain
 from textcls_core.text.language import language_of
 from textcls_ui.attention.settings import pick_label, pick_method
-from textcls_ui.parts import html, names, pickers, results, similar, text_box
+from textcls_ui.parts import html, names, pickers, results, similar
 from textcls_ui.shell import choices, navigation, resources
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import t
 
 
-def show() -> None:
-    checkpoints, text = text_box.with_models(most=6)
+def show(checkpoints: list[Checkpoint], text: str) -> None:
     if not results.has_text(text):
         return
     language = language_of(text)
@@ -34,16 +34,16 @@ def show() -> None:
 
 
 def _answer(checkpoint: Checkpoint, text: str, method: str | None, wide: bool) -> None:
-    model = resources.model(checkpoint)
+    trained = resources.trained(checkpoint)
     label = pick_label(checkpoint, f"label:{checkpoint.name}") if checkpoint.header.thresholds else None
     with st.spinner(t("Working…")), progress_bar() as report:
         started = time.perf_counter()
-        found = model.explain(text, method, label, report=report)
+        found = explain(trained, text, method, label, False, report)
         milliseconds = 1000 * (time.perf_counter() - started)
     left, right = st.columns([1, 2.4], gap="large") if wide else (st.container(), st.container())
     with left:
         html.answer(checkpoint, found.probabilities)
-        st.caption(t("{time:,.0f} ms on {device}", time=milliseconds, device=model.trained_.device.type))
+        st.caption(t("{time:,.0f} ms on {device}", time=milliseconds, device=trained.device.type))
         if checkpoint.card.teacher:
             st.caption(t("A distilled model has also learned the answers of a larger model, its teacher."))
     with right:

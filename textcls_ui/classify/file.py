@@ -37,7 +37,10 @@ def show() -> None:
             return
         with progress_bar() as report:
             model = resources.model(checkpoint)
-            st.session_state["classified"] = key, ClassifiedFile.of(model, upload.table, upload.columns, report)
+            st.session_state["classified"] = (
+                key,
+                ClassifiedFile.of(model.trained_, upload.table, upload.columns, report),
+            )
     result: ClassifiedFile = st.session_state["classified"][1]
 
     html.made_by(checkpoint, upload.table.name)

@@ -29,7 +29,7 @@ _COLOURS = {
 
 
 def show(checkpoint: Checkpoint, text: str) -> None:
-    trained = resources.model(checkpoint).trained_
+    trained = resources.trained(checkpoint)
     if not trained.spec.can("stages"):
         html.made_by(checkpoint)
         st.info(t("This model has no stages to show. Choose another in the box above."))

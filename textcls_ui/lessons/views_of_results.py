@@ -88,7 +88,7 @@ def confusion(asked: Asked) -> Facts:
 
 def behaviour(asked: Asked) -> Facts:
     checkpoint = asked.checkpoint()
-    trained, name = resources.model(checkpoint).trained_, label_namer(checkpoint.card.corpus)
+    trained, name = resources.trained(checkpoint), label_namer(checkpoint.card.corpus)
     if not (tests := {test: cases for test, cases in sentiment_tests(trained).items() if test == asked["test"]}):
         raise asked.wrong("test")
     key = ("lesson test", resources.identity(checkpoint), asked["test"])

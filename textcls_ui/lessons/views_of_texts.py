@@ -49,7 +49,7 @@ def pieces(asked: Asked) -> Facts:
 def terms(asked: Asked) -> Facts:
     """The TF-IDF of a linear model's single tokens. `word` names those whose values are quoted, as `word1` and on."""
     checkpoint = asked.checkpoint()
-    trace = Trace(resources.model(checkpoint).trained_, asked.text)
+    trace = Trace(resources.trained(checkpoint), asked.text)
     if "tf_idf" not in trace.stages:
         raise asked.wrong("model")
     table = term_table(trace)[0]
@@ -81,7 +81,7 @@ def answer(asked: Asked) -> Facts:
 
 def neighbours(asked: Asked) -> Facts:
     checkpoint, word = asked.checkpoint(), asked["word"]
-    trace = Trace(resources.model(checkpoint).trained_, word)
+    trace = Trace(resources.trained(checkpoint), word)
     if details.known_words(trace) != [word] or "embedding" not in trace.stages:
         raise asked.wrong("word")
     near = (

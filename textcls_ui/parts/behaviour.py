@@ -70,13 +70,13 @@ def _own_suite(checkpoint: Checkpoint) -> str:
 
 def _own_results(checkpoint: Checkpoint, suite: str) -> Results:
     demo.check_text(suite)
-    tests, trained = named_apart(parse_suite(suite)), resources.model(checkpoint).trained_
+    tests, trained = named_apart(parse_suite(suite)), resources.trained(checkpoint)
     key = ("own tests", resources.identity(checkpoint), suite)
     return {one.name: one for one in resources.cached(key, lambda report: run_tests(trained, tests, report))}
 
 
 def _results(checkpoint: Checkpoint) -> Results:
-    name, trained = pickers.task_of(checkpoint), resources.model(checkpoint).trained_
+    name, trained = pickers.task_of(checkpoint), resources.trained(checkpoint)
     is_here = checkpoint.card.corpus == name and is_available(name, visitor.owner())
     texts = resources.corpus(name).validation["text"].tolist() if is_here else []
     key = ("tests", resources.identity(checkpoint), is_here and resources.corpus_identity(name))

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.toys import CHINESE
 from textcls_core.models.backbones.hub_classifier import HUB_MODELS
-from textcls_core.runs.summary import RunSummary
 from textcls_core.system.messages import Message
 from textcls_ui.shell.translations import core, t
+
+if TYPE_CHECKING:
+    from textcls_core.runs.summary import RunSummary
 
 MODELS = {
     "cgga": "CGGA",
@@ -133,6 +135,6 @@ def settings(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{option(name)} {PureWindowsPath(str(value)).name}" for name, value in values.items())
 
 
-def run(summary: RunSummary) -> str:
+def run(summary: "RunSummary") -> str:
     models = ", ".join(map(model, summary.job.model.split(", ")))  # a learning curve has several
     return f"#{summary.run.number} {summary.manifest.title or models}"

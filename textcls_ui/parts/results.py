@@ -32,7 +32,7 @@ def side_by_side(checkpoints: Sequence[Checkpoint], text: str, draw: Callable[[C
     for column, checkpoint in zip(columns, checkpoints, strict=False):
         with column.container(border=True), notices.guarded():
             html.made_by(checkpoint)
-            notices.warn(warnings_about(resources.model(checkpoint).trained_, text))
+            notices.warn(warnings_about(resources.trained(checkpoint), text))
             draw(checkpoint)
 
 

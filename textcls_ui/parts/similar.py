@@ -6,7 +6,6 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
-from textcls_core.evaluation.similar import TrainingTexts
 from textcls_ui.parts import html, pickers
 from textcls_ui.shell import resources, visitor, widgets
 from textcls_ui.shell.translations import label_namer, m, t
@@ -16,14 +15,16 @@ _SHOWN = 4
 
 def show(checkpoint: Checkpoint, text: str) -> None:
     """Nothing, unless the corpus that it was trained on is on this machine."""
-    model, card = resources.model(checkpoint), checkpoint.card
-    name = pickers.task_of(checkpoint)
+    card, name = checkpoint.card, pickers.task_of(checkpoint)
     if not (card.train_texts and card.corpus == name and is_available(name, visitor.owner())):
         return
-    if not model.trained_.spec.can("document vector"):
+    if not resources.trained(checkpoint).spec.can("document vector"):
         return
     if not widgets.toggle(t("Show similar training texts"), f"similar:{checkpoint.name}"):
         return
+    from textcls_core.evaluation.similar import TrainingTexts
+
+    model = resources.model(checkpoint)
     corpus, key = (
         resources.corpus(name),
         ("training texts", resources.identity(checkpoint), resources.corpus_identity(name)),

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from textcls_core.system.starting import collect_garbage_seldom
 from textcls_ui.shell import choices, demo, door, hints, memory, navigation, notices, scripts, sharing, visitor, widgets
 from textcls_ui.shell.translations import LANGUAGES, core, language, language_of_tag, t
 
@@ -14,7 +15,9 @@ _LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
 
 
 @contextmanager
-def page(name: str) -> Iterator[None]:
+def page(name: str, with_pytorch: bool = True) -> Iterator[None]:
+    """A page that has something to show before PyTorch has loaded calls `load_pytorch` itself."""
+    collect_garbage_seldom()
     demo.close_the_server()
     choices.collect()
     navigation.read_address(name)
@@ -38,9 +41,8 @@ def page(name: str) -> Iterator[None]:
         st.info(t("This page is not part of the demo. To use your own data, install TextCls Lab on your computer."))
         st.stop()
     with notices.guarded():
-        with st.spinner(t("Starting…")):
-            from textcls_ui.shell.resources import pick_device  # it loads PyTorch
-        pick_device()
+        if with_pytorch:
+            load_pytorch()
         with demo.limited():
             if demo.is_spent():
                 st.warning(core(demo.SPENT))
@@ -51,6 +53,12 @@ def page(name: str) -> Iterator[None]:
             sharing.draw(name)
     with unseen:
         navigation.write_address(name)
+
+
+def load_pytorch() -> None:
+    with st.spinner(t("Starting…")):
+        from textcls_ui.shell.pytorch import pick_device
+    pick_device()
 
 
 def _heading(name: str) -> None:

@@ -1,26 +1,29 @@
-"""Models, corpora and results, shared by all visitors and bounded in number."""
+"""Models, corpora and results, shared by all visitors and bounded in number.
+
+The text box needs this module before PyTorch has loaded, so the functions that need PyTorch import it themselves.
+"""
 
 import threading
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
-import torch
 
-from textcls_core import TextClassifier, load
 from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.checkpoints.listing import find
 from textcls_core.data.corpus import Corpus, named_corpus
 from textcls_core.data.library import Library
-from textcls_core.system.devices import available_devices, default_device, resolve_device
 from textcls_core.system.progress import ProgressCallback
-from textcls_ui.shell import choices, visitor, widgets
+from textcls_ui.shell import choices, visitor
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import t
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from textcls_core import TextClassifier
+    from textcls_core.models.trained import TrainedModel
 
-torch.set_num_threads(1)  # a training run has the other cores, and threads that share a core are far slower than one
+T = TypeVar("T")
 
 
 class Cache:
@@ -42,7 +45,7 @@ class Cache:
         return value[0]
 
 
-MODELS, CORPORA, TABLES, RESULTS = Cache(24), Cache(4), Cache(12), Cache(200)
+_TRAINED, MODELS, CORPORA, TABLES, RESULTS = Cache(24), Cache(24), Cache(4), Cache(12), Cache(200)
 TRACES = Cache(12)  # typing makes one at each pause, and they must not push the tables out
 
 
@@ -52,32 +55,39 @@ def cached(key: Hashable, compute: Callable[[ProgressCallback], T], cache: Cache
         return cache.get(key, lambda: compute(report))
 
 
-def pick_device() -> None:
-    """The box shows only where there is something to choose."""
-    if visitor.is_teacher() and len(available_devices()) > 1:
-        titles = {"auto": f"auto ({resolve_device('auto')})"}
-        titles |= {name: name for name in (*available_devices(), default_device()) if name != "auto"}
-        with st.sidebar:
-            choices.remember("device", widgets.select(t("Device"), "device", titles, default_device()))
-
-
 def device() -> str:
+    from textcls_core.system.devices import default_device
+
     return choices.first("device", default_device()) if visitor.is_teacher() else default_device()
 
 
 def identity(checkpoint: Checkpoint) -> tuple[str, str, str]:
     """It changes when a resumed run replaces its model."""
+    from textcls_core.system.devices import resolve_device
+
     return str(checkpoint.folder), f"{checkpoint.card.created} {checkpoint.card.seconds}", str(resolve_device(device()))
 
 
-def model(checkpoint: Checkpoint) -> TextClassifier:
-    def warmed() -> TextClassifier:
+def trained(checkpoint: Checkpoint) -> "TrainedModel":
+    """Enough to answer and to explain. Unlike `model`, it does not wait for scikit-learn to be imported."""
+    from textcls_core.checkpoints.loading import read_model
+    from textcls_core.models.answers import classify
+    from textcls_core.system.devices import resolve_device
+
+    def warmed() -> "TrainedModel":
         with st.spinner(t("Loading the model…")):
-            loaded = load(checkpoint.folder, device())
-            loaded.classify(["好的" if loaded.header_.language != "en" else "Good."])
+            loaded = read_model(find(checkpoint.folder), resolve_device(device()))
+            classify(loaded, ["好的" if loaded.language != "en" else "Good."])
         return loaded
 
-    return MODELS.get(identity(checkpoint), warmed)
+    return _TRAINED.get(identity(checkpoint), warmed)
+
+
+def model(checkpoint: Checkpoint) -> "TextClassifier":
+    from textcls_core.classifier import around
+
+    inner = trained(checkpoint)
+    return MODELS.get(identity(checkpoint), lambda: around(inner, find(checkpoint.folder), device()))
 
 
 def corpus_identity(name: str) -> tuple[str, str, int]:

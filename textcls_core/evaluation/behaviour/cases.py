@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from textcls_core.data.label_spelling import spelled_as
-from textcls_core.models.answers import Answer, answer
+from textcls_core.models.answers import Answer, classify
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -98,7 +98,7 @@ def run_tests(trained: TrainedModel, tests: Tests, report: ProgressCallback) -> 
         for expected in {case.expected for case in cases} - {""}
     }
     texts = sorted({text for cases in tests.values() for case in cases for text in (case.text, case.original)} - {""})
-    answers = dict(zip(texts, answer(trained, texts, report), strict=True))
+    answers = dict(zip(texts, classify(trained, texts, report), strict=True))
 
     def failure(case: Case) -> Failure | None:
         found = answers[case.text]

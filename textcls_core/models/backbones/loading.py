@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from textcls_core.models.backbones.backbone import Backbone, damaged
 from textcls_core.models.backbones.word_pieces import WordPieces
+from textcls_core.models.fast_ops.linear import replace_linear_layers
 from textcls_core.models.layers.self_attention import SelfAttentionPass
 from textcls_core.system.errors import TextClsError
 
@@ -77,6 +78,7 @@ def _model(backbone: Backbone, device: torch.device) -> nn.Module:
         if missing := [name for name in loaded["missing_keys"] if not name.startswith("pooler.")]:
             raise KeyError(missing)
     model.pooler = None  # we take the mean of the states instead
+    replace_linear_layers(model)
     return model.requires_grad_(False).eval().to(device)
 
 

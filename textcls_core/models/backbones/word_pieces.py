@@ -103,6 +103,10 @@ class WordPieces:
         ends = np.cumsum([len(spelling) for spelling in spellings])
         return int(np.searchsorted(ends, offsets[limit - 1][1])) + 1
 
+    def count(self, spellings: Sequence[str], limit: int) -> int:
+        """How many positions a text takes in a batch."""
+        return self.pieces([spellings], limit).mask_BP.size
+
     def pieces(self, spellings: Sequence[Sequence[str]], limit: int) -> Pieces:
         """The first `limit` pieces of each text, between the backbone's own marks such as [CLS] and [SEP]."""
         limit = min(limit, self.most)

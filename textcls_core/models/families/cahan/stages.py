@@ -1,9 +1,9 @@
 """The stages of HAN, CAHAN and the flat LSTMs, and the closer look at one sentence."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 import torch
 
 from textcls_core.models.base import wiring
@@ -13,6 +13,9 @@ from textcls_core.models.families.cahan.network import HierarchicalNetwork
 from textcls_core.models.families.cahan.options import HierarchicalOptions
 from textcls_core.models.families.cahan.reference import Cahan
 from textcls_core.system.messages import Message
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 WORD_ATTENTION = Stage(
     "word_attention",
@@ -129,12 +132,14 @@ def flat_columns(trace: ForwardPass) -> Columns:
 
 @dataclass(frozen=True)
 class SentenceStep:
-    words: pd.DataFrame  # word, weight in the sentence, and gate where there is one
+    words: "pd.DataFrame"  # word, weight in the sentence, and gate where there is one
     weight: float
     contexts: np.ndarray | None  # c_1 … c_i
 
 
 def sentence_step(trace: ForwardPass, index: int) -> SentenceStep:
+    import pandas as pd
+
     batch, output = trace.batch, trace.output
     assert output.sentences_S is not None
     span = slice(batch.sentence_starts[index], batch.sentence_starts[index] + batch.sentence_lengths[index])

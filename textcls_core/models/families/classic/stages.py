@@ -1,15 +1,18 @@
 """The stages of a linear model: from n-grams to their weighted sum."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import Columns, ForwardPass, Stage
 from textcls_core.models.families.classic.network import LinearModel
 from textcls_core.models.layers.bags import Bags, ngram_bags
 from textcls_core.system.messages import Message
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 NGRAMS = Stage(
     "ngrams",
@@ -69,8 +72,10 @@ def term_wiring(trace: ForwardPass, bags: Bags) -> wiring.Wiring:
     return wiring.Wiring(places, (wiring.TOKENS,), np.column_stack([first, last]))
 
 
-def term_table(trace: ForwardPass) -> tuple[pd.DataFrame, np.ndarray]:
+def term_table(trace: ForwardPass) -> "tuple[pd.DataFrame, np.ndarray]":
     """Each term with its count and value; and [terms, classes] its weights. The bias comes last, as a term of 1."""
+    import pandas as pd
+
     network: LinearModel = trace.network
     batch, bags = trace.batch, ngram_bags(trace.batch, network.sizes)
     names, values, rows = term_names(trace, bags), network.values(batch, bags).tolist(), bags.term.tolist()

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
-import pandas as pd
 import torch
 
 from textcls_core.models.base import wiring
@@ -12,6 +12,9 @@ from textcls_core.models.families.gcn.network import GraphNetwork
 from textcls_core.system.devices import running_on
 from textcls_core.system.messages import Message
 from textcls_core.text.vocabulary import UNKNOWN
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 GRAPH_WORDS, GRAPH_NEIGHBOURS = 8, 3
 
@@ -95,8 +98,10 @@ def paths(trace: ForwardPass, label: int, rival: int) -> dict[str, float]:
     return parts | {Message("bias"): float(bias[label] - bias[rival])}
 
 
-def neighbourhood(trace: ForwardPass) -> tuple[pd.DataFrame, pd.DataFrame]:
+def neighbourhood(trace: ForwardPass) -> "tuple[pd.DataFrame, pd.DataFrame]":
     """Nodes and edges: from left to right the text, its heaviest words, and their PMI neighbours, one on each line."""
+    import pandas as pd
+
     network, batch, vocabulary = trace.network, trace.batch, trace.featuriser.vocabulary.words
     bags = network.bags(batch)
     with running_on(batch.device):

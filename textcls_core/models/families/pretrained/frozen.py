@@ -10,6 +10,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
+from textcls_core.models.backbones.loading import word_pieces
 from textcls_core.models.backbones.vector_cache import VectorCache
 from textcls_core.models.base.batch import Batch, like_lengths
 from textcls_core.models.base.network import Output, Sizes, TrainingSet
@@ -86,11 +87,13 @@ class FrozenEncoder(BackboneNetwork):
     def vectors(self, texts: Batch, report: ProgressCallback = silent) -> Tensor:
         """[B, D] the encoder's vectors. Each batch is cached as soon as it is done, so an interruption loses little."""
         assert isinstance(texts, SpelledBatch)
-        cache, keys = VectorCache(self.encoder.backbone), [self._key(text) for text in texts.by_text]
+        spellings = texts.by_text
+        cache, keys = VectorCache(self.encoder.backbone), [self._key(text) for text in spellings]
         found = cache.get(keys) if texts.cache else {}
         missing = np.array([row for row, key in enumerate(keys) if key not in found], np.int64)
-        done = 0
-        for rows in like_lengths(texts.lengths[missing].clip(max=self.max_pieces), self.tokens_per_batch):
+        cutter, done = word_pieces(self.encoder.backbone), 0
+        lengths = np.array([cutter.count(spellings[row], self.max_pieces) for row in missing], np.int64)
+        for rows in like_lengths(lengths, self.tokens_per_batch):
             report(Progress(Message("Encoding the texts"), done, len(missing)))
             batch = texts.take(missing[rows])
             vectors = self.encoder(batch, self.pieces(batch)).vectors_BD.cpu().numpy()

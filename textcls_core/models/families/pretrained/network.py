@@ -16,7 +16,7 @@ from textcls_core.system.messages import Message, joined
 
 
 class BackboneNetwork(Network):
-    tokens_per_batch = 2000
+    tokens_per_batch = 1000  # the states of a larger batch no longer fit in a processor's cache
     max_pieces: int
 
     def __init__(self, options: BackboneOptions, sizes: Sizes) -> None:

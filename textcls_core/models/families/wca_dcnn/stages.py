@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 import torch
 from torch import Tensor
 
@@ -15,6 +15,9 @@ from textcls_core.models.families.wca_dcnn.network import PooledConvolution, Wor
 from textcls_core.system.messages import Message
 from textcls_core.text.vocabulary import UNKNOWN
 from textcls_core.text.word_classes import PartOfSpeech
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 WORD_CHANNEL = Stage(
     "word_channel",
@@ -102,8 +105,10 @@ def _filters_won(trace: ForwardPass) -> np.ndarray:
     return np.bincount(places.numpy(), minlength=len(trace.words)) / max(1, len(places))
 
 
-def word_pairs(trace: ForwardPass) -> pd.DataFrame:
+def word_pairs(trace: ForwardPass) -> "pd.DataFrame":
     """Each word with its tag, α, and the symbol that the second channel looks up."""
+    import pandas as pd
+
     tokens, batch, decimals = trace.tokens, trace.batch, trace.network.options.alpha_decimals
     assert isinstance(trace.featuriser, WordClassFeaturiser)
     shares, words = trace.featuriser.alphas(tokens), [tokens.words[form] for form in tokens.form]
@@ -116,8 +121,10 @@ def word_pairs(trace: ForwardPass) -> pd.DataFrame:
     return pd.DataFrame({"word": trace.words, "tag": tags, "alpha": shares, "pair": pairs})
 
 
-def filter_phrases(trace: ForwardPass) -> pd.DataFrame:
+def filter_phrases(trace: ForwardPass) -> "pd.DataFrame":
     """For each filter that fired: its width, the phrase that won its max pooling in each region, and how strongly."""
+    import pandas as pd
+
     rows: list[tuple[int, int, str, float]] = []
     filters = trace.network.options.filters
     for order, (layer, strengths, places) in enumerate(_winners(trace)):

@@ -1,0 +1,35 @@
+"""What is left out of a new process, so that its first answer comes soon."""
+
+import subprocess
+import sys
+
+import pytest
+
+from textcls_core.system.paths import APP_ROOT
+
+SLOW = {"torch", "sklearn", "pandas", "scipy.stats", "scipy.optimize", "altair", "transformers"}
+
+
+def slow_imports(code):
+    report = f"import atexit, sys; atexit.register(lambda: print('\\n', *sorted({SLOW!r} & set(sys.modules))))\n"
+    done = subprocess.run([sys.executable, "-c", report + code], capture_output=True, text=True, check=True)
+    return done.stdout.splitlines()[0], done.stdout.splitlines()[-1].split()
+
+
+@pytest.mark.parametrize("checkpoint, text", [("en-reviews/svm", "good"), ("zh-reviews/cahan-taught", "很好")])
+def test_predict_waits_only_for_pytorch(checkpoint, text):
+    said, imported = slow_imports(f"from textcls_core.cli import main; main(['predict', {checkpoint!r}, {text!a}])")
+    assert said.startswith("positive") and imported == ["torch"]
+
+
+def test_the_front_page_draws_its_text_box_before_pytorch_and_answers_without_scikit_learn():
+    code = f"""
+import streamlit
+from streamlit.testing.v1 import AppTest
+
+text_area = streamlit.text_area
+streamlit.text_area = lambda *more, **named: print("torch" in sys.modules) or text_area(*more, **named)
+app = AppTest.from_file({str(APP_ROOT / "app.py")!r}, default_timeout=120).run()
+assert not app.exception and any("ms on" in caption.value for caption in app.caption)
+"""
+    assert slow_imports(code) == ("False", ["pandas", "torch"])
