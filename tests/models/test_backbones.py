@@ -20,9 +20,10 @@ from textcls_core.experiments.job import Job
 from textcls_core.explain.heads import Heads
 from textcls_core.explain.instance import Instance
 from textcls_core.explain.stages import Trace
-from textcls_core.models.backbones.backbone import MissingBackbone
+from textcls_core.models.backbones.backbone import Backbone, MissingBackbone
 from textcls_core.models.backbones.encoder import Encoder
 from textcls_core.models.backbones.word_pieces import WordPieces
+from textcls_core.models.fast_ops.linear import Linear, replace_linear_layers
 from textcls_core.runs import classroom
 from textcls_core.runs.importing import import_zip
 
@@ -210,3 +211,35 @@ def test_a_one_letter_word_keeps_its_piece_in_roberta():
     found = WordPieces(tokenizer, 2, 0, 20).pieces([["I", " am", " a", " fan"]], 20)
     assert found.names(0) == ["<s>", "I", "am", "a", "fan", "</s>"]
     assert found.owners.toarray()[1:-1].tolist() == np.eye(4).tolist()
+
+
+def test_a_frozen_encoder_reads_its_backbones_prefix_and_a_stored_one_keeps_its_own(folder, tmp_path, monkeypatch):
+    earlier = tiny("frozen-encoder").fit(*planted())
+    earlier.save(tmp_path / "earlier")
+    monkeypatch.setattr(Backbone, "text_prefix", "the staff, ")
+    model = tiny("frozen-encoder").fit(*planted())
+    trace = Trace(model.trained_, "was kind")
+    torch.testing.assert_close(trace.last("states"), stock(folder, "the staff, was kind").last_hidden_state[0])
+    assert trace.stages["pieces"].rows[:5] == ["[CLS]", "the", "staff", ",", "was"]
+    assert not model.trained_.network.centre.allclose(earlier.trained_.network.centre)  # no cached vector was reused
+
+    found = model.explain("was kind", "contribution")
+    log_odds = np.log(found.probabilities[found.label] / found.probabilities[found.rival])
+    assert sum(token.score for token in found.tokens) + found.bias == pytest.approx(log_odds, abs=1e-3)
+    np.testing.assert_allclose(load(tmp_path / "earlier").predict_proba([TEXT]), earlier.predict_proba([TEXT]))
+
+
+def test_only_e5_has_a_prefix():
+    names = ("intfloat/e5-small-v2", "intfloat/multilingual-e5-base", "google-bert/bert-base-chinese")
+    assert [Backbone(name).text_prefix for name in names] == ["query: ", "query: ", ""]
+
+
+def test_the_quick_linear_layer_is_pytorchs():
+    model, values = torch.nn.Sequential(torch.nn.Linear(8, 5), torch.nn.Linear(5, 3, bias=False)), torch.randn(2, 4, 8)
+    expected = model(values)
+    replace_linear_layers(model)
+    assert [type(layer) for layer in model] == [Linear, Linear]
+    torch.testing.assert_close(model(values), expected)
+    with torch.no_grad():
+        torch.testing.assert_close(model(values), expected)
+        torch.testing.assert_close(model(values.transpose(0, 1)), expected.transpose(0, 1))

@@ -47,6 +47,11 @@ class Backbone:
     def is_folder(self) -> bool:
         return not _HUB_NAME.fullmatch(self.name)
 
+    @property
+    def text_prefix(self) -> str:
+        """The words that stood before each text when it was pretrained. E5's card asks for these when classifying."""
+        return "query: " if re.fullmatch(r"intfloat/(multilingual-)?e5-(small|base|large)(-v2)?", self.name) else ""
+
     def _place(self) -> Path | None:
         if self.is_folder:
             return Path(self.name)

@@ -24,6 +24,12 @@ class Pieces:
     spellings: Sequence[Sequence[str]]  # of each text's tokens
     encodings: list[Any]  # the tokenizer's, one for each text
     padding: int
+    prefix: str = ""  # was put before each text. Like [CLS], its pieces belong to no token
+
+    def _offsets(self, text: int) -> list[tuple[int, int]]:
+        """Where each piece is in the spelled text."""
+        skipped = len(self.prefix)
+        return [(max(0, start - skipped), max(0, end - skipped)) for start, end in self.encodings[text].offsets]
 
     @cached_property
     def mask_BP(self) -> np.ndarray:
@@ -43,9 +49,9 @@ class Pieces:
         rows: list[int] = []
         columns: list[int] = []
         first = 0
-        for text, (spellings, encoding) in enumerate(zip(self.spellings, self.encodings, strict=True)):
+        for text, spellings in enumerate(self.spellings):
             ends = np.cumsum([len(spelling) for spelling in spellings])
-            for piece, (start, end) in enumerate(encoding.offsets):
+            for piece, (start, end) in enumerate(self._offsets(text)):
                 if end > start:
                     low, high = np.searchsorted(ends, [start, end - 1], "right")
                     columns += range(first + low, first + high + 1)
@@ -59,7 +65,7 @@ class Pieces:
         encoding, spelled = self.encodings[text], "".join(self.spellings[text])
         return [
             "##" * name.startswith("##") + spelled[start:end].strip() or name
-            for name, (start, end) in zip(encoding.tokens, encoding.offsets, strict=True)
+            for name, (start, end) in zip(encoding.tokens, self._offsets(text), strict=True)
         ]
 
 
@@ -103,16 +109,12 @@ class WordPieces:
         ends = np.cumsum([len(spelling) for spelling in spellings])
         return int(np.searchsorted(ends, offsets[limit - 1][1])) + 1
 
-    def count(self, spellings: Sequence[str], limit: int) -> int:
-        """How many positions a text takes in a batch."""
-        return self.pieces([spellings], limit).mask_BP.size
-
-    def pieces(self, spellings: Sequence[Sequence[str]], limit: int) -> Pieces:
+    def pieces(self, spellings: Sequence[Sequence[str]], limit: int, prefix: str = "") -> Pieces:
         """The first `limit` pieces of each text, between the backbone's own marks such as [CLS] and [SEP]."""
-        limit = min(limit, self.most)
-        encodings = [self._cut("".join(text)) for text in spellings]
+        limit = min(limit + len(self._cut(prefix.strip())), self.most)
+        encodings = [self._cut(prefix + "".join(text)) for text in spellings]
         for encoding in encodings:
             encoding.truncate(limit)
         if self.processor:
             encodings = [self.processor.process(encoding) for encoding in encodings]
-        return Pieces(spellings, encodings, self.padding)
+        return Pieces(spellings, encodings, self.padding, prefix)

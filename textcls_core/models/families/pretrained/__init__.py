@@ -18,6 +18,7 @@ FROZEN = Family(
     capabilities=("uniform attention", "gradients", "contributions", "document vector"),
     stages=frozen_columns,
     reference=FrozenEncoder,
+    version=2,
 )
 TUNED = Family(
     Message("Transformers"),

@@ -10,7 +10,6 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
-from textcls_core.models.backbones.loading import word_pieces
 from textcls_core.models.backbones.vector_cache import VectorCache
 from textcls_core.models.base.batch import Batch, like_lengths
 from textcls_core.models.base.network import Output, Sizes, TrainingSet
@@ -32,7 +31,7 @@ class FrozenEncoder(BackboneNetwork):
 
     def __init__(self, options: FrozenOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
-        self.max_pieces = options.max_pieces
+        self.max_pieces, self.prefix = options.max_pieces, options.prefix
         self.register_buffer("centre", torch.zeros(self.encoder.width))
         self.register_buffer("idf", torch.ones(sizes.terms))
         self.output = nn.Linear(self.encoder.width, sizes.classes)
@@ -91,8 +90,8 @@ class FrozenEncoder(BackboneNetwork):
         cache, keys = VectorCache(self.encoder.backbone), [self._key(text) for text in spellings]
         found = cache.get(keys) if texts.cache else {}
         missing = np.array([row for row, key in enumerate(keys) if key not in found], np.int64)
-        cutter, done = word_pieces(self.encoder.backbone), 0
-        lengths = np.array([cutter.count(spellings[row], self.max_pieces) for row in missing], np.int64)
+        lengths = np.array([self.pieces_of([spellings[row]]).mask_BP.size for row in missing], np.int64)
+        done = 0
         for rows in like_lengths(lengths, self.tokens_per_batch):
             report(Progress(Message("Encoding the texts"), done, len(missing)))
             batch = texts.take(missing[rows])
@@ -105,7 +104,7 @@ class FrozenEncoder(BackboneNetwork):
         return texts.tensor(np.stack([found[key] for key in keys]))
 
     def _key(self, spellings: Sequence[str]) -> bytes:
-        return hashlib.sha256(f"{self.max_pieces} {''.join(spellings)}".encode()).digest()[:16]
+        return hashlib.sha256(f"{self.max_pieces}{self.prefix} {''.join(spellings)}".encode()).digest()[:16]
 
     def attention_remark(self, total: float) -> str:
         frozen = Message("The encoder is frozen, so its attention knows nothing of the labels. Occlusion does.")

@@ -1,5 +1,6 @@
 """What the networks on a backbone have in common."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import torch
@@ -18,6 +19,7 @@ from textcls_core.system.messages import Message, joined
 class BackboneNetwork(Network):
     tokens_per_batch = 1000  # the states of a larger batch no longer fit in a processor's cache
     max_pieces: int
+    prefix = ""
 
     def __init__(self, options: BackboneOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
@@ -29,7 +31,10 @@ class BackboneNetwork(Network):
 
     def pieces(self, batch: Batch) -> Pieces:
         assert isinstance(batch, SpelledBatch)
-        return word_pieces(self.encoder.backbone).pieces(batch.by_text, self.max_pieces)
+        return self.pieces_of(batch.by_text)
+
+    def pieces_of(self, spellings: Sequence[Sequence[str]]) -> Pieces:
+        return word_pieces(self.encoder.backbone).pieces(spellings, self.max_pieces, self.prefix)
 
     def attention_remark(self, total: float) -> str:
         return joined([ROLLOUT, Message("A word has the sum of its pieces, and [CLS] and [SEP] are left out.")])

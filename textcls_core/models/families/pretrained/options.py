@@ -43,6 +43,10 @@ class FrozenOptions(BackboneOptions, TermOptions):
     c: float = Field(
         1.0, gt=0, le=10_000, description=Message("How closely to fit the training texts: the inverse of the penalty.")
     )
+    prefix: str = Field("", max_length=50)  # is put before each text; training fills it in
+
+    def on_backbone(self, backbone: Backbone) -> Self:
+        return super().on_backbone(backbone).model_copy(update={"prefix": backbone.text_prefix})
 
 
 class TunedOptions(BackboneOptions, GradientOptions):

@@ -35,10 +35,12 @@ CENTRED = Stage(
 
 
 def _piece_wiring(pieces: Pieces, tokens: int) -> wiring.Wiring:
-    """A token's pieces share its height. [CLS] stands above the text, and [SEP] below it."""
+    """A token's pieces share its height. [CLS] and any prefix stand above the text, and [SEP] below it."""
     owners = pieces.owners.tolil().rows  # each piece's tokens
     spans = np.array([(own[0], own[-1]) if own else (0, -1) for own in owners])
-    places = np.array([(-1.0, 0.0) if piece == 0 else (tokens, tokens + 1.0) for piece in range(len(owners))])
+    places = np.tile([tokens, tokens + 1.0], (len(owners), 1))
+    above = next((piece for piece, own in enumerate(owners) if own), 1)
+    places[:above] = np.arange(-above, 0)[:, None] + [0, 1]
     for first in {own[0] for own in owners if own}:
         siblings = np.flatnonzero((spans[:, 0] == first) & (spans[:, 1] >= first))
         edges = np.linspace(first, spans[siblings, 1].max() + 1, len(siblings) + 1)
