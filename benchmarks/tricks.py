@@ -33,14 +33,14 @@ SETTINGS = [
         "quick",
         {"word2vec_tokens": 0, "label_start": 0, "passage_length": 0, "bigrams": 0}
         | {"equal_lengths": False, "local_keys": False},
-        {"train_size": 8000},
+        {"train_size": 8000, "batch_size": 32},  # fixed, or it would change with passage_length
     ),
     Setting("cgga", "full", {"adversarial": 0, "embedding_rate": 1}, _SAMPLE),
     Setting(
         "cahan-sum",
         "quick",
         {"split_unknown": False},
-        {"train_size": 8000},
+        {"train_size": 8000, "batch_size": 32, "learning_rate": 0.006},
         ("hotel-reviews", "zh-reviews", "thucnews-titles"),
     ),
     Setting("gcn-attention", "quick", {"sum_depths": False, "scale_by_labels": False}, _SAMPLE),
@@ -49,7 +49,7 @@ SETTINGS = [
         "cahan-sum",
         "quick",
         {"teacher_vectors": 0},
-        _SAMPLE | {"teacher_weight": 0},
+        _SAMPLE | {"teacher_weight": 0, "batch_size": 32, "learning_rate": 0.006},
         ("mr", "en-reviews", "imdb"),
         "en-reviews/bert",
     ),

@@ -54,6 +54,7 @@ RECIPES: dict[str, dict[str, Any]] = {
         "bigrams": 25000,
         "label_start": 2,
         "passage_length": 100,
+        "batch_size": 32,
         "word2vec_tokens": 4000000,
         "word2vec_window": 5,
         "embedding_rate": 1,

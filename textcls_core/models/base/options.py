@@ -123,7 +123,10 @@ class GradientOptions(Options):
     )
     learning_rate: float = Field(0.003, gt=0, le=1, description=Message("The peak of the one-cycle schedule."))
     batch_size: int = Field(
-        0, ge=0, le=4096, description=Message("Texts in one step. 0: 32, or fewer for a small corpus.")
+        0,
+        ge=0,
+        le=4096,
+        description=Message("Texts in one step. 0: usually 32, but it depends on the size of the corpus."),
     )
     optimizer: Literal["adamw", "sgd"] = Field("adamw", description=Message("AdamW, or SGD with momentum 0.9."))
     weight_decay: float = Field(0.01, ge=0, le=10, description=Message("How strongly weights are pulled towards zero."))
@@ -219,6 +222,12 @@ class SequenceOptions(GradientOptions):
         if self.freeze_embedding and self.embedding == "random":
             raise ValueError(Message("freeze_embedding cannot be used with embedding=random"))
         return self
+
+    def texts_per_step(self, texts: int) -> int:
+        """A step over 32 short passages spends most of its time outside the arithmetic, so a big corpus takes more."""
+        if self.batch_size or not self.passage_length:
+            return super().texts_per_step(texts)
+        return max(super().texts_per_step(texts), min(96, texts // 128))
 
     @property
     def label_strength(self) -> float:

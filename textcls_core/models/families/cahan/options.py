@@ -7,7 +7,7 @@ from pydantic import Field
 from textcls_core.models.base.options import SHORT_RUN, SequenceOptions
 from textcls_core.system.messages import Message
 
-QUICK = SHORT_RUN | {"hidden_size": 24, "learning_rate": 0.006, "label_start": 6, "split_unknown": True}
+QUICK = SHORT_RUN | {"hidden_size": 24, "learning_rate": 0.009, "label_start": 6, "split_unknown": True}
 PAPER = {
     "embedding_size": 100,
     "hidden_size": 50,
