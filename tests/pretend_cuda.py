@@ -27,7 +27,7 @@ def _storage(tensor):
 
 
 def _on_gpu(tensor):
-    return getattr(_storage(tensor), "is_pretend", False)
+    return not tensor.is_mkldnn and getattr(_storage(tensor), "is_pretend", False)  # oneDNN's have no storage
 
 
 def _marked(value):
@@ -48,6 +48,8 @@ class PretendCuda(TorchFunctionMode):
             return {"device": CUDA, "is_cuda": True, "is_cpu": False}[function.__self__.__name__]
         if name in ("numpy", "__array__"):
             raise TypeError("can't convert cuda:0 device type tensor to numpy")
+        if name == "to_mkldnn":
+            raise RuntimeError("dense_to_mkldnn expects CPU tensor input")
 
         to_gpu = name == "cuda" or any(map(_is_cuda, leaves))
         to_cpu = name == "cpu" or any(isinstance(leaf, str | torch.device) and str(leaf) == "cpu" for leaf in leaves)
