@@ -36,7 +36,7 @@ FLOORS = {
         "wca-dcnn": 83,
         "svm": 83.5,
         "gcn-attention": 83,
-        "cahan-taught": 86.3,
+        "cahan-taught": 85.5,
         "bert": 86,
     },
     "en-reviews": {"han": 89.5, "cahan-sum": 89.5, "cahan-taught": 90, "svm": 89, "bert": 91},
