@@ -13,6 +13,8 @@ HEAVY = {
     *("torch", "captum", "safetensors", "sklearn", "scipy", "numpy", "pandas", "pyarrow", "gensim", "jieba", "opencc"),
     *("openpyxl", "chardet", "pydantic", "pooch", "joblib", "distributed", "streamlit", "altair", "sentencex"),
     *("transformers", "peft", "huggingface_hub", "tqdm", "rjieba", "uvicorn", "matplotlib", "pypinyin", "yaml"),
+    *("filelock", "rich"),
+    "textcls_core.evaluation.intervals",  # stands for scipy.stats, which the graph cannot tell from the rest of SciPy
 }
 
 
@@ -59,7 +61,7 @@ def test_an_import_inside_a_function_hides_no_cycle(imports):
     assert [(importer, imported) for importer, imported in deferred if graph.chain_exists(imported, importer)] == []
 
 
-@pytest.mark.parametrize(("command", "allowed"), [("--help", set()), ("checkpoints", {"pydantic", "numpy"})])
+@pytest.mark.parametrize(("command", "allowed"), [("--help", set()), ("checkpoints", {"pydantic", "numpy", "rich"})])
 def test_help_and_listing_import_nothing_heavy(command, allowed):
     arguments = [sys.executable, "-X", "importtime", "-m", "textcls_core", command]
     printed = subprocess.run(arguments, capture_output=True, check=True, cwd=ROOT).stderr.decode()
