@@ -20,7 +20,8 @@ PIECES = Stage(
     r"x_t = E[\text{piece}_t]",
     Message(
         "The backbone has its own vocabulary, and cuts a rare word into pieces that it knows. It adds marks of its "
-        "own, such as [CLS] and [SEP]. Only what was learned here is counted as parameters."
+        "own, such as [CLS] and [SEP]. A frozen E5 backbone also gets the prefix “query:”, as it did in pretraining. "
+        "Only what was learned here is counted as parameters."
     ),
 )
 CENTRED = Stage(
