@@ -26,15 +26,17 @@ from textcls_core.text.language import detect_language
 SIZES, DRAWS, STEP = (100, 200, 400), 5, 20
 _SCORED = 1000
 
-_TIME_A_KEY = """() => { window.took = new Promise(resolve => {
+# It is added before the page's own listener, which lets no later one see the key.
+_NOTE_A_KEY = 'addEventListener("keydown", event => (window.pressed = event.timeStamp), true)'
+_TIME_A_KEY = """() => { window.took = new Promise((resolve, reject) => {
   const text = () => document.querySelector(".st-key-to-label")?.textContent;
   const before = text();
-  let pressed;
-  document.addEventListener("keydown", () => (pressed = performance.now()), { once: true, capture: true });
+  const deadline = setTimeout(() => reject(new Error("The key brought no new text.")), 30000);
   const watcher = new MutationObserver(() => {
     if (text() === before) return;
     watcher.disconnect();
-    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
+    clearTimeout(deadline);
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - window.pressed)));
   });
   watcher.observe(document.body, { childList: true, subtree: true, characterData: true });
 }) }"""
@@ -111,6 +113,7 @@ def key(device: torch.device) -> None:
         write_rows(Path(home, "pool.csv"), [("text",), *rows])
         page, times = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en"), []
         page.set_default_timeout(120_000)
+        page.add_init_script(_NOTE_A_KEY)
         page.goto(f"{address}/Label")
         page.locator("input[type=file]").set_input_files(Path(home, "pool.csv"))
         page.get_by_role("button", name="Start labelling").click()

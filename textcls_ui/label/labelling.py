@@ -20,13 +20,13 @@ _LONGEST_QUOTED = 80  # of the text that was labelled last
 
 
 def show(learner: Learner) -> None:
+    scripts.mount(Path(__file__).with_name("keys.js"), "keys", {})  # first, so that it guards the first text too
     left, right = st.columns([3, 2], gap="large")
     with left:
         _card(learner)
     with right:
         estimate.show(learner)
         classes.offer_sentiment(learner, learner.pool.labels())
-    scripts.mount(Path(__file__).with_name("keys.js"), "keys", {})
 
 
 def _on_screen() -> dict[Pool, int | None]:
