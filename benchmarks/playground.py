@@ -51,7 +51,7 @@ def crowd(device: torch.device) -> None:
             while True:
                 client.receive()
                 queued |= any("in the queue" in one.alert.body for one in client.elements)
-                if any("epoch 10, accuracy 100%" in one.markdown.body for one in client.elements):
+                if any(one.HasField("code") for one in client.elements):  # only a try that has ended shows its code
                     return time.perf_counter() - started, queued
                 client.poll()
 
