@@ -41,7 +41,7 @@ CLAIMS = {
     "01-tokens": [lambda words, smaller: apart(smaller, words, "count") > 0] * 3,
     "02-counting": [
         lambda terms: number(terms["word2"]) > number(terms["word1"]) > 0,
-        lambda answer: answer["label"] in ("negative", "负面"),
+        lambda answer: (answer["label"], answer["first"]) in (("negative", "bad"), ("负面", "差")),
         lambda texts, svm: guesses(svm, "new"),
     ],
     "03-word-vectors": [

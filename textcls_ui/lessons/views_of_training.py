@@ -98,12 +98,16 @@ def svm(asked: Asked) -> Facts:
     test = _trained(asked, "svm").test_
     assert test is not None
     table = mistakes.by_seen(test.rows).set_index("slice")
-    names = {"new": t("new"), "seen": t("seen in training"), "all": t("all together")}
+    names = {
+        "new": t("Accuracy on new texts"),
+        "seen": t("On texts seen in training"),
+        "all": t("On all the test texts"),
+    }
     table = table.loc[[one for one in (names if asked.get("show") == "seen" else ["new"]) if one in table.index]]
     facts = {str(one): f"{accuracy:.1%}" for one, accuracy in table["accuracy"].items()}
     with st.container(horizontal=True):
         for one, accuracy in facts.items():
-            st.metric(t("Accuracy on test texts: {kind}", kind=names[one]), accuracy)
+            st.metric(names[one], accuracy)
     return facts
 
 

@@ -48,7 +48,7 @@ def score(name: str, frames: Sequence[Frame]) -> None:
     accuracy, said = "…", t("starting…")
     if frames:
         epoch = frames[-1].epoch
-        accuracy, said = f"{epoch.validation_accuracy:.1%}", t("right after epoch {epoch}", epoch=epoch.epoch)
+        accuracy, said = f"{epoch.validation_accuracy:.1%}", t("correct after epoch {epoch}", epoch=epoch.epoch)
     st.html(html.part("score", score=accuracy, said=said, name=name))
 
 
