@@ -192,6 +192,14 @@ def test_the_report_opens_with_its_findings_and_ends_with_its_method():
     assert page.index("Month by month") < page.index("right on 100%") < page.index("The raw count")
 
 
+@pytest.mark.parametrize(("classes", "full"), [(10, 0.25), (3, 0.5), (1, 1.0)])
+def test_the_bars_of_many_small_classes_are_drawn_on_a_shorter_scale(classes, full):
+    y = np.eye(max(classes, 2))[np.arange(60) % classes]
+    texts, names = [f"text {row}" for row in range(60)], [f"class {column}" for column in range(y.shape[1])]
+    page = report_page.page(findings(Classified("f.csv", "m", names, texts, y, y == 1, "", []), None))
+    assert f"--tc-full:{full}" in page and f"A full bar is {full:.0%}." in page
+
+
 def test_telling_words_are_content_words():
     texts = ["我不喜欢这个房间了，太脏了。", "房间太脏了，不干净"] * 5 + ["早餐很丰盛"] * 5
     assert set(ContentWords.of(texts).telling(np.arange(15) < 10, 8)) >= {"房间"}

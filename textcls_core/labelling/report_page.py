@@ -42,12 +42,21 @@ def _method(found: Findings, names: dict[str, str]) -> list[str]:
     return notes
 
 
+def _full_bar(found: Findings) -> float:
+    """The share at which every bar ends. With many classes each share is small, and would be hard to see on 100%."""
+    shares = [share for part in (found.whole, *found.groups.values()) for share in part.shares.values()]
+    highest = max(max(share.interval or [share.share or 0.0]) for share in shares)
+    return next((full for full in (0.25, 0.5) if highest <= full), 1.0)
+
+
 def _values(found: Findings, translate: Translate, label_name: LabelName, title: str) -> dict[str, Any]:
     names = {label: label_name(label) for label in by_size(found)}
     months = [group for group in found.groups if MONTH.fullmatch(group)] if are_months(found.groups) else []
+    full = _full_bar(found)
     sentences = {
         "title": title.strip() or default_title(found.file),
         "shares": Message("Shares") if found.whole.has_intervals else Message("Raw counts"),
+        "scale": Message("A full bar is {share:.0%}.", share=full),
         "legend": Message("The thin line is the 95% interval: the true share is very likely on it."),
         "by": Message("Month by month") if months else Message("By {column}", column=found.by),
         "few": Message("too few texts"),
@@ -65,7 +74,7 @@ def _values(found: Findings, translate: Translate, label_name: LabelName, title:
     }
     words["groups"] = {group: translate(group) for group in found.groups}
     themes = {label: some[:_THEMES] for label, some in found.themes.items()}
-    return {"found": found, "names": names, "words": words, "months": months, "themes": themes}
+    return {"found": found, "names": names, "words": words, "months": months, "themes": themes, "full": full}
 
 
 def body(found: Findings, translate: Translate = str, label_name: LabelName = str, title: str = "") -> str:
