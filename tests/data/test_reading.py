@@ -343,3 +343,13 @@ def test_too_many_columns_are_refused(tmp_path, name):
 def test_a_split_depends_on_the_sha256_of_a_text_without_its_spaces_and_capitals(text):
     digest = hashlib.sha256("".join(text.split()).casefold().encode()).digest()
     assert repeat_numbers([text]).tolist() == [int.from_bytes(digest[8:16])]
+
+
+@pytest.mark.parametrize("broken", ['{"text": "one more", "label": "a",}', '{"text": "cut sho'])
+@pytest.mark.parametrize("place", [0, 3, len(ROWS)])
+def test_a_broken_line_of_json_is_reported_and_not_taken_for_a_blank_one(broken, place, tmp_path):
+    lines = [json.dumps({"text": text, "label": label}) for text, label in ROWS]
+    lines.insert(place, broken)
+    with pytest.warns(TextClsWarning, match=f"invalid JSON.*line {place + 1}"):
+        corpus = load_corpus(write(tmp_path / "a.jsonl", "\n".join(lines)))
+    assert len(corpus.train) + len(corpus.validation) + len(corpus.test) == len(ROWS)

@@ -200,6 +200,15 @@ def test_the_bars_of_many_small_classes_are_drawn_on_a_shorter_scale(classes, fu
     assert f"--tc-full:{full}" in page and f"A full bar is {full:.0%}." in page
 
 
+def test_the_report_and_the_themes_say_that_a_broken_line_was_left_out(textcls, tmp_path):
+    points = ("the plot was dull", "the music was lovely", "the actors were wooden")
+    lines = [f'{{"text": "{points[row % 3]} on day {row}"}}' for row in range(60)]
+    file = tmp_path / "a.jsonl"
+    file.write_text("\n".join([*lines, '{"text": "cut sho']))
+    assert "that are left out: 1." in textcls("report", "en-reviews/svm", file).out
+    assert "1 (line 61)" in textcls("themes", file).err
+
+
 def test_telling_words_are_content_words():
     texts = ["我不喜欢这个房间了，太脏了。", "房间太脏了，不干净"] * 5 + ["早餐很丰盛"] * 5
     assert set(ContentWords.of(texts).telling(np.arange(15) < 10, 8)) >= {"房间"}

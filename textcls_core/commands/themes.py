@@ -22,6 +22,7 @@ def themes(
     as_json: given.Json = False,
 ) -> None:
     """Propose themes for a file's texts, each with its words, some quotes and a rough size."""
+    from textcls_core.data.unlabelled import warn_of_skipped
     from textcls_core.labelling.themes import MOST_TEXTS, find_themes
 
     reading = given.reading(text_column, sheet=sheet, encoding=encoding, header=header)
@@ -29,7 +30,9 @@ def themes(
     columns = choose(table, reading, labelled=False)
     name_columns(read_as(table, columns, labelled=False))
     warn([*table.notes, *columns.notes])
-    texts = ["" if row.problem else columns.text_of(row) for row in islice(table.rows(), MOST_TEXTS + 1)]
+    rows = list(islice(table.rows(), MOST_TEXTS + 1))
+    warn_of_skipped(table, [row.place for row in rows if row.problem])
+    texts = ["" if row.problem else columns.text_of(row) for row in rows]
     with progress() as report:
         found = find_themes(texts, count, report)
     if not found.encoder:

@@ -20,7 +20,7 @@ from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.labelling_tools import DISAGREE
 from textcls_core.data.reading.labels import class_names, label_cells, read_labels, whole_numbers
 from textcls_core.data.reading.names import means_unlabelled, split_named
-from textcls_core.data.reading.table import Table, cells_at, filled
+from textcls_core.data.reading.table import Table, cells_at
 from textcls_core.data.splits import repeat_numbers
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback
@@ -54,7 +54,7 @@ def _gather(table: Table, columns: Columns, report: ProgressCallback) -> tuple[p
         some_numbers, cells, problems, withdrawn, places_of = zip(*rows, strict=True)
         some_texts = columns.texts_of(cells)
         if "" in some_texts:
-            blank += [len(numbers) + place for place, row in enumerate(cells) if not filled(row)]
+            blank += [len(numbers) + place for place, row in enumerate(rows) if row.is_blank]
         numbers.extend(some_numbers)
         keys.frombytes(repeat_numbers(some_texts).tobytes())
         texts.append(_as_arrow(some_texts))

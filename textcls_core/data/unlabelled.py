@@ -8,7 +8,7 @@ import pandas as pd
 
 from textcls_core.data.reading.columns import Columns, choose, described, read_as
 from textcls_core.data.reading.formats import open_table
-from textcls_core.data.reading.table import Reading, Table, filled, some_of
+from textcls_core.data.reading.table import Reading, Table, some_of
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import staged
@@ -19,10 +19,15 @@ def texts_of(table: Table, columns: Columns) -> list[str]:
     for row in table.rows():
         if not row.problem and (text := columns.text_of(row)):
             texts.append(text)
-        elif row.problem or filled(row.cells):
+        elif not row.is_blank:
             skipped.append(row.place)
     if not texts:
         raise TextClsError(Message("No row of {name} has a text.", name=table.name))
+    warn_of_skipped(table, skipped)
+    return texts
+
+
+def warn_of_skipped(table: Table, skipped: list[str]) -> None:
     if skipped:
         message = Message(
             "Rows of {name} skipped for no usable text: {count:,} ({places}).",
@@ -30,8 +35,7 @@ def texts_of(table: Table, columns: Columns) -> list[str]:
             count=len(skipped),
             places=some_of(skipped),
         )
-        warnings.warn(message, TextClsWarning, stacklevel=2)
-    return texts
+        warnings.warn(message, TextClsWarning, stacklevel=3)
 
 
 def save_unlabelled(path: Path, texts: list[str]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.multi_label import as_matrix
 from textcls_core.data.reading.columns import Columns, place_of
-from textcls_core.data.reading.table import Table, filled
+from textcls_core.data.reading.table import Table
 from textcls_core.labelling.checked import Checked
 from textcls_core.labelling.classify_file import classify_rows
 from textcls_core.labelling.differences import Difference, differences
@@ -87,7 +87,7 @@ def classify_file(
     texts, cells, answers, left_out = [], [], [], 0
     for row, answer in classify_rows(model.trained_, table, columns, report):
         if answer.reason:
-            left_out += bool(filled(row.cells))
+            left_out += not row.is_blank
             continue
         texts.append(columns.text_of(row))
         answers.append(answer)

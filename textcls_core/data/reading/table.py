@@ -59,6 +59,11 @@ class Row(NamedTuple):
         """Where a user finds it, such as "row 12"."""
         return self.place_of(self.number)
 
+    @property
+    def is_blank(self) -> bool:
+        """A row that could not be read has no cells either, but it must be reported."""
+        return not self.problem and not filled(self.cells)
+
 
 @dataclass(frozen=True)
 class Formatted:
