@@ -60,16 +60,18 @@ def _kill_worker(run: Run, after: float) -> bool:
     return bool(workers)
 
 
-def _kill_server(home: Path, share: float) -> None:
-    """While it saves a corpus with two classes merged, or just before, or just after."""
+def _save_and_kill(home: Path, name: str, delay: float | None) -> float:
+    """Saves a corpus with two classes merged. The server is killed after `delay` seconds, or when it has answered."""
     with server(home) as (process, address):
         client = Client(address, "Evaluate", "task=mine&detail=labels")
-        choice = {client.widget("selectbox", "Merge the class"): "odd"}
+        choice = {client.widget("selectbox", "Merge the class"): "odd", client.widget("selectbox", "into"): "positive"}
+        choice[client.widget("text_input", "Name of the new corpus")] = name
         client.send(choice)
-        usual = timed(client.receive).seconds
+        client.receive()
         client.send(choice, client.widget("button", "Save as a new corpus"))
-        time.sleep(share * 3 * usual)
+        waited = timed(client.receive if delay is None else lambda: time.sleep(delay)).seconds
         process.kill()
+    return waited
 
 
 def faults(device: torch.device) -> None:
@@ -89,15 +91,19 @@ def faults(device: torch.device) -> None:
                 queue.resume(run)
             kills += _kill_worker(run, draw.uniform(0, span * (1 - len(run.status().history) / 7)))
             known = _all_whole(known)
-        for _ in range(KILLS):
+        saving = _save_and_kill(Path(home), "merged", None)
+        saved_before = len(Library().saved())
+        assert saved_before == 2, "the corpus was not saved"
+        for kill in range(KILLS):
             if not run.has_model:  # a worker outlives the server
                 queue.resume(run)
-            _kill_server(Path(home), draw.random())
+            _save_and_kill(Path(home), f"merged {kill}", draw.uniform(0, 1.5 * saving))
             known = _all_whole(known)
         wait_for(lambda: run.status().state == "finished")
         assert len({(one.model_folder / "weights.safetensors").read_bytes() for one in runs()}) == 1
         show(f"{KILLS} kills of a worker", f"{len(runs())} runs finished, all with the same weights")
-        show(f"{KILLS} kills of the server", f"{len(Library().saved()) - 1} corpora were saved in time, all whole")
+        saved = len(Library().saved()) - saved_before
+        show(f"{KILLS} kills of the server", f"{saved} corpora were saved in time, all whole")
 
         commands = [
             [*TEXTCLS, "train", "wca-dcnn", "mine", "--preset", "quick", "--out", f"{home}/{name}", "--json"]
