@@ -32,7 +32,7 @@ def themes(
     warn([*table.notes, *columns.notes])
     rows = list(islice(table.rows(), MOST_TEXTS + 1))
     warn_of_skipped(table, [row.place for row in rows if row.problem])
-    texts = ["" if row.problem else columns.text_of(row) for row in rows]
+    texts = [columns.text_of(row) for row in rows]
     with progress() as report:
         found = find_themes(texts, count, report)
     if not found.encoder:

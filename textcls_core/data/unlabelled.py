@@ -17,7 +17,7 @@ from textcls_core.system.storage import staged
 def texts_of(table: Table, columns: Columns) -> list[str]:
     texts, skipped = [], []
     for row in table.rows():
-        if not row.problem and (text := columns.text_of(row)):
+        if text := columns.text_of(row):
             texts.append(text)
         elif not row.is_blank:
             skipped.append(row.place)

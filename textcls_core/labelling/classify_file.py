@@ -63,7 +63,7 @@ def classify_rows(
     rows, done = table.rows(), 0
     while part := list(islice(rows, _ROWS_AT_ONCE)):
         report(Progress(Message("Classifying"), done, total))
-        texts = ["" if row.problem else columns.text_of(row) for row in part]
+        texts = [columns.text_of(row) for row in part]
         for row, text, found in zip(part, texts, classify(model, texts), strict=True):
             yield row, _with_row_notes(found, row, text)
         done += len(part)

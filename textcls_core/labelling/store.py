@@ -143,7 +143,7 @@ def _read(table: Table, columns: Columns, report: ProgressCallback) -> list[tupl
             raise TextClsError(
                 Message("{name} is past the limit of {limit:,} rows to label.", name=table.name, limit=MOST_ROWS)
             )
-        text = "" if row.problem else columns.text_of(row).encode(errors="replace").decode()
+        text = columns.text_of(row).encode(errors="replace").decode()
         text = text if len(text) <= MAX_CHARACTERS else ""
         if text and columns.label is not None and not row.withdrawn:
             with_labels[len(read)] = row

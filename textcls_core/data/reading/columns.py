@@ -31,7 +31,8 @@ class Columns:
     yes_no: tuple[int, ...] = ()  # `label` is then the first of them
 
     def text_of(self, row: Row) -> str:
-        return self.texts_of([row.cells])[0]
+        """A row whose cells cannot be trusted has no text."""
+        return "" if row.problem else self.texts_of([row.cells])[0]
 
     def texts_of(self, rows: Sequence[Sequence[Any]]) -> list[str]:
         """From the cells of each row."""
