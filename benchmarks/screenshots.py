@@ -33,9 +33,8 @@ def main(folder: Path) -> None:
                 page.add_style_tag(
                     content=".tc-quote { filter: blur(4px); }"
                 )  # a corpus's texts are not ours to publish
-                page.wait_for_timeout(2500)
                 page.mouse.move(0, 0)  # or a chart shows its toolbar
-                page.wait_for_timeout(500)
+                page.wait_for_timeout(2500)
                 picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
                 picture.quantize(128).save(folder / f"{name}.{language}.png", optimize=True)
                 page.close()
