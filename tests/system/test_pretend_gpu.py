@@ -9,10 +9,12 @@ from samples import planted, tiny
 from torch import nn
 
 from textcls_core import Embedding, load, register_model, zero_shot
+from textcls_core.experiments import device_check
 from textcls_core.experiments.job import Job
 from textcls_core.explain.picture import Picture
 from textcls_core.explain.stages import Trace
 from textcls_core.labelling.features import Features
+from textcls_core.models import trained
 from textcls_core.models.backbones import loading
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.families.hub import loading as hub_loading
@@ -128,3 +130,40 @@ def test_a_trial_on_a_gpu_is_not_taken_for_one_on_the_cpu(corpus):
 def test_the_doctor_checks_each_family(textcls):
     found = textcls("doctor", "--json").json
     assert found["device"] == "cuda" and [one["agrees"] for one in found["models"]] == [True] * 7
+    assert [one["learns"] for one in found["models"]] == [True] * 7
+
+
+def plant_on_the_gpu(monkeypatch, fault):
+    sound = trained.logits_of
+
+    def logits_of(network, *arguments):
+        logits = sound(network, *arguments)
+        return fault(logits) if trained.device_of(network).type == "cuda" else logits
+
+    monkeypatch.setattr(trained, "logits_of", logits_of)
+
+
+def test_the_doctor_fails_each_family_where_a_text_gets_its_neighbours_answer(textcls, monkeypatch):
+    plant_on_the_gpu(monkeypatch, lambda logits: logits.roll(1, dims=0))
+    ended = textcls("doctor")
+    assert ended.code == 1 and ended.out.count("NO, by") == 7
+
+
+@pytest.mark.parametrize(
+    ("fault", "agrees"),
+    [
+        (lambda logits: logits * 0.9, False),
+        (lambda logits: torch.cat([logits[:-1], logits[-1:] * 0]), False),
+        (lambda logits: logits * float("nan"), False),
+        (lambda logits: logits.half().float(), True),  # as many digits as TF32 keeps
+    ],
+    ids=["too small", "the last text is lost", "not a number", "rounded"],
+)
+def test_the_doctor_tells_a_fault_from_rounding(fault, agrees, monkeypatch):
+    plant_on_the_gpu(monkeypatch, fault)
+    assert device_check.check_model("cgga", "cuda").agrees == agrees
+
+
+def test_the_doctor_fails_a_device_on_which_nothing_is_learned(monkeypatch):
+    monkeypatch.setattr(torch.optim.AdamW, "step", lambda *_: None)
+    assert not device_check.check_model("cgga", "cuda").learns

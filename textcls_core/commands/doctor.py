@@ -22,21 +22,19 @@ def doctor(device: given.Device = "auto", as_json: given.Json = False) -> None:
         say(f"PyTorch {torch.__version__} will use the device {name}. {why}", "")
     checks = list(check_device(str(chosen)))
     if as_json:
-        print(
-            to_json(
-                {"device": str(chosen), "why": why, "models": [asdict(one) | {"agrees": one.agrees} for one in checks]}
-            )
-        )
+        models = [asdict(one) | {"learns": one.learns, "agrees": one.agrees} for one in checks]
+        print(to_json({"device": str(chosen), "why": why, "models": models}))
     else:
         rows = [
             [
                 one.model,
-                "yes" if one.agrees else f"NO, by {one.difference:.3f}",
+                "yes" if one.learns else f"NO, {one.accuracy:.0%} right",
+                "yes" if one.agrees else f"NO, by {one.difference:.1%}",
                 f"{one.texts_per_second:,.0f}",
                 f"{one.texts_per_second_on_cpu:,.0f}",
             ]
             for one in checks
         ]
-        table(["model", "same answers as the CPU", "short texts a second", "on the CPU"], rows)
-    if not all(one.agrees for one in checks):
+        table(["model", "learns", "same logits as the CPU", "short texts a second", "on the CPU"], rows)
+    if not all(one.learns and one.agrees for one in checks):
         raise typer.Exit(1)
