@@ -62,9 +62,12 @@ class _Counts:
     def __init__(self) -> None:
         self.labels: Counter[Any] = Counter()
         self.texts = 0
+        self.unanswered = 0
 
     def add(self, answer: "Answer") -> "Answer":
-        if not answer.reason:
+        if answer.reason:
+            self.unanswered += 1
+        else:
             self.texts += 1
             self.labels.update([answer.label] if answer.labels is None else answer.labels)
         return answer
@@ -72,13 +75,15 @@ class _Counts:
     def show(self, stream: IO[str]) -> None:
         for label, count in self.labels.most_common():
             print(f"{plain(label)}: {count:,} ({count / self.texts:.1%})", file=stream)
+        if self.unanswered:
+            print(f"Not classified, and left out of these shares: {self.unanswered:,}", file=stream)
 
 
 def _piped_answers(model: "TrainedModel", encoding: str | None) -> Iterator["Answer"]:
-    from textcls_core.models.answers import classify
+    from textcls_core.labelling.classify_file import classify_cells
 
     for lines in arriving_lines(cast(BufferedReader, sys.stdin.buffer), "standard input", encoding):
-        yield from classify(model, lines)
+        yield from classify_cells(model, lines)
         sys.stdout.flush()
 
 

@@ -1,7 +1,7 @@
 """Classifying a file: one row out for each row in, a part at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -15,6 +15,7 @@ from textcls_core.models.answers import UNSURE, Answer, classify
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
+from textcls_core.text.empty_cells import has_words
 
 ADDED_COLUMNS = ("predicted_label", "confidence", "second_choice", "needs_review", "note")
 THRESHOLD = 0.8
@@ -48,6 +49,13 @@ class Prediction(NamedTuple):
         return self.unfamiliar or UNSURE in self.notes or (self.confidence or 0) < threshold
 
 
+def classify_cells(model: TrainedModel, cells: Sequence[str]) -> list[Answer]:
+    """A cell with no word in it, such as -99 or a bare link, gets no label."""
+    answers = classify(model, cells)
+    no_words = Answer(None, {}, reason=Message("it has no words"), labels=[] if model.thresholds else None)
+    return [one if one.reason or has_words(cell) else no_words for cell, one in zip(cells, answers, strict=True)]
+
+
 def _with_row_notes(answer: Answer, row: Row, text: str) -> Answer:
     if row.problem:
         return replace(answer, reason=Message("its row has {problem}", problem=row.problem))
@@ -64,7 +72,7 @@ def classify_rows(
     while part := list(islice(rows, _ROWS_AT_ONCE)):
         report(Progress(Message("Classifying"), done, total))
         texts = [columns.text_of(row) for row in part]
-        for row, text, found in zip(part, texts, classify(model, texts), strict=True):
+        for row, text, found in zip(part, texts, classify_cells(model, texts), strict=True):
             yield row, _with_row_notes(found, row, text)
         done += len(part)
 
