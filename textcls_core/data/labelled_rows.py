@@ -17,6 +17,7 @@ from textcls_core.data.multi_label import check_not_all_alike, is_packed, pack, 
 from textcls_core.data.reading.columns import Columns
 from textcls_core.data.reading.decoding import is_damaged
 from textcls_core.data.reading.errors import ReadingError
+from textcls_core.data.reading.label_sources import withdrawal
 from textcls_core.data.reading.labelling_tools import DISAGREE
 from textcls_core.data.reading.labels import class_names, label_cells, read_labels, whole_numbers
 from textcls_core.data.reading.names import means_unlabelled, split_named
@@ -44,14 +45,15 @@ class LabelledRows:
 def _gather(table: Table, columns: Columns, report: ProgressCallback) -> tuple[pd.DataFrame, list[Hashable]]:
     """Each row's text, split, `reason` to be skipped and place. Its `label` is an index into the distinct cells."""
     assert columns.label is not None
-    from_tool, source = table.columns[columns.label] in table.label_columns, table.rows()
+    source = table.rows()
+    withdrawn = withdrawal(table, columns.label)
     indices: dict[Hashable, int] = defaultdict(count().__next__)
     found: dict[str, list[Any]] = {name: [] for name in ("label", "split", "reason", "place_of", "is_damaged")}
     numbers, keys, texts, blank = array("q"), array("Q"), list[pa.Array](), list[int]()
     while rows := list(islice(source, _ROWS_AT_ONCE)):
         if len(numbers) % _ROWS_BETWEEN_REPORTS == 0:
             report(Progress(Message("Reading {name}", name=table.name)))
-        some_numbers, cells, problems, withdrawn, places_of = zip(*rows, strict=True)
+        some_numbers, cells, _, _, places_of = zip(*rows, strict=True)
         some_texts = columns.texts_of(cells)
         if "" in some_texts:
             blank += [len(numbers) + place for place, row in enumerate(rows) if row.is_blank]
@@ -60,7 +62,7 @@ def _gather(table: Table, columns: Columns, report: ProgressCallback) -> tuple[p
         texts.append(_as_arrow(some_texts))
         found["label"] += map(indices.__getitem__, label_cells(columns, cells))
         found["split"] += ["train"] * len(rows) if columns.split is None else cells_at(columns.split, cells)
-        found["reason"] += map(lambda one, other: one or other, problems, withdrawn) if from_tool else problems
+        found["reason"] += [row.problem or withdrawn(row) for row in rows]
         found["place_of"] += places_of
         found["is_damaged"] += map(is_damaged, some_texts)
     gathered = pd.DataFrame({"text": pd.Series(pa.concat_arrays(texts), dtype="str"), "number": np.asarray(numbers)})

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from textcls_core.data.formula_guard import guarded
 from textcls_core.data.number_formats import shown
 from textcls_core.data.reading.table import Formatted, as_text
 from textcls_core.system.errors import TextClsError
@@ -16,8 +17,6 @@ from textcls_core.system.messages import Message
 from textcls_core.system.storage import staged
 
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_576, 16_384, 32_767
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NEGATIVE_NUMBER = re.compile(r"-[$€£¥]?\d[\d,]{0,14}(\.\d+)?%?")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -44,9 +43,7 @@ def write_rows(path: Path, rows: Iterable[Sequence[Any]]) -> None:
 
 
 def _inert(cell: Any) -> str:
-    """CSV has no types, so an apostrophe in front is what keeps a cell from being a formula."""
-    text = shown(cell) if isinstance(cell, Formatted) else as_text(cell)
-    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+    return guarded(shown(cell) if isinstance(cell, Formatted) else as_text(cell))
 
 
 def _write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:

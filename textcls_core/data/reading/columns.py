@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from textcls_core.data.reading.errors import ReadingError, Setting, SeveralFit
+from textcls_core.data.reading.label_sources import exported_label
 from textcls_core.data.reading.names import Fit, is_id_name, is_surely_label, name_fit, plain, split_named
 from textcls_core.data.reading.table import HEAD, Reading, Row, Table, cells_at, filled, some_of
 from textcls_core.data.reading.values import Column, columns_of
@@ -97,6 +98,8 @@ def _could_be_labels(columns: list[Column]) -> list[Column]:
 
 def _certain_label(table: Table, columns: list[Column], needed: bool) -> list[Column]:
     """Those that need no question, if there is only one of them. A column's values alone prove nothing."""
+    if exported := [column for column in columns if column.place == exported_label(table)]:
+        return exported
     if from_tool := [column for column in columns if column.name in table.label_columns]:
         return from_tool
     if exact := [column for column in columns if name_fit(column.name, "label") == Fit.EXACT]:

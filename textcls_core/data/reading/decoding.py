@@ -105,7 +105,10 @@ class TextFile:
 
     def __init__(self, file: File, encoding: str | None) -> None:
         with file.open("rb") as stream:
-            self.file, self.decoding = file, Decoding.of(file.name, stream.read(SAMPLE_BYTES), encoding)
+            sample = stream.read(SAMPLE_BYTES)
+        self.file = file
+        self.decoding = Decoding.of(file.name, sample, encoding)
+        self.has_byte_order_mark = sample.startswith(codecs.BOM_UTF8)
 
     def _parts(self) -> Iterator[bytes]:
         with self.file.open("rb") as stream:

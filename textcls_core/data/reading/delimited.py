@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from textcls_core.data.formula_guard import unguarded
 from textcls_core.data.reading.decoding import TextFile
 from textcls_core.data.reading.fasttext import is_fasttext, read_fasttext
 from textcls_core.data.reading.grid import from_grid
@@ -124,7 +125,10 @@ def read_delimited(source: TextFile, reading: Reading) -> Table:
     quoting = _quoting(source, head, separator) if may_quote else None
 
     def grid() -> Iterator[tuple[int, list[str]]]:
-        return islice(enumerate(_cells(source.lines(), separator, quoting), start=1), bool(declared), None)
+        rows = _cells(source.lines(), separator, quoting)
+        if suffix == ".csv" and source.has_byte_order_mark:  # as we write it
+            rows = map(unguarded, rows)
+        return islice(enumerate(rows, start=1), bool(declared), None)
 
     format = Message("lines") if one_column else format_name(separator)
     return from_grid(name, format, grid, reading, spreadsheet=spreadsheet or not one_column, blank_lines=one_column)

@@ -2,13 +2,14 @@
 
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from textcls_core.data.reading.decoding import GUESSED_ENCODINGS, ZIP_NAME_ENCODINGS, File, TextFile, encoding_of
 from textcls_core.data.reading.delimited import read_delimited
+from textcls_core.data.reading.documents import check_is_no_document
 from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.folders import contents, read_class_folders
 from textcls_core.data.reading.json_files import is_json, read_json
@@ -48,6 +49,19 @@ def sheet_names(path: Path) -> list[str]:
     return list(sheets_of(path)) if is_workbook else []
 
 
+def check_belong_together(names: Sequence[str]) -> None:
+    """Several files are one corpus only if their names give their splits."""
+    tables = [name for name in names if name not in _CLASS_LISTS]
+    if len(set(names)) < len(names) or (len(tables) > 1 and not any(map(split_in, tables))):
+        raise TextClsError(
+            Message(
+                "These files cannot be read together: {names}. Remove all but one. Several files are read as one "
+                "corpus only if they are named train, dev and test.",
+                names=some_of(names),
+            )
+        )
+
+
 def open_zip(path: Path) -> zipfile.ZipFile:
     """A zip that is whole and within the limits. It is read in place, never unpacked."""
     try:
@@ -75,7 +89,7 @@ def _first_bytes(file: File) -> bytes:
 
 def _file(file: File, reading: Reading) -> Table:
     magic, suffix = _first_bytes(file), file.suffix.lower()
-    if magic == b"\xd0\xcf\x11\xe0" or suffix in (".ods", ".numbers"):
+    if magic in (b"\xd0\xcf\x11\xe0", b"%PDF") or suffix in (".ods", ".numbers"):
         raise TextClsError(
             Message(
                 "{name} is in a format that cannot be read, or has a password. Save it as xlsx or CSV.", name=file.name
@@ -86,6 +100,7 @@ def _file(file: File, reading: Reading) -> Table:
     if magic == b"PAR1":
         return read_parquet(file)
     source = TextFile(file, reading.encoding)
+    check_is_no_document(source)
     table = read_json(source) if is_json(source) else read_delimited(source, reading)
     encoding = source.decoding.encoding
     if encoding in GUESSED_ENCODINGS and reading.encoding is None:
