@@ -187,9 +187,21 @@ def test_the_report_opens_with_its_findings_and_ends_with_its_method():
     )
     page = report_page.page(findings(found, Checked(rows, y)), title="<Q1>")
     lead = page.partition('class="tc-lead">')[2].partition("</p>")[0]
-    assert "About 50% are “bad”" in lead and "2025-03 really differs" in lead and "The main themes of" in lead
+    assert "About 50% are “bad”" in lead and "2025-03 really differs" in lead
     assert "<title>&lt;Q1&gt;" in page and date.today().isoformat() in page and page.count("too few texts") == 2
     assert page.index("Month by month") < page.index("right on 100%") < page.index("The raw count")
+
+
+def test_cells_with_no_words_are_counted_and_the_shares_are_of_the_rest(textcls, tmp_path):
+    answers = ["Lovely fabric and a good fit.", "The zip broke, awful.", "Great value for the money."] * 8
+
+    def reported(cells):
+        file = write_csv(tmp_path / "survey.csv", [("id", "comment"), *enumerate(cells)])
+        return textcls("report", "en-reviews/svm", file, "--json").json
+
+    clean, coded = reported(answers), reported([*answers, *["-99", "", "N/A", "https://t.co/aB3"] * 3])
+    assert (coded["rows"], coded["left_out"]) == (24, 12) and "left out: 12." in coded["notes"][-1]
+    assert (coded["shares"], coded["typical_texts"]) == (clean["shares"], clean["typical_texts"])
 
 
 @pytest.mark.parametrize(("classes", "full"), [(10, 0.25), (3, 0.5), (1, 1.0)])

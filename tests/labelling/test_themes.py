@@ -1,5 +1,7 @@
 """Themes, with no labels."""
 
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 from samples import POINTS, complaints, planted, write_csv
@@ -9,8 +11,9 @@ from textcls_core import TextClsError
 from textcls_core.data.corpus import Corpus
 from textcls_core.labelling.label_errors import held_out_answers
 from textcls_core.labelling.learner import Learner
+from textcls_core.labelling.origin import ALL
 from textcls_core.labelling.pool import Pool
-from textcls_core.labelling.pool_themes import ALL, PoolThemes, kept_by_class, propose
+from textcls_core.labelling.pool_themes import PoolThemes, kept_by_class, propose
 from textcls_core.labelling.themes import find_themes
 from textcls_core.system.progress import silent
 
@@ -65,6 +68,40 @@ def test_themes_are_changed_kept_and_become_the_classes(home, tmp_path):
     found.restore()
     assert PoolThemes.of(pool, ALL).as_classes("") == pool.path
     assert pool.labels().settings.several and list(pool.labels().classes.values()) == found.names
+
+
+def test_edited_themes_come_back_after_finding_again_and_after_undoing(home, tmp_path):
+    pool = pool_of(tmp_path / "c.csv", [("comment",), *zip(TEXTS)])
+
+    def now():
+        return PoolThemes.of(Pool(pool.path), ALL)
+
+    propose(Learner(pool), ALL, 3, silent)
+    now().rename(now().names[0], "Mine")
+    now().rename(now().names[1], "")
+    edited = now().kept
+    for count in (4, 2):
+        propose(Learner(pool), ALL, count, silent)
+    now().rename(now().names[0], "Second")
+    now().bring_back()
+    assert now().kept == edited
+    now().restore()
+    assert not now().is_edited
+    now().bring_back()
+    assert now().kept == edited
+    now().bring_back()
+    assert now().names[0] == "Second" and len(now().names) == 2
+
+
+def test_themes_that_were_stored_without_counts_still_open(home, tmp_path):
+    pool = pool_of(tmp_path / "c.csv", [("comment",), *zip(TEXTS)])
+    theme = {"name": "soup", "words": ["soup"], "examples": ["cold soup"], "rows": [0]}
+    pool.store("themes 0", {"themes": [theme], "names": ["Food"], "texts": [0, 1], "points": [], "encoder": ""})
+    found = PoolThemes.of(pool, ALL)
+    assert [(one.name, found.size_of(one)) for one in found.kept] == [("Food", 0.5)]
+    propose(Learner(pool), ALL, 3, silent)
+    found.bring_back()
+    assert PoolThemes.of(pool, ALL) == replace(found, earlier=[])
 
 
 def test_the_themes_of_one_class_are_labelled_in_a_pool_of_their_own(home, tmp_path):

@@ -71,4 +71,4 @@ def report(
     table(
         ["label", "counted", "share", "95% interval"][: 4 if sample else 2], [row[: 4 if sample else 2] for row in rows]
     )
-    say("", *found.notes, *([f"Wrote {out}."] if out else []))
+    say("", *found.about, *found.notes, *([f"Wrote {out}."] if out else []))

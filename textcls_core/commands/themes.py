@@ -1,6 +1,5 @@
 """`textcls themes`: what the texts of a file are about."""
 
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -23,27 +22,38 @@ def themes(
 ) -> None:
     """Propose themes for a file's texts, each with its words, some quotes and a rough size."""
     from textcls_core.data.unlabelled import warn_of_skipped
-    from textcls_core.labelling.themes import MOST_TEXTS, find_themes
+    from textcls_core.labelling.themes import MOST_TEXTS, find_themes, left_out_note
 
     reading = given.reading(text_column, sheet=sheet, encoding=encoding, header=header)
     table = open_table(file, reading)
     columns = choose(table, reading, labelled=False)
     name_columns(read_as(table, columns, labelled=False))
     warn([*table.notes, *columns.notes])
-    rows = list(islice(table.rows(), MOST_TEXTS + 1))
-    warn_of_skipped(table, [row.place for row in rows if row.problem])
-    texts = [columns.text_of(row) for row in rows]
+    texts, broken, written = [], [], 0
+    for row in table.rows():
+        texts.append(columns.text_of(row))
+        written += bool(texts[-1])
+        if row.problem:
+            broken.append(row.place)
+        if written > MOST_TEXTS:  # they will be refused, so the rest need not be read
+            break
+    warn_of_skipped(table, broken)
     with progress() as report:
         found = find_themes(texts, count, report)
     if not found.encoder:
         mention(
             "No encoder is on this machine, so only shared words were used. `textcls download` gives better themes."
         )
+    left_out = []
+    if blank := len(texts) - written - len(broken):
+        left_out.append(f"Blank rows that are left out: {blank:,}.")
+    if written > found.with_a_point:
+        left_out.append(left_out_note(written - found.with_a_point))
     if as_json:
+        warn(left_out)
         return print(to_json([theme.as_json() for theme in found.themes]))
     for theme in found.themes:
-        say(
-            f"{theme.name}: about {len(theme.rows) / len(texts):.0%} of the texts", f"  Words: {', '.join(theme.words)}"
-        )
-        say(*(f"  “{example}”" for example in theme.examples), "")
+        say(f"{theme.name}: about {len(theme.rows) / found.with_a_point:.0%} of the texts")
+        say(f"  Words: {', '.join(theme.words)}", *(f"  “{example}”" for example in theme.examples), "")
+    say(f"The sizes are shares of the {found.with_a_point:,} texts that name a subject.", *left_out)
     say("A text can have several themes. The sizes are rough: to measure them, label a sample on the Label page.")

@@ -1,22 +1,27 @@
-"""The points that a comment makes: its clauses, less those that only say how the writer feels."""
+"""The points that a comment makes: its clauses, less those that only say how the writer feels, or say nothing."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
+from textcls_core.labelling.non_answers import is_non_answer
 from textcls_core.system.progress import ProgressCallback
-from textcls_core.text.content_words import ContentWords
-from textcls_core.text.normalise import without_escapes
+from textcls_core.text.content_words import ContentWords, without_addresses
+from textcls_core.text.empty_cells import has_words
+from textcls_core.text.normalise import HAN, normalise, without_escapes
 from textcls_core.text.word_classes import word_set
 
-_MOST_OF_A_TEXT, _LONGEST = 12, 300  # clauses; and characters of one
+_SPACES = re.compile(r"[^\S\n]+")
 _END = re.compile(
-    r"[，。！？；…~～\n]+|(?<=[\u4e00-\u9fff])[,.!?;]+|[.!?;]+(?:\s+|$)|,? +(?:but|however|plus) +|, +and +",
+    r"[，。！？；…~～\n]+|<br ?/?>|(?<=[\u4e00-\u9fff])[,.!?;]+|(?<![.!?;])[.!?;]++(?:\s+|$)"
+    r"|,? (?:but|however|plus) |, and ",
     re.IGNORECASE,
 )
+# The encoder reads little more than 40 words or Chinese characters, so a longer clause is cut into pieces.
+_PIECE = re.compile(rf"(?:\s?(?:[{HAN}]|[^\s{HAN}]{{1,30}})){{1,40}}")
 # They give a verdict, and do not say on what.
 VERDICTS = word_set(
     """good great best better nice fine excellent amazing awesome wonderful fantastic perfect lovely love loved loves
@@ -24,15 +29,23 @@ VERDICTS = word_set(
     poor disgusting gross hate hated sucks sucked disappointed disappointing disappointment unhappy sad sorry shame
     waste wasted rubbish garbage crap joke mediocre avoid recommend recommended star stars review reviews rating
     experience overall return returning coming buy buying bought purchase thanks thank wow ugh meh bother worth
-    place product item stay away yuck ew boo skip pathetic lousy unacceptable decent
+    place product item stay away yuck ew boo skip pathetic lousy unacceptable decent serious improve improvement
     好 不错 很好 棒 赞 满意 喜欢 好评 推荐 值得 开心 高兴 完美 支持 谢谢 感谢 差 烂 糟 坏 差劲 很差 太差 极差
     最差 不好 不行 糟糕 垃圾 失望 差评 后悔 无语 郁闷 生气 恶心 讨厌 不满 不爽 不值 不怎么样 上当 坑人 坑爹
     骗人 气愤 遗憾 可惜 购买 购物 下次 以后 再也 再来 回购 评价 评论 建议 选择 入住 收到 商品 产品 经历 体验
-    一星 五星 一般般 还行 还好 凑合 不愉快 愉快 不太好 不佳 不住 再住 太烂 好惨 可恶 无奈"""
+    一星 五星 一般般 还行 还好 凑合 不愉快 愉快 不太好 不佳 不住 再住 太烂 好惨 可恶 无奈
+    严重 改善 改进"""
 )
 # They name the whole of what is reviewed. Where many comments do so, that is the file's subject and not a theme.
 _WHOLES = word_set("hotel restaurant store shop company business app 酒店 宾馆 旅馆 饭店 商家 店家 卖家 公司")
 _MANY = 0.2
+
+
+def _clauses_of(comment: str) -> list[str]:
+    if not has_words(comment):
+        return []
+    text = _SPACES.sub(" ", without_addresses(without_escapes(comment)[0]))
+    return [piece.strip() for clause in _END.split(text) for piece in _PIECE.findall(clause)]
 
 
 @dataclass(frozen=True)
@@ -44,29 +57,29 @@ class Clauses:
 
     @classmethod
     def of(cls, comments: Sequence[str], report: ProgressCallback) -> Self:
-        found = [
-            (row, clause.strip()[:_LONGEST])
-            for row, comment in enumerate(comments)
-            for clause in _END.split(without_escapes(comment[: _MOST_OF_A_TEXT * _LONGEST])[0])[:_MOST_OF_A_TEXT]
-            if clause.strip()
-        ]
-        content = ContentWords.of([clause for _, clause in found], report)
+        found = [_clauses_of(comment) for comment in comments]
+        texts = [clause for clauses in found for clause in clauses]
+        row = np.repeat(np.arange(len(found)), np.array([len(clauses) for clauses in found], np.int64))
+        points = cls(texts, row, ContentWords.of(texts, report))._without(VERDICTS)
+        content = points.content
         names_a_whole = content.has[:, np.isin(content.words, list(_WHOLES))].getnnz(axis=1) > 0
-        naming = {found[place][0] for place in np.flatnonzero(names_a_whole)}
-        subject = _WHOLES if len(naming) > _MANY * len(comments) else frozenset()
-        topical = np.array([word not in VERDICTS and word not in subject for word in content.words], bool)
-        has = content.has[:, topical]
-        kept = np.flatnonzero(has.getnnz(axis=1))
-        rows = np.array([found[place][0] for place in kept], np.int64)
-        return cls([found[place][1] for place in kept], rows, ContentWords(content.words[topical], has[kept]), subject)
+        if len(set(points.row[names_a_whole])) > _MANY * len(set(points.row)):
+            return replace(points._without(_WHOLES), subject=_WHOLES)
+        return points
+
+    def _without(self, words: frozenset[str]) -> Self:
+        """These words no longer count, and the clauses that then say nothing are left out."""
+        content = self.content.of_words(np.array([word not in words for word in self.content.words], bool))
+        says_nothing = [
+            is_non_answer(text, content.words[content.columns_of(place)]) for place, text in enumerate(self.texts)
+        ]
+        return replace(self, content=content).where(~np.array(says_nothing, bool))
 
     def where(self, wanted: np.ndarray) -> Self:
-        content = ContentWords(self.content.words, self.content.has[wanted])
-        return type(self)(
-            [self.texts[place] for place in np.flatnonzero(wanted)], self.row[wanted], content, self.subject
-        )
+        texts = [self.texts[place] for place in np.flatnonzero(wanted)]
+        return replace(self, texts=texts, row=self.row[wanted], content=self.content.of_texts(wanted))
 
     def without_subject(self) -> list[str]:
         """An encoder would put together all the clauses that name it."""
         pattern = re.compile(f"(?<![a-z])(?:{'|'.join(sorted(self.subject))})(?![a-z])", re.IGNORECASE)
-        return [pattern.sub("", text) for text in self.texts] if self.subject else self.texts
+        return [pattern.sub("", normalise(text)) for text in self.texts] if self.subject else self.texts

@@ -15,6 +15,7 @@ from textcls_core.labelling.checked import Checked
 from textcls_core.labelling.classify_file import classify_rows
 from textcls_core.labelling.differences import Difference, differences
 from textcls_core.labelling.groups import groups_of
+from textcls_core.labelling.origin import SEVERAL_LABELS
 from textcls_core.labelling.parts import Part
 from textcls_core.labelling.shares import Rows
 from textcls_core.labelling.themes import Theme, find_themes
@@ -25,7 +26,7 @@ from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.content_words import ContentWords
 
 _TYPICAL, _WORDS, _TEXTS_FOR_WORDS = 2, 8, 20_000
-_FEW_CLASSES, _FEWEST_FOR_THEMES, _TEXTS_FOR_THEMES = 3, 100, 400
+_FEW_CLASSES, _FEWEST_FOR_THEMES, _TEXTS_FOR_THEMES = 4, 100, 400
 RAW_COUNTS = Message(
     "These are raw counts of the model's answers. Its mistakes do not cancel out, so the true shares may be far from "
     "them. A checked random sample would correct them."
@@ -46,6 +47,7 @@ class Classified:
     cells: list[Any] = field(default_factory=list)  # of the column `by`
     left_out: int = 0
     notes: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()  # what a reader must know of the texts before reading any figure
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class Findings:
     themes: dict[str, list[Theme]]  # by class, the largest first
     accuracy: float | None  # of the model, on the checked texts
     notes: list[str]
+    about: tuple[str, ...] = ()
+    left_out: int = 0
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self.whole) | {
@@ -72,7 +76,8 @@ class Findings:
             "telling_words": self.telling,
             "themes": {label: [theme.name for theme in some] for label, some in self.themes.items()},
             "accuracy": self.accuracy,
-            "notes": self.notes,
+            "left_out": self.left_out,
+            "notes": [*self.about, *self.notes],
         }
 
 
@@ -101,8 +106,9 @@ def classify_file(
         )
     chosen = as_matrix(([one.label] if one.labels is None else one.labels for one in answers), classes)
     found = _probabilities(answers, len(classes))
+    about = () if answers[0].labels is None else (SEVERAL_LABELS,)
     return Classified(
-        table.name, name, list(map(str, classes)), texts, found, chosen, by, cells, left_out, tuple(notes)
+        table.name, name, list(map(str, classes)), texts, found, chosen, by, cells, left_out, tuple(notes), about
     )
 
 
@@ -164,11 +170,17 @@ def findings(
             )
         )
     return Findings(
-        *(found.file, found.model, whole, found.by, groups),
+        file=found.file,
+        model=found.model,
+        whole=whole,
+        by=found.by,
+        groups=groups,
         differences=differences(whole, groups),
         typical={name: _typical(found, column) for column, name in enumerate(classes)},
         telling=_telling(found),
         themes=_themes(found, themes or {}, report),
         accuracy=checked.accuracy if checked else None,
         notes=[*notes, *found.notes],
+        about=found.about,
+        left_out=found.left_out,
     )

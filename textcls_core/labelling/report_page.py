@@ -9,6 +9,7 @@ from textcls_core.labelling.groups import MONTH, are_months
 from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part
 from textcls_core.labelling.report import Findings
 from textcls_core.labelling.summary import by_size, summary
+from textcls_core.labelling.themes import Theme
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.templating import render
 
@@ -42,6 +43,19 @@ def _method(found: Findings, names: dict[str, str]) -> list[str]:
     return notes
 
 
+def _about_themes(name: str, themes: list[Theme]) -> str:
+    said = [
+        Message(
+            "These themes were found among the texts that a model took for “{name}”, or that a person labelled so. "
+            "A text can have several themes.",
+            name=name,
+        )
+    ]
+    if not any(theme.reviewed for theme in themes):
+        said.append(Message("They were found automatically, and nobody has edited them."))
+    return joined(said, " ")
+
+
 def _full_bar(found: Findings) -> float:
     """The share at which every bar ends. With many classes each share is small, and would be hard to see on 100%."""
     shares = [share for part in (found.whole, *found.groups.values()) for share in part.shares.values()]
@@ -50,7 +64,7 @@ def _full_bar(found: Findings) -> float:
 
 
 def _values(found: Findings, translate: Translate, label_name: LabelName, title: str) -> dict[str, Any]:
-    names = {label: label_name(label) for label in by_size(found)}
+    names = {label: translate(label_name(label)) for label in by_size(found)}
     months = [group for group in found.groups if MONTH.fullmatch(group)] if are_months(found.groups) else []
     full = _full_bar(found)
     sentences = {
@@ -65,13 +79,14 @@ def _values(found: Findings, translate: Translate, label_name: LabelName, title:
     }
     words: dict[str, Any] = {name: translate(sentence) for name, sentence in sentences.items()}
     words["date"] = date.today().isoformat()
-    words["summary"] = [translate(sentence) for sentence in summary(found, label_name)]
+    words["summary"] = [translate(sentence) for sentence in [*found.about, *summary(found, label_name)]]
     words["notes"] = [translate(note) for note in _method(found, names)]
     words["telling"] = {
         label: translate(Message("Telling words: {words}", words=", ".join(some)))
         for label, some in found.telling.items()
         if some
     }
+    words["themes"] = {label: translate(_about_themes(names[label], some)) for label, some in found.themes.items()}
     words["groups"] = {group: translate(group) for group in found.groups}
     themes = {label: some[:_THEMES] for label, some in found.themes.items()}
     return {"found": found, "names": names, "words": words, "months": months, "themes": themes, "full": full}

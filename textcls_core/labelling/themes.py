@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -42,9 +42,10 @@ class Theme:
     words: list[str]
     examples: list[str]
     rows: list[int]  # the texts that have it, counted from 0
+    reviewed: bool = False  # whether a person has worked on the set of themes that it belongs to
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {"name": self.name, "words": self.words, "examples": self.examples, "rows": self.rows}
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Themes:
     vectors: np.ndarray  # [clauses, _WIDTH]
     theme_of: np.ndarray  # [clauses]
     encoder: str  # its name; empty for TF-IDF
+    with_a_point: int  # the number of texts that name some subject. A theme's size is its share of these
 
     def points(self) -> pd.DataFrame:
         """A sample of the clauses for a map: text, theme, and x and y from t-SNE."""
@@ -63,6 +65,13 @@ class Themes:
         return pd.DataFrame(
             {"text": [self.clauses.texts[one] for one in some], "theme": self.theme_of[some], "x": x, "y": y}
         )
+
+
+def left_out_note(count: int) -> str:
+    return Message(
+        "Texts that name no subject, such as “No comment”, “Awful!” or a bare link, and are left out: {count:,}.",
+        count=count,
+    )
 
 
 def _reduced(rows: Any) -> np.ndarray:
@@ -103,7 +112,7 @@ def _on_a_subject(clauses: Clauses, vectors: np.ndarray, count: int) -> np.ndarr
     cluster = _clustered(vectors, max(1, min(3 * count, len(vectors) // 20))).labels_
     sharing = np.zeros(len(vectors))
     for inside in (cluster == number for number in np.unique(cluster)):
-        telling = np.isin(clauses.content.words, clauses.content.telling(inside, 3))
+        telling = np.isin(clauses.content.spelled, clauses.content.telling(inside, 3))
         sharing[inside] = (clauses.content.has[inside][:, telling].getnnz(axis=1) > 0).mean()
     kept = sharing >= min(_LEAST_SHARING, np.median(sharing) / 2)
     return kept if kept.sum() >= max(FEWEST_CLAUSES, count) else np.ones(len(kept), bool)
@@ -121,11 +130,12 @@ def find_themes(texts: Sequence[str], count: int | None = None, report: Progress
     """Without a `count`, more texts get more themes, from 3 to 10. A text can have several themes, or none."""
     if count is not None and not 2 <= count <= MOST_THEMES:
         raise TextClsError(Message("Ask for 2 to {most} themes.", most=MOST_THEMES))
-    if len(texts) > MOST_TEXTS:
+    if sum(map(bool, texts)) > MOST_TEXTS:
         raise TextClsError(Message("Themes are found among {most:,} texts at most. Take a sample.", most=MOST_TEXTS))
     clauses = Clauses.of(texts, report)
     if len(set(clauses.texts)) < max(FEWEST_CLAUSES, count or 0):
         raise TextClsError(Message("These texts are too few, or say too little, to find themes in."))
+    with_a_point = len(set(clauses.row))
     language = detect_language(clauses.texts[:: len(clauses.texts) // 500 + 1])
     if backbone := quick_backbone(language):
         vectors = _encoded(
@@ -156,7 +166,7 @@ def find_themes(texts: Sequence[str], count: int | None = None, report: Progress
         inside = clusters.labels_ == cluster
         central = np.flatnonzero(inside)[np.argsort(-closeness[inside], kind="stable")]
         words = clauses.content.telling(inside, _WORDS) or [
-            clauses.content.words[clauses.content.has[central[0]].indices[0]]
+            clauses.content.spelled[clauses.content.columns_of(central[0])[0]]
         ]
         quotes = list(dict.fromkeys(clauses.texts[clause] for clause in central[: max(_EXAMPLES, len(central) // 4)]))
         examples = quotes[:: max(1, len(quotes) // _EXAMPLES)][:_EXAMPLES]  # the very nearest are all alike
@@ -164,4 +174,4 @@ def find_themes(texts: Sequence[str], count: int | None = None, report: Progress
         themes.append(
             Theme(_name(words, {theme.name for theme in themes}), words, examples, sorted(rows_of[cluster].tolist()))
         )
-    return Themes(themes, clauses, vectors, theme_of, backbone.name if backbone else "")
+    return Themes(themes, clauses, vectors, theme_of, backbone.name if backbone else "", with_a_point)

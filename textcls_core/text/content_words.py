@@ -1,5 +1,6 @@
 """The words that say what a text is about, and those among them that set some texts apart."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from textcls_core.system.progress import ProgressCallback, silent
-from textcls_core.text.normalise import HAN_CHARACTER
-from textcls_core.text.tokens import tokenise
+from textcls_core.text.empty_cells import ADDRESS
+from textcls_core.text.normalise import HAN_CHARACTER, without_escapes
+from textcls_core.text.tokens import Tokens, tokenise
 from textcls_core.text.word_classes import PartOfSpeech, is_negation, is_stop_word, part_of_speech, word_set
 
 _TOKENS = 400  # read of one text
@@ -34,18 +36,47 @@ def is_content_word(word: str) -> bool:
     return part < PartOfSpeech.ADVERB if len(word) > 1 else part == PartOfSpeech.ADJECTIVE
 
 
+def without_addresses(text: str) -> str:
+    """Links, e-mail addresses and @names are taken out. A full stop or a comma that ends one stays in the text."""
+    return ADDRESS.sub(lambda address: address[0][len(address[0].rstrip(".,;!?")) :], text)
+
+
+def _spellings(texts: Sequence[str], tokens: Tokens) -> dict[str, str]:
+    """Each word gets its commonest spelling in the texts. Capitals are kept only if it is never written without."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for form, text, start, end in zip(tokens.form, tokens.text, tokens.start, tokens.end, strict=True):
+        counts[tokens.words[form]][texts[text][start:end]] += 1
+    return {
+        word: without_escapes(max(typed, key=lambda one: (one == one.lower(), typed[one])))[0]
+        for word, typed in counts.items()
+    }
+
+
 @dataclass(frozen=True)
 class ContentWords:
-    words: np.ndarray
+    words: np.ndarray  # as a vocabulary spells them: in lower case and in Simplified Chinese
+    spelled: np.ndarray  # as the texts spell them, which is how they are shown
     has: sparse.csr_matrix  # [texts, words] 1 where the text has the word
 
     @classmethod
     def of(cls, texts: Sequence[str], report: ProgressCallback = silent) -> Self:
+        texts = [without_addresses(text) for text in texts]
         tokens = tokenise(texts, "word", _TOKENS, report).without(lambda word: not is_content_word(word))
         used, column = np.unique(tokens.form, return_inverse=True)
         words, of_form = np.unique(np.array([tokens.words[form] for form in used], dtype=object), return_inverse=True)
         counts = sparse.csr_matrix((np.ones(len(column)), (tokens.text, of_form[column])), (len(texts), len(words)))
-        return cls(words, (counts > 0).astype(np.float32))
+        spellings = _spellings(texts, tokens)
+        return cls(words, np.array([spellings[word] for word in words], dtype=object), (counts > 0).astype(np.float32))
+
+    def of_texts(self, wanted: np.ndarray) -> Self:
+        return type(self)(self.words, self.spelled, self.has[wanted])
+
+    def of_words(self, wanted: np.ndarray) -> Self:
+        return type(self)(self.words[wanted], self.spelled[wanted], self.has[:, wanted])
+
+    def columns_of(self, text: int) -> np.ndarray:
+        """The columns of one text's words are read straight from the matrix, since slicing a row is slow."""
+        return self.has.indices[self.has.indptr[text] : self.has.indptr[text + 1]]
 
     def telling(self, inside: np.ndarray, count: int) -> list[str]:
         """The words that are both common in the texts `inside` and commoner there than in the others."""
@@ -53,4 +84,4 @@ class ContentWords:
         share, other_share = here / max(inside.sum(), 1), (elsewhere + 0.5) / ((~inside).sum() + 1)
         lift = np.log((share + 1e-9) / other_share) if (~inside).any() else 1
         scores = share * lift * (here >= min(2, here.max(initial=0)))
-        return [self.words[word] for word in np.argsort(-scores, kind="stable")[:count] if scores[word] > 0]
+        return [self.spelled[word] for word in np.argsort(-scores, kind="stable")[:count] if scores[word] > 0]

@@ -9,16 +9,17 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.labelling.learner import Learner
+from textcls_core.labelling.origin import ALL
 from textcls_core.labelling.pool import LONGEST_CLASS, pool_names
-from textcls_core.labelling.pool_themes import ALL, PoolThemes, propose
-from textcls_core.labelling.themes import Theme
+from textcls_core.labelling.pool_themes import PoolThemes, propose
+from textcls_core.labelling.themes import Theme, left_out_note
 from textcls_core.runs import classroom
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import COLOURS, INK
 from textcls_ui.parts import html
 from textcls_ui.shell import choices, notices, visitor, widgets
 from textcls_ui.shell.progress_bar import progress_bar
-from textcls_ui.shell.translations import inert, m, t
+from textcls_ui.shell.translations import core, inert, m, t
 
 _COUNTS = (3, 4, 5, 6, 8, 10, 12, 15, 20)
 
@@ -46,8 +47,16 @@ def show(learner: Learner) -> None:
         return
     if onward.button(t("Label with these themes"), type="primary", disabled=len(found.kept) < 2):
         _label_with(found)
-    if found.names != [theme.name for theme in found.proposed]:
+    if found.is_edited:
         onward.button(t("Undo my changes"), on_click=notices.attempt, args=(found.restore,), type="tertiary")
+    if found.earlier:
+        title = t("Bring back my earlier themes")
+        onward.button(title, on_click=notices.attempt, args=(found.bring_back,), type="tertiary")
+    notes = [origin.sentence()] if (origin := found.origin) else []
+    if found.left_out:
+        notes.append(left_out_note(found.left_out))
+    if notes:
+        st.caption(inert(" ".join(map(core, notes))))
     if found.kept:
         _board(found)
 
