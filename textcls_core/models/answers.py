@@ -84,6 +84,16 @@ def labels_reached(probabilities: Mapping[Any, float], thresholds: Sequence[floa
     return [label for (label, probability), threshold in pairs if probability >= threshold]
 
 
+def threshold_margins(probabilities: np.ndarray, thresholds: Sequence[float]) -> np.ndarray:
+    """Each label's log-odds, less those of its threshold."""
+
+    def log_odds(chances: np.ndarray) -> np.ndarray:
+        chances = chances.clip(1e-9, 1 - 1e-9)
+        return np.log(chances / (1 - chances))
+
+    return log_odds(probabilities) - log_odds(np.array(thresholds))
+
+
 def warnings_about(trained: TrainedModel, text: str) -> tuple[str, ...]:
     """Those that can be told without running the network: all but `UNSURE`."""
     tokens = trained.read([text])

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from textcls_core.models.answers import threshold_margins
 from textcls_core.training.scores import MultiLabelScores, Scores
 
 
@@ -49,6 +50,10 @@ class SingleLabel:
         """None: the likeliest label is the answer."""
         return None
 
+    def fit_margin_temperature(self, probabilities_BC: np.ndarray, labels: np.ndarray) -> float:
+        """There are no thresholds, so there is nothing to fit."""
+        return 1.0
+
 
 def _best_temperature(loss_of_its_logarithm: Callable[[float], float]) -> float:
     from scipy.optimize import minimize_scalar
@@ -88,6 +93,11 @@ class MultiLabel:
             last = int(np.where(falling[:-1] > falling[1:], f1, -1).argmax())  # equal texts cannot be parted
             thresholds.append(float(falling[last : last + 2].mean()) if true.any() else 0.5)
         return thresholds
+
+    def fit_margin_temperature(self, probabilities_BC: np.ndarray, labels_BC: np.ndarray) -> float:
+        """The divisor that turns the log-odds above a label's threshold into the chance that the text has the label."""
+        margins_BC = threshold_margins(probabilities_BC, self.fit_thresholds(probabilities_BC, labels_BC))
+        return self.fit_temperature(torch.from_numpy(margins_BC), labels_BC)
 
 
 Objective = SingleLabel | MultiLabel
