@@ -19,6 +19,9 @@ from textcls_core.evaluation.intervals import wilson
 
 FEWEST_OF_A_KIND = 5  # sampled texts with the class, and without it; with fewer, b cannot be trusted
 _UNSEEN_ERROR = 0.75  # added to the squared residuals, since a small sample may happen to hold none of the mistakes
+# People stop as soon as the interval is narrow, and in a small sample that is often luck. So this, divided by the
+# sample's size, is added too. tests/labelling/test_stopping.py measures the coverage for someone who stops like that.
+_EARLY_LUCK = 30
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,7 @@ class _Sample:
             return mean_y, counted
         share = float(np.clip(mean_y + slope * (p_rest.mean() - mean_p), 0, 1))
         residuals = self.y - mean_y - slope * (self.p - mean_p)
-        variance = (count * self.mean(residuals**2) + _UNSEEN_ERROR) / (count - 2)
+        variance = (count * self.mean(residuals**2) + _UNSEEN_ERROR + _EARLY_LUCK / count) / (count - 2)
         distance = (p_rest.mean() - mean_p) ** 2 / (count * self.mean((self.p - mean_p) ** 2))
         margin = float(stats.t.ppf(0.975, count - 2) * np.sqrt(variance * (1 / self.size + distance)))
         if 2 * margin >= counted[1] - counted[0]:  # the model tells too little to pay for estimating b
@@ -157,6 +160,11 @@ def corrected_share(rows: Rows, column: int, files_slope: float | None = None) -
         below, above = np.hypot(below, rest * (share - low)), np.hypot(above, rest * (high - share))
     count = len(rows.text)
     return total / count, [max(0.0, float(total - below) / count), min(1.0, float(total + above) / count)]
+
+
+def margin_of(share: float, interval: list[float]) -> float:
+    """Return the distance to the interval's farther end. A share of 0% that may be 20% is not known to ±10."""
+    return max(share - interval[0], interval[1] - share)
 
 
 def labels_needed(rows: Rows, margin: float, wanted: float) -> int:

@@ -56,7 +56,8 @@ def summary(found: Findings, label_name: LabelName = str) -> list[str]:
     if not found.whole.has_intervals:
         sentences.append(Message("Nobody has checked these figures, so they may be far off."))
     for label in labels:
-        if themes := [Message("“{name}”", name=theme.name) for theme in found.themes.get(label, [])[:_THEMES]]:
+        reviewed = [theme for theme in found.themes.get(label, []) if theme.reviewed]
+        if themes := [Message("“{name}”", name=theme.name) for theme in reviewed[:_THEMES]]:
             sentences.append(
                 Message(
                     "The main themes of “{name}” are {themes}.", name=label_name(label), themes=joined(themes, " · ")
