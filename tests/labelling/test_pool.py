@@ -107,6 +107,8 @@ def test_a_text_can_have_several_labels_or_none(pool):
     with pytest.raises(TextClsError, match="exactly one"):
         pool.answer(1, [1, 2])
     pool.change(several=True)
+    assert pool.labels().outdated == {0} and pool.next_text() == 0  # it could not get a second label then
+    pool.answer(0, [1])
     pool.answer(1, [2, 1])
     pool.answer(2, [])
     pool.answer(3, None)

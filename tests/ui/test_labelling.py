@@ -148,9 +148,17 @@ def test_themes_are_found_changed_and_labelled_by_keyboard(page, tmp_path):
     settle(page)
     press(page, "Label with these themes")
     expect(page.get_by_text("Labelled: 0 of")).to_be_visible()
+    tab(page, "Classes")
+    tab(page, "Label")  # which keeps the focus
     page.wait_for_timeout(TO_SEE)
     for key in ("1", "2", "3", "2", "Enter"):
         page.keyboard.press(key)
+    expect(page.get_by_text("Labelled: 1 of")).to_be_visible()
+    press(page, "Undo")
+    expect(page.get_by_text("Labelled: 0 of")).to_be_visible()
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(2)
+    page.wait_for_timeout(TO_SEE)
+    page.keyboard.press("Enter")
     expect(page.get_by_text("Labelled: 1 of")).to_be_visible()
     page.wait_for_timeout(TO_SEE)
     page.keyboard.press("n")

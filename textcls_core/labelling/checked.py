@@ -1,5 +1,6 @@
 """The labels that a person gave to some of a file's rows, and the refusal of a sample that cannot correct a share."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,11 +16,13 @@ from textcls_core.data.multi_label import as_matrix, unpack
 from textcls_core.data.reading.columns import choose
 from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.multi_label import reading_for
-from textcls_core.data.reading.table import Reading
+from textcls_core.data.reading.table import Reading, Table, as_text
 from textcls_core.data.splits import repeat_key
+from textcls_core.labelling.export_columns import IN_SAMPLE, SKIPPED, export_columns
 from textcls_core.labelling.shares import Rows
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
+from textcls_core.text.empty_cells import has_words
 
 _MOST_OUTSIDE = 0.05  # of a sample's texts. A few may have been edited on the way, and are left out
 # A difference between the sample and the rest must be this unlikely by chance before the sample is refused.
@@ -30,15 +33,16 @@ _LEVEL_FOR_A_BLOCK = 0.01  # for a sample from one stretch of the file, which is
 @dataclass(frozen=True)
 class Checked:
     rows: Rows
-    predicted: np.ndarray  # [rows, classes] the model's own answers
+    predicted: np.ndarray  # [rows, classes] the model's own answers. `rows` may have one more column, for skips
     notes: tuple[str, ...] = ()
 
     @property
     def accuracy(self) -> float | None:
         """The share of the random sample's texts whose labels the model gets all right."""
-        drawn = np.flatnonzero(self.rows.sampled)
+        y, skips = np.hsplit(self.rows.y, [self.predicted.shape[1]])
+        drawn = np.flatnonzero(self.rows.sampled & ~skips.any(axis=1))
         drawn = drawn[np.unique(self.rows.text[drawn], return_index=True)[1]]
-        return float((self.predicted[drawn] == self.rows.y[drawn].round()).all(axis=1).mean()) if len(drawn) else None
+        return float((self.predicted[drawn] == y[drawn].round()).all(axis=1).mean()) if len(drawn) else None
 
 
 def read_checked(path: Path, reading: Reading, text_columns: Sequence[str], label_set: Sequence[str]) -> Corpus:
@@ -46,13 +50,35 @@ def read_checked(path: Path, reading: Reading, text_columns: Sequence[str], labe
     table = open_table(path, reading)
     if set(text_columns) <= set(table.columns) and table.has_header:
         reading = replace(reading, text_column=tuple(text_columns))
+    if (added := export_columns(table.columns)) and reading.label_column in (None, table.columns[added.label]):
+        table = _random_sample_of(table, added.check)
+        reading = replace(reading, label_column=table.columns[added.label])
     return corpus_of(table, choose(table, reading_for(table, reading, label_set), labelled=True))
+
+
+def _random_sample_of(export: Table, check: int) -> Table:
+    """An export of Label marks its random sample. Its other labels may be outdated, or picked by the model."""
+    marks = Counter(as_text(row.cells[check]) for row in export.rows() if not row.problem)
+    if marks[SKIPPED]:
+        raise TextClsError(
+            Message(
+                "Some texts of the random sample in {name} were skipped, so the others cannot stand for the whole "
+                "file. Use the report on the Label page, which gives skipped texts a share of their own.",
+                name=export.name,
+            )
+        )
+    if not marks[IN_SAMPLE]:
+        raise TextClsError(
+            Message("No row of {name} is in a random sample. Label some texts, and export again.", name=export.name)
+        )
+    return replace(export, rows=lambda: (row for row in export.rows() if row.problem or row.cells[check] == IN_SAMPLE))
 
 
 def _labels_by_text(model: TextClassifier, sample: Corpus) -> pd.DataFrame:
     """A row of 0 and 1 for each text that the model can read, by its `repeat_key`. Labels that disagree share it."""
     classes = [str(label) for label in model.trained_.labels]
-    rows = sample.rows[[not answer.reason for answer in model.classify(sample.rows["text"])]]
+    rows = sample.rows[sample.rows["text"].map(has_words)]
+    rows = rows.loc[[not answer.reason for answer in model.classify(rows["text"])]]
     labels = [spelled_as(unpack(label), model.trained_.labels) for label in rows["label"]]
     if unknown := sorted({one for some in labels for one in some} - set(classes)):
         raise TextClsError(
@@ -99,7 +125,8 @@ def checked_by(model: TextClassifier, sample: Corpus, texts: Sequence[str], p: n
         )
     note = Message("Checked texts that are not in this file, and are left out: {count:,}.", count=outside)
     thresholds = model.trained_.thresholds
-    return Checked(rows, p >= thresholds if thresholds else p == p.max(axis=1, keepdims=True), (note,) * bool(outside))
+    predicted = p >= thresholds if thresholds else p == p.max(axis=1, keepdims=True)
+    return Checked(rows, predicted, (note,) if outside else ())
 
 
 def _is_plainly_not_random(rows: Rows, lengths: np.ndarray) -> bool:

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from textcls_core.data.multi_label import readable, unpack
 from textcls_core.data.reading.table import distinct_names
 from textcls_core.data.splits import complete_split
+from textcls_core.labelling import export_columns as added
 from textcls_core.labelling.checked import Checked
-from textcls_core.labelling.learner import Learner, as_arrays, label_of
+from textcls_core.labelling.learner import Learner, as_arrays, label_of, share_names
+from textcls_core.labelling.origin import about_texts
 from textcls_core.labelling.pool import Labels, Pool
 from textcls_core.labelling.report import Classified
 from textcls_core.system.errors import TextClsError
@@ -31,16 +32,29 @@ def guesses(learner: Learner, labels: Labels, report: ProgressCallback = silent)
     return [label_of(row, labels) for row in guesser.chosen(guesser.probabilities(*as_arrays(labels)))]
 
 
+def _place_in_sample(text: int | None, labels: Labels) -> str:
+    if text in labels.outdated and labels.everything[text] is not None:
+        return added.OUTDATED
+    if text is None or text >= labels.drawn:
+        return added.NOT_IN_SAMPLE
+    return added.SKIPPED if labels.everything[text] is None else added.IN_SAMPLE
+
+
 def labelled_rows(learner: Learner, report: ProgressCallback = silent) -> Iterator[list[Any]]:
-    """The header, and then each row's own cells, its label, and whether that is given or predicted."""
+    """The header, and then each row's own cells, its label, and whether that is given or predicted.
+
+    If the pool's table is an export itself, the columns that were added to it then give way to the new ones.
+    """
     pool, labels = learner.pool, learner.pool.labels()
     guessed = guesses(learner, labels, report) if labels.settings.start or _has_two_classes(labels) else []
-    sample = set(labels.sample)
-    yield distinct_names([*pool.columns, "label", "label_source", "check_sample"])
+    earlier = added.export_columns(pool.columns) or ()
+    kept = [place for place in range(len(pool.columns)) if place not in earlier]
+    yield distinct_names([*(pool.columns[place] for place in kept), *added.NAMES])
     for cells, text, label in pool.labelled_rows():
         guess = guessed[text] if guessed and text is not None else None
-        source = "given" if label else "predicted" if guess else None
-        yield [*cells, readable(label or guess or "") or None, source, "yes" if text in sample else "no"]
+        source = "given" if label else added.PREDICTED if guess else None
+        own = [cells[place] for place in kept]
+        yield [*own, readable(label or guess or "") or None, source, _place_in_sample(text, labels)]
 
 
 def corpus_rows(pool: Pool, labels: Labels) -> pd.DataFrame:
@@ -61,13 +75,28 @@ def for_report(
     pool, learned, all_rows = learner.pool, learner.learn(labels, report), learner.pool.rows()
     assert learned.chosen is not None
     rows = learner.rows(labels, learned.p)
-    chosen = np.where(rows.unknown[:, None], learned.chosen[rows.text], rows.y == 1)
+    chosen = rows.y == 1
+    chosen[rows.unknown, : len(labels.classes)] = learned.chosen[rows.text[rows.unknown]]
     cells = [cells[pool.columns.index(by)] for cells, text in all_rows if text is not None] if by else []
     model = Message("a model that learned from your labels")
-    texts, classes = [pool.texts[text] for text in rows.text], list(labels.classes.values())
-    classified = Classified(pool.name, model, classes, texts, rows.p, chosen, by, cells, len(all_rows) - len(texts))
-    skipped = Message(
-        "Check texts that were skipped: {count:,}. If they differ from the rest, the shares are off.",
-        count=labels.skipped,
+    texts, classes = [pool.texts[text] for text in rows.text], share_names(labels)
+    classified = Classified(
+        pool.name, model, classes, texts, rows.p, chosen, by, cells, len(all_rows) - len(texts), about=about_texts(pool)
     )
-    return classified, Checked(rows, learned.chosen[rows.text], (skipped,) * bool(labels.skipped))
+    return classified, Checked(rows, learned.chosen[rows.text], _notes(labels))
+
+
+def _notes(labels: Labels) -> tuple[str, ...]:
+    notes = []
+    if labels.skipped:
+        notes.append(
+            Message("A skipped text is in no class. The texts that would be skipped have a share of their own.")
+        )
+    if labels.outdated:
+        notes.append(
+            Message(
+                "Texts that were answered before the choices changed, and that count as unlabelled: {count:,}.",
+                count=len(labels.outdated),
+            )
+        )
+    return tuple(notes)

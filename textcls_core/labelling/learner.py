@@ -17,7 +17,7 @@ from textcls_core.labelling.start import Start
 from textcls_core.system.background import WorkQueue
 from textcls_core.system.devices import default_device
 from textcls_core.system.errors import TextClsError
-from textcls_core.system.messages import message_of
+from textcls_core.system.messages import Message, message_of
 from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.language import detect_language
 
@@ -31,6 +31,17 @@ def as_arrays(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
     """The labelled texts, and [texts, classes] their labels."""
     known = labels.known
     return np.array(list(known), np.int64), as_matrix(map(unpack, known.values()), list(labels.classes.values()))
+
+
+def share_names(labels: Labels) -> list[str]:
+    """Name each column of `Learner.rows`: the classes, and then the skipped texts if there are any."""
+    names = list(labels.classes.values())
+    if not labels.skipped:
+        return names
+    name = Message("skipped")
+    while name in names:
+        name = Message("({name})", name=name)
+    return [*names, name]
 
 
 def label_of(chosen: np.ndarray, labels: Labels) -> str:
@@ -101,7 +112,8 @@ class Learner:
         p = guesser.cross_fitted(*as_arrays(labels), report)
         chosen, uncertain = guesser.chosen(p), {}
         if labels.settings.uncertain_first and len(labels.known) >= RANDOM_START:
-            unlabelled = (text for text in range(len(p)) if text not in labels.everything)
+            answered = labels.current
+            unlabelled = (text for text in range(len(p)) if text not in answered)
             order = guesser.by_uncertainty(p, list(islice(unlabelled, CANDIDATES)))
             uncertain = {text: label_of(chosen[text], labels) for text in order}
         self._learned = learned = Learned(_task(labels), tuple(labels.known.items()), p, chosen, uncertain)
@@ -112,15 +124,19 @@ class Learner:
         return np.array(self.pool.row_texts(), np.int64)
 
     def rows(self, labels: Labels, p: np.ndarray | None) -> Rows:
-        """For the estimate: each row that has a text. With no `p`, the random sample is simply counted."""
-        texts, classes = self._row_texts, list(labels.classes.values())
-        y = np.full((len(self.pool.texts), len(classes)), np.nan)
-        known, given = as_arrays(labels)
-        y[known] = given
+        """For the estimate: each row that has a text. With no `p`, the random sample is simply counted.
+
+        People do not skip at random, so a skip is an answer too, with a share of its own. No model guesses it.
+        """
+        texts, names, current = self._row_texts, share_names(labels), labels.current
+        y = np.full((len(self.pool.texts), len(names)), np.nan)
+        y[list(current)] = as_matrix((names[-1:] if one is None else unpack(one) for one in current.values()), names)
         y = y[texts]
         for row, label in self.pool.disputed_rows().items():
-            y[row] = as_matrix([unpack(label)], classes)[0] if label else np.nan
+            if texts[row] in current:
+                y[row] = as_matrix([unpack(label)], names)[0] if label else np.nan
         by_hand = ~np.isnan(y[:, 0]) & ~np.isin(texts, list(labels.from_file))
-        sampled = by_hand & np.isin(texts, labels.sample)
-        p = np.full(y.shape, 1 / len(classes)) if p is None else p[texts]
-        return Rows.of(texts, np.zeros(len(texts)), p, y, sampled, picked=by_hand & ~sampled)
+        sampled = by_hand & (texts < labels.drawn)
+        guessed = np.zeros(y.shape)
+        guessed[:, : len(labels.classes)] = 1 / len(labels.classes) if p is None else p[texts]
+        return Rows.of(texts, np.zeros(len(texts)), guessed, y, sampled, picked=by_hand & ~sampled)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from textcls_core.data.multi_label import pack
@@ -31,7 +32,7 @@ class State:
     last: int = 0  # the number of the last entry that it has taken in
     names: dict[int, str] = field(default_factory=dict)
     merged: dict[int, int] = field(default_factory=dict)
-    answers: dict[int, list[Answer]] = field(default_factory=lambda: defaultdict(list))  # by text, the latest last
+    answers: dict[int, list[LogEvent]] = field(default_factory=lambda: defaultdict(list))  # by text, the latest last
     given: list[LogEvent] = field(default_factory=list)  # one for each row that came with a label
     first_names: dict[int, str] = field(default_factory=dict)  # before any renaming
     undoable: list[LogEvent] = field(default_factory=list)
@@ -46,7 +47,7 @@ class State:
             case "merge":
                 self.merged[entry.subject] = entry.target
             case "given" | "label" | "labels" | "skip":
-                self.answers[entry.subject].append(entry.answer)
+                self.answers[entry.subject].append(entry)
             case "undo":
                 self._undo(self.undoable.pop())
         if entry.kind == "given":
@@ -85,15 +86,37 @@ class State:
 
     def labels(self, several: bool) -> dict[int, str | None]:
         """Of each text that has an answer, in the order in which they got their first. None if it was skipped."""
-        names = {answer: self.label_of(answer, several) for answer in {some[-1] for some in self.answers.values()}}
-        return {text: names[answers[-1]] for text, answers in self.answers.items()}
+        latest = {text: entries[-1].answer for text, entries in self.answers.items()}
+        names = {answer: self.label_of(answer, several) for answer in set(latest.values())}
+        return {text: names[answer] for text, answer in latest.items()}
 
-    def sample_size(self) -> int:
-        """Texts are numbered in a random order. The random sample runs up to the last that was answered in its turn."""
-        answered, turn, size = {entry.subject for entry in self.given}, 0, 0
-        for text in (entry.subject for entry in self.undoable if entry.kind != "merge"):
+    def newest_class(self) -> int:
+        """Return the entry that added the last class. A class that was merged away unused changed no answer."""
+        for number in reversed(self.names):
+            if number not in self.merged or self._was_used(number):
+                return number
+        return 0
+
+    def _was_used(self, number: int) -> bool:
+        return any(number in (entry.answer or ()) for entry in chain(self.given, self.undoable))
+
+    def is_answered(self, text: int, since: int) -> bool:
+        """Say whether the text got an answer after the entry `since`."""
+        return text in self.answers and self.answers[text][-1].number > since
+
+    def sample_size(self, since: int) -> int:
+        """Texts are numbered in a random order. The random sample runs up to the last that was answered in its turn.
+
+        Only answers after the entry `since` count.
+        """
+        answered = {entry.subject for entry in self.given if entry.number > since}
+        turn = size = 0
+        for entry in self.undoable:
+            if entry.kind == "merge" or entry.number <= since:
+                continue
             while turn in answered:
                 turn += 1
-            size = turn + 1 if text == turn else size
-            answered.add(text)
+            if entry.subject == turn:
+                size = turn + 1
+            answered.add(entry.subject)
         return size

@@ -16,10 +16,12 @@ from pydantic import BaseModel
 
 from textcls_core import upgrading
 from textcls_core.data.reading.labels import cell_label
+from textcls_core.labelling.export_columns import export_columns
 from textcls_core.labelling.log import Kind, LogEvent, State
 from textcls_core.labelling.store import MOST_CLASSES, check_whole, connected, folder_of, read_cells
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
+from textcls_core.upgrading.pools import guesses_taken_as_labels
 
 LONGEST_CLASS, LONGEST_DESCRIPTION = 60, 500
 RANDOM_EVERY = 3  # under uncertainty sampling, every third text still comes from the random order
@@ -29,6 +31,7 @@ class Settings(BaseModel, frozen=True):
     """What the user has chosen for a pool."""
 
     several: bool = False  # whether a text can have several labels
+    several_since: int = 0  # the last entry of the log when `several` was switched on
     uncertain_first: bool = False
     start: str = ""  # the checkpoint whose answers the model starts from
     descriptions: dict[int, str] = {}  # by the number of the class
@@ -60,13 +63,24 @@ class Labels:
     classes: dict[int, str]
     everything: dict[int, str | None]  # None: skipped
     sample: list[int]  # the labelled texts of the random sample
-    skipped: int  # texts of the random sample
+    drawn: int  # the texts before this one are a random sample of the whole file, and all have an answer
+    outdated: set[int]  # the texts whose answer was given with fewer choices than there are now
     from_file: set[int]  # the texts whose label came with the file
     last: Last | None
 
     @property
     def known(self) -> dict[int, str]:
         return {text: label for text, label in self.everything.items() if label is not None}
+
+    @property
+    def skipped(self) -> int:
+        """How many texts are skipped, and will not be asked again."""
+        return sum(label is None for label in self.current.values())
+
+    @property
+    def current(self) -> dict[int, str | None]:
+        """The answers that count for the shares. An outdated one says nothing about a class that came later."""
+        return {text: label for text, label in self.everything.items() if text not in self.outdated}
 
     @property
     def descriptions(self) -> dict[str, str]:
@@ -84,6 +98,19 @@ class Pool:
             self.name, columns = database.execute("SELECT name, columns FROM about").fetchone()
             self.columns: list[str] = json.loads(columns)
             self.texts: list[str] = [text for (text,) in database.execute("SELECT text FROM texts ORDER BY id")]
+            self._export = export_columns(self.columns)
+            self._void = guesses_taken_as_labels(database, self._guesses())  # entries of the log that do not count
+
+    def _guesses(self) -> set[tuple[int, str]]:
+        """If the table is an export, these are the text and the label of each row that a model labelled."""
+        if not self._export:
+            return set()
+        guessed: set[tuple[int, str]] = set()
+        given: set[tuple[int, str]] = set()
+        for cells, text in self.rows():
+            if text is not None:
+                (guessed if self._export.is_guess(cells) else given).add((text, cell_label(cells[self._export.label])))
+        return guessed - given
 
     @contextmanager
     def _current(self, writing: bool = False) -> Iterator[tuple[sqlite3.Connection, State]]:
@@ -91,23 +118,33 @@ class Pool:
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")  # so that nobody writes between our steps
             upgrading.pool_settings(database, writing)
             query = "SELECT number, kind, subject, target, name FROM log WHERE number > ? ORDER BY number"
-            for entry in database.execute(query, (self._state.last,)):
-                self._state.take_in(LogEvent(*entry))
+            for entry in map(LogEvent._make, database.execute(query, (self._state.last,))):
+                if entry.number in self._void:
+                    self._state.last = entry.number
+                else:
+                    self._state.take_in(entry)
             yield database, self._state
 
     def labels(self) -> Labels:
         with self._current() as (database, state):
             settings = _settings(database)
-            labels, version = state.labels(settings.several), (state.last, settings.model_dump_json(exclude={"title"}))
-            classes, from_file, last, size = state.classes, state.from_file(), Last.of(state), state.sample_size()
-        asked = [text for text in range(size) if text not in from_file]
-        sample = [text for text in asked if labels[text] is not None]
-        return Labels(version, settings, classes, labels, sample, len(asked) - len(sample), from_file, last)
+            labels = state.labels(settings.several)
+            version = (state.last, settings.model_dump_json(exclude={"title"}))
+            since = _choices_since(database, state)
+            outdated = {text for text in labels if not state.is_answered(text, since)}
+            is_finished = len(labels) - len(outdated) == len(self.texts)
+            drawn = len(self.texts) if is_finished else state.sample_size(since)
+            from_file = state.from_file()
+            sample = [text for text in range(drawn) if text not in from_file and labels[text] is not None]
+            return Labels(version, settings, state.classes, labels, sample, drawn, outdated, from_file, Last.of(state))
 
     def change(self, **settings: Any) -> None:
         """Set some of its `Settings`."""
         with self._current(writing=True) as (database, state):
-            changed = _settings(database).model_copy(update=settings)
+            before = _settings(database)
+            if settings.get("several") and not before.several:
+                settings["several_since"] = state.last
+            changed = before.model_copy(update=settings)
             if not changed.several and any(entry.kind == "labels" for entry in state.undoable):
                 raise TextClsError(Message("Some texts have several labels, or none. Undo those first."))
             _store(database, "settings", changed.model_dump())
@@ -122,11 +159,12 @@ class Pool:
             _store(database, name, value)
 
     def next_text(self, uncertain: Iterable[int] = ()) -> int | None:
-        """The first of `uncertain`, or the next in the random order."""
-        with self._current() as (_, state):
+        """The first of `uncertain`, or the next in the random order. A text with an outdated answer is asked again."""
+        with self._current() as (database, state):
+            since = _choices_since(database, state)
             is_random_turn = len(state.undoable) % RANDOM_EVERY == RANDOM_EVERY - 1
             order = chain(() if is_random_turn else uncertain, range(len(self.texts)))
-            return next((text for text in order if text not in state.answers), None)
+            return next((text for text in order if not state.is_answered(text, since)), None)
 
     def answer(self, text: int, classes: Collection[int] | None) -> None:
         """Label a text, or with None skip it. The same answer again, as from a double click, adds nothing."""
@@ -134,7 +172,7 @@ class Pool:
         with self._current(writing=True) as (database, state):
             if not 0 <= text < len(self.texts) or not state.names.keys() >= set(answer or ()):
                 raise TextClsError(Message("There is no such text or class."))
-            if state.answers.get(text, [])[-1:] == [answer]:
+            if state.is_answered(text, _choices_since(database, state)) and state.answers[text][-1].answer == answer:
                 return
             if answer is None:
                 _append(database, "skip", text)
@@ -205,6 +243,9 @@ class Pool:
         if not (disputed := {text for text in from_file if len({now[name] for name in names_of[text]}) > 1}):
             return {}
         rows = [row for row in self.rows() if row[1] is not None]
+        for cells, _ in rows:
+            if self._export and self._export.is_guess(cells):
+                cells[self._export.label] = None
         place = _label_column(rows, given)
         return {row: now.get(cell_label(cells[place])) for row, (cells, text) in enumerate(rows) if text in disputed}
 
@@ -240,6 +281,12 @@ def _store(database: sqlite3.Connection, name: str, value: Any) -> None:
 
 def _settings(database: sqlite3.Connection) -> Settings:
     return Settings(**_stored(database, "settings") or {})
+
+
+def _choices_since(database: sqlite3.Connection, state: State) -> int:
+    """Return the entry of the log after which every answer had all of today's choices."""
+    settings = _settings(database)
+    return max(state.newest_class(), settings.several_since if settings.several else 0)
 
 
 def _describe(database: sqlite3.Connection, class_number: int, description: str) -> None:

@@ -6,8 +6,10 @@ import json
 import os
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, get_args
@@ -17,12 +19,14 @@ import numpy as np
 
 from textcls_core.data.multi_label import unpack
 from textcls_core.data.reading.columns import Columns
+from textcls_core.data.reading.label_sources import withdrawal
 from textcls_core.data.reading.labelling_tools import DISAGREE
 from textcls_core.data.reading.labels import label_cells, read_labels
 from textcls_core.data.reading.names import means_unlabelled
 from textcls_core.data.reading.table import Formatted, Row, Table
 from textcls_core.data.splits import repeat_key
 from textcls_core.labelling.classify_file import own_cells
+from textcls_core.labelling.export_columns import OUTDATED, export_columns
 from textcls_core.labelling.log import Kind
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
@@ -30,7 +34,9 @@ from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.system.storage import staged
 from textcls_core.text.cache import forget_texts
+from textcls_core.text.empty_cells import has_words
 from textcls_core.text.tokens import MAX_CHARACTERS
+from textcls_core.upgrading.pools import comparable_cell, comparable_text
 
 FORMAT = 2
 MOST_ROWS, MOST_CLASSES = 500_000, 50
@@ -110,8 +116,16 @@ def read_cells(stored: str) -> list[Any]:
     return json.loads(stored, object_hook=revived)
 
 
+def _are_lists(cells: Iterable[Any]) -> bool:
+    """An export writes several labels as "a; b". That is no class's own name if `a` or `b` is in another cell too."""
+    uses = Counter(label for cell in set(cells) for label in str(cell).split("; "))
+    return max(uses.values()) > 1
+
+
 def _given_labels(table: Table, columns: Columns, rows: Sequence[Row]) -> list[str]:
     cells = label_cells(columns, [row.cells for row in rows])
+    if export_columns(table.columns) and _are_lists(cells):
+        columns = replace(columns, label_separator=";")
     first_rows = dict(zip(reversed(cells), reversed(rows), strict=True))
     labels, _ = read_labels(
         table, columns, {cell: partial(row.place_of, row.number) for cell, row in first_rows.items()}
@@ -136,6 +150,7 @@ def _read(table: Table, columns: Columns, report: ProgressCallback) -> list[tupl
     """Each row's cells, text and label. A row that cannot be labelled has no text."""
     read: list[tuple[str, str]] = []
     with_labels: dict[int, Row] = {}
+    withdrawn = None if columns.label is None else withdrawal(table, columns.label)
     for row in table.rows():
         if len(read) % 5000 == 0:
             report(Progress(Message("Reading {name}", name=table.name)))
@@ -144,8 +159,8 @@ def _read(table: Table, columns: Columns, report: ProgressCallback) -> list[tupl
                 Message("{name} is past the limit of {limit:,} rows to label.", name=table.name, limit=MOST_ROWS)
             )
         text = columns.text_of(row).encode(errors="replace").decode()
-        text = text if len(text) <= MAX_CHARACTERS else ""
-        if text and columns.label is not None and not row.withdrawn:
+        text = text if len(text) <= MAX_CHARACTERS and has_words(text) else ""
+        if text and withdrawn and not withdrawn(row):
             with_labels[len(read)] = row
         read.append((json.dumps(own_cells(table, row), default=_stored_cell), text))
     given = _given_labels(table, columns, list(with_labels.values())) if with_labels else []
@@ -166,7 +181,48 @@ def _read(table: Table, columns: Columns, report: ProgressCallback) -> list[tupl
 
 def create(table: Table, columns: Columns, owner: str = "", report: ProgressCallback = silent) -> Path:
     """The same table, read in the same way, is the same pool: uploading it again goes on with its labels."""
-    return _written(table.name, table.columns, _read(table, columns, report), owner)
+    rows = _read(table, columns, report)
+    return _earlier_pool(table, rows, owner) or _written(table.name, table.columns, rows, owner)
+
+
+def _earlier_pool(table: Table, rows: list[tuple[str, str, str]], owner: str) -> Path | None:
+    """Find it by what it holds, since a pool's file name changes whenever a release reads cells in a new way.
+
+    For that reason one table may have several pools already. The one with the most work in it is returned.
+    """
+    work = {}
+    for path in folder_of(owner).glob("[!.]*.sqlite"):
+        with suppress(TextClsError), connected(path) as database:  # a damaged pool must not stop another upload
+            name, columns = database.execute("SELECT name, columns FROM about").fetchone()
+            is_a_part = " · " in name and name != table.name  # `create_part` made it, to label with themes
+            if not is_a_part and json.loads(columns) == table.columns and _holds(database, rows):
+                work[path] = database.execute("SELECT count(*) FROM log").fetchone()[0]
+    return max(work, key=work.__getitem__, default=None)
+
+
+def _holds(database: sqlite3.Connection, rows: list[tuple[str, str, str]]) -> bool:
+    """Say whether a pool has these cells, and took the same texts and labels from them."""
+    if database.execute("SELECT count(*) FROM rows").fetchone()[0] != len(rows):
+        return False
+    stored = database.execute("SELECT cells, texts.text FROM rows LEFT JOIN texts ON id = rows.text ORDER BY number")
+    for (old_cells, old_text), (cells, text, _) in zip(stored, rows, strict=True):
+        if old_cells != cells and _comparable_cells(old_cells) != _comparable_cells(cells):
+            return False
+        if old_text != text and comparable_text(old_text or "") != comparable_text(text):
+            return False
+    given = database.execute(
+        "SELECT text, class.name FROM log JOIN texts ON id = log.subject "
+        "JOIN log AS class ON class.number = log.target WHERE log.kind = 'given'"
+    )
+    return _comparable_labels(given) == _comparable_labels((text, label) for _, text, label in rows if label)
+
+
+def _comparable_cells(stored: str) -> list[str]:
+    return [comparable_cell(cell) for cell in read_cells(stored)]
+
+
+def _comparable_labels(labelled: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+    return {(key, comparable_cell(label)) for text, label in labelled if (key := comparable_text(text))}
 
 
 def create_part(
@@ -175,6 +231,25 @@ def create_part(
     """From some rows of another pool, each as its cells and its text. Other `classes` make another pool."""
     unlabelled = [(json.dumps(cells, default=_stored_cell), text, "") for cells, text in rows]
     return _written(name, columns, unlabelled, owner, *classes)
+
+
+def _first_entries(columns: list[str], labelled: list[tuple[str, int, str]]) -> list[tuple[Kind, int, int, str]]:
+    """Return the log's start, from the cells, text and label of each row that came with one.
+
+    A label that an export marks as outdated is entered before the classes, and so it stays outdated.
+    """
+    added = export_columns(columns)
+    outdated: list[tuple[int, str]] = []
+    current: list[tuple[int, str]] = []
+    for cells, text, label in labelled:
+        is_outdated = added is not None and read_cells(cells)[added.check] == OUTDATED
+        (outdated if is_outdated else current).append((text, label))
+    names = sorted({label for _, _, label in labelled})
+    classes = {name: number for number, name in enumerate(names, start=len(outdated) + 1)}
+    log: list[tuple[Kind, int, int, str]] = [("given", text, classes[label], "") for text, label in outdated]
+    log += [("class", 0, 0, name) for name in names]
+    log += [("given", text, classes[label], "") for text, label in current]
+    return log
 
 
 def _written(name: str, columns: list[str], rows: list[tuple[str, str, str]], owner: str, *more: str) -> Path:
@@ -190,9 +265,7 @@ def _written(name: str, columns: list[str], rows: list[tuple[str, str, str]], ow
         text_of[row] = ids.setdefault(repeat_key(rows[row][1]), len(ids))
         if len(texts) < len(ids):
             texts.append(rows[row][1])
-    classes = {name: number for number, name in enumerate(sorted({row[2] for row in rows} - {""}), start=1)}
-    log = [("class", 0, 0, name) for name in classes]
-    log += [("given", text_of[row], classes[rows[row][2]], "") for row in order if rows[row][2]]
+    log = _first_entries(columns, [(rows[row][0], text_of[row], rows[row][2]) for row in order if rows[row][2]])
     with staged(path) as draft:
         draft.touch()
         with connected(draft) as database:

@@ -20,7 +20,7 @@ def show(learner: Learner) -> None:
     pool, labels = learner.pool, learner.pool.labels()
     left, right = st.columns([3, 2], gap="large")
     with left:
-        _add(pool)
+        _add(pool, labels)
         _list(pool, labels)
         if len(labels.classes) >= 2:
             _merge(pool, labels)
@@ -38,7 +38,7 @@ def offer_sentiment(learner: Learner, labels: Labels) -> None:
     model = sentiment_model(learner.language, list(labels.classes.values()))
 
     def start() -> None:
-        for name in [] if learner.pool.labels().classes else [t("complaint"), t("praise")]:
+        for name in [] if learner.pool.labels().classes else [t("complaint"), t("praise"), t("neither")]:
             learner.pool.add_class(name)
         learner.pool.change(start=model)
 
@@ -52,7 +52,7 @@ def offer_sentiment(learner: Learner, labels: Labels) -> None:
         )
 
 
-def _add(pool: Pool) -> None:
+def _add(pool: Pool, labels: Labels) -> None:
     with st.form("add", clear_on_submit=True, border=False):
         hint = t("such as: complaint, praise, other")
         typed = st.text_input(t("Name the classes, with commas between them"), max_chars=2000, placeholder=hint)
@@ -60,6 +60,8 @@ def _add(pool: Pool) -> None:
             for name in filter(str.strip, re.split("[,，、;；]", typed)):
                 notices.attempt(pool.add_class, name)
             st.rerun()
+    if labels.everything:
+        st.caption(t("If you add a class, the texts that have an answer are asked again, since some may belong to it."))
 
 
 def _list(pool: Pool, labels: Labels) -> None:
@@ -107,6 +109,7 @@ def _settings(pool: Pool, labels: Labels) -> None:
     about = t("Its labels need not be your classes. The shares stay right even if it is a poor model.")
     place = list(titles).index(settings.start)
     st.selectbox(t("Start from"), list(titles), place, titles.__getitem__, key("start", titles), about)
-    st.toggle(t("A text can have several labels"), settings.several, key("several"))
+    about = t("When you switch this on, the texts that have an answer are asked again.")
+    st.toggle(t("A text can have several labels"), settings.several, key("several"), about)
     about = t("This trains a better model from as many labels. But only every third text then counts for the shares.")
     st.toggle(t("Ask first what the model is unsure of"), settings.uncertain_first, key("uncertain_first"), about)

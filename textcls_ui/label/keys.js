@@ -4,10 +4,14 @@ const MILLISECONDS_TO_SEE = 200;
 const buttonOf = (key) => document.querySelector(`[class*="st-key-answer-${key}-"] :is(button, input)`);
 const shownText = () => document.querySelector('[class*="st-key-answer-S-"]')?.className;
 
+// A click leaves the focus on what was clicked, such as the page's tab. Only a button that was reached by keys keeps Enter.
+let movedByKeys = false;
+const keepsEnter = (target) => target.closest?.("[role=dialog]") || (movedByKeys && target.closest?.("button, a"));
+
 // By the key's place for digits, so that the number pad works, and so does a keyboard whose digits need Shift.
 // Enter stands for N, unless it would press some other button or link.
 function keyOf({ code, key, target }) {
-  if (key === "Enter") return target.closest?.("button, a") ? null : "N";
+  if (key === "Enter") return keepsEnter(target) ? null : "N";
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
   return digit ? digit[1] : /^[nsu]$/i.test(key) ? key.toUpperCase() : null;
 }
@@ -19,7 +23,10 @@ export default function () {
     if (shownText() !== text) [text, since] = [shownText(), performance.now()];
   });
 
+  const onPointer = () => (movedByKeys = false);
+
   function onKey(event) {
+    if (/^(Tab|Arrow(Left|Right))$/.test(event.key)) movedByKeys = true;
     const onButton = event.target.closest?.('[class*="st-key-answer-"]');
     if (onButton && event.repeat && event.key === "Enter") return event.preventDefault();
     const typing = event.target.closest?.("input:not([type=checkbox]), textarea, [contenteditable]");
@@ -41,10 +48,12 @@ export default function () {
 
   watcher.observe(document.body, { childList: true, subtree: true, attributeFilter: ["class"] });
   window.addEventListener("keydown", onKey, true);
+  window.addEventListener("pointerdown", onPointer, true);
   window.addEventListener("click", onClick, true);
   return () => {
     watcher.disconnect();
     window.removeEventListener("keydown", onKey, true);
+    window.removeEventListener("pointerdown", onPointer, true);
     window.removeEventListener("click", onClick, true);
   };
 }

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from textcls_core.data.label_names import NO_LABEL
-from textcls_core.data.multi_label import readable
+from textcls_core.data.multi_label import readable, unpack
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.pool import Labels, Last, Pool
 from textcls_ui.label import classes, estimate
@@ -34,17 +34,32 @@ def _on_screen() -> dict[Pool, int | None]:
     return st.session_state.setdefault("on_screen", {})
 
 
+def _undone() -> dict[tuple[Pool, int | None], str | None]:
+    """It holds the label that an undo took from a text, until that text is answered again."""
+    return st.session_state.setdefault("undone", {})
+
+
 def _answer(pool: Pool, text: int, classes: list[int] | None) -> None:
     pool.answer(text, classes)
     _on_screen().pop(pool, None)
+    _undone().pop((pool, text), None)
 
 
 def _answer_ticked(pool: Pool, text: int, boxes: dict[int, str]) -> None:
     _answer(pool, text, [number for number, key in boxes.items() if st.session_state[key]])
 
 
-def _undo(pool: Pool, entry: int) -> None:
-    _on_screen()[pool] = pool.undo(entry)
+def _undo(pool: Pool, last: Last) -> None:
+    _on_screen()[pool] = pool.undo(last.entry)
+    if last.text is not None:
+        _undone()[pool, last.text] = last.label
+
+
+def _ticked(pool: Pool, labels: Labels, text: int | None) -> list[str]:
+    """A text that comes back, after an undo or a new class, has the ticks that it had."""
+    if text is None:
+        return []
+    return unpack(_undone().get((pool, text)) or labels.everything.get(text) or "")
 
 
 def _buttons(pool: Pool, labels: Labels, text: int | None) -> None:
@@ -63,16 +78,18 @@ def _buttons(pool: Pool, labels: Labels, text: int | None) -> None:
     with st.form(f"ticks-{shown}", border=False) if several else st.container():
         if several:
             boxes = {number: f"answer-{keys.get(number)}-{number}-{shown}" for number in labels.classes}
+            ticked = _ticked(pool, labels, text)
             with st.container(horizontal=True):
                 for number, name in labels.classes.items():
-                    st.checkbox(f"`{keys[number]}` {inert(name)}" if number in keys else inert(name), key=boxes[number])
+                    title = f"`{keys[number]}` {inert(name)}" if number in keys else inert(name)
+                    st.checkbox(title, name in ticked, boxes[number])
         with st.container(horizontal=True):
             if several:
                 button(t("Next"), "N", 0, _answer_ticked, pool, text, boxes, type="primary")
             for number, name in () if several else labels.classes.items():
                 button(inert(name), keys.get(number), number, _answer, pool, text, [number], type="primary")
             button(t("Skip"), "S", 0, _answer, pool, text, None)
-            button(t("Undo"), "U", entry, _undo, pool, entry, disabled=not entry)
+            button(t("Undo"), "U", entry, _undo, pool, labels.last, disabled=not entry)
 
 
 def _named(label: str) -> str:
@@ -105,11 +122,19 @@ def _card(learner: Learner) -> None:
         else:
             with st.container(border=True, key="to-label"):
                 html.quote(pool.texts[text], _LONGEST)
-        given = sum(label is not None for label in labels.everything.values())
+        given = sum(label is not None for label in labels.current.values())
         said = m("Labelled: {count:,} of {total:,} different texts.", count=given, total=len(pool.texts))
         if text is not None and text in uncertain and text != pool.next_text():  # a guess would bias the random sample
             said += " " + m("The model guesses: {label}.", label=_named(uncertain[text]))
         st.caption(said)
+        if labels.outdated:
+            st.caption(
+                t(
+                    "The choices have changed, so earlier answers count only after you give them again. Texts to ask "
+                    "again: {count:,}.",
+                    count=len(labels.outdated),
+                )
+            )
         if labels.last:
             _show_last(pool, labels.last)
         learner.catch_up(labels)
