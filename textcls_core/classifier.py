@@ -192,6 +192,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             preset=self.preset,
             options=options,
             seed=int(self.seed),
+            margin_temperature=trained.margin_temperature,
             dictionary=list(trained.featuriser.dictionary),
             changes={name: options[name] for name in self.options or {}},
             **{name: getattr(trained, name) for name in ("language", "labels", "temperature", "thresholds", "history")},
@@ -231,7 +232,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.trained_, self.header_, self.card_, self.test_, self.seen_ = trained, header, card, test, seen
         self._training_texts = None
         kinds = {type(label) for label in trained.labels}
-        self.classes_ = np.array(trained.labels, dtype=object if len(kinds) > 1 or str in kinds else None)
+        classes = sorted(trained.labels, key=lambda label: (isinstance(label, str), label))  # as scikit-learn assumes
+        self.classes_ = np.array(classes, dtype=object if len(kinds) > 1 or str in kinds else None)
         return self
 
     @property
@@ -277,12 +279,14 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def _probabilities(self, texts: Iterable[Any], guess: bool) -> np.ndarray:
         answers = self.classify(texts)
         probabilities = np.full((len(answers), len(self.classes_)), 1 / len(self.classes_))
+        classes = self.classes_.tolist()
         unread, unfamiliar = [], []
         for index, one in enumerate(answers):
             if one.reason and guess:
                 unread.append((index, Message("its label is a guess, since {reason}.", reason=one.reason)))
                 continue
-            probabilities[index] = list(one.checked(Message("Text {index}", index=index)).probabilities.values())
+            by_label = one.checked(Message("Text {index}", index=index)).probabilities
+            probabilities[index] = [by_label[label] for label in classes]
             if one.unfamiliar:
                 unfamiliar.append((index, one.warnings[-1]))
         _warn_of_first(unread)
@@ -290,23 +294,29 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return probabilities
 
     def predict_proba(self, X: Iterable[Any]) -> np.ndarray:
-        """Return a row of probabilities for each text in `X`, in the order of `classes_`. An empty text is an error.
+        """Return a row of probabilities for each text in `X`, in the order of `classes_`, which is sorted.
+
+        A text that cannot be read, such as an empty one, gets even probabilities and a warning.
 
         >>> load("en-reviews/svm").predict_proba(["A wonderful film."]).shape
         (1, 2)
         """
-        return self._probabilities(X, self._guesses)
+        return self._probabilities(X, guess=True)
 
     def predict(self, X: Iterable[Any]) -> Any:
         """Return an array with a label for each text in `X`. A multi-label model returns a list of lists.
 
+        A text that cannot be read, such as an empty one, is an error.
+
         >>> load("en-reviews/svm").predict(["A wonderful film."]).tolist()
         ['positive']
         """
-        return self._decided(self.predict_proba(X))
+        return self._decided(self._probabilities(X, self._guesses))
 
     def _decided(self, probabilities: np.ndarray) -> Any:
-        if thresholds := self._trained.thresholds:
+        trained = self._trained
+        if trained.thresholds:
+            thresholds = [trained.thresholds[trained.labels.index(label)] for label in self.classes_.tolist()]
             return [self.classes_[reached].tolist() for reached in probabilities >= thresholds]
         return self.classes_[probabilities.argmax(axis=1)]
 

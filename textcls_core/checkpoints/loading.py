@@ -70,7 +70,15 @@ def read_model(checkpoint: Checkpoint, device: torch.device) -> TrainedModel:
     with running_on(device):
         network.to(device).eval()
     objective = (MultiLabel if header.thresholds else SingleLabel)(len(header.labels))
-    fitted = header.temperature, header.history, header.thresholds
     return TrainedModel(
-        spec, featuriser, network, header.language, list(header.labels), objective.probabilities, *fitted
+        spec,
+        featuriser,
+        network,
+        header.language,
+        list(header.labels),
+        objective.probabilities,
+        header.temperature,
+        header.history,
+        header.thresholds,
+        temperature_is_fitted=checkpoint.card.train_texts > 0,
     )

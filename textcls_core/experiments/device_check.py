@@ -80,7 +80,7 @@ def check_model(name: str, device: str) -> DeviceCheck:
         model.save(f"{folder}/model")
         here, speed_on_cpu = _timed_logits(load(f"{folder}/model", "cpu"), texts)
     difference = np.abs(there - here).max() / np.ptp(here) if np.isfinite(there).all() else 1
-    accuracy = np.mean(model.classes_[there.argmax(axis=1)] == labels)
+    accuracy = np.mean(np.take(model.trained_.labels, there.argmax(axis=1)) == labels)
     return DeviceCheck(name, float(difference), float(accuracy), speed, speed_on_cpu)
 
 

@@ -65,7 +65,7 @@ def zero_shot(
         report: A function that is called with the progress.
 
     >>> zero_shot({"sport": "games and athletes", "food": "meals and cooking"}).classes_.tolist()
-    ['sport', 'food']
+    ['food', 'sport']
     """
     described, strings = _described(classes), as_texts(texts)
     pinned, labels = fetch(Backbone.named(backbone, "mixed"), report), list(described)
@@ -83,7 +83,9 @@ def zero_shot(
     network.output.bias.data.zero_()
     network.finish()
     to_probabilities = SingleLabel(len(labels)).probabilities
-    trained = TrainedModel(SPEC, encoder.featuriser, network, "other", labels, to_probabilities, _TEMPERATURE)
+    trained = TrainedModel(
+        SPEC, encoder.featuriser, network, "other", labels, to_probabilities, _TEMPERATURE, temperature_is_fitted=False
+    )
 
     changes = {"backbone": pinned.name, "tfidf": False, "max_pieces": options.max_pieces}
     header = Header(

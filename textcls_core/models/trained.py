@@ -45,9 +45,11 @@ class TrainedModel:
     language: Language
     labels: list[Any]
     to_probabilities: Callable[[torch.Tensor], torch.Tensor]  # from logits; given by the objective of its training
-    temperature: float = 1.0  # divides the logits; fitted on the validation texts
+    temperature: float = 1.0  # divides the logits
     history: list[Epoch] = field(default_factory=list)
     thresholds: list[float] | None = None  # if a text can have several labels: the probability at which it has each
+    margin_temperature: float = 1.0  # divides a label's log-odds above its threshold, to say how sure its yes or no is
+    temperature_is_fitted: bool = True  # on validation texts, which a hub or zero-shot model never had
 
     @property
     def options(self) -> Options:

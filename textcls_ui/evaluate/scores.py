@@ -85,13 +85,14 @@ def calibration(evaluated: Evaluated) -> None:
             .encode(x, y, alt.Size("texts", legend=None), tooltip=tips)
         )
         plots.show(chart, t("Reliability diagram"))
-        st.caption(
-            t(
+        caption = t("A point below the dashed line is overconfidence. A larger point stands for more texts.")
+        if evaluated.checkpoint.card.train_texts:
+            caption = t(
                 "A point below the dashed line is overconfidence. A larger point stands for more texts. The "
                 "temperature, fitted on validation, is {temperature:.2f}.",
                 temperature=evaluated.checkpoint.header.temperature,
             )
-        )
+        st.caption(caption)
     with right:
         answer, table = st.container(), coverage(rows)
         curve = pd.DataFrame({"x": table.index, "y": table["accuracy"], "line": t("Accuracy of the rest")})
