@@ -43,7 +43,7 @@ def build_classifier(folder, kind="bert", labels=("NEGATIVE", "POSITIVE"), shard
     tokenizer = AutoTokenizer.from_pretrained(build(folder, "en"))
     (folder / "model.safetensors").unlink()
     sizes = {"hidden_size": 24, "num_hidden_layers": 2, "num_attention_heads": 3, "intermediate_size": 24}
-    settings |= {"max_position_embeddings": 66, "pad_token_id": 0, "initializer_range": 0.3}
+    settings = {"max_position_embeddings": 66, "pad_token_id": 0, "initializer_range": 0.3} | settings
     config = AutoConfig.for_model(
         kind, vocab_size=len(tokenizer), id2label=dict(enumerate(labels)), **sizes, **settings
     )
@@ -73,6 +73,8 @@ class _Hub(BaseHTTPRequestHandler):
         if path.startswith("/api/"):
             siblings = [{"rfilename": name} for name in hub.files]
             return self.answer(200, json.dumps({"id": "tiny/bert", "sha": COMMIT, "siblings": siblings}).encode())
+        if hub.token and self.headers["Authorization"] != f"Bearer {hub.token}":  # anyone may list a gated model
+            return self.answer(401, b"", {"X-Error-Code": "GatedRepo"})
         name = path.rsplit("/", 1)[1]
         content = hub.files[name]
         headers = {"X-Repo-Commit": COMMIT, "ETag": f'"{hashlib.sha1(content).hexdigest()}"'}
@@ -98,6 +100,7 @@ def serving(folder):
         hub.files = {file.name: file.read_bytes() for file in folder.iterdir()}
         hub.files |= {"pytorch_model.bin": b"a pickle", "modeling.py": b"raise SystemExit"}
         hub.asked, hub.broken, hub.address = [], False, f"http://127.0.0.1:{hub.server_port}"
+        hub.token = None  # with one, the model is gated
         threading.Thread(target=hub.serve_forever, daemon=True).start()
         yield hub
         hub.shutdown()

@@ -88,7 +88,7 @@ def test_labels_that_differ_are_asked_about_and_never_scored(folder, textcls, tm
     assert sum(scores) == pytest.approx(1)
     table = compare(["svm", one], data)
     assert table.difference[1] == pytest.approx(table.accuracy[1] - table.accuracy[0]) and table.texts.nunique() == 1
-    for ending, cause in (("#LABEL_0", "OLD=NEW"), ("#x=y", "no label 'x'"), ("#LABEL_0=LABEL_1", "its own name")):
+    for ending, cause in (("#LABEL_0", "OLD=NEW"), ("#x=y", "no label 'x'"), ("#LABEL_0=LABEL_1", "one name")):
         assert cause in textcls("predict", f"hf:{folder}{ending}", "a").refusal
 
 
@@ -132,7 +132,7 @@ def _headless(folder):
         ),
         (lambda folder: (folder / "model.safetensors").write_bytes(b"cut"), "cannot be read"),
         (lambda folder: (folder / "tokenizer.json").unlink(), "cannot be read"),
-        (lambda folder: _configured(folder, architectures=["BertModel"]), "no head"),
+        (lambda folder: (_headless(folder), _configured(folder, architectures=["BertModel"])), "no head"),
         (lambda folder: _configured(folder, id2label={"0": "score"}), "a number"),
         (lambda folder: _configured(folder, model_type="mine", auto_map={"AutoConfig": "mine.Config"}), "never run"),
     ],

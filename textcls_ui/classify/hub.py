@@ -45,8 +45,9 @@ def show() -> None:
     if corpus:
         if (matches := label_matching.ask(corpus, labels, f"{typed}:{name}")) is None:
             return
-        own = dict(zip(labels, classifier.labels, strict=True))
-        checkpoint = hub.as_checkpoint(classifier, renames | {own[old]: new for new, old in matches.items()}, typed)
+        in_corpus = {old: new for new, old in matches.items()}
+        shown = zip(classifier.labels, hub.renamed(classifier.labels, renames), strict=True)
+        checkpoint = hub.as_checkpoint(classifier, {own: in_corpus.get(label, label) for own, label in shown}, typed)
         st.caption(t("It will read {count:,} test texts, which can take some minutes.", count=len(corpus.test)))
     if st.button(t("Add this model"), type="primary", icon=":material/add:"):
         with st.spinner(t("Working…")), progress_bar() as report:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from textcls_core.models.backbones.backbone import CONFIG, DEFAULTS, Backbone, incomplete
+from textcls_core.models.backbones.hub_classifier import ADAPTER, unmerged_adapter
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
@@ -22,6 +23,7 @@ AnyBackbone = TypeVar("AnyBackbone", bound=Backbone)
 @contextmanager
 def _from_the_hub(backbone: Backbone) -> Iterator[None]:
     from huggingface_hub import constants
+    from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
 
     # Xet fetches from Hugging Face's own servers, whatever HF_ENDPOINT says, and reports each byte twice.
     constants.HF_HUB_DISABLE_XET = True
@@ -31,6 +33,22 @@ def _from_the_hub(backbone: Backbone) -> Iterator[None]:
         raise
     except Exception as error:  # the hub's client raises those of its HTTP library too
         cause = error.__cause__ or error  # such as the refused connection behind a failed dry run
+        if isinstance(error, GatedRepoError) or isinstance(cause, GatedRepoError):
+            raise TextClsError(
+                Message(
+                    "{name} is gated: its owner decides who may download it. Ask for access on its page at Hugging "
+                    "Face, and then set HF_TOKEN to an access token of your account.",
+                    name=backbone.name,
+                )
+            ) from error
+        if isinstance(error, RepositoryNotFoundError) or isinstance(cause, RepositoryNotFoundError):
+            raise TextClsError(
+                Message(
+                    "{name} could not be downloaded: the hub shows no such model. Check its name. If it is private, "
+                    "set HF_TOKEN to an access token of your account.",
+                    name=backbone.name,
+                )
+            ) from error
         raise TextClsError(
             Message(
                 "{name} could not be downloaded: {cause} Check its name and your connection, and try "
@@ -57,6 +75,8 @@ def _sizes(backbone: Backbone) -> dict[str, int]:
             tqdm_class=_counter([0]),
         )
     sizes = {file.filename: file.file_size or 0 for file in listed}
+    if ADAPTER in sizes:
+        raise unmerged_adapter(backbone.name)
     if not backbone.has_every_part(set(sizes)):
         raise incomplete(backbone.name)
     with _from_the_hub(backbone):

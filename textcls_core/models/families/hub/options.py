@@ -8,6 +8,7 @@ from textcls_core.text.tokens import Unit
 class HubOptions(BackboneOptions):
     unit: Unit = "auto"
     max_length: int = 20_000  # tokens. The classifier's own limit on word pieces is reached first
+    outputs_of_labels: tuple[tuple[int, ...], ...] = ()  # if several outputs of the head were given one name
 
     @property
     def pinned_backbone(self) -> HubClassifier:
