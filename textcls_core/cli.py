@@ -24,6 +24,7 @@ from textcls_core.commands import (
     study,
     themes,
 )
+from textcls_core.commands.destinations import recording_outputs
 from textcls_core.models.plugins import use_plugins
 from textcls_core.system.errors import OUT_OF_MEMORY, TextClsError, TextClsNote, TextClsWarning
 from textcls_core.system.starting import collect_garbage_seldom
@@ -95,8 +96,9 @@ def main(arguments: list[str] | None = None) -> None:
     with warnings.catch_warnings():
         warnings.showwarning = partial(_show_warning, set())
         try:
-            # On Windows, typer would otherwise take *, ? and ~ in a text for a file pattern.
-            code = _command_line()(arguments, prog_name="textcls", standalone_mode=False, windows_expand_args=False)
+            with recording_outputs():
+                # On Windows, typer would otherwise take *, ? and ~ in a text for a file pattern.
+                code = _command_line()(arguments, prog_name="textcls", standalone_mode=False, windows_expand_args=False)
         except TextClsError as error:
             code = _refuse(str(error))
         except OSError as error:

@@ -1,5 +1,8 @@
 """No command's output replaces an input, or a file of another kind."""
 
+import stat
+
+import openpyxl
 import pytest
 from samples import planted, planted_csv, trained
 
@@ -44,6 +47,37 @@ def test_an_output_replaces_only_an_earlier_one(run, tmp_path, command):
     assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == before
     for suffix in COMMANDS[command]:
         assert [run(f"{command} out{suffix}").code for _ in range(2)] == [0, 0]
+        edited = edit(tmp_path / f"out{suffix}")
+        assert "is not replaced" in run(f"{command} out{suffix}").refusal
+        assert (tmp_path / f"out{suffix}").read_bytes() == edited
+
+
+def edit(path):
+    """Add a note to the file as its user would, and return its bytes."""
+    if path.suffix == ".xlsx":
+        book = openpyxl.load_workbook(path)
+        book.active["J2"] = "Ask Ada."
+        book.save(path)
+    else:
+        path.write_bytes(path.read_bytes() + b"Ask Ada.\n")
+    return path.read_bytes()
+
+
+def test_an_output_of_another_kind_is_not_replaced(run):
+    assert run("mark hand --test v.csv --out marks.csv").code == 0
+    assert "is not a classified file" in run("predict hand/a --file v.csv --out marks.csv").refusal
+
+
+def test_a_replaced_output_keeps_its_permissions_and_its_link(run, tmp_path):
+    real, link = tmp_path / "shared" / "answers.csv", tmp_path / "link.csv"
+    assert run("predict hand/a --file v.csv --out shared/answers.csv").code == 0
+    real.chmod(0o640)
+    link.symlink_to(real)
+    before = real.read_bytes()
+    assert run("predict hand/a --file v.csv --threshold 1 --out link.csv").code == 0
+    assert link.is_symlink()
+    assert real.read_bytes() != before
+    assert stat.S_IMODE(real.stat().st_mode) == 0o640
 
 
 def test_a_student_never_replaces_its_teacher(run, tmp_path):

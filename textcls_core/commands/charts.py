@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from textcls_core.commands.destinations import CHART_SIGN
 from textcls_core.commands.output import plain
 from textcls_core.system.storage import staged
 
 Record = Mapping[str, Any]
+_CREATOR = "A chart from TextCls Lab"
 _CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei", "WenQuanYi Zen Hei")
 
 
@@ -32,7 +32,7 @@ def _figure(path: Path, width: float, height: float) -> Iterator[Figure]:
         figure = Figure((width, height), layout="constrained")
         yield figure
         with staged(path) as draft:
-            figure.savefig(draft, format=path.suffix[1:].lower(), dpi=200, metadata={"Creator": CHART_SIGN})
+            figure.savefig(draft, format=path.suffix[1:].lower(), dpi=200, metadata={"Creator": _CREATOR})
 
 
 def _dots(axes: Axes, records: Sequence[Record], columns: tuple[str, str, str], title: str) -> None:

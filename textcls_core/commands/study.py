@@ -13,7 +13,7 @@ from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, differ
 from textcls_core.data import writing
 from textcls_core.experiments.studies.catalogue import STUDIES, study_named
 from textcls_core.experiments.studies.design import TIME
-from textcls_core.experiments.studies.results import Result, find_result, measured_corpora, shipped_result
+from textcls_core.experiments.studies.results import MEASURED, Result, find_result, measured_corpora, shipped_result
 from textcls_core.experiments.studies.tables import main_rows
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import duration
@@ -63,7 +63,8 @@ def study(
         check_metric(metric)
     check_output(file, COMPARISON)
     for one in names:
-        check_output(out and out / f"{one}.json", STUDY)
+        if out and not out.resolve().is_relative_to(MEASURED.resolve()):  # the shipped results are there to be replaced
+            check_output(out / f"{one}.json", STUDY)
     if run or plan:
         from textcls_core.experiments.studies.plan import StudyPlan
 

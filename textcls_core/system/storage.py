@@ -58,7 +58,23 @@ def _remove(path: Path) -> None:
             path.unlink()
 
 
+def _behind_any_link(path: Path) -> Path:
+    """A link stays a link, and what it points to is replaced. A device behind a link is left alone."""
+    real = Path(os.path.realpath(path))
+    is_replaceable = real.is_file() or real.is_dir() or not real.exists()
+    return real if path.is_symlink() and is_replaceable else path
+
+
+def _keep_permissions(draft: Path, target: Path) -> None:
+    with suppress(OSError):  # there may be no earlier file, and some file systems have no permissions
+        if draft.is_dir() == target.is_dir():
+            shutil.copymode(target, draft)
+            if hasattr(os, "chown"):
+                os.chown(draft, -1, target.stat().st_gid)
+
+
 def _put_in_place(draft: Path, target: Path) -> None:
+    _keep_permissions(draft, target)
     if not (draft.is_dir() and target.is_dir()):
         return _move(draft, target)
     earlier = draft.with_suffix(".previous") / target.name  # a folder cannot be renamed over another
@@ -117,14 +133,15 @@ def staged(target: Path) -> Iterator[Path]:
 
     An OSError about the hidden path is raised about `target`, which is the name that the user knows.
     """
-    target.parent.mkdir(parents=True, exist_ok=True)
-    clear_leftovers(target.parent)
-    draft = target.with_name(f".{uuid.uuid4().hex}.partial")
+    real = _behind_any_link(target)
+    real.parent.mkdir(parents=True, exist_ok=True)
+    clear_leftovers(real.parent)
+    draft = real.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with _locked(draft):
             try:
                 yield draft
-                _put_in_place(draft, target)
+                _put_in_place(draft, real)
             finally:
                 _clear(draft)
     except OSError as error:

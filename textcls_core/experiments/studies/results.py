@@ -15,14 +15,14 @@ from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json
 
 FORMAT = 2
-_MEASURED = Path(__file__).with_name("measured")
+MEASURED = Path(__file__).with_name("measured")
 
 Result = dict[str, Any]
 
 
 def _files(name: str) -> dict[str, Path]:
     first, *others = study_named(name).corpora
-    return {first: _MEASURED / f"{name}.json"} | {other: _MEASURED / other / f"{name}.json" for other in others}
+    return {first: MEASURED / f"{name}.json"} | {other: MEASURED / other / f"{name}.json" for other in others}
 
 
 def measured_corpora(name: str) -> list[str]:
