@@ -32,6 +32,12 @@ def test_templates_are_filled_from_shared_and_own_words():
     assert tests == {"A": [*expected, Case("a film", original="a book"), Case("a book", original="a film")]}
 
 
+def test_an_indented_line_may_begin_with_a_hashtag():
+    suite = "# A note\n[A]\ntemplate = so {w}\n  #fail {w}\n  ;) {w}\n#template = old {w}\nw = dull\n  #meh\nexpect = x"
+    texts = [case.text for case in parse_suite(suite)["A"]]
+    assert texts == ["so dull", "so #meh", "#fail dull", "#fail #meh", ";) dull", ";) #meh"]
+
+
 def test_a_huge_product_is_sampled():
     slots = [f"s{number}" for number in range(40)]
     lists = "\n".join(f"{slot} = a, b, c, d" for slot in slots)
@@ -50,8 +56,17 @@ def test_a_huge_product_is_sampled():
         ("[A]\ntemplate = {b}\nb = one\nswap = b", "two words or more"),
         (f"[A]\ntemplate = {'{b}' * 100}\nb = {'x' * 100}\nexpect = x", "over 2,000 characters"),
         ("".join(f"[{number}]\n" for number in range(51)), "50 tests"),
+        ("[A]\ntemplate = a\n  # a note, or a text\nexpect = x", "Line 3 could be a comment"),
+        ("[A]\ntemplate = a {w}\n#fail so {w}\nw = b\nexpect = x", "Line 3 could be a comment"),
+        ("[A]\ntemplate = a\ntemplate2 = b\nexpect = x", "Line 3 is never used"),
+        ("[words]\nE = mc2 is easy\n[A]\ntemplate = a\nexpect = x", "Line 2 is never used"),
+        ("[A]\ntemplate = a {w}\nw = b\n  so {w}\nexpect = x", "Line 4 looks like a template"),
+        ("[A]\ntemplate = a\nexpect = x\n  another text", "Line 4 looks like a template"),
+        ("[A]\ntemplate = a\n  so {bad word}\nexpect = x", "Line 3 has a gap"),
+        ("[A] template = b\ntemplate = a\nexpect = x", "Line 1 cannot be read"),
+        ("[A]\nexpect = x\ntemplate =" + " a\n" * (MOST_CASES + 1), "Line 203 is past the limit"),
     ],
-    ids=range(9),
+    ids=range(18),
 )
 def test_a_wrong_suite_is_refused_with_its_cause(text, cause):
     with pytest.raises(TextClsError, match=cause):

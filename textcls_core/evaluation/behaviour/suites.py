@@ -1,6 +1,5 @@
 """Tests that are written as templates and word lists. docs/checks.md describes the file."""
 
-import configparser
 import math
 import random
 import re
@@ -10,12 +9,14 @@ from pathlib import Path
 
 from textcls_core.data.reading.decoding import TextFile
 from textcls_core.evaluation.behaviour.cases import Case, Tests
+from textcls_core.evaluation.behaviour.suite_lines import SLOT, Section, read_sections
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
 MOST_BYTES, MOST_SECTIONS, MOST_CASES, MOST_CHARACTERS = 100_000, 50, 200, 2000  # the last two of one section, and text
 _SHARED = "words"
-_SLOT = re.compile(r"[{｛]\s*(\w+)\s*[}｝]")
+_SETTINGS = ("template", "expect", "swap")
+_OPENED_SLOT = re.compile(r"[{｛]\s*\w")
 Words = Mapping[str, list[str]]
 
 
@@ -41,36 +42,67 @@ def parse_suite(text: str) -> Tests:
     """Sections whose names are the same up to a / are parts of one test."""
     if len(text) > MOST_BYTES:
         raise _too_large()
-    parser = configparser.ConfigParser(delimiters=("=", "＝"), interpolation=None, default_section=_SHARED)
-    try:
-        parser.read_string(text)
-    except (configparser.DuplicateOptionError, configparser.DuplicateSectionError) as error:
-        raise TextClsError(
-            Message(
-                "Line {number} repeats a name. Put more templates on indented lines below the first.",
-                number=error.lineno,
-            )
-        ) from None
-    except configparser.ParsingError as error:
-        number = getattr(error, "lineno", None) or error.errors[0][0]
-        raise TextClsError(
-            Message(
-                "Line {number} cannot be read. A test begins with [its name], and each line below is name = value.",
-                number=number,
-            )
-        ) from None
-    if not parser.sections():
+    sections = read_sections(text)
+    shared = sections.pop(_SHARED, {})
+    if not sections:
         raise TextClsError(Message("There is no test here. A test begins with [its name]."))
-    if len(parser.sections()) > MOST_SECTIONS:
+    if len(sections) > MOST_SECTIONS:
         raise _too_large()
     tests: Tests = {}
-    for section in parser.sections():
-        tests.setdefault(section.partition(" / ")[0].strip(), []).extend(_cases(section, dict(parser[section])))
+    all_slots: set[str] = set()
+    for name, own in sections.items():
+        section = shared | own
+        _check_lines(section)
+        cases = _cases(name, {key: entry.value for key, entry in section.items()})
+        tests.setdefault(name.partition(" / ")[0].strip(), []).extend(cases)
+        slots = {slot.lower() for slot in SLOT.findall(section["template"].value)}
+        _check_all_used(own, slots)
+        all_slots |= slots
+    _check_all_used(shared, all_slots)
     return tests
 
 
+def _check_lines(section: Section) -> None:
+    """A line in the wrong place would otherwise become a word, or a text that nobody meant."""
+    for name, entry in section.items():
+        for place, (number, text) in enumerate(entry.lines):
+            if name != "template":
+                if (place and name in _SETTINGS) or (name != "swap" and SLOT.search(text)):
+                    cause = Message(
+                        "Line {number} looks like a template, but it belongs to {name}. Put it below template = ….",
+                        number=number,
+                        name=name,
+                    )
+                    raise TextClsError(cause)
+            elif _OPENED_SLOT.search(SLOT.sub("", text)):
+                cause = Message(
+                    "Line {number} has a gap that cannot be read. A gap is one word in curly brackets.", number=number
+                )
+                raise TextClsError(cause)
+            elif place == MOST_CASES:
+                cause = Message(
+                    "Line {number} is past the limit of {limit} templates in one section.",
+                    number=number,
+                    limit=MOST_CASES,
+                )
+                raise TextClsError(cause)
+
+
+def _check_all_used(section: Section, slots: set[str]) -> None:
+    for name, entry in section.items():
+        if name not in slots and name not in _SETTINGS:
+            raise TextClsError(
+                Message(
+                    "Line {number} is never used, because no template has a gap named {name}. Put more templates on "
+                    "indented lines below the first.",
+                    number=entry.number,
+                    name=name,
+                )
+            )
+
+
 def _cases(name: str, values: dict[str, str]) -> list[Case]:
-    templates = [line for line in values.pop("template", "").splitlines() if line]
+    templates = [line for line in values.pop("template", "").split("\n") if line]
     expected, swapped = values.pop("expect", ""), values.pop("swap", "").strip("{}").lower()
     if not templates or bool(expected) == bool(swapped):
         raise TextClsError(
@@ -78,8 +110,8 @@ def _cases(name: str, values: dict[str, str]) -> list[Case]:
         )
     words = {slot: _listed(value) for slot, value in values.items()}
     draw, cases = random.Random(0), []
-    for template in templates[:MOST_CASES]:
-        slots = list(dict.fromkeys(slot.lower() for slot in _SLOT.findall(template)))
+    for template in templates:
+        slots = list(dict.fromkeys(slot.lower() for slot in SLOT.findall(template)))
         if missing := [slot for slot in slots if not words.get(slot)]:
             raise TextClsError(
                 Message("The test {test!r} has no words for {slot}. Add a line {slot} = …", test=name, slot=missing[0])
@@ -92,10 +124,7 @@ def _cases(name: str, values: dict[str, str]) -> list[Case]:
                     slot=swapped,
                 )
             )
-        if (
-            len(template) + sum(max(map(len, words[slot.lower()])) for slot in _SLOT.findall(template))
-            > MOST_CHARACTERS
-        ):
+        if len(template) + sum(max(map(len, words[slot.lower()])) for slot in SLOT.findall(template)) > MOST_CHARACTERS:
             raise TextClsError(
                 Message("The test {test!r} makes texts of over {limit:,} characters.", test=name, limit=MOST_CHARACTERS)
             )
@@ -123,4 +152,4 @@ def _choices(words: Words, most: int, draw: random.Random) -> list[dict[str, str
 
 
 def _filled(template: str, chosen: Mapping[str, str]) -> str:
-    return _SLOT.sub(lambda slot: chosen[slot[1].lower()], template)
+    return SLOT.sub(lambda slot: chosen[slot[1].lower()], template)
