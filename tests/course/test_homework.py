@@ -123,3 +123,13 @@ def test_only_the_teacher_sees_equal_weights_and_a_damaged_entry_stops_nothing(t
     assert "visitor cy is damaged" in closed.err and "no proof of copying" in closed.err
     assert [row[-1] for row in assignment.board_rows(for_teacher=True)] == ["Same weights as", "bo", "ada", ""]
     assert [row[-1] for row in assignment.board_rows()][:2] == ["95% interval, to", 100]
+
+
+def test_the_teachers_rename_outlasts_the_next_hand_in(home, tmp_path, models):
+    assignment = set_assignment("week 1", load_corpus(planted_csv(tmp_path / "data.csv")))
+    assignment.hand_in("a", "Silly", models["wrong"])
+    assignment.hand_in("a", "Sillier", models["wrong"])
+    assignment.rename_entry("Sillier", "Ada")
+    for _ in range(2):
+        assignment.hand_in("a", "Sillier", models["right"])
+        assert [(row["name"], row["validation"]) for row in assignment.board()] == [("Ada", 1)]

@@ -32,14 +32,19 @@ def of_run(run: RunFolder) -> Checkpoint:
     return replace(found, name=name, title=run.manifest.title)
 
 
-def checkpoints(owner: str = "") -> list[Checkpoint]:
-    """The shipped ones, then the teacher's and this owner's runs. An unreadable one is left out; `find` says why."""
-    found = shipped()
+def of_runs(*owners: str) -> list[Checkpoint]:
+    """The oldest comes first. An unreadable one is left out, and `find` says why."""
+    found = []
     for run in map(RunFolder, run_numbers()):
         with suppress(TextClsError):
-            if run.has_model and run.manifest.owner in ("", owner):
+            if run.has_model and run.manifest.owner in owners:
                 found.append(of_run(run))
     return found
+
+
+def checkpoints(owner: str = "") -> list[Checkpoint]:
+    """The shipped ones, then the teacher's and this owner's runs."""
+    return shipped() + of_runs("", owner)
 
 
 def find(name: str | os.PathLike[str]) -> Checkpoint:

@@ -2,7 +2,7 @@
 
 assignments/HASH/assignment.json   its name, and whether it is closed
                  public.parquet    the training and validation texts
-                 hidden.parquet    the test texts. Only `hand_in` reads them, and it gives back none
+                 hidden.parquet    the test texts. No text of them leaves this module
                  entries/          for each visitor, the scores of their last hand-in
 """
 
@@ -13,6 +13,7 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,15 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from textcls_core.checkpoints.files import read_seen
-from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.checkpoints.header import PREDICTIONS, Checkpoint
+from textcls_core.checkpoints.predictions import read_predictions
 from textcls_core.checkpoints.run_folder import TAG_LENGTH
 from textcls_core.classifier import TextClassifier
 from textcls_core.course.marking import Mark, mark_model, with_copies_named
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.fetch import fetch, is_here, read_rows
-from textcls_core.data.splits import repeat_key
+from textcls_core.data.splits import repeat_key, text_hash
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -39,6 +41,7 @@ from textcls_core.training.seen import SeenTexts
 FORMAT = 1
 LONGEST_NAME, LONGEST_DESCRIPTION = 40, 5000
 FEWEST_HIDDEN = 10
+_SHARED_BY_CHANCE = 4  # two unrelated corpora may both have a few short texts, such as "Good."
 
 
 class About(BaseModel):
@@ -53,6 +56,11 @@ class About(BaseModel):
 class Entry(BaseModel):
     validation: Mark
     test: Mark
+    renamed: bool = False  # by the teacher, whose choice then outlasts the student's next hand-in
+
+    def rename(self, name: str) -> None:
+        self.validation.name = self.test.name = name
+        self.renamed = True
 
 
 def _name(typed: str) -> str:
@@ -122,6 +130,10 @@ class Assignment:
         entry = self._entries().get(owner or "teacher")
         return entry.validation.name if entry else ""
 
+    def was_renamed(self, owner: str) -> bool:
+        entry = self._entries().get(owner or "teacher")
+        return bool(entry and entry.renamed)
+
     def hand_in(self, owner: str, name: str, model: TextClassifier) -> None:
         """It replaces this visitor's earlier entry. Both scores are measured here, since a card can be forged."""
         name, owner, public = _name(name), owner or "teacher", Corpus("", self.public_rows())
@@ -132,6 +144,8 @@ class Assignment:
         with self._lock():
             if self.about.closed:
                 raise TextClsError(Message("This assignment is closed."))
+            if self.was_renamed(owner):
+                entry.rename(self.name_of(owner))
             self._write(owner, entry)
 
     def _write(self, owner: str, entry: Entry) -> None:
@@ -149,7 +163,7 @@ class Assignment:
     def rename_entry(self, name: str, new: str) -> None:
         with self._lock():
             owner, entry = self._entry_named(name)
-            entry.validation.name = entry.test.name = _name(new)
+            entry.rename(_name(new))
             self._write(owner, entry)
 
     def remove_entry(self, name: str) -> None:
@@ -222,6 +236,31 @@ def assignments() -> dict[str, Assignment]:
         with suppress(TextClsError):
             found.append((assignment.about, assignment))
     return {about.name: assignment for about, assignment in sorted(found, key=lambda pair: -pair[0].created)}
+
+
+def gives_away_hidden_texts(checkpoint: Checkpoint) -> bool:
+    """Whether it was tested or trained on the hidden texts of an open assignment. Students must not see it then."""
+    return any(
+        _has_met(checkpoint.folder, checkpoint.card.created, assignment, assignment.about.created)
+        for assignment in assignments().values()
+        if not assignment.about.closed
+    )
+
+
+@lru_cache(maxsize=4096)
+def _has_met(model_folder: Path, model_created: str, assignment: Assignment, assignment_created: float) -> bool:
+    """The two dates only keep the cache true when a folder is used again."""
+    try:
+        checkpoint = Checkpoint.at(model_folder)
+        hidden = read_rows(assignment.folder / "hidden.parquet")["text"]
+        tested_on = read_predictions(checkpoint)["text_hash"] if (model_folder / PREDICTIONS).is_file() else []
+        seen = read_seen(checkpoint)
+    except (TextClsError, OSError):  # what cannot be checked is not shown
+        return True
+    met = hidden.map(text_hash).isin(tested_on).to_numpy()
+    if seen is not None:
+        met = met | seen.among(hidden)
+    return bool(met.sum() > _SHARED_BY_CHANCE)
 
 
 def _hidden(corpus: Corpus) -> pd.DataFrame:

@@ -28,13 +28,14 @@ def show() -> None:
     if found := assignments():
         assignment = found[widgets.select(t("Assignment"), "assignment", {name: name for name in found}, width=420)]
         st.markdown(assignment.about.description)
-        left, right = st.columns([2, 3], gap="large")
-        with left, notices.guarded():
-            if assignment.about.closed:
-                st.info(t("This assignment is closed."))
-            else:
+        if assignment.about.closed:
+            st.info(t("This assignment is closed."))
+            board = st.container()
+        else:
+            taking_part, board = st.columns([2, 3], gap="large")
+            with taking_part, notices.guarded():
                 _take_part(assignment)
-        with right:
+        with board:
             _board(assignment)
             if visitor.is_teacher():
                 with st.expander(t("Change this assignment")), notices.guarded():
@@ -73,7 +74,11 @@ def _take_part(assignment: Assignment) -> None:
     titles = {number: _title(*run) for number, run in finished.items()}
     number = widgets.select(t("Run"), "hand-in", titles)
     summary, checkpoint = finished[number]
-    name = widgets.text(t("Your name on the board"), "board-name", assignment.name_of(owner), max_chars=LONGEST_NAME)
+    name = assignment.name_of(owner)
+    if assignment.was_renamed(owner):
+        st.caption(m("Your teacher has set your name on the board to {name}.", name=name))
+    else:
+        name = widgets.text(t("Your name on the board"), "board-name", name, max_chars=LONGEST_NAME)
     if st.button(t("Hand it in"), type="primary"):
         with st.spinner(t("Working…")):
             assignment.hand_in(owner, name, resources.model(checkpoint))
@@ -98,7 +103,9 @@ def _board(assignment: Assignment) -> None:
     if not rows:
         st.caption(t("Nobody has handed in yet."))
     else:
-        exports.table(pd.DataFrame(rows, columns=header), "board", scores=True)
+        rank, name, model, validation, *on_hidden_texts = header
+        main_score_first = [rank, name, *on_hidden_texts[:3], validation, model, *on_hidden_texts[3:]]
+        exports.table(pd.DataFrame(rows, columns=header), "board", scores=True, column_order=main_score_first)
     if visitor.is_teacher():
         notices.warn(assignment.notes())
         if any(row["same_as"] for row in assignment.board()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
 import streamlit as st
@@ -62,10 +63,21 @@ def model_title(checkpoint: Checkpoint) -> str:
     return " · ".join(parts)
 
 
+def _withheld_from_visitors() -> set[Path]:
+    """These are the folders of the teacher's models that would give away an open assignment's hidden texts."""
+    if not (of_the_teacher := listing.of_runs("")):
+        return set()
+    from textcls_core.course.assignments import gives_away_hidden_texts
+
+    return {one.folder for one in of_the_teacher if gives_away_hidden_texts(one)}
+
+
 def all_models() -> list[Checkpoint]:
     """All that this visitor can use, each named TASK/MODEL."""
     owner = visitor.owner()
-    by_task = tasks(listing.shipped() if visitor.in_demo() else listing.checkpoints(owner), owner)
+    found = listing.shipped() if visitor.in_demo() else listing.checkpoints(owner)
+    withheld = _withheld_from_visitors() if owner and not visitor.in_demo() else set()
+    by_task = tasks([one for one in found if one.folder not in withheld], owner)
     return [replace(one, name=f"{task}/{short_name(one)}") for task, models in by_task.items() for one in models]
 
 
