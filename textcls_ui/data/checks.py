@@ -11,6 +11,7 @@ import streamlit as st
 from textcls_core.data.checks import Checks
 from textcls_core.data.corpus import Corpus
 from textcls_core.models.registry import MODELS
+from textcls_core.text.showing import as_shown
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import PINK, VIOLET
 from textcls_ui.data import rows
@@ -42,13 +43,19 @@ def summary(corpus: Corpus, identity: Hashable) -> Checks:
     for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
         column.metric(name, f"{count:,}")
     notices.warn([*corpus.notes(), *advice])
-    if len(corpus.labels) > 2 and not corpus.multi_label:
-        with st.expander(t("Merge two classes")):
-            name_of = label_namer(corpus.name)
-            merges = relabelling.pick_merge(corpus, {label: name_of(label) for label in corpus.labels})
-            with notices.guarded():
-                relabelling.save(corpus, {}, merges)
     return checks
+
+
+def offer_merge(corpus: Corpus) -> dict[str, str]:
+    """It returns the merge that is chosen, if any."""
+    if len(corpus.labels) <= 2 or corpus.multi_label:
+        return {}
+    with st.expander(t("Merge two classes")):
+        name_of = label_namer(corpus.name)
+        merges = relabelling.pick_merge(corpus, {label: name_of(label) for label in corpus.labels})
+        with notices.guarded():
+            relabelling.save(corpus, {}, merges)
+    return merges
 
 
 def views(checks: Checks, identity: Hashable, earlier: pd.Series) -> None:
@@ -163,4 +170,5 @@ def _repeats(checks: Checks) -> None:
         if len(table) > _SHOWN_ROWS:
             st.caption(t("The first {count} are shown.", count=_SHOWN_ROWS))
         if len(table):
-            exports.table(table.head(_SHOWN_ROWS), "rows", column_config=titles)
+            first = table.head(_SHOWN_ROWS)
+            exports.table(first.assign(text=first["text"].map(as_shown)), "rows", column_config=titles)

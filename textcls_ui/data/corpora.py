@@ -10,7 +10,7 @@ from textcls_core.runs import classroom, queue
 from textcls_core.system.messages import Message
 from textcls_core.text.language import LANGUAGE_NAMES
 from textcls_ui.data import checks
-from textcls_ui.parts import deleting, exports, html, names, pickers, uploads
+from textcls_ui.parts import deleting, exports, html, names, pickers, relabelling, uploads
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, language, t
 
@@ -25,13 +25,16 @@ def upload() -> None:
         return
     corpus, library = file.corpus(), Library(visitor.owner())
     checked = checks.summary(corpus, file.identity)
+    merges = checks.offer_merge(corpus)
+    rows = relabelling.changed_rows(corpus, {}, merges)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        suggested = library.free_name(corpus.name, corpus.rows)
+        suggested = library.free_name(corpus.name, rows)
         name = widgets.text(t("Name"), f"name:{file.files.digest}", suggested, max_chars=LONGEST_NAME, width=320)
         pressed = st.button(t("Save and go to Train"), type="primary", disabled=len(corpus.labels) < 2)
     if pressed:
         with notices.guarded():
-            saved = classroom.save_corpus(library.owner, name, corpus.rows)
+            earlier = corpus.rows["label"] if merges else None
+            saved = classroom.save_corpus(library.owner, name, rows, earlier=earlier)
             navigation.go("Train", {"task": [saved], "train": [], "mode": []})
     checks.views(checked, file.identity, pd.Series(dtype=str))
 
@@ -53,7 +56,9 @@ def browse() -> None:
         if name in CATALOGUE:
             st.caption(inert(f"{corpus.credit}. {core(CATALOGUE[name].terms)}"))
         identity = resources.corpus_identity(name)
-        checks.views(checks.summary(corpus, identity), identity, library.earlier_labels(name))
+        checked = checks.summary(corpus, identity)
+        checks.offer_merge(corpus)
+        checks.views(checked, identity, library.earlier_labels(name))
 
 
 def _delete(library: Library, name: str, stamp: int) -> None:

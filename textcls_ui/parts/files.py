@@ -15,7 +15,7 @@ import streamlit as st
 from textcls_core.data.writing import write_rows
 from textcls_core.system import paths
 from textcls_core.system.storage import staged
-from textcls_ui.shell import choices, notices
+from textcls_ui.shell import choices, notices, visitor
 from textcls_ui.shell.translations import m, t
 
 
@@ -23,6 +23,11 @@ def safe_name(name: str) -> str:
     """A name that is one file on every system."""
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-60:].strip(". ") or "file"
     return f"_{name}" if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name) else name
+
+
+def _folder_name(names: Sequence[str]) -> str:
+    """Messages call several files by the name of their folder, so it is made of theirs: "train + test"."""
+    return safe_name(" + ".join(Path(name).stem for name in names))
 
 
 @dataclass(frozen=True)
@@ -38,22 +43,33 @@ class Files:
     def of(cls, uploads: Sequence[Any]) -> "Files":
         scratch, digest = tempfile.TemporaryDirectory(prefix="textcls-"), hashlib.sha256()
         names = [safe_name(upload.name) for upload in uploads]
-        Path(scratch.name, "files").mkdir()
+        folder = Path(scratch.name, _folder_name(names))
+        folder.mkdir()
         for name, upload in zip(names, uploads, strict=True):
-            Path(scratch.name, "files", name).write_bytes(upload.getbuffer())
+            (folder / name).write_bytes(upload.getbuffer())
             digest.update(upload.getbuffer())
         return cls([upload.file_id for upload in uploads], names, digest.hexdigest()[:16], scratch)
 
     @property
     def path(self) -> Path:
         """The file, or the folder of several."""
-        folder = Path(self.scratch.name, "files")
+        folder = Path(self.scratch.name, _folder_name(self.names))
         return folder / self.names[0] if len(self.names) == 1 else folder
 
 
+@st.cache_resource(max_entries=100, ttl="12h", show_spinner=False)
+def _kept_for_a_reload(owner: str, tab: str) -> dict[str, Files]:
+    return {}
+
+
 def held() -> dict[str, Files]:
-    """By the box that they were put in. The box itself forgets them as soon as it is out of sight."""
-    return st.session_state.setdefault("files", {})
+    """By the box that they were put in. The box itself forgets them as soon as it is out of sight.
+
+    They belong to the browser's tab. A reload starts a new session, which finds them again by the tab's id.
+    """
+    tab = visitor.tab()
+    by_tab = st.session_state.setdefault("files", {})
+    return by_tab.setdefault(tab, _kept_for_a_reload(visitor.owner(), tab))
 
 
 def pick(box: str, label: str, several: bool = True, **settings: Any) -> Files | None:

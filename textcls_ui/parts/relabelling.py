@@ -1,5 +1,6 @@
 """Merging two classes, and saving a corpus whose labels were changed as a new one."""
 
+import pandas as pd
 import streamlit as st
 
 from textcls_core.data.corpus import Corpus
@@ -21,14 +22,16 @@ def pick_merge(corpus: Corpus, titles: dict[str, str]) -> dict[str, str]:
     return {} if merged is None or into in (None, merged) else {merged: str(into)}
 
 
+def changed_rows(corpus: Corpus, corrections: dict[str, str], merges: dict[str, str]) -> pd.DataFrame:
+    if not (corrections or merges):
+        return corpus.rows
+    key = ("relabelled", corpus.fingerprint, *corrections.items(), *merges.items())
+    return resources.cached(key, lambda _: mistakes.relabelled(corpus.rows, corrections, merges), resources.TABLES)
+
+
 def save(corpus: Corpus, corrections: dict[str, str], merges: dict[str, str]) -> None:
     library, changed = Library(visitor.owner()), bool(corrections or merges)
-    key = ("relabelled", corpus.fingerprint, *corrections.items(), *merges.items())
-    mended = corpus.rows
-    if changed:
-        mended = resources.cached(
-            key, lambda _: mistakes.relabelled(corpus.rows, corrections, merges), resources.TABLES
-        )
+    mended = changed_rows(corpus, corrections, merges)
     suggested = library.free_name(t("{name} corrected", name=corpus.name), mended)
     name = widgets.text(
         t("Name of the new corpus"), f"corrected:{corpus.fingerprint}", suggested, max_chars=LONGEST_NAME

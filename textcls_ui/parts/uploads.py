@@ -11,7 +11,7 @@ from textcls_core import TextClsError
 from textcls_core.data.corpus import Corpus, corpus_of
 from textcls_core.data.reading.columns import Columns, described, read_as
 from textcls_core.data.reading.decoding import COMMON_ENCODINGS
-from textcls_core.data.reading.formats import sheet_names
+from textcls_core.data.reading.formats import check_belong_together, sheet_names
 from textcls_core.data.reading.preview import Preview, preview
 from textcls_core.data.reading.table import Reading, Table
 from textcls_core.data.samples import ROWS, SAMPLED, sample_file
@@ -78,6 +78,7 @@ def read(
             hold_sample(box, sample, labelled)
             st.rerun()
         return None
+    check_belong_together(uploaded.names)
     of_file = f"file:{uploaded.digest}"
     header = {"yes": True, "no": False}.get(choices.first(f"{of_file}:header"))
     reading = Reading(sheet=_one(f"{of_file}:sheet"), encoding=_one(f"{of_file}:encoding"), header=header)
