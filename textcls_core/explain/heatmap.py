@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from textcls_core.system.messages import Message
 from textcls_core.system.templating import render
+from textcls_core.text.showing import as_shown
 
 if TYPE_CHECKING:
     from textcls_core.explain.explanation import Explanation, Token
@@ -127,7 +128,7 @@ class Heatmap:
     def unread(self) -> tuple[str, str]:
         """The text before the first token, and after the last."""
         text, tokens, most = self.explanation.text, self.explanation.tokens, self.most_unread
-        before, after = text[: tokens[0].start].lstrip(), text[tokens[-1].end :].rstrip()
+        before, after = as_shown(text[: tokens[0].start]).lstrip(), as_shown(text[tokens[-1].end :]).rstrip()
         if most is not None and len(before) > most:
             before = "…" + before[-most:]
         if most is not None and len(after) > most:
@@ -157,7 +158,8 @@ class Heatmap:
         for index, (token, score) in enumerate(zip(tokens, scores, strict=True)):
             gap = self.explanation.text[token.end : tokens[index + 1].start] if index + 1 < len(tokens) else ""
             fill = rgba(score, top, self.explanation.signed)
-            shaded.append(ShadedToken(index, token.text, token.known, fill, self._tip(token, score), gap))
+            tip = self._tip(token, score)
+            shaded.append(ShadedToken(index, as_shown(token.text), token.known, fill, tip, as_shown(gap)))
         before, after = self.unread()
         shaded[0] = replace(shaded[0], unread_before=before)
         shaded[-1] = replace(shaded[-1], unread_after=after)

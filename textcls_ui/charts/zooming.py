@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from textcls_core.text.showing import as_shown
 from textcls_ui.charts.palette import COLOURS, GREY
 from textcls_ui.shell.translations import t
 
@@ -71,7 +72,7 @@ def text_map(points: pd.DataFrame, labels: Sequence[str], area: Sequence[float])
                 "name": plain(label),
                 "x": some["x"].tolist(),
                 "y": some["y"].tolist(),
-                "text": [plain(text[:60]) for text in some["text"]],
+                "text": [plain(as_shown(text)[:60]) for text in some["text"]],
                 "customdata": [[plain(label), plain(predicted)] for predicted in some["predicted"]],
                 "hovertemplate": f"{tip}<extra></extra>",
                 "marker": {"color": colour, "symbol": symbols, "size": 7, "opacity": 0.75},

@@ -10,6 +10,7 @@ from textcls_core.data.corpus import Corpus
 from textcls_core.data.multi_label import is_packed, unpack
 from textcls_core.data.writing import XLSX_CHARACTERS, XLSX_ROWS
 from textcls_core.evaluation.mistakes import containing
+from textcls_core.text.showing import as_shown
 from textcls_ui.parts import files
 from textcls_ui.shell import resources, widgets
 from textcls_ui.shell.translations import label_namer, t
@@ -59,7 +60,8 @@ def _table(corpus: Corpus, rows: pd.DataFrame) -> None:
     table = {t("Row"): rows.index + 1, t("Split"): rows["split"].map(split_titles())}
     if "earlier_label" in rows:
         table[t("Earlier label")] = rows["earlier_label"]
-    table |= {t("Label"): rows["label"].map(label_namer(corpus.name)), t("Text"): rows["text"].str[:_LONGEST_CELL]}
+    table[t("Label")] = rows["label"].map(label_namer(corpus.name))
+    table[t("Text")] = rows["text"].str[:_LONGEST_CELL].map(as_shown)
     place.dataframe(pd.DataFrame(table), hide_index=True)
 
 

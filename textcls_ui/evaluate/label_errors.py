@@ -11,6 +11,7 @@ from textcls_core.data.label_spelling import spelled_as
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation import mistakes
 from textcls_core.labelling.label_errors import held_out_answers
+from textcls_core.text.showing import as_shown
 from textcls_ui.evaluate.source import Evaluated
 from textcls_ui.parts import exports, relabelling, results
 from textcls_ui.shell import choices, resources, widgets
@@ -78,6 +79,6 @@ def _list(rows: pd.DataFrame, corrections: dict[str, str], titles: dict[str, str
         table = {
             t("Earlier label"): rows["label"].map(titles),
             t("Label"): rows["text_hash"].map(corrections).map(titles),
-            t("Text"): rows["text"].str[:300],
+            t("Text"): rows["text"].map(lambda text: as_shown(text)[:300]),
         }
         exports.table(pd.DataFrame(table), "corrections")

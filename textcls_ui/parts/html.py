@@ -11,6 +11,7 @@ from textcls_core.explain.explanation import Explanation
 from textcls_core.explain.heatmap import Heatmap
 from textcls_core.models.answers import UNSURE, labels_reached
 from textcls_core.system.templating import render
+from textcls_core.text.showing import as_shown
 from textcls_ui.parts import names, pickers
 from textcls_ui.shell.translations import core, inert, label_namer, t, translator
 
@@ -87,4 +88,4 @@ def heatmap(
 
 
 def quote(text: str, longest: int = 500) -> None:
-    st.html(part("quote", text=text, longest=longest))
+    st.html(part("quote", text=as_shown(text), longest=longest))

@@ -9,6 +9,7 @@ import streamlit as st
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.explanation import Explanation
 from textcls_core.models.answers import warnings_about
+from textcls_core.text.showing import as_read
 from textcls_ui.parts import html, pickers, text_box
 from textcls_ui.shell import navigation, notices, resources, widgets
 from textcls_ui.shell.translations import inert, label_namer, m, t
@@ -78,7 +79,8 @@ def texts(
                     beside(row)
                 else:
                     verdict(checkpoints[0], row)
-                chosen = pickers.choices_of(*checkpoints) | text_box.quoting(row.text) | {"view": ["heatmap"]}
+                text = row.text if any(one.header.is_from_hub for one in checkpoints) else as_read(row.text)
+                chosen = pickers.choices_of(*checkpoints) | text_box.quoting(text) | {"view": ["heatmap"]}
                 chosen |= {"label": [label]} if label else {}
                 button_key = f"heatmap:{key}:{number}:{row.text_hash}"
                 navigation.button(t("Heatmap"), "Attention", chosen, key=button_key, icon=":material/highlight:")
