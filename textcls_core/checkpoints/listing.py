@@ -12,7 +12,7 @@ from textcls_core.checkpoints.archive import in_zip
 from textcls_core.checkpoints.header import MODEL, Checkpoint
 from textcls_core.checkpoints.run_folder import RunFolder, run_numbers
 from textcls_core.models.backbones.backbone import CONFIG
-from textcls_core.models.backbones.hub_classifier import HubClassifier
+from textcls_core.models.backbones.hub_classifier import ADAPTER, HubClassifier, is_address
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -49,12 +49,12 @@ def checkpoints(owner: str = "") -> list[Checkpoint]:
 
 def find(name: str | os.PathLike[str]) -> Checkpoint:
     """The checkpoint in this folder or zip, or else the one with this name. hf:OWNER/NAME is one on the hub."""
-    if isinstance(name, str) and name.startswith(HubClassifier.PREFIX):
+    if isinstance(name, str) and (name.startswith(HubClassifier.PREFIX) or is_address(name)):
         return hub.find_on_hub(name)
     folder = Path(name).expanduser()
     if os.path.isfile(folder / MODEL):  # noqa: PTH113  Path.is_file fails on a name that is too long
         return Checkpoint.at(folder)
-    if os.path.isfile(folder / CONFIG):  # noqa: PTH113
+    if os.path.isfile(folder / CONFIG) or os.path.isfile(folder / ADAPTER):  # noqa: PTH113
         return hub.as_checkpoint(HubClassifier.called(str(folder)), {}, str(folder))
     if os.path.isfile(folder) and (folder.suffix.lower() == ".zip" or zipfile.is_zipfile(folder)):  # noqa: PTH113
         return in_zip(folder)

@@ -100,30 +100,47 @@ def warnings_about(trained: TrainedModel, text: str) -> tuple[str, ...]:
     return _warnings(trained, [text], tokens, trained.featuriser.encode(tokens))[0]
 
 
+def _cuts_start(trained: TrainedModel) -> bool:
+    """Return whether a long text loses its start and not its end. Only a hub classifier's tokenizer can say so."""
+    return getattr(trained.featuriser, "cuts_start", False)
+
+
 def _warnings(trained: TrainedModel, texts: Sequence[str], tokens: Tokens, batch: Batch) -> list[tuple[str, ...]]:
     unknown, last = unknown_shares(tokens, batch), np.cumsum(tokens.lengths) - 1
     warnings, known = [], batch.known
     for index, text in enumerate(texts):
-        read = tokens.end[last[index]] if tokens.cut_short[index] and tokens.lengths[index] else None
-        warnings.append(_warnings_of_one(trained, text, read, unknown[index]) if tokens.lengths[index] else ())
         own = slice(last[index] + 1 - tokens.lengths[index], last[index] + 1)
-        if tokens.lengths[index] and (found := _EMOJI.findall(without_escapes(text[:read])[0])):
+        read = text
+        if tokens.cut_short[index] and tokens.lengths[index]:
+            read = text[tokens.start[own.start] :] if _cuts_start(trained) else text[: tokens.end[last[index]]]
+        warnings.append(_warnings_of_one(trained, text, read, unknown[index]) if tokens.lengths[index] else ())
+        if tokens.lengths[index] and (found := _EMOJI.findall(without_escapes(read)[0])):
             learned = "".join(tokens.forms[form] for form in tokens.form[own][known[own]])
             if unread := [emoji for emoji in dict.fromkeys(found) if emoji not in learned]:
                 warnings[-1] += (Message("The model cannot read these emoji: {emoji}", emoji=" ".join(unread[:10])),)
     return warnings
 
 
-def _warnings_of_one(trained: TrainedModel, text: str, read: int | None, unknown: float) -> tuple[str, ...]:
-    """`read` is the number of characters that were read, if the text was cut short."""
+def _warnings_of_one(trained: TrainedModel, text: str, read: str, unknown: float) -> tuple[str, ...]:
+    """`read` is the part of the text that the model read."""
     warnings = []
-    if read is not None:
+    if read != text and _cuts_start(trained):
+        warnings.append(
+            Message(
+                "The text was cut short: the model reads {max_length:,} tokens, here the last "
+                "{read:,} of {count:,} characters.",
+                max_length=trained.featuriser.max_length,
+                read=len(read),
+                count=len(text),
+            )
+        )
+    elif read != text:
         warnings.append(
             Message(
                 "The text was cut short: the model reads {max_length:,} tokens, here the first "
                 "{read:,} of {count:,} characters.",
                 max_length=trained.featuriser.max_length,
-                read=read,
+                read=len(read),
                 count=len(text),
             )
         )
