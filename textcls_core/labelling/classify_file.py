@@ -36,14 +36,14 @@ class Prediction(NamedTuple):
     def of(cls, answer: Answer) -> "Prediction":
         if answer.confidence is None:
             return cls(None, None, None, (Message("Not classified: {reason}.", reason=answer.reason),), True)
-        if answer.labels is None:
+        if answer.labels is None or answer.least_sure is None:
             confidence, second = round(answer.confidence, 4), answer.ranked[1][0]
             return cls(answer.label, confidence, second, answer.warnings, answer.unfamiliar, (answer.label,))
-        # Of several labels, the confidence is that of the least sure yes or no.
-        sure = [chance if label in answer.labels else 1 - chance for label, chance in answer.probabilities.items()]
         second = next((label for label, _ in answer.ranked if label not in answer.labels), None)
         labels = "; ".join(map(str, answer.labels))
-        return cls(labels, round(min(sure), 4), second, answer.warnings, answer.unfamiliar, tuple(answer.labels))
+        return cls(
+            labels, round(answer.least_sure, 4), second, answer.warnings, answer.unfamiliar, tuple(answer.labels)
+        )
 
     def needs_review(self, threshold: float) -> bool:
         return self.unfamiliar or UNSURE in self.notes or (self.confidence or 0) < threshold

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,7 @@ class Answer:
     reason: str | None = None
     unfamiliar: bool = False  # in another language, mostly unknown, or with unknown emoji: its confidence is no guide
     labels: list[Any] | None = None  # if a text can have several: all that it has. `label` is then only the likeliest
+    least_sure: float | None = None  # if a text can have several: the confidence of its least sure yes or no
 
     @property
     def unsure(self) -> bool:
@@ -74,8 +75,12 @@ def answers_for(
         label, unfamiliar = trained.labels[row.index(max(row))], bool(len(warnings[index]) > tokens.cut_short[index])
         doubts = (UNSURE, *warnings[index]) if max(row) < trained.options.unsure_below else warnings[index]
         probabilities = dict(zip(trained.labels, row, strict=True))
-        labels = labels_reached(probabilities, trained.thresholds) if trained.thresholds else None
-        answers.append(Answer(label, probabilities, doubts, None, unfamiliar, labels))
+        answer = Answer(label, probabilities, doubts, None, unfamiliar)
+        if trained.thresholds:
+            sure = _confidences(rows[index], trained.thresholds, trained.margin_temperature)
+            labels = labels_reached(probabilities, trained.thresholds)
+            answer = replace(answer, labels=labels, least_sure=float(sure.min()))
+        answers.append(answer)
     return answers
 
 
@@ -92,6 +97,17 @@ def threshold_margins(probabilities: np.ndarray, thresholds: Sequence[float]) ->
         return np.log(chances / (1 - chances))
 
     return log_odds(probabilities) - log_odds(np.array(thresholds))
+
+
+def _confidences(probabilities: np.ndarray, thresholds: Sequence[float], margin_temperature: float) -> np.ndarray:
+    """A label's yes or no is sure if its probability is near 1 or 0, or if it is far from the label's threshold.
+
+    The second matters when a model gives 0.1 to texts without a label, and only 0.4 to those with it.
+    """
+    margins = threshold_margins(probabilities, thresholds)
+    by_probability = np.where(margins >= 0, probabilities, 1 - probabilities)
+    by_margin = 1 / (1 + np.exp(-np.abs(margins) / margin_temperature))
+    return np.maximum(by_probability, by_margin)
 
 
 def warnings_about(trained: TrainedModel, text: str) -> tuple[str, ...]:
