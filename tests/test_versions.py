@@ -16,11 +16,13 @@ from samples import planted, tiny
 from textcls_core import upgrading
 from textcls_core.experiments.job import Job
 from textcls_core.models import registry
+from textcls_core.models.base.options import GradientOptions, SequenceOptions
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import run as runs
 
 RECORD = Path(__file__).with_name("versions.json")
 NAMES = [name for name, spec in MODELS.items() if "backbone" not in spec.offered]
+SIZES = [100, 500, 1500, 4000, 6000, 10_000, 50_000, 500_000]  # of a corpus, in texts
 
 
 def short_run(name):
@@ -32,12 +34,37 @@ def short_run(name):
     return {"version": MODELS[name].version, "logits": np.round(logits.double().flatten().numpy(), 4).tolist()}
 
 
+def rules(name):
+    """What training decides from the size of a corpus. No short run is large enough to show it."""
+    spec, found = MODELS[name], {}
+    for passage in (0, 70):
+        given = {"batch_size": 0, "passage_length": passage, "steps_per_epoch": 8}
+        given |= {"word2vec_passes": 30, "word2vec_tokens": 10**7}
+        options = spec.resolve("full", {key: value for key, value in given.items() if key in spec.settable})
+        if hasattr(options, "texts_per_step"):
+            found[f"batches, passages of {passage}"] = [options.texts_per_step(texts) for texts in SIZES]
+        if hasattr(options, "passes_over"):
+            found["word2vec passes"] = [options.passes_over(100 * texts) for texts in SIZES]
+    return found
+
+
+def measured(name):
+    return short_run(name) | {"rules": rules(name)}
+
+
+def is_same_result(found, recorded):
+    return found["rules"] == recorded["rules"] and found["logits"] == pytest.approx(recorded["logits"], abs=0.01)
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_a_short_seeded_run_gives_what_its_version_gave(name):
-    found, expected = short_run(name), json.loads(RECORD.read_bytes())[name]
-    assert found["version"] == expected["version"] and found["logits"] == pytest.approx(expected["logits"], abs=0.01), (
-        __doc__
-    )
+    found, expected = measured(name), json.loads(RECORD.read_bytes())[name]
+    assert found["version"] == expected["version"] and is_same_result(found, expected), __doc__
+
+
+def test_a_change_to_the_batches_of_a_large_corpus_is_seen(monkeypatch):
+    monkeypatch.setattr(SequenceOptions, "texts_per_step", GradientOptions.texts_per_step)  # as in release 0.2
+    assert not is_same_result(measured("cgga"), json.loads(RECORD.read_bytes())["cgga"])
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -67,4 +94,8 @@ def test_a_stored_job_stays_the_same_when_its_preset_changes(home, monkeypatch, 
 
 
 if __name__ == "__main__":
-    RECORD.write_text("{\n" + ",\n".join(f' "{name}": {json.dumps(short_run(name))}' for name in NAMES) + "\n}\n")
+    before, now = json.loads(RECORD.read_bytes()), {name: measured(name) for name in NAMES}
+    for name in before.keys() & now.keys():
+        if now[name]["version"] == before[name]["version"] and not is_same_result(now[name], before[name]):
+            raise SystemExit(f"The results of {name} have changed, and its version has not. Raise that first.")
+    RECORD.write_text("{\n" + ",\n".join(f' "{name}": {json.dumps(now[name])}' for name in NAMES) + "\n}\n")

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import safetensors.numpy
-from safetensors import safe_open
 from samples import flags, planted, planted_csv, tiny, tiny_options, trained
 
 from textcls_core import TextClsError, TextClsWarning, load
@@ -112,16 +110,6 @@ def test_a_resume_file_that_cannot_be_trusted_is_not_used(tmp_path, damage):
     with pytest.warns(TextClsWarning, match="starts from the first epoch"):
         model = tiny("lstm").fit(TEXTS, LABELS, resume=file)
     np.testing.assert_array_equal(model.predict_proba(TEXTS), trained("lstm").predict_proba(TEXTS))
-
-
-def test_a_resume_file_without_a_checksum_is_still_used(tmp_path):
-    file, seen = tmp_path / "state", []
-    tiny("lstm").fit(TEXTS, LABELS, report=stop_at(2), resume=file)
-    with safe_open(file, "np") as opened:
-        history = opened.metadata()["history"]
-    file.write_bytes(safetensors.numpy.save(safetensors.numpy.load(file.read_bytes()), {"history": history}))
-    tiny("lstm").fit(TEXTS, LABELS, report=seen.append, resume=file)
-    assert min(len(one.history) for one in seen if one.stage == TRAINING) == 2
 
 
 def test_training_goes_on_when_its_state_cannot_be_kept(tmp_path):

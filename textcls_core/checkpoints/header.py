@@ -46,6 +46,7 @@ class Header(BaseModel):
     thresholds: list[Annotated[float, Field(ge=0, le=1)]] | None = (
         None  # one for each label, if a text can have several
     )
+    margin_temperature: float = Field(default=1.0, gt=0, allow_inf_nan=False)  # see TrainedModel
     dictionary: list[tuple[str, int]] = []  # the user's words for jieba, with their frequencies
     history: list[Epoch] = []
     digests: dict[str, str] = {}  # the SHA-256 of each LEARNED file; older checkpoints have none
@@ -148,7 +149,8 @@ class Checkpoint:
             newer = fields["format"] > FORMAT
             if not newer:
                 card = Card.model_validate(read_json(folder / CARD))
-                return cls(name or str(folder), folder, Header.model_validate(upgrading.header(fields)), card)
+                header = Header.model_validate(upgrading.header(fields, card.model_dump()))
+                return cls(name or str(folder), folder, header, card)
         except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
             raise damaged(name or str(folder), f"{MODEL} or {CARD}") from error
         raise TextClsError(

@@ -39,7 +39,7 @@ class RunFolder:
     @property
     def manifest(self) -> Manifest:
         try:
-            manifest = Manifest.model_validate(upgrading.manifest(read_json(self.folder / MANIFEST)))
+            manifest = Manifest.model_validate(upgrading.manifest(read_json(self.folder / MANIFEST), self.model_folder))
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             if not self.folder.is_dir():
                 raise self.deleted() from error

@@ -5,8 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from textcls_core import upgrading
 from textcls_core.checkpoints.files import check_destination
-from textcls_core.checkpoints.header import CrossValidated
+from textcls_core.checkpoints.header import Checkpoint, CrossValidated
+from textcls_core.checkpoints.loading import read_parts
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.cross_validation import CrossValidation
@@ -14,6 +16,7 @@ from textcls_core.experiments.job import Job
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, message_of
 from textcls_core.system.progress import Progress, ProgressCallback, Stopped, silent
+from textcls_core.training import earlier_states
 from textcls_core.training.loop import best_epoch
 
 FEW_ROWS = 1000  # below this, a test split is too small to lead with
@@ -60,6 +63,23 @@ def refitted(scored: TextClassifier, job: Job, corpus: Corpus, report: ProgressC
     return model
 
 
+def _go_on_from_earlier_release(job: Job, corpus: Corpus, folder: Path, resume: Path) -> None:
+    """If the folder holds this job's model as an earlier release stopped it, prepare the state to go on from."""
+    with suppress(TextClsError):  # there is no such model
+        stopped = Checkpoint.at(folder)
+        header, card = stopped.header, stopped.card
+        options = job.resolved().model_dump(exclude={"backbone", "revision"})  # which training pins
+        is_this_job = (header.model, header.seed) == (job.model, job.seed) and options.items() <= header.options.items()
+        is_this_corpus = card.fingerprint == corpus.fingerprint if card.fingerprint else card.corpus == corpus.name
+        if not (is_this_job and is_this_corpus and card.stopped and header.history):
+            return
+        _, featuriser, weights = read_parts(stopped)
+        if not resume.is_file() and upgrading.kept_no_state_on_a_stop(header.format):
+            earlier_states.make_from_weights(resume, weights, header.history, featuriser.vocabulary)
+        elif upgrading.is_before_0_3(header.digests):
+            earlier_states.upgrade_by_history(resume, header.history, featuriser.vocabulary)
+
+
 def train_and_save(
     job: Job,
     corpus: Corpus,
@@ -77,6 +97,7 @@ def train_and_save(
         raise TextClsError(Message("A distilled model cannot be refitted."))
     check_destination(folder)
     resume = resume or job.resume_file(corpus, folder)
+    _go_on_from_earlier_release(job, corpus, folder, resume)
     crossed = _cross_validate(job, corpus, report, folds) if folds else None
     model = job.run(corpus, report, resume)
     if model.card_.stopped:

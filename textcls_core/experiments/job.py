@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel, field_serializer
 
+from textcls_core import upgrading
 from textcls_core.checkpoints.header import Summary
 from textcls_core.checkpoints.listing import find
 from textcls_core.classifier import TextClassifier, load
@@ -190,9 +191,13 @@ class Job(BaseModel):
         return self.classifier().estimate_seconds(corpus.train.text, corpus.train.label, validation_of(corpus))
 
     def resume_file(self, corpus: Corpus, folder: Path) -> Path:
-        """Where the state of training is kept, unless the caller has a place for it."""
+        """Where the state of training is kept, unless the caller has a place for it. A later release finds it too."""
         place = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]
-        return paths.cache() / f"resume-{self.key(corpus)}-{place}.safetensors"
+        options = sorted(self.resolved().model_dump(include=set(self.changes)).items())
+        facts = (self.model, self.preset, options, self.seed, self.teacher, self.unlabelled, corpus.fingerprint)
+        asked = hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+        file = paths.cache() / f"resume-{place}-{asked}.safetensors"
+        return file if file.is_file() else next(iter(upgrading.earlier_state_files(paths.cache(), place)), file)
 
     def run(
         self, corpus: Corpus | None = None, report: ProgressCallback = silent, resume: Path | None = None

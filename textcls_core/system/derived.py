@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,9 @@ from textcls_core.system.storage import staged
 Arrays = dict[str, np.ndarray]
 
 # Raise it when a change to tokens, word vectors, backbones' vectors, training or scoring would change a result. All
-# that was cached is then made again. A change to one network raises its family's version instead.
-# tests/test_versions.py fails if a result changes without either.
-TRAINING_VERSION = 1
+# that was cached is then made again, but a stopped run still goes on. A change to one network raises its family's
+# version instead. tests/test_versions.py fails if a result changes without either.
+TRAINING_VERSION = 2
 
 
 def _checksum(origin: str, arrays: Arrays, metadata: Mapping[str, str]) -> str:
@@ -33,17 +33,20 @@ def write_arrays(path: Path, origin: str, arrays: Arrays, **metadata: str) -> No
         draft.write_bytes(save(arrays, {**metadata, "checksum": _checksum(origin, arrays, metadata)}))
 
 
-def read_arrays(
-    path: Path, origin: str, is_exempt: Callable[[Mapping[str, str]], bool] = lambda metadata: False
-) -> tuple[Arrays, dict[str, str]] | None:
-    """The arrays and their metadata. None if the file is missing, damaged, or of another origin."""
+def read_unchecked(path: Path) -> tuple[Arrays, dict[str, str]] | None:
+    """The arrays and their metadata, with any checksum among it. None if the file cannot be read."""
     try:
         with safe_open(path, "np") as file:
-            metadata = file.metadata() or {}
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118  it is not a dictionary
+            return arrays, file.metadata() or {}
     except (OSError, SafetensorError, TypeError, ValueError):
         return None
+
+
+def read_arrays(path: Path, origin: str) -> tuple[Arrays, dict[str, str]] | None:
+    """The arrays and their metadata. None if the file is missing, damaged, or of another origin."""
+    if not (found := read_unchecked(path)):
+        return None
+    arrays, metadata = found
     stored = metadata.pop("checksum", None)
-    if stored == _checksum(origin, arrays, metadata) or (stored is None and is_exempt(metadata)):
-        return arrays, metadata
-    return None
+    return found if stored == _checksum(origin, arrays, metadata) else None

@@ -3,26 +3,51 @@
 import json
 import time
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from textcls_core import upgrading
 from textcls_core.models.base.network import Network
 from textcls_core.models.trained import device_of
 from textcls_core.system.derived import Arrays, read_arrays, write_arrays
 from textcls_core.system.errors import TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Epoch
+from textcls_core.text.vocabulary import Vocabulary
+
+_PAIRS = "pairs"
+# The origin of a file that was matched to its training by the checkpoint that was saved with it.
+MATCHED = "matched"
 
 
 @dataclass(frozen=True)
 class ResumeFile:
     path: Path
     origin: str  # a digest of the model, its options, its seed and its texts; another's file is not used
+    vocabulary: Vocabulary  # kept with the weights, since a later release may find other tokens in the same texts
+
+    def write(self, arrays: Arrays, history: Sequence[Epoch]) -> None:
+        epochs, words = json.dumps([asdict(one) for one in history]), json.dumps(self.vocabulary.words)
+        write_arrays(self.path, self.origin, arrays | {_PAIRS: self.vocabulary.pairs}, history=epochs, words=words)
+
+
+def _read(path: Path, origin: str) -> tuple[Arrays, dict[str, str]] | None:
+    return read_arrays(path, origin) or read_arrays(path, MATCHED)
+
+
+def history_in(metadata: Mapping[str, str]) -> list[Epoch]:
+    return [Epoch(**fields) for fields in json.loads(metadata["history"])]
+
+
+def saved_vocabulary(path: Path, origin: str) -> Vocabulary | None:
+    """The vocabulary in the file, if there is a sound one of this training."""
+    if not (found := _read(path, origin)):
+        return None
+    arrays, metadata = found
+    return Vocabulary(json.loads(metadata["words"]), arrays[_PAIRS])
 
 
 @dataclass
@@ -77,7 +102,7 @@ class TrainingState:
             for name, tensor in tensors.items()
         }
         try:
-            write_arrays(file.path, file.origin, arrays, history=json.dumps([asdict(one) for one in self.history]))
+            file.write(arrays, self.history)
         except OSError as error:
             message = Message(
                 "Could not write {path}: {cause}. Training goes on, but could not be resumed from here.",
@@ -90,7 +115,7 @@ class TrainingState:
         """Go on from the file, if there is a sound one of this training."""
         if not file.path.is_file():
             return
-        found = read_arrays(file.path, file.origin, upgrading.is_unchecked_state)
+        found = _read(file.path, file.origin)
         if not found or not self._load(*found):
             message = Message(
                 "The saved state of this training is damaged or out of date, so it starts from the first epoch."
@@ -101,12 +126,12 @@ class TrainingState:
         """Whether they fit this network. If not, nothing is changed."""
         parts: dict[str, dict[str, Tensor]] = {}
         try:
-            for key, array in arrays.items():
+            for key in arrays.keys() - {_PAIRS}:
                 part, name = key.split("/", 1)
-                parts.setdefault(part, {})[name] = torch.tensor(array)
+                parts.setdefault(part, {})[name] = torch.tensor(arrays[key])
             weights, best, under_way = parts.pop("network"), parts.pop("best", {}), parts.pop("under way", {})
             moments = {int(index): state for index, state in parts.items()}
-            history = [Epoch(**fields) for fields in json.loads(metadata["history"])]
+            history = history_in(metadata)
         except (KeyError, ValueError, TypeError):
             return False
         if not _shapes(weights) == _shapes(best if history else weights) == _shapes(self.network.state_dict()):

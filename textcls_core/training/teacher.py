@@ -40,8 +40,13 @@ class Teacher:
         """The same for two teachers that give the same answers."""
         trained = self.trained
         facts = (trained.spec.version, trained.options, trained.featuriser.vocabulary.words, trained.temperature)
-        digest = hashlib.sha256(repr((*facts, trained.labels)).encode())
-        for tensor in trained.network.state_dict().values():
+        return hashlib.sha256(repr((*facts, trained.labels, self.weights_digest)).encode()).hexdigest()
+
+    @cached_property
+    def weights_digest(self) -> str:
+        """It does not change from one release to the next, as `digest` may."""
+        digest = hashlib.sha256(repr(self.trained.options.backbone_for(self.trained.language)).encode())
+        for _, tensor in sorted(self.trained.network.state_dict().items()):
             digest.update(tensor.cpu().numpy().tobytes())
         return digest.hexdigest()
 

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 import torch
 
+from textcls_core import upgrading
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.featuriser import Featuriser
 from textcls_core.models.base.network import Network, Sizes, TrainingSet, WordVectors
@@ -22,12 +23,14 @@ from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, ignoring_stop
 from textcls_core.text.language import Language
+from textcls_core.text.vocabulary import Vocabulary
 from textcls_core.text.word2vec import DEVIATION, Algorithm, word_vectors
+from textcls_core.training import earlier_states
 from textcls_core.training.divergence import diverged
 from textcls_core.training.examples import Selection
 from textcls_core.training.loop import EncodedExamples, TrainingLoop
 from textcls_core.training.objectives import MultiLabel, Objective, SingleLabel
-from textcls_core.training.resuming import ResumeFile
+from textcls_core.training.resuming import ResumeFile, saved_vocabulary
 from textcls_core.training.scores import MultiLabelScores, Scores
 from textcls_core.training.teacher import Teacher
 from textcls_core.training.user_files import read_dictionary, read_vectors
@@ -98,10 +101,10 @@ class Trainer:
     def encode(self, featuriser: Featuriser, texts: Sequence[str]) -> Batch:
         return replace(featuriser.encode(featuriser.read(texts, self.report, cache=True)), cache=True)
 
-    def learn_vocabulary(self) -> tuple[Featuriser, Batch]:
-        """The batch holds the training texts, and then the unlabelled ones."""
+    def learn_vocabulary(self, saved: Vocabulary | None = None) -> tuple[Featuriser, Batch]:
+        """The batch holds the training texts, and then the unlabelled ones. Resumed training keeps its `saved` one."""
         tokens = self.featuriser.read(self.selection.train.texts + self.selection.unlabelled, self.report, cache=True)
-        featuriser = self.featuriser.learn(tokens)
+        featuriser = replace(self.featuriser, vocabulary=saved) if saved else self.featuriser.learn(tokens)
         return featuriser, replace(featuriser.encode(featuriser.split_unknown(tokens)), cache=True)
 
     def count_parameters(self) -> int:
@@ -143,6 +146,9 @@ class Trainer:
         labels = np.concatenate([train.labels, soft_targets[len(train.labels) :].argmax(axis=1)])
         return _readable(EncodedExamples(encoded, labels, soft_targets), Message("training"))
 
+    def validation_examples(self, encoded: Batch) -> EncodedExamples:
+        return _readable(EncodedExamples(encoded, self.selection.validation.labels), Message("validation"))
+
     def class_weights(self, labels: np.ndarray) -> np.ndarray:
         classes = len(self.selection.classes)
         counts = labels.sum(axis=0) if self.selection.multi_label else np.bincount(labels, minlength=classes)
@@ -156,21 +162,53 @@ class Trainer:
             )
         return counts.mean() / counts if self.options.class_weights == "balanced" else np.ones(len(counts))
 
-    def resume_file(self, path: Path, seed: int, *splits: EncodedExamples) -> ResumeFile:
-        digest = hashlib.sha256(repr((self.spec.name, self.spec.version, self.options.model_dump(), seed)).encode())
-        for split in splits:
-            digest.update(split.texts.as_bytes() + split.targets.tobytes())
-        return ResumeFile(path, digest.hexdigest())
+    @property
+    def _plugin(self) -> str:
+        """The digest of the file of a user's own model. It is empty for any other."""
+        return self.spec.version.partition(" ")[2]
+
+    def origin(self, seed: int) -> str:
+        """A digest of what the user asked for. It outlasts a new option and a new TRAINING_VERSION."""
+        unnamed, selection = upgrading.unnamed_options(self.spec.name), self.selection
+        options = sorted((name, value) for name, value in self.options if value != unnamed.get(name))
+        model = (self.spec.name, self.spec.family.version, self._plugin, options, self.featuriser.dictionary, seed)
+        taught = (self.teacher and self.teacher.weights_digest, selection.unlabelled)
+        digest = hashlib.sha256(repr((model, taught)).encode())
+        for split in (selection.train, selection.validation):
+            digest.update(repr(split.texts).encode() + split.labels.tobytes())
+        return digest.hexdigest()
+
+    def upgrade_state(self, path: Path, seed: int) -> None:
+        """An earlier release signed its state with the token ids, so those are made again as it made them."""
+        selection, respell = self.selection, upgrading.as_read_before_0_3
+        as_then = replace(
+            selection,
+            train=replace(selection.train, texts=respell(selection.train.texts)),
+            validation=replace(selection.validation, texts=respell(selection.validation.texts)),
+            unlabelled=respell(selection.unlabelled),
+        )
+        for release, trainer in {"0.2": replace(self, selection=as_then), "0.3": self}.items():
+            featuriser, encoded = trainer.learn_vocabulary()
+            validation = trainer.encode(featuriser, trainer.selection.validation.texts)
+            splits = (self.training_examples(encoded), self.validation_examples(validation))
+            examples = b"".join(split.texts.as_bytes() + split.targets.tobytes() for split in splits)
+            options = self.options.model_dump()
+            origin = upgrading.state_origin(release, self.spec.name, self._plugin, options, seed, examples)
+            if earlier_states.upgrade_signed(ResumeFile(path, self.origin(seed), featuriser.vocabulary), origin):
+                return
 
     def run(
         self, seed: int, device: torch.device, unlabelled: Sequence[str] = (), resume: Path | None = None
     ) -> TrainingResult:
         """`unlabelled` are the texts that join a transductive graph."""
         options, selection, objective = self.options, self.selection, self.objective
-        featuriser, encoded = self.learn_vocabulary()
+        if resume and earlier_states.is_earlier(resume):
+            self.upgrade_state(resume, seed)
+        saved = saved_vocabulary(resume, self.origin(seed)) if resume else None
+        featuriser, encoded = self.learn_vocabulary(saved)
         train = self.training_examples(encoded)
         encoded = self.encode(featuriser, selection.validation.texts)
-        validation = _readable(EncodedExamples(encoded, selection.validation.labels), Message("validation"))
+        validation = self.validation_examples(encoded)
         weights = self.class_weights(train.labels)
         without_labels = None
         if getattr(options, "transductive", False):
@@ -189,7 +227,7 @@ class Trainer:
             if isinstance(options, GradientOptions):
                 if selection.multi_label:
                     _start_at_the_labels_odds(network, train.labels)
-                file = self.resume_file(resume, seed, train, validation) if resume else None
+                file = ResumeFile(resume, self.origin(seed), featuriser.vocabulary) if resume else None
                 loop = TrainingLoop(network, options, objective, train, validation, weights, seed, self.report, file)
                 if watch := self.watch:
                     loop.after_epoch = lambda so_far: watch(replace(model, history=so_far))
@@ -203,6 +241,7 @@ class Trainer:
         temperature = objective.fit_temperature(logits, validation.labels)
         trained = replace(model, temperature=temperature, history=history)
         trained.thresholds = objective.fit_thresholds(trained.calibrated(logits), validation.labels)
+        trained.margin_temperature = objective.fit_margin_temperature(trained.calibrated(logits), validation.labels)
         scores, answers = objective.scores(logits, validation.labels), self._answers(encoded, logits)
         return TrainingResult(trained, scores, answers, stopped, earlier_seconds)
 

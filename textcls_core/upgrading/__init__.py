@@ -4,13 +4,17 @@ options.json has an entry for each family of models, and a last one for users' o
 
     models    each model's name, with the values that made it that model
     options   the value that an option had where a stored file does not name it
+    source    the digest of the family's code with which release 0.2 signed a saved state of training
     presets   by the format of a run: how each preset then differed from those values
 
-When you add an option, add it there with the value that leaves a model as it was.
+When you add an option, add it there with the value that leaves a model as it was, and name it in `_ADDED_SINCE_0_3`.
 """
 
+import hashlib
+import re
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -19,6 +23,12 @@ from typing import Any
 from textcls_core.system.storage import read_json
 
 Stored = dict[str, Any]
+
+_ADDED_SINCE_0_3: set[str] = set()
+_ADDED_SINCE_0_2 = {"freeze_embedding"} | _ADDED_SINCE_0_3
+_FIRST_LARGER_BATCH = 33 * 128  # from this many training texts on, release 0.3 took more than 32 passages in a step
+_FULL_WIDTH = str.maketrans("\\&_", "＼＆＿")  # these start no escape, and become half-width again afterwards
+_INVISIBLE = re.compile("[\xad\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
 @cache
@@ -39,18 +49,39 @@ def preset_of_format(model: str, preset: str, version: int) -> Stored:
     return {} if changes is None else family["options"] | changes | family["models"][model]
 
 
-def header(stored: Stored) -> Stored:
-    """A checkpoint's model.json. Options are filled in whatever its format, since some were added within one."""
-    return stored | {"options": unnamed_options(stored["model"]) | stored["options"]}
+def is_before_0_3(digests: Mapping[str, str]) -> bool:
+    """Whether a checkpoint with these digests is older than release 0.3, which added them."""
+    return not digests
 
 
-def manifest(stored: Stored) -> Stored:
+def kept_no_state_on_a_stop(version: int) -> bool:
+    """Whether the release that wrote checkpoints of this format kept only the checkpoint of a stopped run."""
+    return version == 1
+
+
+def header(stored: Stored, card: Stored) -> Stored:
+    """A checkpoint's model.json. Options are filled in whatever its format, since some were added within one.
+
+    Before release 0.3, a `batch_size` of 0 never meant more than 32.
+    """
+    options = unnamed_options(stored["model"]) | stored["options"]
+    texts = card.get("train_texts", 0) + card.get("unlabelled_texts", 0)
+    if is_before_0_3(stored.get("digests", {})) and options.get("passage_length") and texts >= _FIRST_LARGER_BATCH:
+        options["batch_size"] = options["batch_size"] or 32
+    return stored | {"options": options}
+
+
+def manifest(stored: Stored, model_folder: Path) -> Stored:
     """A run's job.json. Its job may be inside a sweep or a learning curve."""
 
     def job(fields: Stored) -> Stored:
         if "preset_values" in fields or "model" not in fields:
             return fields
         values = preset_of_format(fields["model"], fields.get("preset", "full"), stored.get("format", 2))
+        if "batch_size" in values:
+            with suppress(OSError, ValueError, LookupError, TypeError):  # it has no model, or a damaged one
+                trained = header(read_json(model_folder / "model.json"), read_json(model_folder / "card.json"))
+                values["batch_size"] = trained["options"]["batch_size"]
         return fields | {"preset_values": values}
 
     plan = job(stored["job"])
@@ -71,9 +102,40 @@ def study_result(stored: Stored, slower_arms: Mapping[str, Sequence[str]]) -> St
     return {"models": "", "plan": None} | stored | {"claims": claims}
 
 
+def is_earlier_state(metadata: Mapping[str, str]) -> bool:
+    """Whether this is a saved state of training from before release 0.4, which added the vocabulary."""
+    return "words" not in metadata
+
+
 def is_unchecked_state(metadata: Mapping[str, str]) -> bool:
     """Whether this is a saved state of training from format 1, which had no checksum."""
     return set(metadata) == {"history"}
+
+
+def as_read_before_0_3(texts: Iterable[str]) -> list[str]:
+    """Texts in which today's code finds the tokens that earlier releases found in these.
+
+    Those releases did not undo escapes such as \\n, and took an invisible character for a space.
+    """
+    return [_INVISIBLE.sub(" ", text).translate(_FULL_WIDTH) for text in texts]
+
+
+def state_origin(release: str, model: str, plugin: str, options: Stored, seed: int, examples: bytes) -> str:
+    """How release 0.2 or 0.3 signed the saved state of this training.
+
+    `plugin` is the digest of the file of a user's own model, and `examples` are the token ids and the targets.
+    """
+    version, added = f"1.1 {plugin}".strip(), _ADDED_SINCE_0_3
+    if release == "0.2":
+        version, added = _family_of(model).get("source", ""), _ADDED_SINCE_0_2
+    in_order = unnamed_options(model) | options
+    named = {name: value for name, value in in_order.items() if name in options and name not in added}
+    return hashlib.sha256(repr((model, version, named, seed)).encode() + examples).hexdigest()
+
+
+def earlier_state_files(folder: Path, place: str) -> list[Path]:
+    """Where commands before release 0.4 kept the state of training for this destination, the newest first."""
+    return sorted(folder.glob(f"resume-{'?' * 32}-{place}.safetensors"), key=lambda path: -path.stat().st_mtime)
 
 
 def pool_settings(database: sqlite3.Connection, writing: bool) -> None:
