@@ -13,6 +13,7 @@ from textcls_core.classifier import TextClassifier
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.cross_validation import CrossValidation
 from textcls_core.experiments.job import Job
+from textcls_core.models.registry import model_spec
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, message_of
 from textcls_core.system.progress import Progress, ProgressCallback, Stopped, silent
@@ -68,7 +69,8 @@ def _go_on_from_earlier_release(job: Job, corpus: Corpus, folder: Path, resume: 
     with suppress(TextClsError):  # there is no such model
         stopped = Checkpoint.at(folder)
         header, card = stopped.header, stopped.card
-        options = job.resolved().model_dump(exclude={"backbone", "revision"})  # which training pins
+        compared = set(model_spec(job.model).settable) - {"backbone", "revision"}  # training pins those two
+        options = job.resolved().model_dump(include=compared)
         is_this_job = (header.model, header.seed) == (job.model, job.seed) and options.items() <= header.options.items()
         is_this_corpus = card.fingerprint == corpus.fingerprint if card.fingerprint else card.corpus == corpus.name
         if not (is_this_job and is_this_corpus and card.stopped and header.history):

@@ -1,5 +1,7 @@
 """What earlier releases stored, brought to today's form when it is read. No other code knows an old format.
 
+Releases 0.1, 0.2 and 0.3 are the commits 763df09, d6e7ecf and d67a044.
+
 options.json has an entry for each family of models, and a last one for users' own models:
 
     models    each model's name, with the values that made it that model
