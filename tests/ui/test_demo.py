@@ -87,6 +87,10 @@ def test_on_a_phone_a_text_is_answered_and_shared_and_never_stored(browser, tmp_
         phone = new_page(browser, viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
         other = type_and_share(browser, phone, address)
         assert phone.evaluate("document.documentElement.scrollWidth") <= 390
+        phone.keyboard.press("Escape")
+        phone.get_by_role("textbox").fill("a long paste " * 100)
+        expect(alerts(phone)).to_contain_text("a text can have 1,000 characters")
+        expect(phone.get_by_role("textbox")).to_have_value("a long paste " * 100)
         assert (
             other.locator(".st-key-menu").get_by_text("Train").count()
             == alerts(other).filter(has_text="share").count()

@@ -11,8 +11,8 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.splits import text_hash
 from textcls_core.explain.flipping import NO_FLIP
 from textcls_ui.attention.settings import pick_grouping
-from textcls_ui.parts import html, results
-from textcls_ui.shell import choices, resources, scripts
+from textcls_ui.parts import html, results, text_box
+from textcls_ui.shell import choices, resources, scripts, sharing
 from textcls_ui.shell.translations import core, t
 
 
@@ -29,7 +29,12 @@ def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> N
 
 
 def _strike(name: str, indices: Iterable[int]) -> None:
-    choices.remember(name, *map(str, indices))
+    choices.remember(name, _joined(indices))
+
+
+def _joined(indices: Iterable[int]) -> str:
+    """They are one value, which keeps a link short."""
+    return " ".join(map(str, indices))
 
 
 def _editor(checkpoint: Checkpoint, text: str, words: bool, wide: bool) -> None:
@@ -47,8 +52,12 @@ def _editor(checkpoint: Checkpoint, text: str, words: bool, wide: bool) -> None:
                     answer_place.info(core(NO_FLIP))
             if st.button(t("Restore all"), key=f"{name}:restore"):
                 choices.forget(name)
-    chosen = set(choices.get(name))
+    chosen = set(choices.first(name).split())
     struck = [index for index in range(len(found.tokens)) if str(index) in chosen]
+    if struck and text_box.is_own(text):  # the choice's name has the text's hash
+        sharing.add(name, _joined(struck))
+    elif struck:
+        choices.mark_shown(name, [_joined(struck)])
     with left:
         markup = html.markup(html.heatmap_of(checkpoint, found, pressable=True), large=wide)
         widget = choices.widget_key(name, struck, partial(_strike, name), read=lambda state: sorted(state["struck"]))

@@ -10,7 +10,7 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.system.messages import Message
 from textcls_ui.parts import html, results, text_box
-from textcls_ui.shell import demo, navigation, notices, resources, widgets
+from textcls_ui.shell import demo, navigation, notices, resources, sharing, widgets
 from textcls_ui.shell.translations import language, t
 
 _MOST_CHARACTERS = 3000
@@ -18,6 +18,8 @@ _EXAMPLES_OF = {"en": "20newsgroups", "zh": "thucnews-titles"}
 
 
 def _classes(typed: str) -> dict[str, str]:
+    if len(typed) > _MOST_CHARACTERS:
+        raise TextClsError(Message("Your classes can have {limit:,} characters in all.", limit=_MOST_CHARACTERS))
     lines = [[*re.split("[:：]", line, maxsplit=1), ""] for line in typed.splitlines() if line.strip()]
     classes = {name.strip(): description for name, description, *_ in lines}
     if len(classes) < len(lines):
@@ -29,20 +31,15 @@ def show() -> None:
     left, right = st.columns([1.6, 1])
     with left:
         text = text_box.box(_EXAMPLES_OF[language()], language(), slow=True)
-    with right:
+    with right, st.container(key="own-classes"):  # typing.js finds it by this key
         start = t("sport\nscience: space, medicine and research\ncomputers\nmoney: business and finance")
         title = t("Your classes, one on each line. A description can follow a colon.")
-        typed = widgets.text(
-            title,
-            "own-classes",
-            start,
-            st.text_area,
-            height="content",
-            max_chars=demo.most_characters() or _MOST_CHARACTERS,
-        )
+        typed = widgets.text(title, "own-classes", start, st.text_area, height="content")
+    sharing.add("own-classes", typed)
     demo.check_text(typed)
+    classes = _classes(typed)
     DEFAULTS["mixed"].folder()  # if it is not here, the page offers to download it
-    device, classes = resources.device(), _classes(typed)
+    device = resources.device()
     key = ("zero-shot", typed, device)
     model = resources.cached(key, lambda report: zero_shot(classes, device=device, report=report), resources.TRACES)
     if not results.has_text(text):

@@ -10,7 +10,7 @@ from textcls_core.system.messages import Message
 from textcls_ui.charts import plots
 from textcls_ui.parts import html, results
 from textcls_ui.parts.examples import REPEATED
-from textcls_ui.shell import widgets
+from textcls_ui.shell import demo, sharing, widgets
 from textcls_ui.shell.translations import t
 
 
@@ -30,6 +30,9 @@ def show(language: str) -> None:
         text = widgets.text(t("A review that repeats itself"), f"review:{language}", review, st.text_area, height=80)
     with right:
         phrase = widgets.text(t("The repeated phrase"), f"repeated:{language}", repeated)
+    sharing.add(f"review:{language}", text)
+    sharing.add(f"repeated:{language}", phrase)
+    demo.check_text(text)
     if not results.has_text(text):
         return
     shares = {one.header.model: phrase_shares(results.explained(one, text), phrase) for one in pair}

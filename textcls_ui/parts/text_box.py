@@ -41,6 +41,11 @@ def _examples(task: str, language: str) -> dict[str, tuple[str, str]]:
     return found
 
 
+def is_own(text: str) -> bool:
+    """Whether the user typed this text. Nothing of such a text may stand in the URL."""
+    return text == choices.first("text")
+
+
 def _typed(text: str) -> None:
     choices.remember("text", text)
     choices.forget("example")
@@ -62,15 +67,7 @@ def box(task: str, language: str, slow: bool) -> str:
     slow = slow or len(text) > _LONG
     with st.container(key="text-box", gap=None):  # typing.js and memory.js find it by this key
         key, hint = choices.widget_key("text", text, _typed), t("Type or paste a text here.")
-        st.text_area(
-            t("Text"),
-            text,
-            "content",
-            key=key,
-            placeholder=hint,
-            label_visibility="collapsed",
-            max_chars=demo.most_characters(),
-        )
+        st.text_area(t("Text"), text, "content", key=key, placeholder=hint, label_visibility="collapsed")
         scripts.mount(_TYPING, "typing", {"pause": _LONG_PAUSE if slow else _PAUSE})
     st.container(key="examples").pills(
         t("Examples"),

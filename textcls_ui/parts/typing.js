@@ -1,4 +1,4 @@
-// Sends the text box's text at each pause in the typing. By itself, Streamlit sends it only when the box is left.
+// Sends the text, or the user's own classes, at each pause in the typing. Streamlit waits until the box is left.
 // The box stays Streamlit's own and is never written to, so the cursor and an input method are left alone.
 const typing = (window.textclsTyping ??= { timer: 0, pause: null });
 
@@ -7,7 +7,7 @@ function send(box) {
 }
 
 function watch({ type, target, isComposing }) {
-  if (!target.matches?.(".st-key-text-box textarea")) return;
+  if (!target.matches?.(":is(.st-key-text-box, .st-key-own-classes) textarea")) return;
   clearTimeout(typing.timer);
   if (type !== "compositionstart" && !isComposing) typing.timer = setTimeout(send, typing.pause, target);
 }

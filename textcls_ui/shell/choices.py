@@ -9,17 +9,61 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from typing import Any
 
 import streamlit as st
 
-# The choices that stand in the URL. A link can set no other.
+# The choices that stand in the URL.
 LINKED = (
-    *("lang", "task", "model", "against", "example", "input", "view", "method", "label", "words", "within", "stage"),
-    *("on", "detail", "data", "check", "train", "preset", "mode", "run", "runs", "study", "result"),
-    *("comparison", "checked", "claim", "corpus", "lesson", "assignment", "auto", "pool", "step"),
-    *("toy", "script", "network", "kernel_size", "layers", "dropout", "token_dropout", "positions", "start"),
+    "lang",
+    "task",
+    "model",
+    "against",
+    "example",
+    "input",
+    "view",
+    "method",
+    "label",
+    "words",
+    "within",
+    "stage",
+    "versus",
+    "on",
+    "detail",
+    "data",
+    "check",
+    "train",
+    "preset",
+    "mode",
+    "run",
+    "runs",
+    "study",
+    "result",
+    "comparison",
+    "checked",
+    "claim",
+    "corpus",
+    "lesson",
+    "assignment",
+    "auto",
+    "pool",
+    "step",
+    "toy",
+    "script",
+    "network",
+    "kernel_size",
+    "layers",
+    "dropout",
+    "token_dropout",
+    "positions",
+    "start",
+    "sentences",
+    "sentence",
 )
+LINKED_KINDS = ("heads:", "label:", "struck:")  # and those whose names start so, which belong to one model or text
+# What the user has typed never stands in the URL. Only a link from the button Share can set it.
+TYPED = ("text", "own-classes", "review:", "repeated:")
 
 
 @dataclass
@@ -29,6 +73,10 @@ class _Widget:
     looks: Any  # whatever else the browser holds of it, such as the titles of its options
     read: Callable[[Any], Any]  # Streamlit's state of the widget → its value
     store: Callable[[Any], None]
+
+    def entered(self) -> Any:
+        """Its value in the browser now, which is `value` unless the user has changed it."""
+        return self.read(st.session_state[self.key]) if self.key in st.session_state else self.value
 
 
 @dataclass(frozen=True)
@@ -50,6 +98,7 @@ class _Session:
     unmet: dict[str, list[str]] = field(default_factory=dict)  # choices of something missing → what is left of each
     insisted: set[str] = field(default_factory=set)  # choices that a link made, or that were on screen
     counts: Counter[str] = field(default_factory=Counter)  # of the names that were numbered on this page
+    inherited: dict[str, str] = field(default_factory=dict)  # the `keys` of a lost session, until a page is drawn
 
 
 def _session() -> _Session:
@@ -127,10 +176,25 @@ def insisted() -> set[str]:
     return _session().insisted
 
 
+def _kind(name: str) -> str:
+    """The name up to and with its first colon."""
+    kind, colon, _ = name.partition(":")
+    return kind + colon
+
+
+def is_linked(name: str) -> bool:
+    return name in LINKED or _kind(name) in LINKED_KINDS
+
+
+def is_typed(name: str) -> bool:
+    return _kind(name) in TYPED
+
+
 def linked() -> dict[str, list[str]]:
     """What this page's URL should say."""
     shown = _session().shown
-    return {name: shown[name] for name in LINKED if shown.get(name)}
+    names = [*LINKED, *(name for name in shown if _kind(name) in LINKED_KINDS)]
+    return {name: shown[name] for name in names if shown.get(name)}
 
 
 def collect() -> None:
@@ -140,7 +204,7 @@ def collect() -> None:
     for name, widget in list(session.widgets.items()):
         if widget.key not in st.session_state:
             del session.widgets[name]
-        elif (value := widget.read(st.session_state[widget.key])) != widget.value:
+        elif (value := widget.entered()) != widget.value:
             while session.unmet:
                 _keep_only(*session.unmet.popitem())
             session.insisted.clear()
@@ -164,8 +228,38 @@ def widget_key(
 ) -> str:
     """The key for a widget that is about to be drawn with `value` as its default. `store` gets the user's changes."""
     widgets = _session().widgets
-    drawn = widgets.get(name)
-    unchanged = drawn is not None and (drawn.value, drawn.looks) == (value, looks)
-    key = drawn.key if drawn and unchanged else f"choice-{secrets.token_hex(6)}"
+    drawn, inherited = widgets.get(name), _session().inherited
+    if drawn and (drawn.value, drawn.looks) == (value, looks):
+        key = drawn.key
+    elif not drawn and inherited and (digest := _digest(name, value, looks)) in inherited:
+        key = inherited[digest]
+    else:
+        key = f"choice-{secrets.token_hex(6)}"
     widgets[name] = _Widget(key, value, looks, read, store)
     return key
+
+
+def _digest(name: str, value: Any, looks: Any) -> str:
+    return sha256(ascii((name, value, looks)).encode()).hexdigest()[:16]
+
+
+def keys() -> dict[str, str]:
+    """Each widget's key, by a digest of its name and of what it shows."""
+    session = _session()
+    drawn = {_digest(name, one.value, one.looks): one.key for name, one in session.widgets.items()}
+    return session.inherited | drawn
+
+
+def take_over(chosen: dict[str, list[str]], their_keys: dict[str, str]) -> None:
+    """Go on from a session that was lost. Under their old keys, the browser's widgets keep what is entered in them."""
+    everything().update(chosen)
+    _session().inherited = their_keys
+
+
+def finish_taking_over() -> None:
+    """What was entered in an inherited widget can be read only once it is drawn, so the page then runs again."""
+    session = _session()
+    if session.inherited:
+        session.inherited = {}
+        if any(widget.entered() != widget.value for widget in session.widgets.values()):
+            st.rerun()

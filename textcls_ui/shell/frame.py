@@ -1,5 +1,6 @@
 """What surrounds every page: the menu, the language, the device, and the last stop for a user's mistake."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -11,7 +12,8 @@ from textcls_core.system.starting import collect_garbage_seldom
 from textcls_ui.shell import choices, demo, door, hints, memory, navigation, notices, scripts, sharing, visitor, widgets
 from textcls_ui.shell.translations import LANGUAGES, core, language, language_of_tag, t
 
-_LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
+_HERE = Path(__file__).parent
+_LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -19,17 +21,23 @@ def page(name: str, with_pytorch: bool = True) -> Iterator[None]:
     """A page that has something to show before PyTorch has loaded calls `load_pytorch` itself."""
     collect_garbage_seldom()
     demo.close_the_server()
+    st.html(f"<style>{scripts.STYLE}</style>")
+    unseen = st.container(key="unseen")
+    with unseen:
+        memory.resume(name)
     choices.collect()
     navigation.read_address(name)
     memory.receive()
     title = core(navigation.PAGES[name].title)
     st.set_page_config(f"{title} · TextCls Lab", _LOGO, layout="wide", initial_sidebar_state=210)
-    st.html(f"<style>{scripts.STYLE}</style>")
-    unseen = st.container(key="unseen")
     with unseen:
         memory.keep()
         visitor.keep_key()
-        scripts.mount(Path(__file__).with_name("saving.js"), "saving", {})
+        scripts.mount(_HERE / "navigation.js", "navigation", {})
+        scripts.mount(_HERE / "saving.js", "saving", {})
+        scripts.mount(
+            _HERE / "too_long.js", "too-long", {"words": t("That is too long for this box, so it was not added.")}
+        )
         hints.translate()
     door.check_host()
     door.ask_for_code()
@@ -51,8 +59,18 @@ def page(name: str, with_pytorch: bool = True) -> Iterator[None]:
             yield
         with title_row():
             sharing.draw(name)
+    choices.finish_taking_over()
     with unseen:
         navigation.write_address(name)
+        memory.keep_again()
+        _release_downloads()
+
+
+def _release_downloads() -> None:
+    """Tell downloading.js that the page is drawn, and with which of its questions in hand."""
+    answered = st.session_state.get("downloading", {}).get("asked")
+    afresh = secrets.token_hex(4)  # the script runs only when its data changes
+    scripts.mount(_HERE / "downloading.js", "downloading", {"answered": answered, "run": afresh}, {"asked": None})
 
 
 def load_pytorch() -> None:

@@ -34,24 +34,30 @@ function watchTyping() {
   window.addEventListener("pagehide", leave);
 }
 
-export default function ({ data, setStateValue }) {
-  const justLoaded = !window.textclsLoaded;
-  if (justLoaded) watchTyping();
-  window.textclsLoaded = true;
+// Whoever opens a link should see what its sender saw, so then the choices that a link can make are left out.
+function queueWhatIsLacking(choices, linked) {
+  const lacking = Object.entries(read().choices).filter(
+    ([name, values]) =>
+      !linked.includes(name.replace(/:.*/s, ":")) && JSON.stringify(values) !== JSON.stringify(choices[name]),
+  );
+  if (lacking.length) queue(Object.fromEntries(lacking), {});
+}
 
-  const stored = read();
-  if (stored.session !== data.session) {
-    // Whoever opens a link should see what its sender saw, so then the choices that a link can make are left out.
-    const byLink = justLoaded && performance.getEntriesByType("navigation")[0]?.type !== "reload";
-    const lacking = Object.entries(stored.choices).filter(
-      ([name, values]) =>
-        !(byLink && data.linked.includes(name)) && JSON.stringify(values) !== JSON.stringify(data.choices[name]),
-    );
-    if (lacking.length) queue(Object.fromEntries(lacking), {});
+export default function ({ data: { copy, linked, delivers }, setStateValue }) {
+  const last = window.textclsCopy; // which reconnect.js sends
+  if (!last) watchTyping();
+
+  if (last?.session !== copy.session && read().session !== copy.session) {
+    const byLink = !last && performance.getEntriesByType("navigation")[0]?.type !== "reload";
+    queueWhatIsLacking(copy.choices, byLink ? linked : []);
   }
-  write({ session: data.session, choices: data.choices });
+  if (last?.session !== copy.session || last.number < copy.number) {
+    window.textclsCopy = copy;
+    write({ session: copy.session, choices: copy.choices });
+  }
 
   const { delivery } = read();
-  if (delivery?.id === data.delivered) write({ delivery: null });
-  else if (delivery) setStateValue("delivery", delivery);
+  if (!delivers || !delivery) return;
+  if (delivery.id === copy.delivered) write({ delivery: null });
+  else setStateValue("delivery", delivery);
 }

@@ -160,9 +160,22 @@ def button(label: str, page: str, chosen: Mapping[str, Sequence[str]], **setting
         go(page, chosen)  # the second press of a double click, whose callback went with the page
 
 
+def _asked() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def has_arrived() -> bool:
+    return "visit" in st.session_state
+
+
+def stay_on(page: str) -> None:
+    """The user was here before this session began, so the query that they once arrived with is out of date."""
+    st.session_state["visit"] = _Visit(page, [urlencode(_asked(), doseq=True)])
+
+
 def read_address(page: str) -> None:
     """When the user arrives, by a link, Back or a reload, the URL's choices become theirs."""
-    asked = {name: st.query_params.get_all(name) for name in st.query_params}
+    asked = _asked()
     query = urlencode(asked, doseq=True)
     visit = st.session_state.get("visit")
     if visit and visit.page == page and query in visit.queries:
@@ -175,12 +188,11 @@ def read_address(page: str) -> None:
         if visit is None:  # a link, and not Back: its task holds until the user types a text
             choices.remember("auto", *auto)
     choices.pin("auto")  # so that a reload brings back that no link's task holds
-    if shared := asked.get("text"):  # from the button Share
-        choices.remember("text", shared[0])
+    if is_shared := "text" in asked:  # by the button Share
         choices.forget("example")
         st.session_state["came_with_text"] = True
     for name, values in asked.items():
-        if name in choices.LINKED and any(values):
+        if (choices.is_linked(name) and any(values)) or (is_shared and choices.is_typed(name)):
             choices.remember(name, *values)
     st.session_state["visit"] = _Visit(page, [query])
 
