@@ -8,14 +8,14 @@ from textcls_core import TextClassifier, load
 from textcls_core.labelling.classify_file import THRESHOLD, Prediction
 
 TOPICS = ["food", "noise", "price", "staff", "parking", "wifi", "pool", "breakfast"]
-FILLER = ["the", "was", "and", "we", "our", "it", "very", "really", "stay", "hotel", "room", "night", "day", "time", "family", "trip", "good", "bad", "okay", "nice"]
+FILLER = "the was and we our it very really stay hotel room night day time family trip good bad okay nice"
 
 
 def rare_topics(count, seed):
     """Each topic is so rare that an SVM's probabilities, and so its thresholds, stay far below a half."""
     draw = random.Random(seed)
     labels = [draw.sample(TOPICS, draw.choice([1, 1, 2])) for _ in range(count)]
-    words = [draw.choices(FILLER, k=8) + some for some in labels]
+    words = [draw.choices(FILLER.split(), k=8) + some for some in labels]
     return [" ".join(draw.sample(some, len(some))) for some in words], labels
 
 
