@@ -7,7 +7,7 @@ from typing import Self
 
 from textcls_core.course.lessons import Lesson
 
-_MOST_LESSONS = 100
+MOST_LESSONS = 100
 _ENTRY = re.compile(r"([0-9a-f]{6})\.(\d{1,3})\.([0-9a-z_]{0,60})")
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
@@ -46,7 +46,7 @@ class CourseProgress:
             )
 
         return "-".join(
-            f"{key}.{place.step}.{marks(place)}" for key, place in list(self.places.items())[-_MOST_LESSONS:]
+            f"{key}.{place.step}.{marks(place)}" for key, place in list(self.places.items())[-MOST_LESSONS:]
         )
 
     def of(self, name: str) -> Place:

@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from textcls_core.course.lessons import Lesson, Link, Step, lesson_files, read_lesson
-from textcls_core.course.progress import CourseProgress, Place
+from textcls_core.course.progress import MOST_LESSONS, CourseProgress, Place
 from textcls_core.system.errors import TextClsError
 from textcls_ui.lessons import views
-from textcls_ui.shell import choices, navigation, scripts, visitor, widgets
+from textcls_ui.shell import choices, navigation, scripts, widgets
 from textcls_ui.shell.translations import inert, language, m, t
 
 _KEPT_BY_A_LINK = ("lang", "lesson")
@@ -17,10 +17,18 @@ _COOKIE = "textcls_course"
 _TEXT_WIDTH = 820
 
 
+def _cookie_at_first() -> str:
+    """The server sees the cookie only as it was when this tab connected."""
+    return st.session_state.setdefault("course_at_first", str(st.context.cookies.get(_COOKIE, "")))
+
+
 def _progress() -> CourseProgress:
-    if "course" not in st.session_state:
-        st.session_state["course"] = CourseProgress.read(str(st.context.cookies.get(_COOKIE, "")))
-    return st.session_state["course"]
+    return st.session_state.setdefault("course", CourseProgress.read(_cookie_at_first()))
+
+
+def _keep(progress: CourseProgress) -> None:
+    data = {"cookie": _COOKIE, "most": MOST_LESSONS, "atFirst": _cookie_at_first(), "now": progress.written()}
+    scripts.mount(Path(__file__).with_name("progress.js"), "progress", data)
 
 
 def show() -> None:
@@ -43,7 +51,7 @@ def show() -> None:
             finished / len(files), t("Lessons finished: {done} of {count}", done=finished, count=len(files)), 200
         )
     with st.container(key="unseen-progress"):
-        visitor.set_cookie(_COOKIE, progress.written())
+        _keep(progress)
         scripts.mount(Path(__file__).with_name("top.js"), "top", {"step": f"{name} {place.step}"})
     if place.step == 0:
         st.container(width=_TEXT_WIDTH).markdown(lesson.introduction)

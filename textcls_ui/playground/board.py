@@ -1,5 +1,8 @@
 """The knobs beside the tries that they have led to."""
 
+import secrets
+from pathlib import Path
+
 import pandas as pd
 import streamlit as st
 
@@ -9,11 +12,12 @@ from textcls_core.course.turns import Try, Turns
 from textcls_ui.charts import plots
 from textcls_ui.parts import exports
 from textcls_ui.playground import knobs, pictures
-from textcls_ui.shell import choices, demo, notices, visitor
+from textcls_ui.shell import choices, demo, notices, scripts, visitor
 from textcls_ui.shell.translations import core, inert, t
 
 _SECONDS_OF_A_TRY = 3
 _KEPT = 8  # tries of one task
+_MOST_UNFINISHED = 3  # tries of one tab, so that nobody fills a classroom's queue
 _SECONDS_PER_POLL = 0.25
 _SECONDS_PER_POLL_IN_LINE, _NEXT_IN_LINE = 1.5, 2
 
@@ -30,7 +34,7 @@ def _tries_of(tab: str) -> dict[tuple[str, str], list[tuple[int, Try]]]:
 
 
 def show() -> None:
-    queue = turns()  # it warms up while the user reads
+    turns()  # it warms up while the user reads
     if not any(choices.get(name) for name in ("toy", "network", "kernel_size")):
         choices.remember("kernel_size", str(first_tries.KERNEL_SIZE))
     left, right = st.columns([1, 2.7], gap="large")
@@ -38,11 +42,10 @@ def show() -> None:
         setup = knobs.pick()
         everything = _tries_of(visitor.tab())
         tries = everything.setdefault((setup.task, setup.language), [])
-        busy = any(not one.ended for some in everything.values() for _, one in some)
+        unfinished = [one.setup for some in everything.values() for _, one in some if not one.ended]
         with st.container(horizontal=True):
-            if st.button(t("Play"), type="primary", icon=":material/play_arrow:", width="stretch") and not busy:
-                demo.charge(_SECONDS_OF_A_TRY)
-                tries[:] = [*tries[1 - _KEPT :], (tries[-1][0] + 1 if tries else 1, queue.join(setup))]
+            if st.button(t("Play"), type="primary", icon=":material/play_arrow:", width="stretch"):
+                _play(setup, tries, unfinished)
             if tries and st.button(t("Clear the tries"), type="tertiary"):
                 tries[:] = [(number, one) for number, one in tries if not one.ended]
     with right:
@@ -55,6 +58,22 @@ def show() -> None:
             _table(tries)
         else:
             _follow(tries)
+    with st.container(key="unseen-progress"):
+        scripts.mount(Path(__file__).with_name("in_view.js"), "in-view", {"press": st.session_state.get("played")})
+
+
+def _play(setup: Setup, tries: list[tuple[int, Try]], unfinished: list[Setup]) -> None:
+    """A try waits its turn behind those that have not ended. A double click makes only one."""
+    st.session_state["played"] = secrets.token_hex(4)
+    if setup in unfinished:
+        st.toast(t("This try has started already."))
+    elif len(unfinished) >= _MOST_UNFINISHED:
+        st.toast(t("{count} tries are waiting already. Try again soon.", count=len(unfinished)))
+    else:
+        demo.charge(_SECONDS_OF_A_TRY)
+        number = tries[-1][0] + 1 if tries else 1
+        tries.append((number, turns().join(setup)))
+        del tries[:-_KEPT]
 
 
 def _before_playing(setup: Setup) -> None:
@@ -75,6 +94,7 @@ def _follow(tries: list[tuple[int, Try]]) -> None:
         if not (first_pass and first_pass.pop()) and (last.ended or (far_back and ahead <= _NEXT_IN_LINE)):
             st.rerun()
         if ahead:
+            pictures.score(_title(*tries[-1]), [])
             st.info(t("You are number {place} in the queue.", place=ahead), icon=":material/hourglass_top:")
         else:
             with notices.guarded():
@@ -83,10 +103,14 @@ def _follow(tries: list[tuple[int, Try]]) -> None:
     poll()
 
 
+def _title(number: int, one: Try) -> str:
+    return f"{pictures.name_of(number)} · {knobs.described(one.setup)}"
+
+
 def _draw(tries: list[tuple[int, Try]]) -> None:
     number, last = tries[-1]
     frames = list(last.frames)
-    pictures.score(f"{pictures.name_of(number)} · {knobs.described(last.setup)}", frames)
+    pictures.score(_title(number, last), frames)
     pictures.curves(tries, frames)
     if frames:
         pictures.examples(last.setup, frames[-1])
