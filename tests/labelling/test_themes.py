@@ -9,11 +9,14 @@ from test_pool import pool_of
 
 from textcls_core import TextClsError
 from textcls_core.data.corpus import Corpus
+from textcls_core.labelling import report_page
+from textcls_core.labelling.exporting import for_report
 from textcls_core.labelling.label_errors import held_out_answers
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.origin import ALL
 from textcls_core.labelling.pool import Pool
 from textcls_core.labelling.pool_themes import PoolThemes, kept_by_class, propose
+from textcls_core.labelling.report import findings
 from textcls_core.labelling.themes import find_themes
 from textcls_core.system.progress import silent
 
@@ -117,6 +120,30 @@ def test_the_themes_of_one_class_are_labelled_in_a_pool_of_their_own(home, tmp_p
         3,
     )
     assert pool.labels() == before and PoolThemes.of(pool, 1).as_classes("") == part.path
+
+
+def lead_of(pool):
+    labels = pool.labels()
+    found = findings(*for_report(Learner(pool), labels, None), kept_by_class(pool, labels))
+    return report_page.page(found).partition('class="tc-lead">')[2].partition("</p>")[0]
+
+
+def test_reports_open_with_edited_themes_only_and_say_whose_texts_they_count(home, tmp_path):
+    praise = [(f"lovely friendly staff {number}", "praise") for number in range(60)]
+    rows = [(text, "complaint" if row < 100 else "") for row, text in enumerate(TEXTS)]
+    pool = pool_of(tmp_path / "c.csv", [("comment", "label"), *rows, *praise])
+    assert "themes" not in lead_of(pool)
+    propose(Learner(pool), 1, 3, silent)
+    assert "themes" not in lead_of(pool)
+    found = PoolThemes.of(pool, 1)
+    found.rename(found.names[0], "Mine")
+    assert "The main themes of “complaint” are “Mine”" in lead_of(pool)
+
+    part = Pool(PoolThemes.of(pool, 1).as_classes(""))
+    for text in range(12):
+        part.answer(text, [1 + text % 3])
+    assert lead_of(part).startswith("These are only the texts of c.csv that a model took for “complaint”")
+    assert "A text can have several themes" in lead_of(part)
 
 
 def test_a_wrong_label_in_the_training_split_is_the_surest_mistake():

@@ -52,6 +52,13 @@ def test_a_link_leaves_the_clauses_around_it_apart():
     assert found.texts == ["Broken page at", "Cold soup", "网页打不开", "米饭太硬"]
 
 
+def test_markup_of_a_scraped_text_is_not_quoted():
+    assert Clauses.of(["Cold &quot;soup&quot; again<br />Slow delivery"], silent).texts == [
+        'Cold "soup" again',
+        "Slow delivery",
+    ]
+
+
 def test_words_are_spelled_as_in_the_file(home):
     points = ["停車場太貴", "停車場太遠", "網路斷線", "網路很慢", "餐廳飯菜很冷", "餐廳飯菜太鹹"]
     texts = [f"{first}，{second}{row}" for row, first in enumerate(points) for second in points]

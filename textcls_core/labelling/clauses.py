@@ -12,11 +12,13 @@ from textcls_core.system.progress import ProgressCallback
 from textcls_core.text.content_words import ContentWords, without_addresses
 from textcls_core.text.empty_cells import has_words
 from textcls_core.text.normalise import HAN, normalise, without_escapes
+from textcls_core.text.showing import as_shown
 from textcls_core.text.word_classes import word_set
 
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _SPACES = re.compile(r"[^\S\n]+")
 _END = re.compile(
-    r"[，。！？；…~～\n]+|<br ?/?>|(?<=[\u4e00-\u9fff])[,.!?;]+|(?<![.!?;])[.!?;]++(?:\s+|$)"
+    r"[，。！？；…~～\n]+|(?<=[\u4e00-\u9fff])[,.!?;]+|(?<![.!?;])[.!?;]++(?:\s+|$)"
     r"|,? (?:but|however|plus) |, and ",
     re.IGNORECASE,
 )
@@ -44,7 +46,8 @@ _MANY = 0.2
 def _clauses_of(comment: str) -> list[str]:
     if not has_words(comment):
         return []
-    text = _SPACES.sub(" ", without_addresses(without_escapes(comment)[0]))
+    lines = as_shown(_LINE_BREAK.sub("\n", comment))
+    text = _SPACES.sub(" ", without_addresses(without_escapes(lines)[0]))
     return [piece.strip() for clause in _END.split(text) for piece in _PIECE.findall(clause)]
 
 

@@ -24,9 +24,10 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.content_words import ContentWords
+from textcls_core.text.showing import as_shown
 
 _TYPICAL, _WORDS, _TEXTS_FOR_WORDS = 2, 8, 20_000
-_FEW_CLASSES, _FEWEST_FOR_THEMES, _TEXTS_FOR_THEMES = 4, 100, 400
+_FEW_CLASSES, _FEWEST_FOR_THEMES, _TEXTS_FOR_THEMES = 3, 100, 400
 RAW_COUNTS = Message(
     "These are raw counts of the model's answers. Its mistakes do not cancel out, so the true shares may be far from "
     "them. A checked random sample would correct them."
@@ -116,7 +117,7 @@ def _typical(found: Classified, column: int) -> list[str]:
     """Texts that it is sure of, but not the surest tenth, which are mostly just the longest."""
     rows = np.flatnonzero(found.chosen[:, column])
     rows = rows[np.argsort(-found.probabilities[rows, column], kind="stable")][len(rows) // 10 :]
-    return list(dict.fromkeys(found.texts[row] for row in rows[:200]))[:_TYPICAL]
+    return list(dict.fromkeys(as_shown(found.texts[row]) for row in rows[:200]))[:_TYPICAL]
 
 
 def _telling(found: Classified) -> dict[str, list[str]]:
@@ -125,10 +126,12 @@ def _telling(found: Classified) -> dict[str, list[str]]:
     return {name: content.telling(found.chosen[some, column], _WORDS) for column, name in enumerate(found.classes)}
 
 
-def _themes(found: Classified, kept: Mapping[str, list[Theme]], report: ProgressCallback) -> dict[str, list[Theme]]:
-    """Those that the user `kept`. Other classes get some from a sample, unless the classes are many."""
+def _themes(
+    found: Classified, classes: list[str], kept: Mapping[str, list[Theme]], report: ProgressCallback
+) -> dict[str, list[Theme]]:
+    """Those that the user `kept`. Other `classes` get some from a sample, unless the classes are many."""
     themes = dict(kept)
-    for column, name in enumerate(found.classes if len(found.classes) <= _FEW_CLASSES else []):
+    for column, name in enumerate(classes if len(classes) <= _FEW_CLASSES else []):
         rows = np.random.default_rng(0).permutation(np.flatnonzero(found.chosen[:, column]))[:_TEXTS_FOR_THEMES]
         if name not in themes and len(rows) >= _FEWEST_FOR_THEMES:
             with suppress(TextClsError):  # they say too little
@@ -163,6 +166,7 @@ def findings(
     else:
         whole, groups = Part.raw(classes, chosen), {name: Part.raw(classes, chosen[group_of == name]) for name in names}
         notes = [RAW_COUNTS]
+    answered = classes[: checked.predicted.shape[1]] if checked else classes  # without the share of skipped texts
     if found.left_out:
         notes.append(
             Message(
@@ -178,7 +182,7 @@ def findings(
         differences=differences(whole, groups),
         typical={name: _typical(found, column) for column, name in enumerate(classes)},
         telling=_telling(found),
-        themes=_themes(found, themes or {}, report),
+        themes=_themes(found, answered, themes or {}, report),
         accuracy=checked.accuracy if checked else None,
         notes=[*notes, *found.notes],
         about=found.about,
