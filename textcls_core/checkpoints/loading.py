@@ -80,5 +80,6 @@ def read_model(checkpoint: Checkpoint, device: torch.device) -> TrainedModel:
         header.temperature,
         header.history,
         header.thresholds,
+        header.margin_temperature,
         temperature_is_fitted=checkpoint.card.train_texts > 0,
     )
