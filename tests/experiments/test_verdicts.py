@@ -5,10 +5,13 @@ import pytest
 from scipy import stats
 
 from textcls_core.evaluation.luck import Luck
+from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.design import Claim
 from textcls_core.experiments.studies.findings import finding, holm, in_words, p_value, with_findings
 from textcls_core.experiments.studies.measuring import Measured, measure, seconds_to_converge
 from textcls_core.experiments.studies.pilot import plan_seeds, seeds_needed
+from textcls_core.experiments.studies.results import measured_corpora, shipped_result
+from textcls_core.experiments.studies.tables import claim_rows
 from textcls_core.experiments.studies.verdicts import judge
 from textcls_core.experiments.trials import Trial
 from textcls_core.system.progress import Epoch
@@ -97,16 +100,25 @@ def found(low, high, metric="accuracy"):
 )
 def test_a_finding_is_the_first_rule_that_fits(claim, words):
     (one,) = with_findings([claim], [0.005])
-    assert in_words(one) == words and one["survives_holm"] == (words != "open")
+    assert in_words(one) == words and one["survives_holm"] == (words not in ("open", "negligible"))
     assert one["paper_inside"] == (claim["interval"][0] <= 0.005 <= claim["interval"][1])
 
 
 def test_holms_correction():
     assert holm([0.04, 0.001, 0.02, 0.016]) == [True] * 4
     assert holm([0.04, 0.001, 0.03, 0.02]) == [False, True, False, False]
-    assert p_value(found(1e-9, 0.02)) == pytest.approx(0.05) == p_value(found(-0.002, 0.01))
+    assert p_value(found(1e-9, 0.02)) == pytest.approx(0.05) and p_value(found(-0.002, 0.002)) == 1
     barely = with_findings([found(0.0001, 0.02), found(-0.02, 0.02)], [None, None])[0]
     assert (barely["finding"], barely["survives_holm"], barely["paper_inside"]) == ("holds", False, None)
+
+
+def test_no_shipped_claim_whose_interval_includes_zero_survives_holm():
+    results = [shipped_result(name, corpus) for name in STUDIES for corpus in measured_corpora(name)]
+    answers = {True: set(), False: set()}
+    for header, *rows in map(claim_rows, results):
+        for row in (dict(zip(header, row, strict=True)) for row in rows):
+            answers[row["95% interval, from"] < 0 < row["95% interval, to"]].add(row["Survives Holm"])
+    assert answers[True] == {""} and {"yes", "no"} <= answers[False]
 
 
 def test_the_plan_asks_for_the_fewest_seeds_that_suffice_within_its_budget():

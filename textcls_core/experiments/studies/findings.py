@@ -29,14 +29,21 @@ def finding(claim: Mapping[str, Any]) -> str:
     return "holds" if low > 0 else "reversed" if high < 0 else "negligible" if is_small(claim) else "open"
 
 
+def shows_a_difference(claim: Mapping[str, Any]) -> bool:
+    """Whether its interval leaves out zero. Otherwise there is no difference that could survive a correction."""
+    return finding(claim) in ("holds", "reversed")
+
+
 def p_value(claim: Mapping[str, Any]) -> float:
-    """Of its finding: the level at which the interval would just touch zero or, if negligible, the band's edge."""
+    """The p-value of no difference is the level at which the claim's interval would just touch zero."""
     from scipy.special import stdtr, stdtrit
 
-    (low, high), freedom, size = claim["interval"], claim.get("freedom", 1e6), abs(claim["measured"])
-    distance = band(claim["metric"]) - size if finding(claim) == "negligible" else size
+    low, high = claim["interval"]
+    freedom = claim.get("freedom", 1e6)
     error = (high - low) / 2 / stdtrit(freedom, 1 - LEVEL / 2)
-    return float(2 * stdtr(freedom, -distance / error)) if error else 0.0
+    if not error:
+        return 0.0 if claim["measured"] else 1.0
+    return float(2 * stdtr(freedom, -abs(claim["measured"]) / error))
 
 
 def holm(p_values: Sequence[float]) -> list[bool]:
@@ -57,7 +64,7 @@ def with_findings(claims: Sequence[Mapping[str, Any]], figures: Sequence[float |
         more = {
             "finding": finding(claim),
             "small": is_small(claim),
-            "survives_holm": stands and finding(claim) != "open",
+            "survives_holm": stands and shows_a_difference(claim),
             "paper_figure": figure,
             "paper_inside": None if figure is None else low <= figure <= high,
         }

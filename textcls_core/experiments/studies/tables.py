@@ -6,7 +6,7 @@ from typing import Any
 
 from textcls_core.experiments.studies.catalogue import study_named
 from textcls_core.experiments.studies.design import TIME
-from textcls_core.experiments.studies.findings import in_words
+from textcls_core.experiments.studies.findings import in_words, shows_a_difference
 from textcls_core.experiments.studies.results import Result, capitalised, declared
 from textcls_core.system.messages import Message
 
@@ -37,7 +37,7 @@ def claim_rows(result: Result, translate: Translate = str) -> Rows:
     rows: Rows = [[translate(title) for title in header]]
     for found, claim in zip(result["claims"], declared(result), strict=True):
         numbers = [round(100 * value, 2) for value in (found["measured"], *found["interval"])]
-        survives = None if found["finding"] == "open" else found["survives_holm"]
+        survives = found["survives_holm"] if shows_a_difference(found) else None
         words = [claim.paper, _ANSWERS[found["paper_inside"]], _ANSWERS[survives], MEASURES[found["metric"]]]
         sentence = capitalised(translate(study.sentence(claim)))
         rows.append([translate(in_words(found)), sentence, *numbers, *map(translate, words)])
