@@ -2,12 +2,12 @@ from textcls_ui.shell import frame, visitor, widgets
 from textcls_ui.shell.translations import t
 
 with frame.page("Compare"):
-    from textcls_ui.compare import learning_curve, pair, table
-    from textcls_ui.parts import behaviour, pickers
+    from textcls_ui.compare import behaviour, learning_curve, pair, table
+    from textcls_ui.parts import pickers
 
     models = pickers.pick_task(lambda checkpoint: checkpoint.card.test, label_visibility="collapsed", width=320)
     table.show(models)
-    views = {"behaviour": (t("Behaviour"), behaviour.compare)}
+    views = {"behaviour": (t("Behaviour"), behaviour.show)}
     if not any(checkpoint.header.thresholds for checkpoint in models.values()):
         views = {
             "pair": (t("Is the difference real?"), pair.show),

@@ -64,6 +64,7 @@ def _test_accuracy(checkpoint: "Checkpoint") -> float | None:
 def checkpoints(as_json: given.Json = False) -> None:
     """List the trained models: those that ship, and your runs."""
     from textcls_core.checkpoints import listing
+    from textcls_core.checkpoints.size import whole_size
 
     found: list[dict[str, Any]] = [
         {
@@ -74,6 +75,7 @@ def checkpoints(as_json: given.Json = False) -> None:
             "accuracy": _test_accuracy(one),
             "parameters": one.card.parameters,
             "bytes": one.bytes,
+            **whole_size(one).as_json(),
             "transductive": one.transductive,
             "unfinished": one.unfinished,
         }
@@ -85,7 +87,7 @@ def checkpoints(as_json: given.Json = False) -> None:
         [
             checkpoint_title(one["name"], one["transductive"], one["unfinished"]),
             percent(one["accuracy"]),
-            f"{one['parameters']:,}",
+            "" if one["total_parameters"] is None else f"{one['total_parameters']:,}",
         ]
         for one in found
     ]

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.checkpoints.size import whole_size
 from textcls_core.data.multi_label import NEEDS_ONE_LABEL
 from textcls_core.evaluation.evaluation import Evaluation, stored_scores
 from textcls_core.evaluation.intervals import tango, wilson
@@ -31,6 +32,8 @@ def leaderboard(checkpoints: Sequence[Checkpoint]) -> list[dict[str, Any]]:
             "interval": wilson(round(test.accuracy * test.texts), test.texts),
             "parameters": one.card.parameters,
             "bytes": one.bytes,
+            **whole_size(one).as_json(),
+            "texts": test.texts,
             "training_seconds": one.card.seconds,
             "texts_per_second": one.card.texts_per_second,
             "transductive": one.transductive,

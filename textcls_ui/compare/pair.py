@@ -10,8 +10,21 @@ from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation, with_texts
 from textcls_ui.charts import matrices, plots
 from textcls_ui.parts import html, pickers, results
-from textcls_ui.shell import resources, widgets
+from textcls_ui.shell import choices, resources, widgets
 from textcls_ui.shell.translations import core, inert, label_namer, m, t
+
+
+def _usual_rival(models: dict[str, Checkpoint], first: str) -> str:
+    """The SVM, or else the next model."""
+    others = [name for name in models if name != first] or [first]
+    return next((name for name in others if models[name].header.model == "svm"), others[0])
+
+
+def compared(models: dict[str, Checkpoint]) -> list[str]:
+    """The models that `show` compares, for the page's other tabs."""
+    first = choices.first("model") if choices.first("model") in models else next(iter(models))
+    second = choices.first("against") if choices.first("against") in models else _usual_rival(models, first)
+    return list(dict.fromkeys([first, second]))
 
 
 def show(models: dict[str, Checkpoint]) -> None:
@@ -24,8 +37,7 @@ def show(models: dict[str, Checkpoint]) -> None:
         first = widgets.select(t("First model"), "model", titles, label_visibility="collapsed")
         html.made_by(models[first])
     with right:
-        others = [name for name in models if name != first]
-        baseline = next((name for name in others if models[name].header.model == "svm"), others[0])
+        baseline = _usual_rival(models, first)
         second = widgets.select(t("Second model"), "against", titles, baseline, label_visibility="collapsed")
         html.made_by(models[second])
     if first == second:
@@ -38,7 +50,9 @@ def show(models: dict[str, Checkpoint]) -> None:
     (st.info if result.outcome() == "neither" else st.success)(inert(core(result.verdict(first, second))))
     st.caption(
         m(
-            "On {wins:,} texts only {first} was right, and on {losses:,} only {second}. The test is McNemar's.",
+            "Both were scored on the same {count:,} test texts. On {wins:,} texts only {first} was right, "
+            "and on {losses:,} only {second}. The test is McNemar's.",
+            count=len(result.rows),
             first=first,
             second=second,
             wins=result.only_right[0],

@@ -26,7 +26,8 @@ def show(models: dict[str, Checkpoint]) -> None:
     rows = pd.DataFrame(leaderboard(checkpoints))
     rows = rows.assign(
         name=rows["name"].map(titles),
-        bytes=rows["bytes"] / 1e6,
+        parameters=rows["total_parameters"].astype("Int64"),
+        bytes=rows["total_bytes"].astype(float) / 1e6,
         interval=["{:.1%} – {:.1%}".format(*ends) for ends in rows["interval"]],
     )
     number = st.column_config.NumberColumn
@@ -35,15 +36,19 @@ def show(models: dict[str, Checkpoint]) -> None:
         **plots.percent_columns({"accuracy": test_title(checkpoints[0])}),
         "interval": t("95% interval"),
         **plots.percent_columns({"macro_f1": t("Macro F1")}),
+        "texts": number(t("Texts scored"), format="localized"),
         "parameters": number(t("Parameters"), format="localized"),
         "bytes": number(t("Size"), format="%.1f MB"),
         "training_seconds": number(t("Training time"), format="%.0f s"),
         "texts_per_second": number(t("Texts a second"), format="%.0f"),
     }
     exports.table(rows[list(columns)], "models", scores=True, column_config=columns)
-    st.caption(
+    notes = [
         t("A test text that a model saw in training is not scored. Times were measured where each model was trained.")
-    )
+    ]
+    if any(one.backbone for one in checkpoints):
+        notes.append(t("Parameters and size include the pretrained encoder."))
+    st.caption(" ".join(notes))
     if not (visitor.in_demo() or any(one.header.model == "svm" for one in checkpoints)):
         with notices.guarded():
             _offer_svm(task)

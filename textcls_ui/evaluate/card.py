@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.checkpoints.header import Card, Checkpoint
+from textcls_core.checkpoints.size import whole_size
 from textcls_core.evaluation.behaviour.checking import IDENTITY_ALONE, PURPOSES
 from textcls_core.evaluation.evaluation import REFIT, stored_scores
 from textcls_core.models.base.spec import ModelSpec, Settings
@@ -22,6 +23,7 @@ def show(checkpoint: Checkpoint) -> None:
     elif not header.is_from_hub:
         st.caption(t("This model is fitted in one step, so it has no training curves."))
     test = stored_scores(checkpoint)
+    size = whole_size(checkpoint)
     facts = {
         t("Model"): f"{names.model(header.model)}: {core(spec.summary)}" if spec else header.model,
         t("Name to type"): checkpoint.name,
@@ -38,15 +40,16 @@ def show(checkpoint: Checkpoint) -> None:
         test_title(checkpoint): test and f"{test.accuracy:.1%}",
         t("Cross-validated accuracy"): card.cross_validation and f"{card.cross_validation.accuracy:.1%}",
         t("Refit"): core(REFIT) if card.refit else None,
-        t("Parameters"): f"{card.parameters:,}",
-        t("Size"): f"{checkpoint.bytes / 1e6:.1f} MB",
+        t("Parameters"): size.parameters and f"{size.parameters:,}",
+        t("Size"): size.bytes and f"{size.bytes / 1e6:.1f} MB",
+        t("Without the backbone"): _own_size(checkpoint),
         t("Training time"): f"{core(duration(card.seconds))}, {card.device}",
         t("Made"): f"{card.created[:10]}; {', '.join(map(' '.join, card.versions.items()))}",
     }
     stored = header.options
     options = {name: stored.get(name) for name in (spec.offered if spec else stored)}
     if header.is_from_hub:  # it was not trained here
-        of_training = (t("Preset"), t("Seed"), t("Training texts"), t("Size"), t("Training time"), t("Made"))
+        of_training = (t("Preset"), t("Seed"), t("Training texts"), t("Training time"), t("Made"))
         facts, options = {name: value for name, value in facts.items() if name not in of_training}, stored
     for column, title, values in zip(st.columns([3, 2]), (t("Card"), t("Options")), (facts, options), strict=True):
         rows = [(name, str(value)) for name, value in values.items() if value not in (None, "")]
@@ -58,6 +61,13 @@ def show(checkpoint: Checkpoint) -> None:
         _behaviour(card)
     if spec and spec.family.as_published:
         _departures(spec, header.options)
+
+
+def _own_size(checkpoint: Checkpoint) -> str:
+    if not checkpoint.backbone or checkpoint.header.is_from_hub:
+        return ""
+    count, megabytes = checkpoint.card.parameters, checkpoint.bytes / 1e6
+    return t("{count:,} trained parameters, {megabytes:.1f} MB", count=count, megabytes=megabytes)
 
 
 def _behaviour(card: Card) -> None:

@@ -14,33 +14,55 @@ from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.behaviour.cases import UNSURE, CheckResult, run_tests
 from textcls_core.evaluation.behaviour.checking import PURPOSES, check, named_apart, sentiment_labels
 from textcls_core.evaluation.behaviour.suites import MOST_BYTES, parse_suite
+from textcls_core.system.messages import Message
 from textcls_ui.charts import matrices, plots
 from textcls_ui.parts import files, html, pickers, results
 from textcls_ui.shell import choices, demo, notices, resources, visitor, widgets
-from textcls_ui.shell.translations import core, label_namer, m, t
+from textcls_ui.shell.translations import core, inert, label_namer, m, t
 
 Results = dict[str, CheckResult]  # by the test's name
-_MOST_MODELS = 6
-
-
-def compare(models: dict[str, Checkpoint]) -> None:
-    quick = [name for name, one in models.items() if not one.backbone][:3] or list(models)[:1]
-    chosen = widgets.multiselect(t("Models"), "checked", pickers.model_titles(models), quick, _MOST_MODELS)
-    show([models[name] for name in chosen])
 
 
 def show(checkpoints: Sequence[Checkpoint]) -> None:
     st.caption(t("Each test tries one ability on many texts. A cell gives the share of them that the model fails."))
     place, found = st.container(), [dict[str, CheckResult]() for _ in checkpoints]
-    with st.expander(t("Add a test of your own"), expanded=bool(choices.first("suite"))), notices.guarded():
-        if (suite := _own_suite(checkpoints[0])).strip():
-            found = [_own_results(one, suite) for one in checkpoints]
+    with st.expander(t("Add a test of your own"), expanded=bool(choices.first("suite"))):
+        form, outcome = st.columns(2, gap="large")
+        with form:
+            suite = _own_suite(checkpoints[0])
+        with outcome, notices.guarded():
+            if suite.strip():
+                found = [_own_results(one, suite) for one in checkpoints]
+                _own_outcome(checkpoints, found)
     with place:
         for one, own in zip(checkpoints, found, strict=True):
             with notices.guarded():
                 own |= _results(one)
         if any(found):
             _grid(checkpoints, found)
+
+
+def _title(test: str) -> str:
+    """Every test of the user's is marked, so that it has no built-in test's title in any language."""
+    return core(test) if isinstance(test, Message) else t("{name} (yours)", name=test)
+
+
+def _own_outcome(checkpoints: Sequence[Checkpoint], found: Sequence[Results]) -> None:
+    """It stands beside the box, since the grid above is then out of sight."""
+    for name in dict.fromkeys(name for some in found for name in some):
+        lines = [f"**{inert(_title(name))}**", ""]
+        for checkpoint, some in zip(checkpoints, found, strict=True):
+            if name in some:
+                lines.append(f"- {inert(pickers.model_title(checkpoint))}: {_failed(some[name])}")
+        st.info("\n".join(lines))
+    if any(found):
+        st.caption(t("Your tests are now the first rows of the grid above."))
+    else:
+        st.warning(t("No text of your tests could be read."))
+
+
+def _failed(result: CheckResult) -> str:
+    return t("{failed:,} of {cases:,} cases fail.", failed=len(result.failures), cases=result.cases)
 
 
 def _own_suite(checkpoint: Checkpoint) -> str:
@@ -61,6 +83,7 @@ def _own_suite(checkpoint: Checkpoint) -> str:
         max_chars=demo.most_characters() or MOST_BYTES,
     )
     with st.container(horizontal=True):
+        st.button(t("Run my tests"), type="primary")  # the press sends what was typed
         if suite.strip():
             files.download(t("Save as a file"), suite.encode, "suite.txt", key="suite-file")
         else:
@@ -84,7 +107,7 @@ def _results(checkpoint: Checkpoint) -> Results:
 
 
 def _grid(checkpoints: Sequence[Checkpoint], found: Sequence[Results]) -> None:
-    tests = {str(name): core(name) for some in found for name in some}
+    tests = {str(name): _title(name) for some in found for name in some}
     models = {pickers.short_name(one): pickers.model_title(one) for one in checkpoints}
     rates = np.array([[some[name].failure_rate if name in some else np.nan for some in found] for name in tests])
 
@@ -115,8 +138,7 @@ def _grid(checkpoints: Sequence[Checkpoint], found: Sequence[Results]) -> None:
 
 
 def _failures(checkpoint: Checkpoint, result: CheckResult) -> None:
-    count = t("{failed:,} of {cases:,} cases fail.", failed=len(result.failures), cases=result.cases)
-    st.caption(f"{core(PURPOSES.get(result.name, ''))} {count}")
+    st.caption(f"{core(PURPOSES.get(result.name, ''))} {_failed(result)}")
     if not result.failures:
         return
     label_name = label_namer(checkpoint.card.corpus)

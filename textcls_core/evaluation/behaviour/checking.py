@@ -109,7 +109,12 @@ def _read_whole_first(trained: TrainedModel, texts: Iterable[str]) -> list[str]:
 
 def named_apart(own: Tests) -> Tests:
     """A user's test never takes the place of one of the product's."""
-    return {Message("{name} (yours)", name=name) if name in PURPOSES else name: cases for name, cases in own.items()}
+    apart: Tests = {}
+    for name, cases in own.items():
+        while name in PURPOSES or name in apart:
+            name = Message("{name} (yours)", name=name)
+        apart[name] = cases
+    return apart
 
 
 def check(
