@@ -1,5 +1,7 @@
 """Train."""
 
+import re
+
 from driving import (
     alerts,
     expect,
@@ -74,7 +76,7 @@ def test_a_value_out_of_range_is_never_trained_as_another(page):
     for option, wrong, right in (("kernel_size", 20, 3), ("dropout", 0.95, 0.2), ("seed", -1, 4)):
         page.get_by_role("spinbutton", name=names.OPTIONS[option], exact=True).fill(str(wrong))
         page.get_by_role("button", name="Start training").click()
-        expect(alerts(page).filter(has_text=str(wrong))).to_contain_text(option)
+        expect(alerts(page).filter(has_text=str(wrong))).to_contain_text(re.compile(names.OPTIONS[option], re.I))
         settle(page)
         assert runs.runs() == []
         fill(page, names.OPTIONS[option], right)

@@ -111,6 +111,7 @@ class Card(BaseModel):
     backbone: str = ""  # the credit of its pretrained encoder
     teacher: str = ""  # the model that it was distilled from, with that model's credits
     command: str = ""
+    job: dict[str, Any] = Field(default={}, exclude_if=lambda value: not value)  # an older card has none
     created: str = ""
     device: str = ""
     versions: dict[str, str] = {}

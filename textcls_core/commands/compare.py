@@ -10,6 +10,7 @@ from textcls_core.commands.destinations import COMPARISON, check_output
 from textcls_core.commands.output import checkpoint_title, name_columns, percent, progress, say, table, to_json, warn
 from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, difference_cells, metric_title, score_cell
 from textcls_core.data.reading.table import Reading
+from textcls_core.experiments.typed_values import typed_values
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import ProgressCallback
 
@@ -110,7 +111,7 @@ def _corpus(data: str, reading: Reading, report: ProgressCallback) -> "Corpus":
 
 def _numbers(sizes: str) -> list[int]:
     try:
-        return [0 if size.strip() == "all" else int(size) for size in sizes.split(",")]
+        return [0 if size == "all" else int(size) for size in typed_values(sizes)]
     except ValueError:
         raise TextClsError(f"--sizes takes numbers of labels, such as {_SIZES}, not {sizes!r}.") from None
 
@@ -150,7 +151,8 @@ def _of_entries(entries: list["ModelAnswers"], metric: str, folds: int, all_trai
     from textcls_core.evaluation.side_by_side import comparison_rows
 
     records = comparison_rows(entries, metric, folds)
-    cells = [["model", metric_title(metric), "95% interval", *DIFFERENCE_HEADER, "parameters", "training", "seeds"]]
+    costs = ["trained parameters", "training", "seeds"]  # a backbone's own parameters are not trained
+    cells = [["model", metric_title(metric), "95% interval", *DIFFERENCE_HEADER, *costs]]
     for row in records:
         score = [score_cell(row, metric), f"{row['low']:.1%} to {row['high']:.1%}"]
         cost = [f"{row['parameters']:,}", f"{row['seconds']:.0f} s", str(row["seeds"])]
@@ -191,8 +193,8 @@ def _of_corpus(name: str) -> _Result:
                 checkpoint_title(row["name"], row["transductive"], row["unfinished"]),
                 percent(row["accuracy"]),
                 f"{low:.1%} to {high:.1%}",
-                f"{row['parameters']:,}",
-                f"{row['bytes'] / 1e6:.1f}",
+                "" if row["total_parameters"] is None else f"{row['total_parameters']:,}",
+                "" if row["total_bytes"] is None else f"{row['total_bytes'] / 1e6:.1f}",
                 f"{row['training_seconds']:.0f} s",
                 f"{row['texts_per_second'] or 0:,.0f}",
             ]

@@ -11,6 +11,7 @@ from textcls_core.commands.destinations import COMPARISON, check_not_an_input, c
 from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
 from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, difference_cells, metric_title, score_cell
 from textcls_core.data.reading.table import Reading
+from textcls_core.experiments.typed_values import typed_values
 from textcls_core.system.messages import from_stored
 from textcls_core.system.progress import duration
 
@@ -69,7 +70,8 @@ def train(
             say(f"{name}: {first}, macro F1 {scores.macro_f1:.1%}, on {scores.texts:,} texts")
     if card.refit:
         say(f"After these scores were taken, it was trained again on all {card.train_texts:,} texts.")
-    say(f"{card.parameters:,} parameters, {card.seconds:.0f} s on {card.device}. Saved in {out}.")
+    beside = " beside those of its backbone" if card.backbone else ""
+    say(f"{card.parameters:,} parameters{beside}, {card.seconds:.0f} s on {card.device}. Saved in {out}.")
 
 
 @given.with_reading_flags
@@ -96,9 +98,7 @@ def sweep(
 
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
-    axes = {
-        name: [one.strip() for one in values.split(",")] for name, values in given.assignments(grid, "--grid").items()
-    }
+    axes = {name: typed_values(values) for name, values in given.assignments(grid, "--grid").items()}
     check_output(out, COMPARISON, [data])
     plan = Sweep(job=job, grid=axes, seeds=seeds, metric=metric).checked()
     with progress() as report:

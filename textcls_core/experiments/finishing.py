@@ -33,13 +33,14 @@ def _cross_validate(job: Job, corpus: Corpus, report: ProgressCallback, folds: i
     return CrossValidated(**plan.run(report, corpus))
 
 
-def refitted(scored: TextClassifier, job: Job, corpus: Corpus, report: ProgressCallback) -> TextClassifier:
+def refitted(scored: TextClassifier, corpus: Corpus, report: ProgressCallback = silent) -> TextClassifier:
     """The same model on every row. None is left to validate on, so it keeps what validation chose for `scored`."""
     trained, changes = scored.trained_, {"train_size": 0, "train_tokens": 0}
     if trained.history:
         by_macro_f1 = trained.options.class_weights == "balanced" or corpus.multi_label
         changes["epochs"] = best_epoch(trained.history, by_macro_f1).epoch
-    model = job.classifier().set_params(options=job.changes | changes, language=trained.language)
+    options = {**(scored.options or {}), **changes}
+    model = TextClassifier(scored.model, scored.preset, options, scored.seed, scored.device, trained.language)
     rows, held_out = corpus.rows, corpus.validation if len(corpus.validation) else corpus.rows
 
     def report_refit(progress: Progress) -> None:
@@ -51,6 +52,7 @@ def refitted(scored: TextClassifier, job: Job, corpus: Corpus, report: ProgressC
     thresholds = dict(zip(trained.labels, trained.thresholds or [], strict=False))
     chosen = {
         "temperature": trained.temperature,
+        "margin_temperature": trained.margin_temperature,
         "history": trained.history,
         "thresholds": [thresholds.get(label, 0.5) for label in model.trained_.labels] if thresholds else None,
     }
@@ -118,7 +120,7 @@ def train_and_save(
             warnings.warn(said, TextClsWarning, stacklevel=2)
     model.card_.cross_validation = crossed
     if job.refit:
-        model = refitted(model, job, corpus, report)
+        model = refitted(model, corpus, report)
     model.save(folder)
     with suppress(OSError):  # there is none, or the home folder is read-only
         resume.unlink()

@@ -90,28 +90,45 @@ class Job(BaseModel):
                 words += [
                     f"--{name.replace('_', '-')}={one}" for one in (value if isinstance(value, tuple) else [value])
                 ]
-        words += ["--teacher", self.teacher] * bool(self.teacher)
-        words += ["--unlabelled", self.unlabelled] * bool(self.unlabelled)
-        words += ["--refit"] * self.refit
-        return words + ["--device", self.device] * (self.device != "auto")
+        if self.teacher:
+            words += ["--teacher", self.teacher]
+        if self.unlabelled:
+            words += ["--unlabelled", self.unlabelled]
+        if self.refit:
+            words.append("--refit")
+        if self.device != "auto":
+            words += ["--device", self.device]
+        return words
 
     def command(self, out: str = "my-model") -> str:
         return command_line("textcls", "train", self.model, self.data, "--out", out, *self.flags(), "--seed", self.seed)
 
     def python(self) -> str:
+        """A program that trains the same model as `command` does."""
         said = "".join(f", {name}={value!r}" for name, value in self._said_of_file().items())
         settings = f"preset={self.preset!r}, options={self.changes!r}, seed={self.seed}, device={self.device!r}"
-        more = ", unlabelled=corpus.test.text" if self.options.get("transductive") else ""
-        more += f", teacher={self.teacher!r}" * bool(self.teacher)
-        more += f", unlabelled=read_unlabelled({self.unlabelled!r})" * bool(self.unlabelled)
-        return (
-            f"from textcls_core import TextClassifier, load_corpus{', read_unlabelled' * bool(self.unlabelled)}\n\n"
-            f"corpus = load_corpus({self.data!r}{said})\n"
-            f"model = TextClassifier({self.model!r}, {settings})\n"
-            "validation = (corpus.validation.text, corpus.validation.label)\n"
-            f"model.fit(corpus.train.text, corpus.train.label, validation{more})\n"
-            'model.save("my-model")\n'
-        )
+        imports = ["from textcls_core import TextClassifier, load_corpus"]
+        lines = [
+            f"corpus = load_corpus({self.data!r}{said})",
+            f"model = TextClassifier({self.model!r}, {settings})",
+            "validation = (corpus.validation.text, corpus.validation.label)",
+        ]
+        arguments = ["corpus.train.text", "corpus.train.label", "validation"]
+        if self.teacher:
+            arguments.append(f"teacher={self.teacher!r}")
+        if self.unlabelled:
+            columns = f", {self.reading.text_column!r}" if self.reading.text_column else ""
+            imports[0] += ", read_unlabelled"
+            imports.append("from textcls_core.experiments.job import not_held_out")
+            lines.append(f"unlabelled = not_held_out(read_unlabelled({self.unlabelled!r}{columns}), corpus)")
+            arguments.append("unlabelled=unlabelled")
+        elif self.changes.get("transductive"):
+            arguments.append("unlabelled=corpus.test.text")
+        lines.append(f"model.fit({', '.join(arguments)})")
+        if self.refit:
+            imports.append("from textcls_core.experiments.finishing import refitted")
+            lines.append("model = refitted(model, corpus)  # trains again on every row")
+        return "\n".join([*imports, "", *lines, 'model.save("my-model")', ""])
 
     def key(self, corpus: Corpus) -> str:
         """The same for two jobs that must give the same model, however their options were spelled."""
@@ -167,15 +184,7 @@ class Job(BaseModel):
         """The unlabelled texts, less any that the corpus holds out."""
         if not self.unlabelled:
             return []
-        held_out = set(map(repeat_key, corpus.rows.text[corpus.rows.split != "train"]))
-        texts = read_unlabelled(self.unlabelled, self.reading.text_column)
-        kept = [text for text in texts if repeat_key(text) not in held_out]
-        if len(kept) < len(texts):
-            message = Message(
-                "Skipped {count:,} unlabelled texts that are validation or test texts.", count=len(texts) - len(kept)
-            )
-            warnings.warn(message, TextClsWarning, stacklevel=2)
-        return kept
+        return not_held_out(read_unlabelled(self.unlabelled, self.reading.text_column), corpus)
 
     def _load_teacher(self, corpus: Corpus) -> TextClassifier:
         teacher = load(self.teacher, self.device)
@@ -217,11 +226,24 @@ class Job(BaseModel):
             "fingerprint": corpus.fingerprint,
             "credit": corpus.credit,
             "command": self.command(),
+            "job": self.model_dump(mode="json", exclude={"owner"}),
         }
         model.card_ = model.card_.model_copy(update=card)
         if len(test):
             score_on_test(model, test, ignoring_stop(report))
         return model
+
+
+def not_held_out(texts: list[str], corpus: Corpus) -> list[str]:
+    """The unlabelled texts that are neither validation nor test texts of the corpus."""
+    held_out = set(map(repeat_key, corpus.rows.text[corpus.rows.split != "train"]))
+    kept = [text for text in texts if repeat_key(text) not in held_out]
+    if len(kept) < len(texts):
+        message = Message(
+            "Skipped {count:,} unlabelled texts that are validation or test texts.", count=len(texts) - len(kept)
+        )
+        warnings.warn(message, TextClsWarning, stacklevel=2)
+    return kept
 
 
 def score_on_test(model: TextClassifier, test: pd.DataFrame, report: ProgressCallback) -> None:

@@ -10,6 +10,7 @@ import pandas as pd
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.checkpoints.listing import of_run
 from textcls_core.checkpoints.run_folder import Manifest
+from textcls_core.checkpoints.size import whole_size
 from textcls_core.checkpoints.tasks import digest_of_predictions, digest_of_test_split
 from textcls_core.data.corpus import named_corpus
 from textcls_core.data.library import Library
@@ -18,6 +19,7 @@ from textcls_core.experiments.job import Job
 from textcls_core.experiments.learning_curves import LearningCurve
 from textcls_core.experiments.studies.plan import StudyPlan
 from textcls_core.models.registry import model_spec
+from textcls_core.runs.recipe import job_of
 from textcls_core.runs.run import Run
 from textcls_core.runs.status import Status
 from textcls_core.system.errors import TextClsError
@@ -60,6 +62,13 @@ class RunSummary:
         return Job.model_validate({"model": "", "data": ""} | stored.get("job", stored))
 
     @property
+    def recipe(self) -> Job | None:
+        """The job that trains its model again. None for an import that does not say how it was trained."""
+        if self.manifest.kind != "import":
+            return self.job
+        return job_of(self.checkpoint) if self.checkpoint else None
+
+    @property
     def name(self) -> str:
         return f"#{self.run.number} {self.manifest.title or self.job.model}"
 
@@ -76,7 +85,7 @@ class RunSummary:
 
     @property
     def _distillation(self) -> dict[str, str]:
-        return self.job.model_dump(include={"teacher", "unlabelled"}, exclude_defaults=True)
+        return (self.recipe or self.job).model_dump(include={"teacher", "unlabelled"}, exclude_defaults=True)
 
     @property
     def history(self) -> list[Epoch]:
@@ -101,6 +110,7 @@ class RunSummary:
         if self.unfinished and "epochs" in options:
             options["epochs"] = f"{len(self.history)}/{options['epochs']}"
         basics = {"corpus": job.data, "model": job.model, "preset": job.preset, "seed": job.seed}
+        basics["refit"] = job.refit or bool(self.checkpoint and self.checkpoint.card.refit)
         return basics | self._distillation | options
 
 
@@ -127,7 +137,7 @@ def overview(runs: Iterable[RunSummary]) -> pd.DataFrame:
                 "validation": card.validation and card.validation.accuracy,
                 "test": test and test.accuracy,
             }
-            row |= {"parameters": card.parameters, "seconds": round(card.seconds)}
+            row |= {"parameters": whole_size(summary.checkpoint).parameters, "seconds": round(card.seconds)}
         rows.append(row)
     return pd.DataFrame(rows)
 

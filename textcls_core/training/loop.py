@@ -138,6 +138,7 @@ class TrainingLoop:
         state = self.state
         if self.resume:
             state.restore(self.resume)
+            del state.losses[self.steps_per_epoch :]  # it may have been saved under smaller batches
             self.earlier_seconds = sum(epoch.seconds for epoch in state.history) + state.seconds
         try:
             self.report_step()

@@ -9,6 +9,7 @@ from textcls_core.runs import queue
 from textcls_core.runs.run import Run
 from textcls_core.runs.status import Status
 from textcls_core.system.progress import duration
+from textcls_ui.parts import plain_names
 from textcls_ui.shell import notices
 from textcls_ui.shell.translations import core, inert, t
 
@@ -54,12 +55,12 @@ def _going(run: Run, status: Status) -> None:
             icon=":material/stop:",
             disabled=run.stop_asked,
         )
-    notices.warn(status.warnings)
+    notices.warn(map(plain_names.in_message, status.warnings))
 
 
 def _ended(run: Run, status: Status) -> None:
     if status.state == "failed":
-        st.error(inert(core(status.error)))
+        st.error(inert(plain_names.in_message(status.error)))
     elif status.state == "stopped":
         st.info(t("Stopped. The best epoch so far is kept.") if run.has_model else t("Stopped before its end."))
     elif status.state == "interrupted":
@@ -69,4 +70,4 @@ def _ended(run: Run, status: Status) -> None:
     if status.state != "finished":
         label = t("Resume run {number}", number=run.number)
         st.button(label, on_click=notices.attempt, args=(queue.resume, run), icon=":material/play_arrow:")
-    notices.warn(status.warnings)
+    notices.warn(map(plain_names.in_message, status.warnings))

@@ -1,5 +1,6 @@
 """What a run of each kind has to show. Validation comes first; the test score only on request."""
 
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -11,13 +12,13 @@ from textcls_core.data.corpus import is_available
 from textcls_core.evaluation.evaluation import REFIT, Evaluation, stored_scores
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.learning_curves import LearningCurve
-from textcls_core.experiments.sweeps import Sweep
+from textcls_core.experiments.sweeps import Sweep, SweepSummary
 from textcls_core.runs import queue
 from textcls_core.runs.status import Status
 from textcls_core.runs.summary import RunSummary
 from textcls_core.system.messages import from_stored
 from textcls_ui.charts import matrices, plots
-from textcls_ui.parts import exports, html, live_run, names, pickers
+from textcls_ui.parts import exports, html, live_run, names, pickers, plain_names
 from textcls_ui.parts.measures import test_title, validation_title
 from textcls_ui.shell import choices, navigation, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
@@ -135,7 +136,8 @@ def _learning_curve(summary: RunSummary) -> None:
         exports.table(table, "learning-curve", scores=True, column_config=columns | {"seconds": t("Seconds")})
     for point in points:
         if point["error"]:
-            st.warning(inert(f"{point['model']}, {point['labels']}: {core(from_stored(point['error']))}"))
+            cause = plain_names.in_message(from_stored(point["error"]))
+            st.warning(inert(f"{names.model(point['model'])}, {point['labels']}: {cause}"))
     st.code(plan.command(), "bash", wrap_lines=True)
 
 
@@ -152,25 +154,35 @@ def _sweep(summary: RunSummary, status: Status) -> None:
             _train(best)
     if found.best and found.is_close:
         st.caption(t("Another seed could change the winner: the gaps are not clearly larger than the spread."))
-    columns: dict[str, Any] = plots.percent_columns(
-        {"mean": t("Mean"), "low": t("Lowest seed"), "high": t("Highest seed")}
-    )
-    columns |= {"finished": t("Finished"), "failed": t("Failed")}
-    table = pd.DataFrame([one.options | {key: getattr(one, key) for key in columns} for one in found.settings])
-    table = table.rename(columns=dict(zip(plan.grid, varied, strict=True)))
-    if any(one.difference["difference"] for one in found.settings):
-        table = table.join(pd.DataFrame([one.difference for one in found.settings], dtype=float))
-        titles = (t("Difference from the best"), t("95% interval, from"), t("95% interval, to"))
-        columns |= plots.percent_columns(dict(zip(found.settings[0].difference, titles, strict=True)))
-    if len(scored := table.dropna(subset="mean")):
-        plots.show(_sweep_chart(scored, varied), t("Validation accuracy"))
-    exports.table(table, "sweep", scores=True, column_config=columns)
+    _sweep_table(found, varied)
     for one in found.settings:
         if one.error:
-            st.warning(inert(f"{names.settings(one.options)}: {core(one.error)}"))
+            st.warning(inert(f"{names.settings(one.options)}: {plain_names.in_message(one.error)}"))
     if not status.active and found.best and found.best.test is not None and test_asked(str(summary.run.number)):
         st.metric(t("Test accuracy of the best setting"), f"{found.best.test:.1%}")
     st.code(plan.command(), "bash", wrap_lines=True)
+
+
+def _sweep_table(found: SweepSummary, varied: list[str]) -> None:
+    """Its main numbers come first, and the interval takes one column, so that a small screen shows them."""
+    columns: dict[str, Any] = plots.percent_columns({"mean": t("Mean")})
+    if any(one.difference["difference"] for one in found.settings):
+        columns |= plots.percent_columns({"difference": t("Difference from the best")})
+        columns["interval"] = t("95% interval")
+        ends = {"difference_low": t("95% interval, from"), "difference_high": t("95% interval, to")}
+        columns |= plots.percent_columns(ends)
+    columns |= plots.percent_columns({"low": t("Lowest seed"), "high": t("Highest seed")})
+    columns |= {"finished": t("Finished"), "failed": t("Failed")}
+    rows = []
+    for one in found.settings:
+        low, high = one.difference["difference_low"], one.difference["difference_high"]
+        row = dict(zip(varied, one.options.values(), strict=True)) | asdict(one) | one.difference
+        rows.append(row | {"interval": "" if low is None else f"[{low:.1%}, {high:.1%}]"})
+    table = pd.DataFrame(rows)[[*varied, *columns]]
+    if len(scored := table.dropna(subset="mean")):
+        plots.show(_sweep_chart(scored, varied), t("Validation accuracy"))
+    shown = [name for name in table if name not in ("difference_low", "difference_high")]  # the downloads have these
+    exports.table(table, "sweep", scores=True, column_config=columns, column_order=shown)
 
 
 def _train(job: Job) -> None:

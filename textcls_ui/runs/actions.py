@@ -28,7 +28,6 @@ def title(summary: RunSummary) -> str:
 
 def show(summary: RunSummary) -> None:
     run, manifest, checkpoint = summary.run, summary.manifest, summary.checkpoint
-    is_from_hub = checkpoint is not None and checkpoint.header.is_from_hub
     outcomes.show(summary, curves=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = choices.widget_key(f"title:{run.number}", manifest.title, partial(notices.attempt, run.rename))
@@ -41,7 +40,7 @@ def show(summary: RunSummary) -> None:
             name = summary.job.data
             chosen = {"task": [name], "comparison": ["curve"], f"curve:{name}": [str(run.number)]}
             navigation.button(t("Open it on Compare"), "Compare", chosen, key=f"open:{run.number}")
-        elif not is_from_hub:
+        elif summary.recipe:
             st.button(t("Run again with changes"), f"again:{run.number}", on_click=notices.attempt, args=(_again, run))
         if checkpoint:
             file_name = f"{manifest.title or pickers.short_name(checkpoint)}.zip"
@@ -54,16 +53,21 @@ def show(summary: RunSummary) -> None:
             )  # which says so if the run is gone
         if not summary.status.active:
             deleting.button(title(summary), t("Its model and its results go with it."), _delete, run)
-    if manifest.kind in ("train", "import") and not is_from_hub:
+    if manifest.kind not in ("train", "import"):
+        return
+    if job := summary.recipe:
         with st.expander(t("The same from a terminal, or in Python")):
-            st.code(summary.job.command(), "bash", wrap_lines=True)
-            st.code(summary.job.python(), "python", wrap_lines=True)
+            st.code(job.command(), "bash", wrap_lines=True)
+            st.code(job.python(), "python", wrap_lines=True)
+    elif checkpoint and checkpoint.card.command:
+        with st.expander(t("The command that trained it")):
+            st.code(checkpoint.card.command, "bash", wrap_lines=True)
 
 
 def _again(run: Run) -> None:
     """Open Train on this run's settings."""
     summary = RunSummary.of(run)
-    job = summary.job
+    job = summary.recipe or summary.job
     if summary.corpus_was_replaced(visitor.owner()):
         notices.later(Message("The corpus {name!r} is no longer the one that this run was started on.", name=job.data))
     prefix = options.prefix(
@@ -73,16 +77,18 @@ def _again(run: Run) -> None:
         choices.forget(prefix + option)
     files.held().pop("unlabelled", None)
     chosen = {
-        "task": [job.data],
+        "task": [summary.job.data],
         "train": [job.model],
         "preset": [job.preset],
         "seed": [str(job.seed)],
-        "mode": ["run"],
+        "mode": ["folds" if summary.manifest.kind == "cross-validation" else "run"],
         "refit": [str(job.refit)],
         "teacher": [job.teacher] if job.teacher else [],
         "unlabelled": [job.unlabelled] if job.unlabelled else [],
     }
-    chosen |= {prefix + option: [str(value)] for option, value in job.options.items()}
+    chosen |= {prefix + option: [str(value)] for option, value in job.changes.items()}
+    if job.changes != job.options and visitor.is_teacher():
+        notices.later(Message("The preset has changed since this run. The form has the run's own values."), "info")
     if summary.manifest.kind == "sweep":
         chosen |= sweep.choices_of(Sweep.model_validate(summary.manifest.job))
     if summary.manifest.kind != "import" and summary.manifest.owner == visitor.owner():

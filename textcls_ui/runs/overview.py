@@ -15,6 +15,7 @@ from textcls_ui.shell import choices, navigation, notices, visitor, widgets
 from textcls_ui.shell.translations import core, t
 
 _MOST_CHOSEN = 8
+_NAME_WIDTH = 150  # pixels. One long name would otherwise push the scores out of sight
 
 
 def _state_titles() -> dict[str, str]:
@@ -58,14 +59,19 @@ def show() -> None:
 
 
 def _table(found: Sequence[RunSummary], with_owners: bool) -> None:
-    columns: dict[str, Any] = {"run": "#", "name": t("Name")}
-    if with_owners:
-        columns["owner"] = t("Owner")
-    columns |= {"kind": t("Kind"), "state": t("State"), "corpus": t("Corpus"), "model": t("Model")}
-    columns |= {"preset": t("Preset"), "changes": t("Changes"), "seed": t("Seed")}
+    """The scores come before the settings, so that a small screen shows them."""
+    text = st.column_config.TextColumn
+    columns: dict[str, Any] = {"run": "#"}
+    columns["name"] = text(t("Name"), width=_NAME_WIDTH) if any(one.manifest.title for one in found) else t("Name")
+    columns["model"] = text(t("Model"), width=_NAME_WIDTH)
     columns |= plots.percent_columns({"validation": t("Validation accuracy")})
     if outcomes.test_asked("table"):
-        columns |= plots.percent_columns({"test": t("Test accuracy")})
+        columns["test"] = st.column_config.NumberColumn(t("Test accuracy"), format=exports.PERCENT_FORMAT, width=110)
+    columns["state"] = t("State")
+    if with_owners:
+        columns["owner"] = t("Owner")
+    columns |= {"corpus": text(t("Corpus"), width=_NAME_WIDTH), "changes": text(t("Changes"), width=_NAME_WIDTH)}
+    columns |= {"kind": t("Kind"), "preset": t("Preset"), "seed": t("Seed")}
     columns["parameters"] = st.column_config.NumberColumn(t("Parameters"), format="localized")
     columns["seconds"] = t("Seconds")
     table = overview(found)

@@ -13,7 +13,7 @@ from textcls_core.experiments.job import Job
 from textcls_core.models.base.spec import PRESETS, ModelSpec
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import classroom, queue
-from textcls_ui.parts import names, pickers
+from textcls_ui.parts import names, pickers, plain_names
 from textcls_ui.shell import choices, frame, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 from textcls_ui.train import distillation, options, progress, sweep
@@ -47,7 +47,8 @@ def show() -> None:
             job.teacher, job.unlabelled = distillation.pick(name)
             about = t("Once the scores are taken, it trains again on the validation and test texts too.")
             job.refit = widgets.toggle(t("Then train again on every row"), "refit", help=about)
-    with action, notices.guarded():  # a value that cannot be used leaves its message in place of the button
+    # A value that cannot be used leaves its message in place of the button.
+    with action, notices.guarded(), plain_names.in_errors():
         job.check()
         classroom.check_job(job)
         if corpus := pickers.corpus_if_here(name):
@@ -72,7 +73,7 @@ def _pick_options(
     usual, prefix = spec.resolve(preset), options.prefix(spec.name, preset)
 
     def field(name: str) -> Any:
-        return options.field(name, spec.offered[name], getattr(usual, name), prefix + name)
+        return options.field(name, spec.settable[name], getattr(usual, name), prefix + name)
 
     values = {}
     if "backbone" in spec.offered:
@@ -91,6 +92,10 @@ def _pick_options(
             for group, advanced in spec.advanced_options.items():
                 st.markdown(f"**{core(group)}**")
                 values |= {name: field(name) for name in advanced}
+            asked = choices.under(prefix)
+            if retired := [name for name in spec.settable if name in asked and name not in spec.offered]:
+                st.markdown(f"**{t('Options of an earlier version')}**")
+                values |= {name: field(name) for name in retired}
     for name in sorted(choices.under(prefix).keys() - values.keys()):  # left by Run again
         notices.missing(t("Options"), [name])
         choices.mark_unmet(prefix + name, [])
@@ -106,7 +111,12 @@ def _one_run(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
         st.caption(t("The corpus is small, so the run also cross-validates, and leads with that score."))
     key = ("parameters", job.model_copy(update={"seed": 0}).command(), job.fingerprint)
     count = resources.cached(key, lambda report: job.count_parameters(corpus, report))
-    st.markdown(m("{model} will have {count:,} parameters.", model=names.model(job.model), count=count))
+    model = names.model(job.model)
+    if "backbone" in MODELS[job.model].offered:
+        said = m("{model} will have {count:,} parameters of its own, beside its encoder's.", model=model, count=count)
+    else:
+        said = m("{model} will have {count:,} parameters.", model=model, count=count)
+    st.markdown(said)
 
 
 def _cross_validation(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:

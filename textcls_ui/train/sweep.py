@@ -1,6 +1,5 @@
 """Setting up a sweep."""
 
-import re
 import typing
 from typing import Any
 
@@ -10,13 +9,14 @@ from streamlit.delta_generator import DeltaGenerator
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.job import Job
 from textcls_core.experiments.sweeps import Sweep
+from textcls_core.experiments.typed_values import typed_values
 from textcls_core.models.base.options import FILE_OPTIONS
 from textcls_core.models.registry import model_spec
 from textcls_core.runs import queue
 from textcls_core.system.progress import duration
 from textcls_ui.parts import names
 from textcls_ui.shell import resources, widgets
-from textcls_ui.shell.translations import m, t
+from textcls_ui.shell.translations import inert, m, t
 from textcls_ui.train import progress
 
 _SUGGESTED = {"kernel_size": "3, 5, 7", "layers": "1, 2, 3", "dropout": "0, 0.3, 0.6", "train_size": ""}
@@ -42,7 +42,7 @@ def _suggestion(name: str, kind: Any, value: Any, corpus: Corpus) -> str:
 
 def show(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     spec, grid = model_spec(job.model), {}
-    values = spec.resolve(job.preset, job.options)
+    values = job.resolved()
     offered = sorted(
         (name for name in spec.offered if name not in (*FILE_OPTIONS, "backbone")),
         key=lambda name: name not in _SUGGESTED,
@@ -52,7 +52,7 @@ def show(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     for name in widgets.multiselect(t("Options to vary"), f"vary:{job.model}", titles, [start], 2):
         suggested = _suggestion(name, spec.offered[name].annotation, getattr(values, name), corpus)
         typed = widgets.text(m("Values of {name}", name=titles[name]), f"values:{job.model}:{name}", suggested)
-        grid[name] = re.findall(r"[^\s,，;；、]+", typed)
+        grid[name] = typed_values(", ".join(typed.split()))  # a space also parts two values
     about = t("They count up from the seed below.")
     plan = Sweep(job=job, grid=grid, seeds=widgets.slider(t("Seeds"), "seeds", 1, 10, 3, help=about)).checked()
     asked = plan
@@ -60,6 +60,8 @@ def show(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     if plan.grid != asked.grid:
         sizes = ", ".join(map(str, plan.grid["train_size"]))
         st.caption(t("Training gets no more texts than there are, so the sizes tried are: {sizes}.", sizes=sizes))
+    for name, some in plan.grid.items():
+        st.caption(inert(f"{titles[name]}: {' | '.join(map(str, some))}"))
     key = ("cost", plan.command(), job.fingerprint, len(plan.so_far(corpus)))
     cost = resources.cached(key, lambda report: plan.estimate(corpus, report))
     st.markdown(
