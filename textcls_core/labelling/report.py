@@ -90,8 +90,12 @@ def classify_file(
     model: TextClassifier, name: str, table: Table, columns: Columns, by: str | None, report: ProgressCallback = silent
 ) -> Classified:
     place, classes = place_of(table, by, "by") if by else None, model.trained_.labels
-    texts, cells, answers, left_out = [], [], [], 0
+    texts, cells, answers = [], [], []
+    left_out = unread = 0
     for row, answer in classify_rows(model.trained_, table, columns, report):
+        if row.problem:
+            unread += 1
+            continue
         if answer.reason:
             left_out += not row.is_blank
             continue
@@ -101,6 +105,8 @@ def classify_file(
     if not texts:
         raise TextClsError(Message("None of the texts has a token that this model reads."))
     notes = []
+    if unread:
+        notes.append(Message("Extra headers and broken rows that are left out: {count:,}.", count=unread))
     if 2 * sum(answer.unfamiliar for answer in answers) > len(answers):
         notes.append(
             Message("Most of these texts are in another language than the model's, or in words that it does not know.")
