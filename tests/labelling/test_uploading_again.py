@@ -115,6 +115,11 @@ def test_the_labelled_pool_is_opened_and_not_an_empty_one_of_the_same_workbook(h
     assert not empty.labels().known and len(uploaded(WORKBOOK).labels().known) == 5
 
 
+def test_a_damaged_pool_does_not_stop_another_upload(pool, tmp_path):
+    pool.path.write_bytes(pool.path.read_bytes()[:-2000] + bytes(2000))
+    assert uploaded(write_csv(tmp_path / "other.csv", [("text",), *zip(reversed(TRUTH))])).name == "other.csv"
+
+
 def test_the_pool_that_labels_with_themes_is_not_taken_for_its_file(pool, tmp_path):
     rows = [(cells, pool.texts[text]) for cells, text in pool.rows()]
     store.create_part("all · themes", pool.columns, rows, ["soup", "price"])

@@ -111,8 +111,8 @@ class Learner:
         guesser = self.guesser(labels, report)
         p = guesser.cross_fitted(*as_arrays(labels), report)
         chosen, uncertain = guesser.chosen(p), {}
-        if labels.settings.uncertain_first and len(labels.known) >= RANDOM_START:
-            answered = labels.current
+        answered = labels.current
+        if labels.settings.uncertain_first and len(answered) - labels.skipped >= RANDOM_START:
             unlabelled = (text for text in range(len(p)) if text not in answered)
             order = guesser.by_uncertainty(p, list(islice(unlabelled, CANDIDATES)))
             uncertain = {text: label_of(chosen[text], labels) for text in order}

@@ -195,7 +195,10 @@ def _earlier_pool(table: Table, rows: list[tuple[str, str, str]], owner: str) ->
         with suppress(TextClsError), connected(path) as database:  # a damaged pool must not stop another upload
             name, columns = database.execute("SELECT name, columns FROM about").fetchone()
             is_a_part = " · " in name and name != table.name  # `create_part` made it, to label with themes
-            if not is_a_part and json.loads(columns) == table.columns and _holds(database, rows):
+            if is_a_part or columns != json.dumps(table.columns):
+                continue
+            check_whole(path)
+            if _holds(database, rows):
                 work[path] = database.execute("SELECT count(*) FROM log").fetchone()[0]
     return max(work, key=work.__getitem__, default=None)
 

@@ -30,7 +30,8 @@ def show(learner: Learner) -> None:
             st.html(f"<style>{report_page.STYLE}</style>{report_page.bars(whole)}")
             _precision(estimate)
         else:
-            more = FEWEST_IN_A_GROUP - estimate.rows.sample_size
+            left = len(learner.pool.texts) - len(labels.current)
+            more = min(left, FEWEST_IN_A_GROUP - estimate.rows.sample_size)
             st.info(t("The shares need a random sample. Texts to label before they show here: {count}.", count=more))
         if learned.p is None and learner.is_busy:
             done = learner.progress

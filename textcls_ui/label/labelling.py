@@ -9,6 +9,7 @@ from textcls_core.data.label_names import NO_LABEL
 from textcls_core.data.multi_label import readable, unpack
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.pool import Labels, Last, Pool
+from textcls_core.text.showing import as_shown
 from textcls_ui.label import classes, estimate
 from textcls_ui.parts import html
 from textcls_ui.shell import notices, scripts
@@ -100,7 +101,9 @@ def _show_last(pool: Pool, last: Last) -> None:
     if last.text is None:
         st.caption(m("Last step: a class was merged into {label}.", label=last.label))
         return
-    quoted = pool.texts[last.text][:_LONGEST_QUOTED] + "…" * (len(pool.texts[last.text]) > _LONGEST_QUOTED)
+    quoted = as_shown(pool.texts[last.text])
+    if len(quoted) > _LONGEST_QUOTED:
+        quoted = quoted[:_LONGEST_QUOTED] + "…"
     if last.label is None:
         st.caption(m("Last skipped: “{text}”", text=quoted))
     else:
@@ -122,8 +125,7 @@ def _card(learner: Learner) -> None:
         else:
             with st.container(border=True, key="to-label"):
                 html.quote(pool.texts[text], _LONGEST)
-        given = sum(label is not None for label in labels.current.values())
-        said = m("Labelled: {count:,} of {total:,} different texts.", count=given, total=len(pool.texts))
+        said = m("Labelled: {count:,} of {total:,} different texts.", count=len(labels.known), total=len(pool.texts))
         if text is not None and text in uncertain and text != pool.next_text():  # a guess would bias the random sample
             said += " " + m("The model guesses: {label}.", label=_named(uncertain[text]))
         st.caption(said)
