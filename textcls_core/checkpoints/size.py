@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from safetensors import SafetensorError, safe_open
-
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.models.backbones.backbone import DEFAULTS, Backbone
 from textcls_core.system.errors import TextClsError
@@ -31,6 +29,8 @@ OF_DEFAULTS = {
 
 def measured(backbone: Backbone) -> Size:
     """The size of its files of weights."""
+    from safetensors import SafetensorError, safe_open
+
     try:
         files = [file for file in backbone.files_in(backbone.folder()) if file.suffix == ".safetensors"]
         parameters = 0
