@@ -22,7 +22,7 @@ MODULES = {
     "zero_shot": "zero_shot",
     **dict.fromkeys(("rivals", "small", "defaults", "taught"), "accuracy"),
     **dict.fromkeys(("tuned", "few", "encoder", "encoding", "setfit", "lora"), "pretrained"),
-    **dict.fromkeys(("faithfulness", "hops", "rollout"), "explanations"),
+    **dict.fromkeys(("faithfulness", "hops"), "explanations"),
     **dict.fromkeys(("classroom", "demo"), "serving"),
     **dict.fromkeys(("play", "crowd"), "playground"),
     **dict.fromkeys(("shares", "doubt", "key", "emotions", "emotions_bert", "http"), "labelling"),

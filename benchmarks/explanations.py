@@ -1,6 +1,7 @@
 """How faithful the shipped checkpoints' own heatmaps are."""
 
 import math
+import time
 from typing import Any
 
 import torch
@@ -11,6 +12,8 @@ from textcls_core.checkpoints.listing import shipped
 from textcls_core.data.splits import text_hash
 from textcls_core.explain.faithfulness import over_texts
 
+_LONGEST_FOR_BERT = {"en-reviews": 300, "thucnews-titles": 30, "zh-reviews": 30}  # characters: occlusion is slow
+
 
 def _points(value: dict[str, Any] | None) -> str:
     if not value:
@@ -19,21 +22,42 @@ def _points(value: dict[str, Any] | None) -> str:
     return f"{mean} ({low} to {high})"
 
 
-def _print_row(name: str, device: torch.device, longest: float = math.inf, count: int = 50) -> None:
-    model, test = load(name, device.type), load_corpus(name.split("/")[0]).test
-    texts = sorted((text for text in test.text if len(text) <= longest), key=text_hash)[:count]
+def _times_a_plain_answer(model: TextClassifier, texts: list[str]) -> float:
+    """The processor time of contributions, in times that of classifying each text alone."""
+    model.explain(texts[0], "contribution")
+    plain = explaining = 0.0
+    for text in texts:
+        started = time.process_time()
+        model.classify([text])
+        classified = time.process_time()
+        model.explain(text, "contribution")
+        explaining += time.process_time() - classified
+        plain += classified - started
+    return explaining / plain
+
+
+def _print_row(name: str, device: torch.device) -> None:
+    model, task = load(name, device.type), name.split("/")[0]
+    longest, count = (_LONGEST_FOR_BERT[task], 20) if name.endswith("/bert") else (math.inf, 50)
+    texts = sorted((text for text in load_corpus(task).test.text if len(text) <= longest), key=text_hash)[:count]
     own = model.methods[0]
     found = over_texts(model.trained_, texts, [own, "contribution", "occlusion"])
-    leads = {method: _points(values["lead"]) for method, values in found["methods"].items()}
-    cells = ["" if own == "contribution" else leads[own], leads["contribution"], leads["occlusion"]]
-    print(f"| `{name}` | {' | '.join(cells)} | {_points(found['same_label_with_uniform_attention'])} |", flush=True)
+    leads = {method: values["lead"] for method, values in found["methods"].items()}
+    cells = [
+        "" if own == "contribution" else _points(leads[own]),
+        _points(leads["contribution"]),
+        _points(leads["occlusion"]),
+        f"{leads['contribution']['mean'] / leads['occlusion']['mean']:.2f}",
+        f"{_times_a_plain_answer(model, texts):.1f}",
+        _points(found["same_label_with_uniform_attention"]),
+    ]
+    print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
 
 
 def faithfulness(device: torch.device) -> None:
-    """On 50 test texts each, in points with 95% intervals. The rows are those of docs/explanations.md."""
+    """On 50 test texts each, or 20 short ones for bert. The rows are those of docs/explanations.md."""
     for checkpoint in shipped():
-        if not checkpoint.backbone:
-            _print_row(checkpoint.name, device)
+        _print_row(checkpoint.name, device)
 
 
 def hops(device: torch.device) -> None:
@@ -51,9 +75,3 @@ def zero_hops(model: TextClassifier) -> None:
     for name, tensor in model.trained_.network.state_dict().items():
         if name.startswith(("W.", "word_states")):
             tensor.zero_()
-
-
-def rollout(device: torch.device) -> None:
-    """The same rows for bert, on 20 short texts each. On long ones it would take hours."""
-    for task, longest in {"en-reviews": 300, "thucnews-titles": 30, "zh-reviews": 30}.items():
-        _print_row(f"{task}/bert", device, longest, count=20)

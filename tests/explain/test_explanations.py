@@ -99,15 +99,6 @@ def test_among_many_labels_contributions_are_against_the_likeliest_other(name, s
     assert model.explain(text, "occlusion").bias is None
 
 
-def test_in_a_cnn_that_averages_a_token_changes_only_the_contributions_of_its_window():
-    model = tiny("ccnn", bigrams=0).fit(*planted())
-    before, after = (
-        np.array([token.score for token in model.explain(text, "contribution", "good").tokens])
-        for text in (f"we stayed near the {word} room with our bags" for word in ("lovely", "filthy"))
-    )
-    assert np.flatnonzero(abs(before - after) > 1e-6).tolist() == [3, 4, 5]
-
-
 def test_each_model_says_what_its_own_view_is():
     assert [trained(name).explain(TEXT, "attention").method for name in ("han", "wca-dcnn", "svm")] == [
         "attention",

@@ -46,7 +46,7 @@ def stock(folder, text):
 
 def test_states_and_attention_are_those_of_transformers_on_the_text_as_typed(folder):
     trace, expected = Trace(trained("frozen-encoder").trained_, TEXT), stock(folder, TEXT)
-    torch.testing.assert_close(trace.last("states"), expected.last_hidden_state[0])
+    torch.testing.assert_close(trace.last("layers"), expected.last_hidden_state[0])
     np.testing.assert_allclose(Heads.of(trace.instance).weights_LATT, torch.cat(expected.attentions), atol=1e-6)
     assert trace.stages["pieces"].rows[:7] == ["[CLS]", "The", "staff", "was", "splendid", "##l", "##y"]
 
@@ -219,7 +219,7 @@ def test_a_frozen_encoder_reads_its_backbones_prefix_and_a_stored_one_keeps_its_
     monkeypatch.setattr(Backbone, "text_prefix", "the staff, ")
     model = tiny("frozen-encoder").fit(*planted())
     trace = Trace(model.trained_, "was kind")
-    torch.testing.assert_close(trace.last("states"), stock(folder, "the staff, was kind").last_hidden_state[0])
+    torch.testing.assert_close(trace.last("layers"), stock(folder, "the staff, was kind").last_hidden_state[0])
     assert trace.stages["pieces"].rows[:5] == ["[CLS]", "the", "staff", ",", "was"]
     assert not model.trained_.network.centre.allclose(earlier.trained_.network.centre)  # no cached vector was reused
 

@@ -18,7 +18,7 @@ from samples import LONG, PLANTED, planted, tiny, tiny_options, trained
 
 from textcls_core import TextClassifier, TextClsError, TextClsWarning, load
 from textcls_core.evaluation.mistakes import document_vectors
-from textcls_core.explain.picture import Picture
+from textcls_core.explain.picture import Picture, View
 from textcls_core.explain.stages import Trace
 from textcls_core.models.base.options import FILE_OPTIONS
 from textcls_core.models.base.spec import PRESETS
@@ -239,8 +239,6 @@ def test_every_method_points_at_the_word_that_decides(name):
     """Scores that are equal, or that belong to other tokens, would give it no more than any word."""
     model, (texts, labels) = trained(name), planted(12, seed=2)
     for method in model.methods[name == "frozen-encoder" :]:  # a frozen encoder's attention knows no labels
-        if method == "contribution" and name in ("transformer", "bert"):
-            continue  # self-attention copies the deciding word to every position
         deciding, others = [], []
         count = 2 if method == "shapley" else len(texts)  # it is slow
         for text, label in zip(texts[:count], labels, strict=False):
@@ -289,27 +287,32 @@ def test_any_text_gets_probabilities_or_a_reason(name, texts):
 
 def test_contributions_and_the_bias_add_up_to_the_log_odds_against_the_rival(name):
     model = trained(name)
-    if not MODELS[name].can("contributions"):
-        pytest.skip("only a user's own model has none")
     for text in (*PROBES, "zzz", "lovely lovely, lovely unbelievably lovely"):
         for label, rival in (("good", "bad"), ("bad", "good")):
             found = model.explain(text, "contribution", label)
             log_odds = math.log(found.probabilities[label] / found.probabilities[rival])
-            assert found.rival == rival
+            assert (found.method, found.rival) == ("contribution", rival)
+            assert found.probabilities == pytest.approx(model.classify([text])[0].probabilities, abs=1e-5)
             assert sum(token.score for token in found.tokens) + found.bias == pytest.approx(log_odds, abs=1e-3)
-
-    batch = model.trained_.featuriser.encode(model.trained_.read(PROBES))  # padding adds nothing
-    with torch.no_grad():
-        output = model.trained_.network(batch, explain=True)
-    summed_BC = output.bias_BC.index_add(0, torch.tensor(batch.text), output.contributions_NC)
-    torch.testing.assert_close(summed_BC, output.logits_BC, atol=1e-4, rtol=1e-4)
 
 
 def test_the_picture_is_plain_data_whose_links_lead_to_rows_that_exist(name):
     if not MODELS[name].can("stages"):
         pytest.skip("it has no stages")
-    for text in (PROBES[1], "zzz", "Unbelievably lovely, lovely"):
-        picture = json.loads(json.dumps(Picture(Trace(trained(name).trained_, text)).as_json(), allow_nan=False))
+    for text in (
+        PROBES[1],
+        "zzz",
+        "Unbelievably lovely, lovely",
+        "Our room was lovely. We stayed in, with our bags. " * 4,
+    ):
+        evidence, picture = (
+            json.loads(json.dumps(Picture(trained(name).trained_, text, View(vectors)).as_json(), allow_nan=False))
+            for vectors in (False, True)
+        )
+        held = {stage["name"]: stage["evidence"] for column in evidence["columns"] for stage in column}
+        held["output"] = [0]
+        assert all(row < len(held[stage]) for link in evidence["links"] for stage, row in (link["from"], link["to"]))
+        assert evidence["links"] or text == "zzz"
         rows = {"tokens": len(picture["tokens"])}
         for stage in (stage for column in picture["columns"] for stage in column):
             read = [row for span in stage["spans"] or [] for row in span]
@@ -317,4 +320,4 @@ def test_the_picture_is_plain_data_whose_links_lead_to_rows_that_exist(name):
             assert all(max(read, default=-1) < rows[source] for source in stage["sources"]), stage["name"]
             rows[stage["name"]] = len(stage["rows"])
             assert {len(stage[part] or stage["rows"]) for part in ("values", "places", "spans")} == {len(stage["rows"])}
-        assert len(picture["ribbons"]["scores"]) == rows["tokens"]
+        assert len(picture["scores"]["values"]) == rows["tokens"]

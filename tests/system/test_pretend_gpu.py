@@ -12,7 +12,6 @@ from textcls_core import Embedding, load, register_model, zero_shot
 from textcls_core.experiments import device_check
 from textcls_core.experiments.job import Job
 from textcls_core.explain.picture import Picture
-from textcls_core.explain.stages import Trace
 from textcls_core.labelling.features import Features
 from textcls_core.models import trained
 from textcls_core.models.backbones import loading
@@ -71,7 +70,7 @@ def use_every_way(model, folder):
     for method in model.methods:
         assert model.explain(TEXTS[0][:40], method).tokens
     if model.trained_.spec.can("stages"):
-        assert Picture(Trace(model.trained_, TEXTS[0])).as_json()["columns"]
+        assert Picture(model.trained_, TEXTS[0]).as_json()["columns"]
 
 
 class Killed(Exception):

@@ -3,10 +3,15 @@
 import re
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
-from driving import box, expect, expect_source, new_page, open_at, press, query, settle
-from visiting import shown, visit
+from driving import alerts, box, expect, expect_source, new_page, open_at, press, query, settle
+from samples import tiny_options
+from visiting import finished, save_planted, shown, visit
 
+from textcls_core import load
+from textcls_core.experiments.job import Job
+from textcls_core.explain.picture import Picture
 from textcls_core.explain.stages import Trace
 from textcls_ui.parts.examples import EXAMPLES
 
@@ -53,16 +58,19 @@ def test_every_family_is_drawn_with_its_own_numbers_and_fits_a_laptop(page, ship
         assert page.locator("[data-token]").all_text_contents() == [token.text for token in found.tokens]
         drawn = [number_in(score, "(.+)") for score in page.locator("[data-score]").all_text_contents()]
         assert drawn == pytest.approx([*(token.score for token in found.tokens), found.bias], abs=0.0051)
-        expect(page.locator('[data-drawn="output"]')).to_contain_text(f"positive{found.probabilities['positive']:.1%}")
+        expect(page.locator('[data-drawn="output"]').last).to_contain_text(
+            f"positive{found.probabilities['positive']:.1%}"
+        )
         headings = [one.get_attribute("data-stage") for one in page.locator("[data-stage]").all()]
-        assert headings == [*stages[:-1], "contributions", "output"]
+        assert headings == ["contributions", *stages]
         expect(page.locator(".tc-sheet")).to_be_in_viewport(ratio=1)
 
 
-def test_pointing_and_playing_show_true_values_and_ask_nothing_of_the_server(page, shipped):
+def test_the_vectors_show_true_values_and_ask_nothing_of_the_server(page, shipped):
     trace = Trace(shipped("zh-reviews/cgga").trained_, TEXT)
-    page.clock.install()
     open_at(page, "/Inside?model=cgga")
+    press(page, "Show the vectors")
+    assert query(page)["view"] == ["vectors"]
     last_traffic = page.evaluate("traffic.last")
 
     strips, token = (
@@ -84,19 +92,84 @@ def test_pointing_and_playing_show_true_values_and_ask_nothing_of_the_server(pag
 
     page.locator(".tc-keys").focus()
     page.keyboard.press("Escape")
-    for key in ("Down", "Down", "Right", "Right", "Right"):
+    for key in ("Down", "Down", "Right", "Right", "Right", "Right"):
         page.keyboard.press(f"Arrow{key}")
     expect(readout(page)).to_have_text("Gated convolution: “间” has 64 numbers. It read: 房 间 有")
     assert outlined(page, "embedding") == [0, 1, 2, 3]
+    assert page.evaluate("traffic.last") == last_traffic
+
+
+def point_at_link(page, index):
+    x, y = page.locator(f'[data-link="{index}"]').evaluate(
+        """(link) => {
+          const { x, y } = link.getPointAtLength(link.getTotalLength() / 2).matrixTransform(link.getScreenCTM());
+          return [x, y];
+        }"""
+    )
+    page.mouse.move(x, y)
+    return x, y
+
+
+def test_the_evidence_is_drawn_and_told_from_its_true_values(page, shipped):
+    picture = Picture(shipped("zh-reviews/han").trained_, TEXT).as_json()
+    stages = [stage for column in picture["columns"] for stage in column]
+    page.clock.install()
+    open_at(page, "/Inside?model=han")
+    last_traffic = page.evaluate("traffic.last")
+    dots = page.locator('[data-drawn="bigru"] [data-evidence]')
+    areas, evidence = (
+        np.array(dots.evaluate_all("(all) => all.map((dot) => dot.r.baseVal.value ** 2)")),
+        np.abs(stages[1]["evidence"]),
+    )
+    np.testing.assert_allclose(areas / areas.max(), evidence / evidence.max(), atol=0.02)
+    dots.nth(int(evidence.argmax())).hover(force=True)
+    expect(readout(page)).to_contain_text(f"“{picture['tokens'][evidence.argmax()]}” holds {evidence.max():+.2f}")
 
     page.get_by_role("button", name="Play").click()
-    for step, words in enumerate(["Each token is looked up", "A window of k tokens"], start=1):
-        expect(readout(page)).to_have_text(re.compile(rf"^{step}/8 · {words}[^.]*\.$"))
-        expect(page.locator(".tc-waiting")).to_have_count(8 - step)
-        page.clock.fast_forward(3200)
+    for step, told in enumerate([picture["scores"], *stages[:2]], start=1):
+        expect(readout(page)).to_have_text(f"{step}/7 · {told['sentence']}")
+        expect(page.locator('.tc-waiting[data-drawn="output"]').first).to_be_attached()
+        page.clock.fast_forward(max(3200, 45 * len(told["sentence"])))
     page.get_by_role("button", name="Stop").click()
     expect(page.locator(".tc-waiting")).to_have_count(0)
     assert page.evaluate("traffic.last") == last_traffic
+
+
+def test_a_click_on_a_link_switches_its_heads_off_in_plain_view(page):
+    save_planted("mine")
+    run = finished(Job(model="transformer", data="mine", preset="quick", options=tiny_options("transformer")))
+    text = "Our bags stayed near the lovely station"
+    open_at(page, "/Inside?task=mine")
+    page.get_by_role("textbox").fill(text)
+    expect(page.locator("[data-token]").last).to_have_text("station")
+    settle(page)
+    links = Picture(load(run.model_folder).trained_, text).as_json()["links"]
+    place = point_at_link(page, next(index for index, link in enumerate(links) if link["heads"]))
+    named = re.findall(r"head (\d+)", readout(page).inner_text())
+    before = page.locator('[data-drawn="output"]').last.text_content()
+    page.mouse.dblclick(*place)
+    expect(alerts(page)).to_contain_text(f"Switched off: layer 1, head {', '.join(sorted(named))}. With all heads on")
+    expect(page.locator('[data-drawn="output"]').last).not_to_have_text(before)
+    assert "Switched off: layer 1" in next(one.text for one in saved_svg(page).iter() if "data-caption" in one.attrib)
+    page.reload()
+    press(page, "Switch all on")
+    expect(page.locator('[data-drawn="output"]').last).to_have_text(before)
+    expect(alerts(page)).to_have_count(0)
+
+
+def test_two_labels_to_compare_come_with_a_link(shipped):
+    app = visit("Inside", task="thucnews-titles", model="cgga", label="sports", versus="finance")
+    assert not app.error and not app.warning
+    assert [box.value for box in app.main.selectbox[-2:]] == ["sports", "finance"]
+
+
+def test_a_phone_shows_the_answer_and_the_scores_without_scrolling_sideways(page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    open_at(page, "/Inside?model=cgga")
+    expect(readout(page).locator("b")).to_contain_text("positive")
+    for seen in (readout(page).locator("b"), page.locator('[data-drawn="contributions"]')):
+        place = seen.bounding_box()
+        assert place["x"] >= 0 and place["x"] + place["width"] <= 390
 
 
 def test_a_stage_opens_beside_the_picture_by_keyboard_and_by_touch(browser, site):
@@ -121,19 +194,33 @@ def test_a_stage_opens_beside_the_picture_by_keyboard_and_by_touch(browser, site
     page.context.close()
 
 
-def test_a_long_text_scrolls_beside_its_answer_and_is_saved_whole(page):
-    open_at(page, "/Inside?task=en-reviews&model=han")
-    page.get_by_role("textbox").fill("A <b>dull</b> film & \x08 more. " * 12 + "Finally wonderful")
-    expect(page.locator("[data-token]").first).to_have_text("A")
-    assert page.locator("[data-token]").count() < 60
-    page.locator(".tc-scroller").evaluate("(box) => box.scrollTo(0, 1e6)")
-    expect(page.locator("[data-token]").last).to_have_text("wonderful")
-    expect(page.locator('[data-drawn="output"]')).to_be_in_viewport(ratio=0.99)
+def saved_svg(page):
     with page.expect_download() as started:
         page.get_by_role("button", name="Save as SVG").click()
-    saved = ElementTree.fromstring(started.value.path().read_bytes())
+    return ElementTree.fromstring(started.value.path().read_bytes())
+
+
+def test_a_long_text_is_folded_by_sentence_and_saved_as_a_slide(page):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    open_at(page, "/Inside?task=en-reviews&model=han")
+    page.get_by_role("textbox").fill("A <i>dull</i> film & \x08 more. " * 20 + "It was finally and truly wonderful.")
+    lines = page.locator("[data-token]")
+    expect(lines).to_have_count(21)
+    lines.last.click(force=True)
+    expect(page.locator('[data-fold="open"]')).to_have_count(1)
+    page.locator(".tc-scroller").evaluate("(box) => box.scrollTo(0, 1e6)")
+    expect(lines.nth(-2)).to_have_text("wonderful")
+    expect(page.locator('[data-drawn="output"]').last).to_be_in_viewport(ratio=0.99)
+    saved = saved_svg(page)
     tokens = [one.text for one in saved.iter() if "data-token" in one.attrib]
-    assert len(tokens) > 60 and (tokens[0], tokens[-1]) == ("A", "wonderful") and "&" in tokens
+    assert (saved.get("width"), saved.get("height"), len(tokens)) == (
+        "1280",
+        "720",
+        27,
+    ) and "<i>dull</i> film &" in tokens[0]
+    page.wait_for_timeout(500)  # or it counts as a double click
+    page.locator('[data-token="20"]').click(force=True)
+    expect(page.locator('[data-fold="open"]')).to_have_count(0)
 
 
 def test_look_inside_from_the_svm_stays_with_the_svm(page):

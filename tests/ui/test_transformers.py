@@ -62,7 +62,7 @@ def test_a_head_is_enlarged_followed_and_switched_off(page):
 
     said = page.get_by_text(re.compile("^Heads switched off"))
     expect(said).to_have_text(re.compile(r"off: 0\..* \+0\.00"))
-    drawn = page.locator('[data-drawn="output"]')
+    drawn = page.locator('[data-drawn="output"]').last
     whole = drawn.text_content()
     press(page, "Switch this layer's heads off")
     expect(drawn).not_to_have_text(whole)

@@ -1,15 +1,16 @@
-"""An answer as an exact sum over the tokens, from one forward pass.
+"""An answer as an exact sum over the tokens, from one backward pass under the rules of relevance propagation."""
 
-Where a network ends in a weighted sum and a linear layer, each token has its own term in each logit. Every network
-gives those terms in its `Output`.
-"""
-
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import torch
+from torch import Tensor
 
-from textcls_core.models.base.network import Output
+from textcls_core.models.base.batch import Batch
+from textcls_core.models.base.probe import NO_PROBE, CannotFollow, Probe
+from textcls_core.models.relevance.rules import RelevanceRules
 from textcls_core.models.trained import TrainedModel
+from textcls_core.system.devices import running_on
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,50 @@ class Contributions:
 
     scores_N: np.ndarray
     bias: float
-    rival: int | None  # the likeliest other class. None in multi-label, where a label stands against its own absence
+    rival: int | None  # None in multi-label, where a label stands against its own absence
 
-    @classmethod
-    def of(cls, trained: TrainedModel, output: Output, target: int) -> "Contributions":
-        """`output` is that of one text, on the CPU."""
-        assert output.contributions_NC is not None and output.bias_BC is not None
-        classes = np.arange(len(trained.labels))
-        direction_C, rival = (classes == target) / trained.temperature, None
-        if not trained.thresholds:
-            rival = int(np.where(classes == target, -np.inf, output.logits_BC[0].numpy()).argmax())
-            direction_C[rival] = -1 / trained.temperature
-        return cls(output.contributions_NC.numpy() @ direction_C, float(output.bias_BC[0].numpy() @ direction_C), rival)
+
+class FollowedPass:
+    """One text's forward pass, from which an answer can be followed back.
+
+    Each token's vectors are multiplied by a presence of 1. The gradient of that presence is the token's contribution.
+    """
+
+    def __init__(self, trained: TrainedModel, batch: Batch, probe: Probe = NO_PROBE) -> None:
+        self.trained = trained
+        self.states: dict[str, list[Tensor]] = {}  # what the network records, with its gradients
+        with running_on(trained.device), torch.enable_grad():
+            self.presence_N = torch.ones(len(batch.words), device=trained.device, requires_grad=True)
+            self.batch = replace(batch, probe=replace(probe, presence_N=self.presence_N, states=self.states))
+            self.states["presence"] = [self.presence_N]
+            with RelevanceRules():
+                self.output = trained.network(self.batch, explain=probe.activations is not None)
+        if not self.output.logits_BC.requires_grad:
+            raise CannotFollow
+
+    def rival_of(self, target: int) -> int | None:
+        """The likeliest other class, unless a text can have several."""
+        if self.trained.thresholds:
+            return None
+        logits_C = self.output.logits_BC[0].detach().cpu().numpy()
+        return int(np.where(np.arange(len(logits_C)) == target, -np.inf, logits_C).argmax())
+
+    @torch.enable_grad()
+    def log_odds(self, target: int, rival: int | None) -> Tensor:
+        logits_C = self.output.logits_BC[0] / self.trained.temperature
+        return logits_C[target] if rival is None else logits_C[target] - logits_C[rival]
+
+    def contributions(self, target: int, rival: int | None = None) -> Contributions:
+        rival = self.rival_of(target) if rival is None else rival
+        with running_on(self.trained.device):
+            log_odds = self.log_odds(target, rival)
+            (gradient_N,) = torch.autograd.grad(log_odds, self.presence_N, retain_graph=True, materialize_grads=True)
+            return split(log_odds, gradient_N, rival)
+
+
+def split(log_odds: Tensor, gradient_N: Tensor, rival: int | None) -> Contributions:
+    """What no token adds is the bias."""
+    scores_N = gradient_N.cpu().double().numpy()
+    if not np.isfinite(scores_N).all():
+        raise CannotFollow
+    return Contributions(scores_N, log_odds.item() - float(scores_N.sum()), rival)

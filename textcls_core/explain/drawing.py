@@ -8,6 +8,7 @@ from textcls_core.explain.explanation import Explanation
 from textcls_core.explain.heatmap import UNREAD, Heatmap, LabelName, Translate, colour, number
 from textcls_core.system.messages import Message
 from textcls_core.system.templating import render
+from textcls_core.text.showing import as_shown
 
 Attributes = Mapping[str, object]
 
@@ -83,10 +84,11 @@ def _draw_tokens(canvas: _Canvas, heatmap: Heatmap) -> None:
     left = MARGIN + GUTTER if sentences else MARGIN
     x, end = float(WIDTH), explanation.tokens[0].start
     for token, score in zip(explanation.tokens, scores, strict=True):
-        gap = explanation.text[end : token.start]
+        word = as_shown(token.text)
+        gap = as_shown(explanation.text[end : token.start])
         skipped = re.sub(r"\s+", " ", gap)  # spaces, and anything else that the model passes over
         skipped_width = min(_width(skipped), WIDTH / 3) if gap else 0
-        width = min(_width(token.text), WIDTH / 2)
+        width = min(_width(word), WIDTH / 2)
         if token.start in sentences or "\n" in gap or x + skipped_width + width > WIDTH - MARGIN:
             x = left
             canvas.y += LINE
@@ -98,7 +100,7 @@ def _draw_tokens(canvas: _Canvas, heatmap: Heatmap) -> None:
             canvas.box(MARGIN, GUTTER - 14, sentence.score, top_sentence)
             canvas.text(MARGIN + 6, number(sentence.score, explanation.signed), SMALL)
         canvas.box(x, width, score, top)
-        canvas.text(x, token.text, attributes=_fitted(width))
+        canvas.text(x, word, attributes=_fitted(width))
         x, end = x + width, token.end
 
 

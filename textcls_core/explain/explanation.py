@@ -35,6 +35,18 @@ METHODS = {
 UNSIGNED = ("attention", "max-pooling")
 
 
+def addition(tokens: float, bias: float, label: str, rival: str | None) -> str:
+    return Message(
+        "The tokens add {tokens:+.2f} and the bias adds {bias:+.2f}. Their sum, {both:+.2f}, is the log-odds of "
+        "“{label}” against {rival}.",
+        tokens=tokens,
+        bias=bias,
+        both=tokens + bias,
+        label=label,
+        rival=Message("its absence") if rival is None else f"“{rival}”",
+    )
+
+
 @dataclass(frozen=True)
 class Sentence:
     text: str
@@ -90,17 +102,8 @@ class Explanation:
         """How the contributions add up, in a sentence. Empty for the other methods."""
         if self.bias is None:
             return ""
-        rival = Message("its absence") if self.rival is None else f"“{label_name(self.rival)}”"
-        total = sum(token.score for token in self.tokens)
-        return Message(
-            "The tokens add {tokens:+.2f} and the bias adds {bias:+.2f}. Their sum, {both:+.2f}, is the log-odds of "
-            "“{label}” against {rival}.",
-            tokens=total,
-            bias=self.bias,
-            both=total + self.bias,
-            label=label_name(self.explained),
-            rival=rival,
-        )
+        rival = None if self.rival is None else label_name(self.rival)
+        return addition(sum(token.score for token in self.tokens), self.bias, label_name(self.explained), rival)
 
     def key_sentences(self, count: int = 2) -> list[Sentence]:
         """The extract that the sentence scores select, in the text's order."""

@@ -13,7 +13,7 @@ from textcls_core.explain.explanation import METHOD_TITLES
 from textcls_core.explain.heatmap import LabelName
 from textcls_core.explain.instance import Instance
 from textcls_core.explain.methods import resolve_method, unit_scores
-from textcls_core.models.base.probe import Probe
+from textcls_core.models.base.probe import CannotFollow, Probe
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
@@ -126,7 +126,14 @@ def faithfulness(
     instance: Instance, methods: Sequence[str], report: ProgressCallback = silent, seed: int = 0
 ) -> Faithfulness:
     names = dict.fromkeys(resolve_method(instance.trained.spec, method) for method in methods)
-    return measure(instance, {name: unit_scores(instance, name, instance.predicted, report) for name in names}, seed)
+    scores = {}
+    for name in names:
+        try:
+            scores[name] = unit_scores(instance, name, instance.predicted, report)
+        except CannotFollow:
+            if len(names) == 1:  # beside other methods, it is left out
+                raise
+    return measure(instance, scores, seed)
 
 
 def _with_interval(values: Sequence[float]) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 """One text in front of one model, ready to have parts of it deleted, or their vectors scaled."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from textcls_core.explain.contributions import FollowedPass
 from textcls_core.models.answers import answers_for
 from textcls_core.models.base.network import Output
 from textcls_core.models.base.probe import NO_PROBE, Probe
@@ -23,21 +25,23 @@ _BATCHES_AT_ONCE = 5
 class Instance:
     """Its G units are its N tokens or, with `words`, those tokens grouped into jieba's words."""
 
-    def __init__(self, trained: TrainedModel, text: str, words: bool = False) -> None:
+    def __init__(self, trained: TrainedModel, text: str, words: bool = False, follow: Probe | None = None) -> None:
+        """With `follow`, relevance is followed under that probe, and the answer comes from the same pass."""
         self.trained, self.text = trained, text
         self.tokens = trained.read([text])
         self.batch = replace(trained.featuriser.encode(self.tokens), device=trained.device)
-        self.output = self.run() if self.tokens.lengths[0] else Output(torch.zeros(1, len(trained.labels)))
-        probabilities = trained.calibrated(self.output.logits_BC)
+        self._follow = follow or NO_PROBE
+        logits_BC = torch.zeros(1, len(trained.labels))
+        if self.tokens.lengths[0]:
+            logits_BC = (self.followed.output if follow else self.output).logits_BC.detach()
+        probabilities = trained.calibrated(logits_BC)
         self.answer = answers_for(trained, [text], self.tokens, self.batch, probabilities)[0].checked()
         self.predicted = trained.labels.index(self.answer.label)
 
         self.unit = np.arange(len(self.tokens.start))  # [N] each token's unit
         if words and trained.options.unit != "word":
             read, options = text[: self.tokens.end[-1]], trained.options
-            starts = tokenise(
-                [read], "word", len(self.unit), silent, (), options.segmenter, options.whole_numbers
-            ).start
+            starts = tokenise([read], "word", len(read), silent, (), options.segmenter, options.whole_numbers).start
             self.unit = np.unique(np.searchsorted(starts, self.tokens.start, "right"), return_inverse=True)[1]
         self.first = np.flatnonzero(np.diff(self.unit, prepend=-1))  # [G] each unit's first token
         self.starts: list[int] = self.tokens.start[self.first].tolist()  # [G] offsets into the text
@@ -45,6 +49,14 @@ class Instance:
 
     def __len__(self) -> int:
         return len(self.first)
+
+    @cached_property
+    def output(self) -> Output:
+        return self.run()
+
+    @cached_property
+    def followed(self) -> FollowedPass:
+        return FollowedPass(self.trained, self.batch, self._follow)
 
     def class_of(self, label: Any) -> int:
         """The index of a label, which may be given as text. None is the predicted one."""
@@ -59,9 +71,7 @@ class Instance:
     def run(self, probe: Probe = NO_PROBE) -> Output:
         """The result is on the CPU, where any thread may read it."""
         with running_on(self.trained.device):
-            output = self.trained.network(replace(self.batch, probe=probe), explain=True)
-            filled = {name: values for name, values in vars(output).items() if values is not None}
-            return Output(**{name: values.detach().cpu() for name, values in filled.items()})
+            return self.trained.network(replace(self.batch, probe=probe), explain=True).on_cpu()
 
     def by_unit(self, values_N: Any) -> np.ndarray:
         """[N, …] → [G, …], summed."""

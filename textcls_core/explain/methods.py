@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from textcls_core.explain.attribution import ATTRIBUTIONS, grouping_remark
-from textcls_core.explain.contributions import Contributions
 from textcls_core.explain.explanation import UNSIGNED, Explanation, Sentence, Token
 from textcls_core.explain.instance import Instance
+from textcls_core.models.base.probe import NO_PROBE, CannotFollow
 from textcls_core.models.base.spec import ModelSpec
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.errors import TextClsError
-from textcls_core.system.messages import Message
+from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import ProgressCallback, silent
 
 
@@ -25,11 +25,11 @@ def methods_for(spec: ModelSpec, multi_label: bool = False) -> list[str]:
 
 
 def resolve_method(spec: ModelSpec, method: str | None) -> str:
-    """`attention` stands for whatever the network itself can show."""
+    """`attention` stands for whatever the network itself can show. `contribution` can always be tried."""
     offered = methods_for(spec)
     if method is None or (method == "attention" and spec.evidence):
         return offered[0]
-    if method not in offered:
+    if method not in (*offered, "contribution"):
         raise TextClsError(
             Message(
                 "{name} has no method {method!r}. Choose from: {names}.",
@@ -45,7 +45,7 @@ def unit_scores(instance: Instance, method: str, target: int, report: ProgressCa
     if method in ATTRIBUTIONS:
         return ATTRIBUTIONS[method](instance, target, report)
     if method == "contribution":
-        return instance.by_unit(Contributions.of(instance.trained, instance.output, target).scores_N)
+        return instance.by_unit(instance.followed.contributions(target).scores_N)
     if instance.output.tokens_N is None:
         raise TextClsError(
             Message(
@@ -60,29 +60,49 @@ def explain(
     trained: TrainedModel, text: str, method: str | None, label: Any, words: bool, report: ProgressCallback
 ) -> Explanation:
     method = resolve_method(trained.spec, method or methods_for(trained.spec, bool(trained.thresholds))[0])
+    remark = ""
+    if method == "contribution":
+        try:
+            return _by_contribution(Instance(trained, text, words, follow=NO_PROBE), label)
+        except CannotFollow as error:
+            method = "occlusion"
+            remark = error.with_occlusion
     instance = Instance(trained, text, words)
     target = instance.class_of(label)
     scores = unit_scores(instance, method, target, report)
+    remarks = [one for one in (remark, _remark(instance, method, scores)) if one]
+    return replace(_explanation(instance, method, target, scores), remark=joined(remarks) if remarks else "")
+
+
+def _by_contribution(instance: Instance, label: Any) -> Explanation:
+    target = instance.class_of(label)
+    parts = instance.followed.contributions(target)
+    found = _explanation(instance, "contribution", target, instance.by_unit(parts.scores_N))
+    return replace(found, bias=parts.bias, rival=None if parts.rival is None else instance.trained.labels[parts.rival])
+
+
+def _explanation(instance: Instance, method: str, target: int, scores: np.ndarray) -> Explanation:
     answer, own = instance.answer, method == "attention"
-    found = Explanation(
-        *(text, answer.label, answer.probabilities, method, trained.labels[target]),
-        *(_tokens(instance, scores, own), _sentences(instance, scores, own), answer.warnings),
-        remark=_remark(instance, method, scores),
+    return Explanation(
+        text=instance.text,
+        label=answer.label,
+        probabilities=answer.probabilities,
+        method=method,
+        explained=instance.trained.labels[target],
+        tokens=_tokens(instance, scores, own),
+        sentences=_sentences(instance, scores, own),
+        warnings=answer.warnings,
         labels=answer.labels,
         unsure=answer.unsure,
     )
-    if method != "contribution":
-        return found
-    parts = Contributions.of(trained, instance.output, target)
-    return replace(found, bias=parts.bias, rival=None if parts.rival is None else trained.labels[parts.rival])
 
 
 def _tokens(instance: Instance, scores: np.ndarray, own: bool) -> list[Token]:
-    output, count = instance.output, len(instance)
     known = (instance.by_unit(instance.batch.known.astype(np.int64)) > 0).tolist()
+    output = instance.output if own else None
     heads, in_sentence, gates = (
-        instance.by_unit(values).tolist() if own and values is not None else [None] * count
-        for values in (output.heads_NA, output.in_sentence_N, output.gates_N)
+        [None] * len(instance) if values is None else instance.by_unit(values).tolist()
+        for values in ((output.heads_NA, output.in_sentence_N, output.gates_N) if output else (None, None, None))
     )
     return [
         Token(instance.text[start:end], start, end, score, known[i], tuple(heads[i] or ()), in_sentence[i], gates[i])
@@ -107,6 +127,4 @@ def _sentences(instance: Instance, scores: np.ndarray, own: bool) -> list[Senten
 def _remark(instance: Instance, method: str, scores: np.ndarray) -> str:
     if method == "attention":
         return instance.trained.network.attention_remark(float(scores.sum()))
-    if method == "contribution":
-        return instance.trained.network.contribution_remark()
     return grouping_remark(method, len(instance))

@@ -153,7 +153,7 @@ def _plain_stops(text: str) -> str:
     return _NO_ABBREVIATION.sub(r"\1!", text)
 
 
-def _sentence_numbers(text: str, starts: Sequence[int]) -> list[int]:
+def sentence_numbers(text: str, starts: Sequence[int]) -> list[int]:
     """Number each token's sentence. An overlong sentence is broken after a comma, if it has one near the limit."""
     found = sentencex.get_sentence_boundaries("zh" if HAN_CHARACTER.search(text) else "en", _plain_stops(text))
     ends = np.searchsorted(starts, [sentence["end_index"] for sentence in found]).tolist()
@@ -197,5 +197,5 @@ def tokenise(
         form.extend([forms.setdefault(text[left:right], len(forms)) for left, right in spans])
         start.extend([places[one] for one in starts] if places else starts)
         end.extend([places[one] for one in ends] if places else ends)
-        sentence.extend(_sentence_numbers(text[: ends[-1]], starts) if unit == "word" else [0] * len(spans))
+        sentence.extend(sentence_numbers(text[: ends[-1]], starts) if unit == "word" else [0] * len(spans))
     return Tokens(list(forms), np.array(form), np.array(start), np.array(end), np.array(sentence), lengths, cut_short)

@@ -1,16 +1,19 @@
 """The picture of a network, and beside it the stage that was clicked."""
 
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.explain.picture import MOST_CELLS, Picture, ribbon_stage
+from textcls_core.data.splits import text_hash
+from textcls_core.explain.passages import Passage
+from textcls_core.explain.picture import CONTRIBUTIONS, MOST_CELLS, OCCLUSION, Picture, View
 from textcls_core.explain.stages import Trace
 from textcls_core.models.base.stages import Stage
-from textcls_ui.charts import palette
+from textcls_core.models.trained import TrainedModel
+from textcls_ui.charts import matrices, palette, plots
 from textcls_ui.inside import heads
 from textcls_ui.inside.details import DETAILS
 from textcls_ui.inside.wording import picture_words
@@ -26,55 +29,112 @@ _COLOURS = {
     "positive": palette.POSITIVE,
     "negative": palette.NEGATIVE,
 }
+_ROWS_OF_VECTORS = 24  # in a stage's closer look
 
 
-def show(checkpoint: Checkpoint, text: str) -> None:
-    trained = resources.trained(checkpoint)
+def show(checkpoint: Checkpoint, text: str, trained: TrainedModel | None = None) -> None:
+    """`trained` is for a model that is not stored."""
+    trained = trained or resources.trained(checkpoint)
     if not trained.spec.can("stages"):
         html.made_by(checkpoint)
         st.info(t("This model has no stages to show. Choose another in the box above."))
         return
-    off = heads.switched_off(checkpoint)
-    key = ("trace", resources.identity(checkpoint), text, off, language())
+    (shown,) = widgets.chosen(t("View"), "view", {"evidence": t("Evidence"), "vectors": t("Vectors")}, ["evidence"])
+    off = heads.switched_off(checkpoint, trained)
+    view = View(shown == "vectors", _versus(checkpoint), _opened_passage(text), off)
+    key = ("picture", resources.identity(checkpoint), text, view, language())
+    name = label_namer(checkpoint.card.corpus)
+    picture = resources.cached(
+        key, lambda _: Picture(trained, text, view, translator(), name).as_json(), resources.TRACES
+    )
 
-    def traced(_: object) -> tuple[Trace, dict[str, object]]:
-        trace = Trace(trained, text, off)
-        return trace, Picture(trace, translator(), label_namer(checkpoint.card.corpus)).as_json()
-
-    trace, picture = resources.cached(key, traced, resources.TRACES)
-    stages = trace.stages | {(ribbons := ribbon_stage(trace)).name: ribbons}
-    opened = widgets.chosen(t("Stage"), "stage", {name: core(stage.title) for name, stage in stages.items()}, [])
+    notices.warn(picture["warnings"])
+    heads.say_which_are_off(checkpoint, trained, text)
+    headings = [picture["scores"], *(stage for column in picture["columns"] for stage in column), picture["answer"]]
+    opened = widgets.chosen(t("Stage"), "stage", {stage["name"]: stage["title"] for stage in headings}, [])
     with st.container(horizontal=True):
         with st.container():
-            _picture(checkpoint, picture, sha256(ascii(key).encode()).hexdigest(), opened[0] if opened else "")
+            clicked = {"stage": "".join(opened), "view": shown, "passage": view.opened and list(view.opened)}
+            _picture(checkpoint, text, picture, sha256(ascii(key).encode()).hexdigest(), clicked, off)
         if opened:
+            of_text = ("trace", resources.identity(checkpoint), text, off)
+            trace = resources.cached(of_text, lambda _: Trace(trained, text, off), resources.TRACES)
+            scores = OCCLUSION if picture["answer"]["bias"] is None else CONTRIBUTIONS
             with st.container(border=True, width=390, height=580, key="panel"):
-                _panel(checkpoint, trace, stages[opened[0]])
-    notices.warn(trace.instance.answer.warnings)
+                _panel(checkpoint, trace, trace.stages.get(opened[0], scores))
     html.made_by(checkpoint, t("heads switched off: {count}", count=len(off)) if off else "")
-    st.caption(
-        t(
-            "Each strip is a vector: green cells are positive numbers, and pink ones negative. A long vector is drawn "
-            "from {count} of its numbers. Violet is attention. Orange ribbons are for the answer, and blue ones "
-            "against it.",
-            count=MOST_CELLS,
+    st.caption(_legend(picture["view"]))
+
+
+def _legend(view: str) -> str:
+    if view == "evidence":
+        return t(
+            "Evidence is a part of the answer's log-odds. Orange is for the answer, and blue is against it. A dot's "
+            "area is its share of its column's evidence, and only the strongest links are drawn. Each layer's bias "
+            "also adds evidence, so the columns do not all hold the same total."
         )
+    return t(
+        "Each strip is a vector: green cells are positive numbers, and pink ones negative. A long vector is drawn "
+        "from {count} of its numbers, and a folded line shows the mean of its vectors. Violet is attention.",
+        count=MOST_CELLS,
     )
 
 
-def _picture(checkpoint: Checkpoint, picture: dict[str, object], identity: str, opened: str) -> None:
+def _versus(checkpoint: Checkpoint) -> tuple[int | None, int | None]:
+    """The label to explain, and the one to set against it. None leaves it to the model's answer."""
+    labels, name = checkpoint.header.labels, label_namer(checkpoint.card.corpus)
+    if len(labels) < 3 and not checkpoint.header.thresholds:
+        return None, None
+    titles = {str(label): name(label) for label in labels}
+    looks: dict[str, Any] = {"label_visibility": "collapsed", "width": 230}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(t("Why"), width="content")
+        label = widgets.select_or_none(t("Explain the label"), "label", titles, placeholder=t("the answer"), **looks)
+        rival = None
+        if not checkpoint.header.thresholds:
+            st.markdown(t("and not"), width="content")
+            others = {one: title for one, title in titles.items() if one != label}
+            hint = t("the likeliest other label")
+            rival = widgets.select_or_none(t("Against the label"), "versus", others, placeholder=hint, **looks)
+    numbers: dict[str | None, int] = {one: number for number, one in enumerate(titles)}
+    return numbers.get(label), numbers.get(rival)
+
+
+def _opened_passage(text: str) -> Passage | None:
+    """A passage stays open only for the text in which it was opened."""
+    match choices.get("passage"):
+        case [of_text, first, end] if of_text == str(text_hash(text)) and first.isdecimal() and end.isdecimal():
+            return Passage(int(first), int(end))
+    return None
+
+
+def _picture(
+    checkpoint: Checkpoint, text: str, picture: dict[str, Any], identity: str, clicked: dict[str, Any], off: heads.Off
+) -> None:
+    clicked = clicked | {"heads": heads.ids(off)}
+
+    def store(new: dict[str, Any]) -> None:
+        for name in ("stage", "view"):
+            if new[name] != clicked[name]:
+                choices.remember(name, str(new[name]))
+        if new["passage"] != clicked["passage"]:
+            choices.remember("passage", str(text_hash(text)), *map(str, new["passage"] or []))
+        if new["heads"] != clicked["heads"]:
+            heads.switch_off(checkpoint, new["heads"])
+
+    title = f"{pickers.model_title(checkpoint)} ({checkpoint.name})"
     data = {
         "html": html.part("picture"),
         "id": identity,
         "picture": picture,
-        "opened": opened,
+        "choices": clicked,
         "colours": _COLOURS,
         "words": picture_words(),
-        "title": f"{pickers.model_title(checkpoint)} ({checkpoint.name})",
+        "title": f"{title} · {heads.sentence(off)}" if off else title,
         "file": f"inside-{pickers.short_name(checkpoint)}",
     }
-    key = choices.widget_key("stage", opened, partial(choices.remember, "stage"), read=lambda state: state["stage"])
-    scripts.mount(_SCRIPT, key, data, {"stage": opened})
+    key = choices.widget_key("picture", clicked, store, read=lambda state: state["choices"])
+    scripts.mount(_SCRIPT, key, data, {"choices": clicked})
 
 
 def _panel(checkpoint: Checkpoint, trace: Trace, stage: Stage) -> None:
@@ -95,3 +155,8 @@ def _panel(checkpoint: Checkpoint, trace: Trace, stage: Stage) -> None:
     if stage.detail:
         with notices.guarded():
             DETAILS[stage.detail](checkpoint, trace)
+    if stage.values.shape[1] > 2 and stage.rows:
+        first = widgets.slider(t("From row"), "from:vectors", 1, max(1, len(stage.rows) - _ROWS_OF_VECTORS + 1), 1) - 1
+        rows, title = slice(first, first + _ROWS_OF_VECTORS), t("The vectors of this stage")
+        st.markdown(f"**{title}**")
+        plots.show(matrices.activations(stage.values[rows], [core(row) for row in stage.rows[rows]]), title)

@@ -47,7 +47,7 @@ def _gate(checkpoint: Checkpoint, trace: Trace) -> None:
 
 
 def _heatmap(checkpoint: Checkpoint, trace: Trace, method: str | None = None) -> None:
-    if not heads.switched_off(checkpoint):  # a heatmap is of the whole model
+    if not heads.switched_off(checkpoint, trace.trained):  # a heatmap is of the whole model
         html.heatmap(checkpoint, results.explained(checkpoint, trace.text, method), heads=True, gates=False)
 
 

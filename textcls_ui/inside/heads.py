@@ -1,7 +1,7 @@
 """Every head of a transformer as a small picture, and switching heads off. heads.js draws them."""
 
 import base64
-import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -10,28 +10,79 @@ import streamlit as st
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.heads import Heads
 from textcls_core.explain.stages import Trace
+from textcls_core.models.answers import classify
+from textcls_core.models.trained import TrainedModel
 from textcls_ui.shell import choices, resources, scripts, widgets
-from textcls_ui.shell.translations import t
+from textcls_ui.shell.translations import inert, label_namer, t
 
 _POSITIONS = 40  # drawn at once
 
+Off = tuple[tuple[int, int], ...]  # each a layer and a head, counted from 0
 
-def _chosen(checkpoint: Checkpoint) -> list[str]:
-    """The head that is enlarged, and then those that are switched off."""
-    return [head for head in choices.get(f"heads:{checkpoint.name}") if re.fullmatch(r"\d{1,3}\.\d{1,3}", head)] or [
-        "0.0"
+
+def _choice(checkpoint: Checkpoint) -> str:
+    """Its one value lists the heads that are switched off, so that all of them fit in a link."""
+    return f"heads:{checkpoint.name}"
+
+
+def ids(off: Off) -> list[str]:
+    return [f"{layer}.{head}" for layer, head in off]
+
+
+def switched_off(checkpoint: Checkpoint, trained: TrainedModel) -> Off:
+    """A link may name any heads. Those that the model does not have are left out."""
+    layers, count = trained.network.attention_heads
+    named = set(" ".join(choices.get(_choice(checkpoint))).split())
+    off = tuple((layer, head) for layer in range(layers) for head in range(count) if f"{layer}.{head}" in named)
+    choices.mark_shown(_choice(checkpoint), [" ".join(ids(off))] if off else [])
+    return off
+
+
+def switch_off(checkpoint: Checkpoint, heads: Iterable[object]) -> None:
+    """All the others are switched on."""
+    choices.remember(_choice(checkpoint), " ".join(map(str, heads)))
+
+
+def sentence(off: Off) -> str:
+    layers = [
+        t(
+            "layer {layer}, head {heads}",
+            layer=layer + 1,
+            heads=t(", ").join(str(h + 1) for one, h in off if one == layer),
+        )
+        for layer in dict.fromkeys(layer for layer, _ in off)
     ]
+    return t("Switched off: {heads}.", heads=t("; ").join(layers))
 
 
-def switched_off(checkpoint: Checkpoint) -> tuple[tuple[int, int], ...]:
-    return tuple((int(layer), int(head)) for layer, head in (one.split(".") for one in _chosen(checkpoint)[1:]))
+def say_which_are_off(checkpoint: Checkpoint, trained: TrainedModel, text: str) -> None:
+    if not (off := switched_off(checkpoint, trained)):
+        return
+    key = ("whole answer", resources.identity(checkpoint), text)
+    answer = resources.cached(key, lambda _: classify(trained, [text])[0], resources.TRACES)
+    whole = t(
+        "With all heads on, the answer is “{label}”, {probability:.1%}.",
+        label=label_namer(checkpoint.card.corpus)(answer.label),
+        probability=answer.probabilities[answer.label],
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(inert(f"{sentence(off)} {whole}"), icon=":material/power_off:")
+        st.button(t("Switch all on"), on_click=switch_off, args=(checkpoint, []))
 
 
 def show(checkpoint: Checkpoint, trace: Trace) -> None:
     names = trace.stages["self_attention"].rows
     first = widgets.slider(t("From token"), "from:heads", 1, max(1, len(names) - _POSITIONS + 1), 1) - 1
-    part, name = slice(first, first + _POSITIONS), f"heads:{checkpoint.name}"
-    chosen, off = _chosen(checkpoint), switched_off(checkpoint)
+    part, off = slice(first, first + _POSITIONS), switched_off(checkpoint, trace.trained)
+    opened = trace.stages.get(choices.first("stage"))
+    layer = opened.layer or 0 if opened else 0
+    enlarged = f"head:{checkpoint.name}:{layer}"  # each layer's stage opens on one of its own heads
+    chosen = [choices.first(enlarged, f"{layer}.0"), *ids(off)]
+
+    def store(picked: list[object]) -> None:
+        choices.remember(enlarged, str(picked[0]))
+        switch_off(checkpoint, picked[1:])
+
     key = ("heads", resources.identity(checkpoint), trace.text, off, first)
     heads = resources.cached(key, lambda _: Heads.of(trace.instance, off, part), resources.TRACES)
     st.markdown(
@@ -58,9 +109,7 @@ def show(checkpoint: Checkpoint, trace: Trace) -> None:
             "allOn": t("Switch all on"),
         },
     }
-    widget = choices.widget_key(
-        name, chosen, lambda picked: choices.remember(name, *map(str, picked)), read=lambda state: state["chosen"]
-    )
+    widget = choices.widget_key(_choice(checkpoint), chosen, store, read=lambda state: state["chosen"])
     scripts.mount(Path(__file__).with_name("heads.js"), widget, data, {"chosen": chosen})
     st.caption(
         t(

@@ -24,13 +24,14 @@ VIEWS: dict[str, Callable[[Asked], Facts]] = {
     "repeats": views_of_training.repeats,
     "svm": views_of_training.svm,
     "heads": views_of_training.heads,
+    "evidence": views_of_training.evidence,
     "compare": views_of_results.compare,
     "confusion": views_of_results.confusion,
     "behaviour": views_of_results.behaviour,
     "study": views_of_results.study,
     "today": views_of_results.today,
 }
-_WIDE, _ACROSS = ("picture", "study", "confusion"), 3
+_WIDE, _ACROSS = ("picture", "evidence", "study", "confusion"), 3
 
 
 def draw(views: Sequence[Link]) -> list[Facts]:

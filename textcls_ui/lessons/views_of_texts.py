@@ -3,11 +3,14 @@
 import pandas as pd
 import streamlit as st
 
+from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.course.picture_facts import picture_facts
 from textcls_core.course.pretrained_results import result_of
 from textcls_core.explain import details
 from textcls_core.explain.faithfulness import SHARES
 from textcls_core.explain.stages import Trace
 from textcls_core.models.families.classic.stages import term_table
+from textcls_core.models.trained import TrainedModel
 from textcls_core.text.tokens import tokenise
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import METHOD_COLOURS
@@ -16,7 +19,7 @@ from textcls_ui.lessons.asked import Asked, Facts
 from textcls_ui.parts import html, results
 from textcls_ui.parts.measures import method_title
 from textcls_ui.shell import resources
-from textcls_ui.shell.translations import core, inert, label_namer, t
+from textcls_ui.shell.translations import core, inert, label_namer, language, t, translator
 
 _NEIGHBOURS = 8
 
@@ -116,8 +119,20 @@ def faithful(asked: Asked) -> Facts:
 
 
 def picture(asked: Asked) -> Facts:
-    board.show(asked.checkpoint(), asked.text)
-    return {}
+    checkpoint = asked.checkpoint()
+    return picture_with_facts(checkpoint, resources.trained(checkpoint), asked.text)
+
+
+def picture_with_facts(checkpoint: Checkpoint, trained: TrainedModel, text: str) -> Facts:
+    """The facts are those of the picture as it first appears, whatever has been clicked in it since."""
+    board.show(checkpoint, text, trained)
+    if not trained.spec.can("stages"):
+        return {}
+    key, name = (
+        ("lesson picture", resources.identity(checkpoint), text, language()),
+        label_namer(checkpoint.card.corpus),
+    )
+    return resources.cached(key, lambda _: picture_facts(trained, text, translator(), name))
 
 
 def classes(asked: Asked) -> Facts:

@@ -18,6 +18,7 @@ from textcls_core.experiments.job import Job
 from textcls_core.explain.stages import Trace
 from textcls_ui.inside import heads as head_pictures
 from textcls_ui.lessons.asked import Asked, Facts
+from textcls_ui.lessons.views_of_texts import picture_with_facts
 from textcls_ui.parts import html
 from textcls_ui.playground import board, knobs, pictures
 from textcls_ui.shell import resources
@@ -111,9 +112,19 @@ def svm(asked: Asked) -> Facts:
     return facts
 
 
-def heads(asked: Asked) -> Facts:
+def _small_transformer(asked: Asked) -> tuple[Checkpoint, TextClassifier, str]:
+    """With the first validation text of its toy task."""
     model, text = _trained(asked, "transformer"), _toy(asked).validation["text"][0]
-    checkpoint = Checkpoint(asked["task"], Path("lesson", asked["task"]), model.header_, model.card_)
+    return Checkpoint(asked["task"], Path("lesson", asked["task"]), model.header_, model.card_), model, text
+
+
+def evidence(asked: Asked) -> Facts:
+    checkpoint, model, text = _small_transformer(asked)
+    return picture_with_facts(checkpoint, model.trained_, text)
+
+
+def heads(asked: Asked) -> Facts:
+    checkpoint, model, text = _small_transformer(asked)
     html.quote(text)
-    head_pictures.show(checkpoint, Trace(model.trained_, text, head_pictures.switched_off(checkpoint)))
+    head_pictures.show(checkpoint, Trace(model.trained_, text, head_pictures.switched_off(checkpoint, model.trained_)))
     return {"layers": str(model.header_.options["layers"]), "heads": str(model.header_.options["heads"])}

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from textcls_core.models.backbones.backbone import Backbone
-from textcls_core.models.backbones.loading import shared_model
+from textcls_core.models.backbones.loading import LOADING, own_attention, shared_model
 from textcls_core.models.backbones.word_pieces import Pieces
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.layers.self_attention import SelfAttentionPass
@@ -21,17 +21,13 @@ LORA_ALPHA = 16  # whatever the rank, so that one learning rate suits them all
 @dataclass(frozen=True)
 class Encoded:
     vectors_BD: Tensor  # the mean of each text's states
-    states_BPD: Tensor
-    pieces: Pieces
     tokens_N: Tensor | None  # attention rollout, if it was asked for
 
-    def split_mean(self, values_BPC: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The mean of some values over the pieces, as [N, C] the tokens' terms and [B, C] those of [CLS] and [SEP]."""
-        mask_BP, owners = self.pieces.mask_BP, self.pieces.owners
-        terms_BPC = values_BPC.detach().float().cpu().numpy() * (mask_BP / mask_BP.sum(1, keepdims=True))[..., None]
-        is_mark_BP = (owners.getnnz(axis=1) == 0).reshape(mask_BP.shape)
-        of_tokens_NC = owners.T @ terms_BPC.reshape(mask_BP.size, -1)
-        return batch.tensor(of_tokens_NC), batch.tensor((terms_BPC * is_mark_BP[..., None]).sum(1))
+
+def layer_of(name: str) -> int | None:
+    """The layer that a part of a backbone is in, by the part's name."""
+    found = re.search(r"\.layer\.(\d+)\.", name)
+    return int(found[1]) if found else None
 
 
 class Encoder:
@@ -47,6 +43,11 @@ class Encoder:
         views = {id(weight): nn.Parameter(weight.data, requires_grad=False) for weight in shared.parameters()}
         self.model: Any = copy.deepcopy(shared, views)  # the second argument gives the copies to use
         self.pretrained = dict(self.model.named_parameters())
+        watch_layers(self.model)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        own_attention()  # a pickle names it, and a new process has not registered it yet
+        vars(self).update(state)
 
     @property
     def width(self) -> int:
@@ -56,8 +57,8 @@ class Encoder:
         """Whether a part is in one of the top `layers`. With 0 every part is, and so in ALBERT, which has one layer."""
         if not layers or self.model.config.model_type == "albert":
             return True
-        found = re.search(r"\.layer\.(\d+)\.", name)
-        return found is not None and int(found[1]) >= self.model.config.num_hidden_layers - layers
+        layer = layer_of(name)
+        return layer is not None and layer >= self.model.config.num_hidden_layers - layers
 
     def add_lora(self, rank: int, layers: int = 0) -> None:
         """Beside each linear layer W, learn a thin B·A. B starts at zero, so at first nothing changes."""
@@ -95,17 +96,31 @@ class Encoder:
         # Stage: self_attention
         # The backbone adds the positions, and runs its layers. Each of them calls `attention.attend`.
         states_BPD = self.model(inputs_embeds=vectors_BPE, attention_pass=attention).last_hidden_state
-        batch.probe.record("states", states_BPD)
 
         # Stage: mean
         vectors_BD = (states_BPD * mask_BP[..., None]).sum(1) / mask_BP.sum(1, keepdim=True)  # p = mean over t of H_t
+        batch.probe.record("mean", vectors_BD)
 
         tokens_N = by_token(attention.rollout(), batch, pieces) if explain else None
-        return Encoded(vectors_BD, states_BPD, pieces, tokens_N)
+        return Encoded(vectors_BD, tokens_N)
+
+
+def _record_layer(layer: nn.Module, arguments: Any, keywords: dict[str, Any], states_BPD: Tensor) -> None:
+    keywords["attention_pass"].probe.record("layers", states_BPD)
+
+
+def watch_layers(model: Any) -> None:
+    """Let a probe record the states after each layer. With transformers' own hooks, the model could not be copied."""
+    with LOADING:
+        if not hasattr(model, "is_watched"):
+            for layer in model.modules():
+                if isinstance(layer, model.can_record_outputs["hidden_states"]):
+                    layer.register_forward_hook(_record_layer, with_kwargs=True)
+            model.is_watched = True
 
 
 def scaled_by_presence(vectors_BPE: Tensor, batch: Batch, pieces: Pieces) -> Tensor:
-    """Under the probe of integrated gradients, a piece fades with its token."""
+    """Under a probe, a piece fades with its token."""
     if batch.probe.presence_N is None:
         return vectors_BPE
     owners = pieces.owners.tocoo()

@@ -135,7 +135,7 @@ class Batch:
         return self.tensor(ids_BT)
 
     def scaled_by_presence(self, vectors: Tensor, bigrams: bool = False) -> Tensor:
-        """[N, E] or [B, T, E] token vectors. They change only under the probe of integrated gradients."""
+        """[N, E] or [B, T, E] token vectors. They are scaled only under a probe, whose gradients then reach them."""
         presence = self.probe.presence_N
         if presence is None:
             return vectors

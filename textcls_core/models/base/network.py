@@ -48,8 +48,9 @@ class Output:
     in_sentence_N: Tensor | None = None  # each word's share of its sentence's attention
     gates_N: Tensor | None = None
     sentences_S: Tensor | None = None
-    contributions_NC: Tensor | None = None  # what each token adds to each logit
-    bias_BC: Tensor | None = None  # what belongs to no token. With a text's contributions, it adds up to the logits
+
+    def on_cpu(self) -> "Output":
+        return Output(**{name: values.detach().cpu() for name, values in vars(self).items() if values is not None})
 
 
 class WordVectors(Protocol):
@@ -102,16 +103,14 @@ class Network(nn.Module):
         self(replace(batch, probe=Probe(activations=activations)))
         return activations["document"][-1].numpy()
 
+    @property
+    def attention_heads(self) -> tuple[int, int]:
+        """Its layers of self-attention, and the heads in each, that a probe can switch off."""
+        return 0, 0
+
     def attention_remark(self, total: float) -> str:
         """What a reader should know of the attention, given the total weight of the text's tokens."""
         return ""
-
-    def contribution_remark(self) -> str:
-        """What a reader should know of the contributions."""
-        return Message(
-            "A token's state has also read its neighbours, so a score belongs to a place in the text and not to one "
-            "word alone."
-        )
 
     def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
         """The parameters, in groups, each with its multiple of the learning rate."""

@@ -31,7 +31,7 @@ Capability = Literal[
     "attention",  # it gives each token a weight
     "uniform attention",  # a probe can make those weights equal
     "sentences",  # it gives each sentence a weight
-    "contributions",  # its logits are a sum over the tokens
+    "contributions",  # relevance can be followed from its answer back to the tokens
     "gradients",  # a probe can scale its token vectors
     "document vector",  # it turns a text into one vector
     "stages",  # Inside can show it

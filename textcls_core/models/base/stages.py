@@ -17,6 +17,7 @@ from textcls_core.models.base.featuriser import Featuriser
 from textcls_core.models.base.network import Output
 from textcls_core.models.base.wiring import Wiring
 from textcls_core.system.messages import Message
+from textcls_core.text.showing import as_shown
 from textcls_core.text.tokens import Tokens
 
 _LOOKED_AT = 24  # positions that the picture joins to one position
@@ -36,18 +37,38 @@ class Stage:
     rows: list[str] = field(default_factory=list)  # what each row of `values` stands for
     values: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))  # [rows, numbers]
     wiring: Wiring = field(default_factory=Wiring)
+    states: tuple[Tensor, ...] = ()  # the tensors in which its rows hold their evidence, if relevance is followed
+    row_axis: int = 0  # along which those have their rows. Axes of length 1 before it do not count
+    layer: int | None = None  # if it is a layer of self-attention, which one, from 0
+
+    @property
+    def kind(self) -> str:
+        """A stage that a network has several times is named `KIND`, `KIND-2`, `KIND-3` and so on."""
+        return self.name.partition("-")[0]
+
+    def numbered(self, number: int, title: str) -> "Stage":
+        return replace(self, name=self.name if number == 1 else f"{self.name}-{number}", title=title)
+
+    def holding(self, *states: Tensor, row_axis: int = 0) -> "Stage":
+        """Say where its rows hold their evidence, if that is not in the tensors that it shows."""
+        return replace(self, states=tuple(one for one in states if one.requires_grad), row_axis=row_axis)
 
     def showing(
         self,
         layers: Iterable[nn.Module | None],
         rows: Sequence[str],
-        values: Tensor | np.ndarray,
+        values: Tensor | np.ndarray | list[Tensor],
         wiring: Wiring | None = None,
     ) -> "Stage":
-        """`layers` hold its parameters. None stands for a layer that this model of the family leaves out."""
+        """`layers` hold its parameters. None stands for a layer that this model of the family leaves out.
+
+        `values` has the rows, and then the numbers of each. A list of tensors is shown side by side.
+        """
         count = sum(parameter.numel() for layer in layers if layer is not None for parameter in layer.parameters())
-        numbers = torch.as_tensor(values).cpu().numpy()
-        return replace(self, parameters=count, rows=list(rows), values=numbers, wiring=wiring or Wiring())
+        parts = values if isinstance(values, list) else [torch.as_tensor(values)]
+        numbers = torch.cat([part.detach().cpu().flatten(0, -2) for part in parts], dim=1).numpy()
+        shown = replace(self, parameters=count, rows=list(rows), values=numbers, wiring=wiring or Wiring())
+        return shown.holding(*parts)
 
 
 Columns = list[list[Stage]]  # in order; the stages of one column run side by side
@@ -83,7 +104,7 @@ SELF_ATTENTION = Stage(
     Message("Self-attention"),
     r"\mathrm{head}(H) = \mathrm{softmax}\!\left(\frac{Q K^\top}{\sqrt d}\right) V",
     Message(
-        "In each layer, each head lets every token look at all the tokens and gather from them. A small network "
+        "In self-attention, each head lets every token look at all the tokens and gather from them. A small network "
         "then works on each position alone."
     ),
     detail="self_attention",
@@ -91,10 +112,6 @@ SELF_ATTENTION = Stage(
 ROLLOUT = Message(
     "This is attention rollout: the share of each token that the layers' attention carries up to the top, with the "
     "heads averaged."
-)
-SPREAD = Message(
-    "Self-attention copies what it finds to every position, so these scores are often much alike. Occlusion says more "
-    "about single words."
 )
 OUTPUT = Stage(
     "output",
@@ -118,23 +135,33 @@ class ForwardPass:
     batch: Batch
     output: Output
     activations: dict[str, list[Tensor]]  # for each name, one tensor for each time it was recorded
+    recorded: dict[str, list[Tensor]]  # the same for `Stage.showing`: with their gradients, if relevance is followed
     probabilities: dict[Any, float]
 
     @cached_property
     def words(self) -> list[str]:
         """Each token as it was typed."""
-        return [self.text[start:end] for start, end in zip(self.tokens.start, self.tokens.end, strict=True)]
+        return [as_shown(self.text[start:end]) for start, end in zip(self.tokens.start, self.tokens.end, strict=True)]
 
     def last(self, name: str) -> Tensor:
         """[rows, numbers] what was last recorded under this name: of stacked layers, the top one's output."""
         return self.activations[name][-1].flatten(0, -2)
 
-    def self_attention(self) -> Wiring:
-        """Where each position looks most, as the mean over all layers and heads."""
-        weights_TT = torch.cat(self.activations["self_attention"]).mean(dim=0)
-        strongest = weights_TT.topk(min(_LOOKED_AT, len(weights_TT)))
-        kept_TT = torch.zeros_like(weights_TT).scatter(1, strongest.indices, strongest.values)
-        return Wiring(weights=sparse.csr_array(kept_TT.numpy()))
+    def state(self, name: str) -> Tensor:
+        """The same for `Stage.showing`, in the shape in which it was recorded."""
+        return self.recorded[name][-1]
+
+    def attention_layers(self, rows: Sequence[str], places: np.ndarray | None = None) -> list[Stage]:
+        """A stage for each layer of self-attention, wired to where each position looks most, as a mean of the heads."""
+        stages = []
+        for layer, states in enumerate(self.recorded["layers"]):
+            weights_TT = self.activations["self_attention"][layer][0]
+            strongest = weights_TT.topk(min(_LOOKED_AT, len(weights_TT)))
+            kept_TT = torch.zeros_like(weights_TT).scatter(1, strongest.indices, strongest.values)
+            stage = SELF_ATTENTION.numbered(layer + 1, Message("Layer {number}", number=layer + 1))
+            wired = Wiring(places, weights=sparse.csr_array(kept_TT.numpy()))
+            stages.append(replace(stage.showing([], rows, states, wired), layer=layer))
+        return stages
 
     def prediction(self, *layers: nn.Module) -> Stage:
         """The stage that every network ends in."""

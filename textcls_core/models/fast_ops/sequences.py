@@ -19,6 +19,7 @@ class Sequences:
         self.running = np.searchsorted(-lengths, -np.arange(lengths[0]))  # sequences not yet ended, at each step
         sequence = row_ranges(np.zeros_like(self.running), self.running)
         step = np.repeat(np.arange(lengths[0]), self.running)
+        self.follows_relevance = batch.probe.follows_relevance
         self.forward_rows = batch.tensor(starts[sequence] + step)
         self.backward_rows = batch.tensor(starts[sequence] + lengths[sequence] - 1 - step)
 

@@ -73,10 +73,11 @@ class Bags:
         return words_N + (bigrams_N + bigrams_N.roll(1, 0)) / 2
 
     def presence(self, batch: Batch) -> Tensor | float:
-        """[M] the mean presence of each entry's occurrences, under the probe."""
-        if batch.probe.presence_N is None:
+        """[M] the mean presence of each entry's occurrences, under the probe. A 2-gram has that of its two tokens."""
+        if (presence_N := batch.probe.presence_N) is None:
             return 1.0
-        totals_M = group_sum(batch.probe.presence_N.repeat(2), batch.tensor(self.entry), len(self.term) + 1)[:-1]
+        of_terms = torch.cat([presence_N, (presence_N + presence_N.roll(-1)) / 2])
+        totals_M = group_sum(of_terms, batch.tensor(self.entry), len(self.term) + 1)[:-1]
         return totals_M / batch.tensor(self.count)
 
     def matrix(self, values_M: Tensor) -> sparse.csr_matrix:

@@ -13,11 +13,6 @@ def mean_over_tokens(states_BTD: Tensor, mask_BT: Tensor) -> Tensor:
     return states_BTD.sum(1) / mask_BT.sum(1, keepdim=True)
 
 
-def shares_of_mean(states_BTD: Tensor, mask_BT: Tensor) -> Tensor:
-    """[B, T, D] each token's term of the mean."""
-    return states_BTD / mask_BT.sum(1)[:, None, None]
-
-
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     return scores.masked_fill(~mask, -math.inf).softmax(-1)
 

@@ -26,12 +26,12 @@ class BiGRU(_Differentiable):
 
     def forward(self, inputs_ND: Tensor, sequences: Sequences) -> Tensor:
         ahead, back = sequences.forward_rows, sequences.backward_rows
-        if inputs_ND.device.type == "cpu":
+        if inputs_ND.device.type == "cpu" and not sequences.follows_relevance:
             return both_directions(self.gru, inputs_ND, ahead, back, sequences.running)
         return self.stock(inputs_ND, sequences)
 
     def stock(self, inputs_ND: Tensor, sequences: Sequences) -> Tensor:
-        """The same function through `nn.GRU`, which is cuDNN on a GPU."""
+        """The same function through `nn.GRU`, which is cuDNN on a GPU, and has a rule for relevance."""
         rows = sequences.forward_rows
         packed = PackedSequence(inputs_ND.index_select(0, rows), torch.from_numpy(sequences.running))
         states = self.gru(packed)[0].data

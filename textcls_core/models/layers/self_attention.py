@@ -29,6 +29,8 @@ class SelfAttentionPass:
             self.means.append(weights_BATT.mean(1))
             probe.record("self_attention", self.means[-1])
             gathered_BATD = weights_BATT @ value_BATD
+            if probe.states is not None:  # from these three, Inside finds the evidence that each head carries
+                probe.states.setdefault("heads", []).extend([weights_BATT, value_BATD, gathered_BATD])
         else:  # the same, without ever holding the weights
             gathered_BATD = functional.scaled_dot_product_attention(query_BATD, key_BATD, value_BATD, real_keys)
         if off := [head for head in range(gathered_BATD.shape[1]) if (self.layer, head) in probe.heads_off]:

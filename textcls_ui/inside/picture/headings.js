@@ -14,7 +14,7 @@ function drawButton(parent, { stage, x, y, width, height }, size, isOpen, colour
   const looks = isOpen ? { stroke: colour, "stroke-width": 2, "fill-opacity": 0.2 } : { "fill-opacity": 0.09 };
   add(button, "rect", { x, y, width, height, rx: 8, fill: colour, ...looks });
   const lines = wrapped(stage.title, size, width - 10, 600).map((line) => [shortened(line, size, width - 6, 600), size, 600]);
-  if (stage.values && 14 * (lines.length + 1) <= height) lines.push([`${stage.rows.length} × ${stage.width}`, Math.max(11, size - 1), 400]);
+  if (stage.numbers && 14 * (lines.length + 1) <= height) lines.push([stage.shape.join(" × "), Math.max(11, size - 1), 400]);
   lines.forEach(([text, own, weight], line) => {
     const middle = y + height / 2 + 14 * (line - (lines.length - 1) / 2);
     write(button, text, x + width / 2, middle, own, { "text-anchor": "middle", "font-weight": weight });
@@ -25,7 +25,7 @@ export function drawHeadings(parent, { layout, colours }, opened) {
   const columns = layout.slots.map((slot) => boxesOf(slot, layout.titleMargin));
   columns.forEach((boxes, index) => {
     for (const box of boxes) {
-      for (const from of columns[index - 1] ?? []) {
+      for (const from of index > 1 ? columns[index - 1] : []) {
         const d = curve(from.x + from.width, from.y + from.height / 2, box.x, box.y + box.height / 2);
         add(parent, "path", { d, fill: "none", stroke: colours.attention, "stroke-width": 1.5, opacity: 0.6 });
       }

@@ -5,32 +5,46 @@ export const HEADER = 72;
 const [LEAST_ROW, MOST_ROW] = [19, 34];
 const BAR = 13; // the width of a vector that stands for the whole text
 const MOST_BAR = 190; // and its height
+const FOLD = 16; // the margin that holds the marks of folded passages
+const NUMBER = 44; // the width of a score
 
-// `room` runs from 0, for the narrowest picture, to 1 and a little beyond.
-function columnsAt(picture, lanes, room, tokenSize) {
-  const between = (least, most) => least + (most - least) * room;
-  const widestToken = largest([...picture.tokens, "[CLS]"].map((token) => widthOf(token, tokenSize, 700)));
-  const hasMarks = picture.columns[0][0].places?.some(([top]) => top < 0);
-  const tokenWidth = hasMarks ? widestToken : largest(picture.tokens.map((token) => widthOf(token, tokenSize, 700)));
-  const boxes = new Map([[lanes.tokens, { x: 4, width: Math.min(tokenWidth, between(96, 130)) }]]);
-  let x = boxes.get(lanes.tokens).width + 6;
+// The tokens and their scores stand first, so that a phone shows them without scrolling.
+function wordsAt(picture, lanes, between, tokenSize, width) {
+  const marks = picture.columns[0][0].places?.some(([top]) => top < 0) ? ["[CLS]"] : [];
+  const widest = largest([...picture.tokens, ...marks].map((token) => widthOf(token.slice(0, 80), tokenSize, 700)));
+  const isFolded = picture.folds.some(({ strongest }) => strongest);
+  const most = isFolded ? Math.min(Math.max(between(200, 380), width / 4), width - 130) : between(96, 130);
+  const tokens = { x: picture.folds.length ? FOLD + 4 : 4, width: Math.max(40, Math.min(widest, most)) };
+  const scores = { x: tokens.x + tokens.width + 6, width: NUMBER + between(26, 50), number: NUMBER };
+  const slot = { x: 0, width: scores.x + scores.width + 4, stages: [lanes.scores] };
+  return { slot, boxes: new Map([[lanes.tokens, tokens], [lanes.scores, scores]]) };
+}
 
-  const widthsOf = (stage) => {
-    const dots = stage.attention ? stage.attention[0].length * between(11, 20) + between(16, 44) : 0;
-    if (!stage.places) return [dots, stage.rows.length * (BAR + 4) - 4];
-    if (stage.named) return [dots, between(96, 170)];
-    return [dots, stage.width <= 2 ? between(36, 70) : between(40, 104)];
-  };
-  const [titleSize, titleMargin] = room < 0.3 ? [11.5, 3] : [13, 7];
+// The widths of a stage's dots of attention, and of its own rows.
+function vectorWidths(stage, between) {
+  const dots = stage.attention ? stage.attention[0].length * between(11, 20) + between(16, 44) : 0;
+  if (!stage.places) return [dots, stage.rows.length * (BAR + 4) - 4];
+  if (stage.named) return [dots, between(96, 170)];
+  return [dots, stage.width <= 2 ? between(36, 70) : between(30, 104)];
+}
+
+// `room` runs from 0, for the narrowest picture, to 1 and beyond.
+function columnsAt(picture, lanes, room, tokenSize, available) {
+  const between = (least, most) => least + (most - least) * Math.min(room, 1.5);
+  const { slot, boxes } = wordsAt(picture, lanes, between, tokenSize, available);
+  const showsEvidence = picture.view === "evidence";
+  const [titleSize, titleMargin] = room < 0.4 ? [11.5, 2] : [13, 7];
   const titleWidth = (title) => {
     const narrowest = largest(wrapped(title, titleSize, 0, 600).map((line) => widthOf(line, titleSize, 600)));
     return Math.min(narrowest, 120) + 2 * titleMargin + 11;
   };
+  let x = slot.width;
   const slots = picture.columns.map((column) => {
     const stacked = column.length > 1 && column.every((stage) => stage.places); // they share each row
-    const widths = column.map(widthsOf);
+    const widths = column.map((stage) => (showsEvidence ? [0, 0] : vectorWidths(stage, between)));
     const body = stacked ? largest(widths.map(sum)) : sum(widths.flat()) + 12 * (column.length - 1);
-    const width = Math.max(body + between(16, 46), ...column.map((stage) => titleWidth(stage.title)));
+    const gap = showsEvidence ? 40 + 50 * room : between(12, 46);
+    const width = Math.max(body + gap, ...column.map((stage) => titleWidth(stage.title)));
     let left = x + (width - body) / 2;
     column.forEach((stage, index) => {
       const [dots, own] = widths[index];
@@ -41,30 +55,26 @@ function columnsAt(picture, lanes, room, tokenSize) {
     x += width;
     return { x: x - width, width, stages: column };
   });
-
-  const echo = room > 0.35 ? Math.min(boxes.get(lanes.tokens).width, 84) : 0; // the tokens again, beside their numbers
-  const numbers = { x: x + 6, width: echo + 46, echo };
-  boxes.set(lanes.ribbons, numbers);
-  const answerX = numbers.x + numbers.width + between(48, 150);
-  const answerWidth = between(120, 140);
-  slots.push({ x, width: answerX - x, stages: [lanes.ribbons] });
-  slots.push({ x: answerX, width: answerWidth, stages: [picture.answer] });
-  return { boxes, slots, answerX, answerWidth, titleSize, titleMargin, width: answerX + answerWidth };
+  const answerX = x + between(18, 30);
+  const width = answerX + between(130, 150);
+  slots.push({ x, width: width - x, stages: [picture.answer] });
+  return { boxes, slots: [slot, ...slots], answerX, titleSize, titleMargin, width };
 }
 
 export function layOut(picture, lanes, width, mostHeight) {
   const places = lanes.all.flatMap((lane) => lane.places ?? []);
   const first = -largest(places.map(([top]) => -top));
-  const rows = Math.ceil(Math.max(picture.tokens.length + 1, largest(places.map(([, bottom]) => bottom))) - first);
+  const biasRow = Math.ceil(largest(places.map(([, bottom]) => bottom)));
+  const rows = Math.ceil(biasRow + 1 - first);
   const row = Math.max(LEAST_ROW, Math.min(MOST_ROW, Math.floor((mostHeight - HEADER - 4) / rows)));
-  const tokenSize = Math.min(19, row - 5);
+  const tokenSize = Math.min(picture.folds.length ? 16 : 19, row - 5);
   let columns;
-  for (let room = 1.5; room > -0.01; room -= 0.05) {
-    columns = columnsAt(picture, lanes, room, tokenSize);
+  for (let room = picture.view === "evidence" ? 3.5 : 1.5; room > -0.01; room -= 0.05) {
+    columns = columnsAt(picture, lanes, room, tokenSize, width);
     if (columns.width <= width) break;
   }
-  const fullHeight = HEADER + Math.max(rows * row + 4, 200);
-  const layout = { ...columns, row, tokenSize, fullHeight, height: Math.min(fullHeight, mostHeight), scroll: 0 };
+  const fullHeight = HEADER + Math.max(rows * row + 4, 220);
+  const layout = { ...columns, row, biasRow, tokenSize, fullHeight, height: Math.min(fullHeight, mostHeight), scroll: 0 };
 
   // The rows scroll. The whole text's vectors and the answer stay in the middle of what is seen.
   layout.y = (place) => HEADER + (place - first) * row - layout.scroll;

@@ -1,12 +1,11 @@
-// What is under the pointer or the keyboard's cursor, and drawing what it read and where it goes.
+// In the view of the vectors: what is under the pointer, and drawing what it read and where it goes.
 // A spot is { lane, row }, with `cell` for one number of the row, or `head` for a dot of attention.
-import { flowOf, scoresOf } from "./answer.js";
 import { add, curve, largest } from "./svg.js";
 import { whatItRead, whereItGoes } from "./wiring.js";
 
 const clamp = (value, count) => Math.max(0, Math.min(count - 1, Math.floor(value)));
 
-export function spotAt({ picture, lanes, layout }, x, y) {
+export function vectorAt({ picture, lanes, layout }, x, y) {
   for (const lane of picture.columns.flat()) {
     const source = lanes.named.get(lane.sources[0]);
     for (const row of lane.attention ? layout.seenRows(source) : []) {
@@ -22,19 +21,16 @@ export function spotAt({ picture, lanes, layout }, x, y) {
       return { lane, row, cell: clamp(along * lane.numbers.length, lane.numbers.length) };
     }
   }
-  const row = Math.floor((y - layout.y(0)) / layout.row);
-  const lane = x < layout.boxes.get(lanes.ribbons).x ? lanes.tokens : lanes.ribbons;
-  const count = lane === lanes.tokens ? lane.rows.length : scoresOf(lane).length;
-  return x < layout.answerX && row >= 0 && row < count ? { lane, row } : null;
+  return null;
 }
 
 // The spot after an arrow key. Sideways it goes to the row of the next lane that stands nearest.
 export function moved({ lanes }, spot, across, down) {
-  if (!spot) return { lane: lanes.tokens, row: 0 };
+  if (!spot?.lane) return { lane: lanes.tokens, row: 0 };
   const place = spot.lane.places?.[spot.row] ?? spot.place ?? [0, 1];
   const lane = lanes.all[lanes.all.indexOf(spot.lane) + across] ?? spot.lane;
   if (lane === spot.lane) return { lane, row: clamp(spot.row + down, lane.rows.length), place };
-  if (!lane.rows.length) return moved({ lanes }, { lane, row: 0, place }, across, down);
+  if (!lane.rows.length || lane.evidence === null) return lane === lanes.all.at(-1) ? spot : moved({ lanes }, { lane, row: 0, place }, across, down);
   const distances = (lane.places ?? [place]).map(([top, bottom]) => Math.abs(top + bottom - place[0] - place[1]));
   return { lane, row: distances.indexOf(distances.reduce((a, b) => Math.min(a, b))), place };
 }
@@ -56,20 +52,9 @@ function outline(parent, { x, y, width, height }, attributes) {
   add(parent, "rect", { x: x - 2, y: y - 1, width: width + 4, height: height + 2, rx: 3, fill: "none", stroke: "currentColor", ...attributes });
 }
 
-export function drawSpot(parent, scene, spot) {
-  const { lanes, layout, colours } = scene;
-  const isBias = spot.row >= spot.lane.rows.length;
-  const [top, bottom] = isBias ? [spot.row, spot.row + 1] : (spot.lane.places?.[spot.row] ?? [0, 0]);
-  add(parent, "rect", { x: 0, y: layout.y(top), width: layout.answerX - 30, height: (bottom - top) * layout.row, rx: 5, fill: "currentColor", opacity: 0.06 });
-
-  const { scores, outlines } = flowOf(scene);
-  const members = spot.lane.weights && spot.lane.attention && spot.lane.places ? spot.lane.weights[spot.row].map(([row]) => row) : null;
-  for (const row of members ?? scores.keys()) {
-    if (members || (row < bottom && row + 1 > top)) add(parent, "path", { d: outlines[row], fill: scores[row] < 0 ? colours.against : colours.for });
-  }
-  if (isBias) return;
-
-  const start = spot.lane === lanes.ribbons ? lanes.tokens : spot.lane;
+export function drawVectorSpot(parent, scene, spot) {
+  const { lanes, layout } = scene;
+  const start = spot.lane === lanes.scores ? lanes.tokens : spot.lane;
   const [read, goes] = [whatItRead(lanes, start, spot.row), whereItGoes(lanes, start, spot.row)];
   drawLinks(parent, read.links, scene, true);
   drawLinks(parent, start === lanes.tokens ? goes.links : goes.links.filter((link) => link.direct), scene, false);

@@ -1,6 +1,5 @@
-// Says in words what a spot holds.
-import { scoresOf } from "./answer.js";
-import { filled, percent, signed, sum } from "./svg.js";
+// In the view of the vectors, says in words what a spot holds.
+import { filled, percent } from "./svg.js";
 import { readsOf } from "./wiring.js";
 
 const [MOST_NAMES, MOST_WEIGHTS] = [9, 4];
@@ -17,22 +16,13 @@ function whatItRead({ lanes, words }, { lane, row }) {
   return filled(words.read, { rows: reads.map(([one]) => source.rows[one]).join(" ") });
 }
 
-function ofToken({ picture, lanes, words }, row) {
-  const scores = scoresOf(lanes.ribbons);
-  const token = row < picture.tokens.length ? `“${picture.tokens[row]}”` : words.theBias;
-  const values = { token, score: signed(scores[row], 3), total: signed(sum(scores.slice(0, row + 1)), 3), label: picture.answer.label };
-  const said = filled(lanes.ribbons.bias === null ? words.costs : words.adds, values);
-  return picture.unknown.includes(row) ? `${said} ${words.unknown}` : said;
-}
-
-export function describe(scene, spot) {
+export function describeVector(scene, spot) {
   const { lane, row, cell, stage, head } = spot;
   const { words } = scene;
   if (stage) {
     const values = { head: head + 1, row: lane.rows[row], share: percent(stage.attention[row][head]) };
     return filled(stage.attention[row].length > 1 ? words.head : words.weight, values);
   }
-  if (!lane.values) return ofToken(scene, row);
   const number = cell ?? (lane.width === 1 ? 0 : null);
   const values = { stage: lane.title, row: lane.rows[row], count: lane.width };
   const said =

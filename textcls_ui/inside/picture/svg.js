@@ -21,7 +21,7 @@ export function widthOf(text, size, weight = 400) {
 }
 
 export function shortened(text, size, room, weight = 400) {
-  const letters = [...text].slice(0, 80);
+  const letters = [...text].slice(0, 200);
   if (widthOf(text, size, weight) <= room) return text;
   while (letters.length > 1 && widthOf(`${letters.join("")}…`, size, weight) > room) letters.pop();
   return `${letters.join("")}…`;

@@ -1,12 +1,14 @@
 // The picture's lanes, and which of their rows read which. textcls_core/models/base/wiring.py describes the data.
-// A lane is anything with rows: the tokens, a stage, or the ribbons.
+// A lane is anything with rows: the tokens, their scores, or a stage.
 
 export function lanesOf(picture) {
   const beside = { rows: picture.tokens, places: picture.tokens.map((_, row) => [row, row + 1]) };
   const tokens = { ...beside, name: "tokens", sources: [] };
-  const ribbons = { ...picture.ribbons, ...beside, sources: [] };
-  const all = [tokens, ...picture.columns.flat(), ribbons];
-  return { tokens, ribbons, all, named: new Map(all.map((lane) => [lane.name, lane])) };
+  const scores = { ...picture.scores, ...beside, sources: [] };
+  const logOdds = picture.scores.values.reduce((total, score) => total + score, picture.answer.bias);
+  const answer = { ...picture.answer, rows: [picture.answer.label], evidence: [logOdds] };
+  const all = [tokens, scores, ...picture.columns.flat()];
+  return { tokens, scores, answer, all, named: new Map([...all, answer].map((lane) => [lane.name, lane])) };
 }
 
 function spanOf(lane, row, source) {
@@ -57,7 +59,7 @@ export function whatItRead(lanes, start, row) {
 export function whereItGoes(lanes, start, row) {
   return follow(lanes.all, start, row, (lane, one) =>
     lanes.all
-      .filter((other) => other.sources.includes(lane.name))
+      .filter((other) => other.sources?.includes(lane.name))
       .flatMap((other) => readersOf(other, lane, one).map(([otherRow, weight]) => ({ lane, row: one, other, otherRow, weight }))),
   );
 }

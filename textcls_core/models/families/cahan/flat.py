@@ -45,15 +45,10 @@ class FlatLstm(Network):
 
         states_ND, text_N = batch.unpadded(states_BTD), batch.tensor(batch.text)
         if self.attention is None:
-            weights_N = batch.tensor(1 / batch.lengths[batch.text])
+            weights_N = None
             texts_BD = group_sum(states_ND, text_N, len(batch)) / batch.tensor(batch.lengths)[:, None]  # the mean
         else:
             texts_BD, weights_N = self.attention(states_ND, text_N, len(batch), batch.probe)
         batch.probe.record("document", texts_BD)
 
-        output = Output(self.output(self.dropout(texts_BD)))
-        if explain:
-            output.tokens_N = None if self.attention is None else weights_N
-            output.contributions_NC = (weights_N.unsqueeze(1) * states_ND) @ self.output.weight.T
-            output.bias_BC = self.output.bias.expand_as(output.logits_BC)
-        return output
+        return Output(self.output(self.dropout(texts_BD)), weights_N if explain else None)

@@ -22,7 +22,6 @@ from textcls_core.models.fast_ops.sequences import SentenceSteps, Sequences
 from textcls_core.models.layers.embedding import Embedding
 from textcls_core.models.layers.pooling import AdditiveAttention
 from textcls_core.models.layers.recurrent import BiGRU
-from textcls_core.system.messages import Message
 
 
 class HierarchicalNetwork(Network):
@@ -73,21 +72,12 @@ class HierarchicalNetwork(Network):
         logits_BC = self.output(self.dropout(texts_BD))
         if not explain:
             return Output(logits_BC)
-        of_sentences_SC = (weights_S.unsqueeze(1) * states_SD) @ self.output.weight.T
         return Output(
             logits_BC,
             tokens_N=words_N * weights_S[sentence_N],
             in_sentence_N=words_N,
             gates_N=gates_N,
             sentences_S=weights_S,
-            contributions_NC=words_N.unsqueeze(1) * of_sentences_SC[sentence_N],
-            bias_BC=self.output.bias.expand_as(logits_BC),
-        )
-
-    def contribution_remark(self) -> str:
-        return Message(
-            "A sentence's score is exact, and its state has also read the other sentences. Its words share that score "
-            "by their attention, and this step is not exact."
         )
 
     def read_words(self, batch: Batch) -> Tensor:

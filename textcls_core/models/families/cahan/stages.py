@@ -91,11 +91,11 @@ def columns(trace: ForwardPass) -> Columns:
     in_sentence, of_words, of_sentences, to_text = _hierarchy(trace)
     word_layers = [network.word_attention, *context_layers]
     return [
-        [EMBEDDING.showing([network.embedding], trace.words, trace.last("embedding"))],
-        [BIGRU.showing([network.word_grus], trace.words, trace.last("word_gru"), in_sentence)],
-        [word_attention.showing(word_layers, sentences, trace.last("sentences"), of_words)],
-        [SENTENCE_GRU.showing([network.sentence_gru], sentences, trace.last("sentence_gru"), of_sentences)],
-        [SENTENCE_ATTENTION.showing([network.sentence_attention], ["v"], trace.last("document"), to_text)],
+        [EMBEDDING.showing([network.embedding], trace.words, trace.state("embedding"))],
+        [BIGRU.showing([network.word_grus], trace.words, trace.state("word_gru"), in_sentence)],
+        [word_attention.showing(word_layers, sentences, trace.state("sentences"), of_words)],
+        [SENTENCE_GRU.showing([network.sentence_gru], sentences, trace.state("sentence_gru"), of_sentences)],
+        [SENTENCE_ATTENTION.showing([network.sentence_attention], ["v"], trace.state("document"), to_text)],
         [trace.prediction(network.output)],
     ]
 
@@ -118,13 +118,13 @@ def flat_columns(trace: ForwardPass) -> Columns:
     network: FlatLstm = trace.network
     in_order, weights_N = wiring.in_order(len(trace.words), network.options.both_ways), trace.output.tokens_N
     if weights_N is None:
-        pooled = replace(MEAN, code="v = h.mean(dim=0)").showing([], ["v"], trace.last("document"))
+        pooled = replace(MEAN, code="v = h.mean(dim=0)").showing([], ["v"], trace.state("document"))
     else:
         attention = wiring.attending(weights_N.numpy()[:, None])
-        pooled = ATTENTION.showing([network.attention], ["v"], trace.last("document"), attention)
+        pooled = ATTENTION.showing([network.attention], ["v"], trace.state("document"), attention)
     return [
-        [EMBEDDING.showing([network.embedding], trace.words, trace.last("embedding"))],
-        [LSTM.showing([network.lstms], trace.words, trace.last("lstm"), in_order)],
+        [EMBEDDING.showing([network.embedding], trace.words, trace.state("embedding"))],
+        [LSTM.showing([network.lstms], trace.words, trace.state("lstm"), in_order)],
         [pooled],
         [trace.prediction(network.output)],
     ]

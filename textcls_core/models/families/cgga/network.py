@@ -27,7 +27,7 @@ from textcls_core.models.fast_ops.one_query import scaled_dot_products, weighted
 from textcls_core.models.fast_ops.sequences import Sequences
 from textcls_core.models.layers.convolution import Convolution
 from textcls_core.models.layers.embedding import Embedding
-from textcls_core.models.layers.pooling import masked_softmax, mean_over_tokens, shares_of_mean
+from textcls_core.models.layers.pooling import masked_softmax, mean_over_tokens
 from textcls_core.models.layers.recurrent import BiGRU
 
 
@@ -77,11 +77,6 @@ class PooledQueryAttention(nn.Module):
         weights_BAT = masked_softmax(scores_BAT, batch.mask_BT.unsqueeze(1))  # α
         heads_BAK = weighted_values(weights_BAT, self.value.weight, states_BTD)  # Σ α v
         return self.merge(heads_BAK.flatten(1)), weights_BAT
-
-    def terms(self, weights_BAT: Tensor, states_BTD: Tensor) -> Tensor:
-        """[B, T, D] each token's term of the result, W_merge (α_t v_t). The rest is the bias of `merge`."""
-        values_BTAK = self.value(states_BTD).unflatten(2, (self.heads, -1))
-        return (weights_BAT.mT.unsqueeze(3) * values_BTAK).flatten(2) @ self.merge.weight.T
 
 
 class GatedNetwork(Network):
@@ -134,17 +129,9 @@ class GatedNetwork(Network):
         batch.probe.record("document", text_BD)
 
         output = Output(self.output(self.dropout(text_BD)))  # W v + b
-        if not explain:
-            return output
-        terms_BTD, bias_C = shares_of_mean(states_BTD, batch.mask_BT), self.output.bias
-        if self.attention is not None and weights_BAT is not None:
+        if explain and weights_BAT is not None:
             output.heads_NA = batch.unpadded(weights_BAT.mT)
             output.tokens_N = output.heads_NA.mean(1)
-            attended_BTD = self.attention.terms(weights_BAT, scaled_BTD)
-            terms_BTD = terms_BTD + attended_BTD if self.options.add_mean else attended_BTD
-            bias_C = self.output(self.attention.merge.bias)
-        output.contributions_NC = batch.unpadded(terms_BTD) @ self.output.weight.T
-        output.bias_BC = bias_C.expand_as(output.logits_BC)
         return output
 
     def embed(self, batch: Batch) -> Tensor:

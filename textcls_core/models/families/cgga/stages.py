@@ -66,23 +66,23 @@ def columns(trace: ForwardPass) -> Columns:
     def window(layers: int) -> wiring.Wiring:
         return wiring.window(len(words), layers * ((kernel - 1) // 2), layers * (kernel // 2))
 
-    found = [[EMBEDDING.showing([network.embedding, network.bigram_embedding], words, trace.last("embedding"))]]
+    found = [[EMBEDDING.showing([network.embedding, network.bigram_embedding], words, trace.state("embedding"))]]
     if network.shared:
         reach = window(len(network.shared))
-        found.append([CONVOLUTION.showing([network.shared], words, trace.last("convolution"), reach)])
+        found.append([CONVOLUTION.showing([network.shared], words, trace.state("convolution"), reach)])
     branches = []
     if network.gates:
         activation = network.options.activation
         gate = replace(GATE, equation=GATE_EQUATIONS[activation], code=OTHER_GATES_CODE.get(activation, ""))
-        branches.append(gate.showing([network.gates], words, trace.last("gate"), window(len(network.gates))))
+        branches.append(gate.showing([network.gates], words, trace.state("gate"), window(len(network.gates))))
     if network.grus:
         whole_text = wiring.in_order(len(words), both_ways=True)
-        branches.append(BIGRU.showing([network.grus], words, trace.last("bigru"), whole_text))
-    found += [branches, [MEAN.showing([], ["p"], trace.last("mean"))]]
+        branches.append(BIGRU.showing([network.grus], words, trace.state("bigru"), whole_text))
+    found += [branches, [MEAN.showing([], ["p"], trace.state("mean"))]]
     if trace.output.heads_NA is not None:
         heads = HEADS_AND_MEAN if network.options.add_mean else HEADS
         attention = wiring.attending(trace.output.heads_NA.numpy(), tuple(branch.name for branch in branches))
-        found.append([heads.showing([network.attention], ["v"], trace.last("document"), attention)])
+        found.append([heads.showing([network.attention], ["v"], trace.state("document"), attention)])
     return [*found, [trace.prediction(network.output)]]
 
 

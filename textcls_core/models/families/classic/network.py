@@ -42,9 +42,6 @@ class TermModel(Network):
         bags = self.bags(batch)
         return bags.matrix(bags.tf_idf(batch, self.idf))
 
-    def contribution_remark(self) -> str:
-        return Message("The score of a pair of neighbours is shared by its two tokens.")
-
 
 class LinearModel(TermModel):
     """logits = Σ over terms of value · weight + bias."""
@@ -95,6 +92,8 @@ class LinearModel(TermModel):
 
         # Stage: tf_idf
         values_M = self.values(batch, bags)  # x = (1 + ln count) · idf, of length 1; for NB-SVM, x = 1
+        values_M = values_M * bags.presence(batch)  # 1, except under a probe
+        batch.probe.record("tf_idf", values_M)
 
         # Stage: weights
         weights_MC = self.weight[batch.tensor(bags.term)]
@@ -107,12 +106,7 @@ class LinearModel(TermModel):
         margins_BC = group_sum(terms_MC, batch.tensor(bags.text), len(batch)) + bias_BC
 
         # Stage: output
-        output = Output(self.logits(margins_BC))
-
-        if explain:
-            output.contributions_NC = self.logits(bags.per_token(batch, terms_MC))
-            output.bias_BC = self.logits(bias_BC)
-        return output
+        return Output(self.logits(margins_BC))
 
     def logits(self, margins: Tensor) -> Tensor:
         return torch.cat([-margins, margins], dim=1) / 2 if self.sizes.is_binary else margins
@@ -170,20 +164,15 @@ class NearestNeighbours(TermModel):
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         cosines = batch.tensor((self.document_vectors(batch) @ self.training_matrix()).toarray())
         nearest, which = cosines.topk(min(self.options.neighbours, len(self.labels)))
+        if batch.probe.presence_N is not None:
+            nearest = self.cosines_by_term(which.cpu().numpy(), batch)
         votes_BC = nearest.new_zeros(len(batch), self.sizes.classes).scatter_add(1, self.labels[which].long(), nearest)
         votes_BC = votes_BC * self.class_weights
-        totals_B1 = votes_BC.sum(1, keepdim=True).clamp(min=1e-12)
-        output = Output(votes_BC / totals_B1)
-        if explain:
-            bags = self.bags(batch)
-            terms_MC = self.votes_of_terms(bags, which.cpu().numpy(), batch) / totals_B1[batch.tensor(bags.text)]
-            output.contributions_NC, output.bias_BC = bags.per_token(batch, terms_MC), torch.zeros_like(votes_BC)
-        return output
+        return Output(votes_BC / votes_BC.sum(1, keepdim=True).clamp(min=1e-12))
 
-    def votes_of_terms(self, bags: Bags, nearest_BK: np.ndarray, batch: Batch) -> Tensor:
-        """[M, C] a cosine is a sum over the terms that two texts share, so each vote is too."""
+    def cosines_by_term(self, nearest_BK: np.ndarray, batch: Batch) -> Tensor:
+        """[B, K] the same cosines as sums over the terms that two texts share, so that a probe reaches each term."""
+        bags = self.bags(batch)
         theirs_MK = self.training_matrix()[bags.term[:, None], nearest_BK[bags.text]].toarray()
-        parts_MK = bags.tf_idf(batch, self.idf).unsqueeze(1) * batch.tensor(theirs_MK)
-        labels_MK = self.labels[batch.tensor(nearest_BK[bags.text])].long()
-        votes_MC = parts_MK.new_zeros(len(parts_MK), self.sizes.classes).scatter_add(1, labels_MK, parts_MK)
-        return votes_MC * self.class_weights
+        ours_M = bags.tf_idf(batch, self.idf) * bags.presence(batch)
+        return group_sum(ours_M.unsqueeze(1) * batch.tensor(theirs_MK), batch.tensor(bags.text), len(batch))

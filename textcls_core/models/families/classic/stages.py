@@ -100,7 +100,9 @@ def columns(trace: ForwardPass) -> Columns:
     counts = table[["count"]].to_numpy(copy=True)[terms]
     stages = [
         NGRAMS.showing([], names[terms], counts, replace(of_terms, named=True)),
-        value_stage.showing([], names[terms], values[terms], wiring.Wiring(places[terms])),
+        value_stage.showing([], names[terms], values[terms], wiring.Wiring(places[terms])).holding(
+            *trace.recorded["tf_idf"]
+        ),
         WEIGHTS.showing([network], names, weights_KC, wiring.Wiring(places, (NGRAMS.name,))),
         SUM.showing([], names, values * weights_KC, wiring.Wiring(places, (value_stage.name, WEIGHTS.name))),
         replace(trace.prediction(), equation=r"y = \mathrm{softmax}(z / \tau)"),

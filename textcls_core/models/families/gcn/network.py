@@ -134,7 +134,7 @@ class GraphNetwork(Network):
         H = self.propagate() if self.training else [self.word_inputs(), *self.word_states]
         bags = self.bags(batch)
         edges = Edges(batch.tensor(bags.text), batch.tensor(bags.term), batch.tensor(bags.starts))
-        presence_M = bags.presence(batch)  # 1, except under the probe of integrated gradients
+        presence_M = bags.presence(batch)  # 1, except under a probe
         a_M = presence_M * bags.tf_idf(batch, self.idf)
 
         text_BD = self.join_graph(H, edges, a_M, batch)
@@ -146,13 +146,8 @@ class GraphNetwork(Network):
         batch.probe.record("document", text_BD)
 
         output = Output(self.output(self.dropout(text_BD)))
-        if explain:
-            terms_MD = self.terms_of_node(H, edges, a_M, batch)
-            if weights_M is not None:
-                output.tokens_N = bags.per_token(batch, weights_M)
-                terms_MD = terms_MD + self.terms_of_attention(terms_MD, H, edges, weights_M, batch)
-            output.contributions_NC = bags.per_token(batch, terms_MD @ self.output.weight.T)
-            output.bias_BC = self.output.bias.expand_as(output.logits_BC)
+        if explain and weights_M is not None:
+            output.tokens_N = bags.per_token(batch, weights_M)
         return output
 
     def normalised(self, edges: Edges, a_M: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -191,28 +186,6 @@ class GraphNetwork(Network):
         weights_M, own_B = group_softmax(scores, texts, len(batch)).split([len(to_words_M), len(batch)])
         average_BD = edges.weighted_sum(words_VD, presence_M * weights_M) + own_B.unsqueeze(1) * text_BD
         return self.value(average_BD), weights_M
-
-    def terms_of_node(self, H: list[Tensor], edges: Edges, a_M: Tensor, batch: Batch) -> Tensor:
-        """[M, D] each word's term of its text's state: `join_graph` word by word, through the ReLUs that are on."""
-        normalised_M, delta_B = self.normalised(edges, a_M, batch)
-        terms_MD = summed_MD = a_M.unsqueeze(1) * H[0][edges.word_M]
-        for H_l, W in zip(H, self.W, strict=False):
-            terms_MD = W(normalised_M.unsqueeze(1) * H_l[edges.word_M] + terms_MD / delta_B[edges.text_M, None])
-            active_BD = group_sum(terms_MD, edges.text_M, len(batch)) > 0
-            terms_MD = terms_MD * active_BD[edges.text_M]
-            summed_MD = summed_MD + terms_MD
-        return summed_MD if self.options.sum_depths else terms_MD
-
-    def terms_of_attention(
-        self, of_node_MD: Tensor, H: list[Tensor], edges: Edges, weights_M: Tensor, batch: Batch
-    ) -> Tensor:
-        """[M, D] each word's term of what attention adds: its own state, and its part of the node's."""
-        own_B = 1 - group_sum(weights_M, edges.text_M, len(batch))
-        words_MD = self.final_states(H)[edges.word_M]
-        return self.value(weights_M.unsqueeze(1) * words_MD + own_B[edges.text_M, None] * of_node_MD)
-
-    def contribution_remark(self) -> str:
-        return Message("A word's state has also heard its neighbours in the graph. A repeated word shares its score.")
 
     def attention_remark(self, total: float) -> str:
         if total >= 0.999:

@@ -63,22 +63,25 @@ NODE_ATTENTION = Stage(
 
 def columns(trace: ForwardPass) -> Columns:
     network: GraphNetwork = trace.network
-    batch, states = trace.batch, torch.cat(trace.activations["node"])
+    batch = trace.batch
+    node, *hops = trace.recorded["node"]
     bags, ids_N = network.bags(batch), batch.tensor(batch.words)
     known_N1 = batch.tensor(batch.known)[:, None]
     tf_idf_N = bags.per_token(batch, bags.tf_idf(batch, network.idf)).cpu().numpy()
     edges = wiring.pooling(tf_idf_N / (tf_idf_N.sum() or 1))
+    words = WORDS.showing([network.embedding], trace.words, network.embedding.weight.detach()[ids_N] * known_N1)
     found = [
-        [WORDS.showing([network.embedding], trace.words, network.embedding.weight.detach()[ids_N] * known_N1)],
-        [NODE.showing([], ["h0"], states[:1], wiring.Wiring(weights=edges))],
+        [words.holding(*trace.recorded.get("presence", []))],
+        [NODE.showing([], ["h0"], node, wiring.Wiring(weights=edges))],
     ]
-    if network.W:
-        hops, first = (SUMMED_HOPS, 0) if network.options.sum_depths else (HOPS, 1)
-        found.append([hops.showing([network.W], [f"h{depth}" for depth in range(first, len(states))], states[first:])])
+    for depth, (state, W) in enumerate(zip(hops, network.W, strict=True), start=1):
+        stage = SUMMED_HOPS if network.options.sum_depths else HOPS
+        title = Message("Hop {number}", number=depth) if len(hops) > 1 else stage.title
+        found.append([stage.numbered(depth, title).showing([W], [f"h{depth}"], state)])
     if trace.output.tokens_N is not None:
         layers = [network.query, network.key, network.value]
         attention = wiring.attending(trace.output.tokens_N.numpy()[:, None], (WORDS.name,))
-        found.append([NODE_ATTENTION.showing(layers, ["v"], trace.last("document"), attention)])
+        found.append([NODE_ATTENTION.showing(layers, ["v"], trace.state("document"), attention)])
     return [*found, [replace(trace.prediction(network.output), detail="paths")]]
 
 

@@ -10,11 +10,11 @@ from textcls_core.models.families.hub.options import HubOptions
 from textcls_core.models.families.hub.stages import columns
 from textcls_core.system.messages import Message
 
-_ANY = Family(Message("Transformers"), HubOptions, HubNetwork, HubFeaturiser)
+_ANY = Family(Message("Transformers"), HubOptions, HubNetwork, HubFeaturiser, capabilities=("contributions",))
 _ENCODER = replace(
     _ANY,
     network=HubEncoder,
-    capabilities=("uniform attention", "gradients", "document vector"),
+    capabilities=("uniform attention", "gradients", "contributions", "document vector"),
     stages=columns,
     reference=HubEncoder,
 )

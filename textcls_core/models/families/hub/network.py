@@ -4,13 +4,16 @@ from typing import Any, Self
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from textcls_core.models.backbones.encoder import by_token, scaled_by_presence
+from textcls_core.models.backbones.encoder import by_token, scaled_by_presence, watch_layers
 from textcls_core.models.backbones.word_pieces import Pieces
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes
+from textcls_core.models.base.probe import CannotFollow
 from textcls_core.models.base.stages import ROLLOUT
 from textcls_core.models.families.hub.loading import shared_classifier, tokenizer_of
+from textcls_core.models.families.hub.merging import merged
 from textcls_core.models.families.hub.options import HubOptions
 from textcls_core.models.families.pretrained.featuriser import SpelledBatch
 from textcls_core.models.layers.self_attention import SelfAttentionPass
@@ -28,8 +31,15 @@ class HubNetwork(Network):
         self.register_buffer("place", torch.zeros(1), persistent=False)  # tells which device it is on
         self.tokenizer = tokenizer_of(options.pinned_backbone)
         self._share(torch.device("cpu"))
-        if self.model.config.num_labels != sizes.classes:
+        if merged(torch.zeros(1, self.model.config.num_labels), options.outputs_of_labels).shape[1] != sizes.classes:
             raise ValueError("the labels are not those of the classifier")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle names the classifier, as a checkpoint does."""
+        return type(self), (self.options, self.sizes), self.place.device
+
+    def __setstate__(self, device: torch.device) -> None:  # type: ignore[override]
+        self.to(device).eval()
 
     def _share(self, device: torch.device) -> None:
         vars(self)["model"] = shared_classifier(self.options.pinned_backbone, device)  # not as a part, which is stored
@@ -42,20 +52,42 @@ class HubNetwork(Network):
         assert isinstance(batch, SpelledBatch)
         return self.tokenizer(["".join(spellings) for spellings in batch.by_text])
 
+    def pieces(self, batch: Batch) -> Pieces:
+        assert isinstance(batch, SpelledBatch)
+        return Pieces(batch.by_text, self._encoded(batch).encodings, self.tokenizer.padding)
+
+    def _followed(self, inputs: dict[str, Tensor], batch: Batch) -> Tensor:
+        """One text's logits, from vectors that the probe has scaled. Not every architecture takes vectors for ids."""
+        if self._encoded(batch).encodings is None:  # a tokenizer in Python does not say where its pieces are
+            raise CannotFollow
+        others = {name: values for name, values in inputs.items() if name != "input_ids"}
+        vectors_BPE = scaled_by_presence(
+            self.model.get_input_embeddings()(inputs["input_ids"]), batch, self.pieces(batch)
+        )
+        try:
+            logits_BC = self.model(inputs_embeds=vectors_BPE, **others).logits
+        except (NotImplementedError, TypeError, ValueError) as error:
+            raise CannotFollow from error
+        if not torch.allclose(logits_BC.detach(), self.model(**inputs).logits, atol=1e-3):
+            raise CannotFollow
+        return logits_BC
+
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         encoded, logits = self._encoded(batch), []
         for row in range(len(batch)):
             inputs = {name: batch.tensor(np.array([values[row]], np.int64)) for name, values in encoded.items()}
-            logits.append(self.model(**inputs).logits)
-        return Output(torch.cat(logits))
+            logits.append(
+                self._followed(inputs, batch) if batch.probe.follows_relevance else self.model(**inputs).logits
+            )
+        return Output(merged(torch.cat(logits), self.options.outputs_of_labels))
 
 
 class HubEncoder(HubNetwork):
     """Of an architecture whose attention we replace, so that it can be drawn and changed."""
 
-    def pieces(self, batch: Batch) -> Pieces:
-        assert isinstance(batch, SpelledBatch)
-        return Pieces(batch.by_text, self._encoded(batch).encodings, self.tokenizer.padding)
+    def _share(self, device: torch.device) -> None:
+        super()._share(device)
+        watch_layers(self.model)
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         pieces = self.pieces(batch)
@@ -68,17 +100,21 @@ class HubEncoder(HubNetwork):
 
         # Stage: self_attention
         # The classifier adds the positions, and runs its layers. Each of them calls `attention.attend`.
-        result = self.model(inputs_embeds=vectors_BPE, attention_pass=attention, output_hidden_states=True)
-        batch.probe.record("states", result.hidden_states[-1])
+        result = self.model(inputs_embeds=vectors_BPE, attention_pass=attention)
 
         # Stage: first
-        batch.probe.record("document", result.hidden_states[-1][:, 0])  # p = H_0
+        if batch.probe.activations is not None:
+            batch.probe.record("document", batch.probe.activations["layers"][-1][:, 0])  # p = H_0
 
         # Stage: output
-        logits_BC = result.logits  # the classifier's own head has read p
+        logits_BC = merged(result.logits, self.options.outputs_of_labels)  # the classifier's own head has read p
 
         tokens_N = by_token(attention.rollout(first_only=True), batch, pieces) if explain else None
         return Output(logits_BC, tokens_N)
+
+    @property
+    def attention_heads(self) -> tuple[int, int]:
+        return self.model.config.num_hidden_layers, self.model.config.num_attention_heads
 
     def attention_remark(self, total: float) -> str:
         return joined([ROLLOUT, Message("A word has the sum of its pieces, and [CLS] and [SEP] are left out.")])

@@ -1,6 +1,9 @@
 """The stages of a hub classifier whose attention can be drawn."""
 
+import numpy as np
+
 from textcls_core.models.base.stages import Columns, ForwardPass, Stage
+from textcls_core.models.base.wiring import Wiring
 from textcls_core.models.families.pretrained.stages import piece_stages
 from textcls_core.system.messages import Message
 
@@ -16,5 +19,6 @@ FIRST = Stage(
 
 
 def columns(trace: ForwardPass) -> Columns:
-    stages = [*piece_stages(trace), FIRST.showing([], ["p"], trace.last("document")), trace.prediction()]
+    first = FIRST.showing([], ["p"], trace.last("document"), Wiring(spans=np.zeros((1, 2), int)))
+    stages = [*piece_stages(trace), first, trace.prediction()]
     return [[stage] for stage in stages]

@@ -4,15 +4,19 @@ import inspect
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 import torch
 
+from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Sizes
 from textcls_core.models.base.options import SAMPLE, SHORT_RUN, GradientOptions, Options, SequenceOptions
+from textcls_core.models.base.probe import CannotFollow, Probe
 from textcls_core.models.base.spec import Capability, Family, ModelSpec, Settings
 from textcls_core.models.families.own.checks import SIZES, check, invented_texts
 from textcls_core.models.families.own.definition import Definition
 from textcls_core.models.families.own.network import OwnNetwork, changed_code
 from textcls_core.models.families.own.stages import columns
+from textcls_core.models.relevance.rules import RelevanceRules
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
@@ -69,6 +73,21 @@ def _spec(definition: Definition, base: type[GradientOptions], full: Settings, q
     )
 
 
+@torch.enable_grad()
+def _can_be_followed(network: OwnNetwork, text: Batch) -> bool:
+    """Whether relevance propagation has a rule for every operation between the words and the answer."""
+    presence_N = torch.ones(len(text.words), requires_grad=True)
+    try:
+        with RelevanceRules():
+            logits_BC = network(replace(text, probe=Probe(presence_N, states={}))).logits_BC
+        if not logits_BC.requires_grad:
+            return False
+        torch.autograd.grad(logits_BC.sum(), presence_N, allow_unused=True)
+    except CannotFollow:
+        return False
+    return True
+
+
 @torch.no_grad()
 def _with_capabilities(spec: OwnSpec, network: OwnNetwork) -> OwnSpec:
     texts = invented_texts(network.options.max_length)
@@ -77,6 +96,8 @@ def _with_capabilities(spec: OwnSpec, network: OwnNetwork) -> OwnSpec:
         capabilities.append("document vector")
     if network.embeds_the_ids(texts):
         capabilities.append("gradients")
+    if _can_be_followed(network, texts.take(np.zeros(1, int))):
+        capabilities.append("contributions")
     attends = network(texts, explain=True).tokens_N is not None
     family = replace(spec.family, capabilities=tuple(capabilities))
     return replace(spec, family=family, evidence="attention" if attends else None)

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import Columns, ForwardPass, Stage
-from textcls_core.models.families.own.network import OwnNetwork
+from textcls_core.models.families.own.network import OwnNetwork, record_name
 from textcls_core.system.messages import Message
 
 ATTENTION = Stage(
@@ -26,16 +26,18 @@ _PREDICTION_PURPOSE = Message(
 
 def columns(trace: ForwardPass) -> Columns:
     network: OwnNetwork = trace.network
-    names = {layer: name for name, layer in _layers(network.module)}
-    *calls, _ = network.layer_calls(trace.batch)  # the last is the call of the whole module
-    outputs = {call.layer: _first_tensor(call.output) for call in calls if call.layer in names}
+    layers = {record_name(layer): (name, layer) for name, layer in _layers(network.module)}
 
     stages: list[Stage] = []
-    for layer, output in outputs.items():
-        if output is not None and not output.cpu().equal(trace.output.logits_BC):
-            stage = _layer_stage(len(stages) + 1, names[layer], layer)
-            rows, values = _as_rows(layer, output, trace.words)
-            stages.append(stage.showing([layer], rows, values, _reach(layer, len(rows)) if len(rows) > 1 else None))
+    for record, (*_, output) in trace.recorded.items():
+        if record in layers and not output.detach().cpu().equal(trace.output.logits_BC):
+            name, layer = layers[record]
+            axis = _token_axis(layer, output, len(trace.words))
+            rows = ["v"] if axis is None else trace.words
+            values = output.detach().float().movedim(axis or 0, 0).reshape(len(rows), -1)
+            reach = _reach(layer, len(rows)) if len(rows) > 1 else None
+            stage = _layer_stage(len(stages) + 1, name, layer).showing([layer], rows, values, reach)
+            stages.append(stage.holding(output, row_axis=axis or 0))
     if trace.output.tokens_N is not None:
         stages.append(ATTENTION.showing([], trace.words, trace.output.tokens_N[:, None]))
 
@@ -71,19 +73,10 @@ def _reach(layer: nn.Module, tokens: int) -> wiring.Wiring:
     return wiring.in_order(tokens, both_ways=True) if mixes_tokens else wiring.window(tokens, 0, 0)
 
 
-def _first_tensor(output: object) -> Tensor | None:
-    """Recurrent and attention layers give a tuple, which begins with their states."""
-    while isinstance(output, tuple | list) and output:
-        output = output[0]
-    return output if isinstance(output, Tensor) and output.numel() else None
-
-
-def _as_rows(layer: nn.Module, output: Tensor, words: list[str]) -> tuple[list[str], Tensor]:
-    """A row for each token if the output has a dimension for the tokens; otherwise one row."""
-    output = output.float()
-    token_dimensions = [dimension for dimension, size in enumerate(output.shape) if size == len(words)]
-    if output.shape[:-1].numel() == 1 or not token_dimensions:
-        return ["v"], output.reshape(1, -1)
+def _token_axis(layer: nn.Module, output: Tensor, tokens: int) -> int | None:
+    """The axis along which a layer's output has a row for each token. None if it is one vector for the text."""
+    axes = [axis for axis, size in enumerate(output.shape) if size == tokens]
+    if output.shape[:-1].numel() == 1 or not axes:
+        return None
     channels_first = any(isinstance(part, nn.Conv1d) for part in layer.modules())
-    tokens = token_dimensions[-1] if channels_first else token_dimensions[0]
-    return words, output.movedim(tokens, 0).reshape(len(words), -1)
+    return axes[-1] if channels_first else axes[0]

@@ -48,19 +48,14 @@ class FrozenEncoder(BackboneNetwork):
         # Stage: tf_idf
         bags = ngram_bags(batch, self.sizes)
         values_M = bags.tf_idf(batch, self.idf)  # x = (1 + ln count) · idf, of length 1
-        values_M = values_M * bags.presence(batch)  # for integrated gradients
+        values_M = values_M * bags.presence(batch)  # 1, except under a probe
+        batch.probe.record("tf_idf", values_M)
 
         # Stage: output
         terms_MC = values_M.unsqueeze(1) * self.term_weights[batch.tensor(bags.term)]
         logits_BC = self.output(vectors_BD) + group_sum(terms_MC, batch.tensor(bags.text), len(batch))  # W [v ; x] + b
 
-        if not (explain and encoded):
-            return Output(logits_BC)
-        lengths_B11 = (means_BD - self.centre).norm(dim=1).clamp(min=1e-12)[:, None, None]
-        of_pieces_BPC = (encoded.states_BPD - self.centre) / lengths_B11 @ self.output.weight.T
-        of_tokens_NC, of_marks_BC = encoded.split_mean(of_pieces_BPC, batch)
-        contributions_NC, bias_BC = of_tokens_NC + bags.per_token(batch, terms_MC), of_marks_BC + self.output.bias
-        return Output(logits_BC, encoded.tokens_N, contributions_NC=contributions_NC, bias_BC=bias_BC)
+        return Output(logits_BC, encoded.tokens_N if encoded else None)
 
     def prepare(self, training: TrainingSet) -> None:
         from sklearn.svm import LinearSVC

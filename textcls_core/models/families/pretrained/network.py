@@ -10,7 +10,7 @@ from textcls_core.models.backbones.loading import word_pieces
 from textcls_core.models.backbones.word_pieces import Pieces
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Sizes
-from textcls_core.models.base.stages import ROLLOUT, SPREAD
+from textcls_core.models.base.stages import ROLLOUT
 from textcls_core.models.families.pretrained.featuriser import SpelledBatch
 from textcls_core.models.families.pretrained.options import BackboneOptions
 from textcls_core.system.messages import Message, joined
@@ -36,8 +36,9 @@ class BackboneNetwork(Network):
     def pieces_of(self, spellings: Sequence[Sequence[str]]) -> Pieces:
         return word_pieces(self.encoder.backbone).pieces(spellings, self.max_pieces, self.prefix)
 
+    @property
+    def attention_heads(self) -> tuple[int, int]:
+        return self.encoder.model.config.num_hidden_layers, self.encoder.model.config.num_attention_heads
+
     def attention_remark(self, total: float) -> str:
         return joined([ROLLOUT, Message("A word has the sum of its pieces, and [CLS] and [SEP] are left out.")])
-
-    def contribution_remark(self) -> str:
-        return joined([SPREAD, Message("What [CLS] and [SEP] add is counted in the bias.")])

@@ -1,13 +1,14 @@
 """The stages of the models on a backbone. Their parameters are those that were learned here, not the backbone's."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
-from textcls_core.models.backbones.encoder import Encoder
+from textcls_core.models.backbones.encoder import Encoder, layer_of
 from textcls_core.models.backbones.word_pieces import Pieces
 from textcls_core.models.base import wiring
-from textcls_core.models.base.stages import MEAN, SELF_ATTENTION, Columns, ForwardPass, Stage, stage_code
+from textcls_core.models.base.stages import MEAN, Columns, ForwardPass, Stage, stage_code
 from textcls_core.models.families.classic.stages import TF_IDF, term_names, term_wiring
 from textcls_core.models.families.pretrained.frozen import FrozenEncoder
 from textcls_core.models.families.pretrained.tuned import TunedEncoder
@@ -49,37 +50,37 @@ def _piece_wiring(pieces: Pieces, tokens: int) -> wiring.Wiring:
     return wiring.Wiring(places, spans=spans)
 
 
-def piece_stages(trace: ForwardPass) -> tuple[Stage, Stage]:
-    """The word pieces, and the states that self-attention makes of them."""
+def piece_stages(trace: ForwardPass) -> list[Stage]:
+    """The word pieces, and the states that each layer makes of them."""
     pieces = trace.network.pieces(trace.batch)
     names, of_pieces = pieces.names(0), _piece_wiring(pieces, len(trace.words))
-    attention = replace(trace.self_attention(), places=of_pieces.places)
-    return (
-        PIECES.showing([], names, trace.last("pieces"), of_pieces),
-        SELF_ATTENTION.showing([], names, trace.last("states"), attention),
-    )
+    return [
+        PIECES.showing([], names, trace.state("pieces"), of_pieces),
+        *trace.attention_layers(names, of_pieces.places),
+    ]
 
 
-def _encoder_stages(trace: ForwardPass, learned: int) -> Columns:
-    pieces, attention = piece_stages(trace)
-    mean = MEAN.showing([], ["p"], trace.last("states").mean(0, keepdim=True))
-    stages = [pieces, replace(attention, parameters=learned), mean]
-    return [[replace(stage, code=stage_code(Encoder, stage.name))] for stage in stages]
+def _encoder_stages(trace: ForwardPass) -> list[Stage]:
+    stages = [*piece_stages(trace), MEAN.showing([], ["p"], trace.state("mean"))]
+    return [replace(stage, code=stage_code(Encoder, stage.kind)) for stage in stages]
 
 
 def tuned_columns(trace: ForwardPass) -> Columns:
     network: TunedEncoder = trace.network
-    learned = sum(weight.numel() for weight in network.learned.values())
-    return [*_encoder_stages(trace, learned), [trace.prediction(network.output)]]
+    learned: Counter[int | None] = Counter()  # by layer. What is in no numbered layer is counted with the pieces
+    for name, weight in network.encoder.learned().items():
+        learned[layer_of(name)] += weight.numel()
+    *stages, mean = _encoder_stages(trace)
+    counted = [replace(stage, parameters=learned[stage.layer]) for stage in stages]
+    return [[stage] for stage in (*counted, mean, trace.prediction(network.output))]
 
 
 def frozen_columns(trace: ForwardPass) -> Columns:
     network: FrozenEncoder = trace.network
-    features = [CENTRED.showing([], ["v"], trace.last("document"))]
+    features = [CENTRED.showing([], ["v"], trace.state("document"))]
     bags = ngram_bags(trace.batch, network.sizes)
     if len(bags.term):
         values_M1 = bags.tf_idf(trace.batch, network.idf)[:, None]
-        features.append(
-            replace(TF_IDF, detail="").showing([], term_names(trace, bags), values_M1, term_wiring(trace, bags))
-        )
-    return [*_encoder_stages(trace, 0), features, [trace.prediction(network)]]
+        terms = replace(TF_IDF, detail="").showing([], term_names(trace, bags), values_M1, term_wiring(trace, bags))
+        features.append(terms.holding(trace.state("tf_idf")))
+    return [*([stage] for stage in _encoder_stages(trace)), features, [trace.prediction(network)]]

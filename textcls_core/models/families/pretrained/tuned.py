@@ -33,11 +33,7 @@ class TunedEncoder(BackboneNetwork):
         # Stage: output
         logits_BC = self.output(self.dropout(encoded.vectors_BD))  # y = softmax(W p + b)
 
-        output = Output(logits_BC, encoded.tokens_N)
-        if explain:
-            output.contributions_NC, of_marks_BC = encoded.split_mean(encoded.states_BPD @ self.output.weight.T, batch)
-            output.bias_BC = of_marks_BC + self.output.bias
-        return output
+        return Output(logits_BC, encoded.tokens_N)
 
     def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
         rate = 1.0 if self.options.lora_rank else _PRETRAINED_RATE

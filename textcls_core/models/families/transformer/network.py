@@ -5,11 +5,11 @@ from torch import Tensor, nn
 
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes, TrainingSet
-from textcls_core.models.base.stages import ROLLOUT, SPREAD
+from textcls_core.models.base.stages import ROLLOUT
 from textcls_core.models.families.transformer.options import WIDENING, TransformerOptions
 from textcls_core.models.fast_ops.dropout import Dropout
 from textcls_core.models.layers.embedding import Embedding
-from textcls_core.models.layers.pooling import mean_over_tokens, shares_of_mean
+from textcls_core.models.layers.pooling import mean_over_tokens
 from textcls_core.models.layers.self_attention import SelfAttentionPass
 
 _POSITION_DEVIATION = 0.1
@@ -62,20 +62,19 @@ class TransformerNetwork(Network):
         attention = SelfAttentionPass(batch.mask_BT, batch.probe, explain)
         for block in self.blocks:
             states_BTD = block(states_BTD, attention)
+            batch.probe.record("layers", states_BTD)
         states_BTD = self.norm(states_BTD) * batch.mask_BT.unsqueeze(2)
-        batch.probe.record("states", states_BTD)
 
         text_BD = mean_over_tokens(states_BTD, batch.mask_BT)
         batch.probe.record("document", text_BD)
         output = Output(self.output(self.dropout(text_BD)))
         if explain:
             output.tokens_N = batch.unpadded(attention.rollout())
-            output.contributions_NC = batch.unpadded(shares_of_mean(states_BTD, batch.mask_BT)) @ self.output.weight.T
-            output.bias_BC = self.output.bias.expand_as(output.logits_BC)
         return output
+
+    @property
+    def attention_heads(self) -> tuple[int, int]:
+        return self.options.layers, self.options.heads
 
     def attention_remark(self, total: float) -> str:
         return ROLLOUT
-
-    def contribution_remark(self) -> str:
-        return SPREAD

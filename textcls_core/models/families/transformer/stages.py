@@ -1,6 +1,8 @@
 """The transformer's stages."""
 
-from textcls_core.models.base.stages import EMBEDDING, MEAN, SELF_ATTENTION, Columns, ForwardPass, Stage
+from dataclasses import replace
+
+from textcls_core.models.base.stages import EMBEDDING, MEAN, Columns, ForwardPass, Stage
 from textcls_core.models.families.transformer.network import TransformerNetwork
 from textcls_core.system.messages import Message
 
@@ -14,14 +16,10 @@ POSITIONS = Stage(
 
 def columns(trace: ForwardPass) -> Columns:
     network: TransformerNetwork = trace.network
-    stages = [EMBEDDING.showing([network.embedding], trace.words, trace.last("embedding"))]
+    stages = [EMBEDDING.showing([network.embedding], trace.words, trace.state("embedding"))]
     if network.positions:
-        stages.append(POSITIONS.showing([network.positions], trace.words, trace.last("positions")))
-    stages += [
-        SELF_ATTENTION.showing(
-            [network.blocks, network.norm], trace.words, trace.last("states"), trace.self_attention()
-        ),
-        MEAN.showing([], ["p"], trace.last("document")),
-        trace.prediction(network.output),
-    ]
+        stages.append(POSITIONS.showing([network.positions], trace.words, trace.state("positions")))
+    for stage, block in zip(trace.attention_layers(trace.words), network.blocks, strict=True):
+        stages.append(replace(stage, parameters=sum(weight.numel() for weight in block.parameters())))
+    stages += [MEAN.showing([network.norm], ["p"], trace.state("document")), trace.prediction(network.output)]
     return [[stage] for stage in stages]

@@ -18,7 +18,6 @@ from textcls_core.models.families.wca_dcnn.options import WordCnnOptions
 from textcls_core.models.fast_ops.dropout import Dropout
 from textcls_core.models.layers.convolution import Convolution
 from textcls_core.models.layers.embedding import Embedding
-from textcls_core.system.messages import Message
 from textcls_core.text.vocabulary import UNKNOWN
 
 
@@ -92,9 +91,10 @@ class WordCnn(Network):
             channels.append(self.beta[0] * self.word_embedding(batch.padded(batch.words)))  # L1
         if self.pair_embedding is not None:
             channels.append(self.beta[1] * self.pair_embedding(batch.padded(self.pair_symbols(batch))))  # L2
+        channels = [batch.scaled_by_presence(channel) for channel in channels]
+        for channel in channels:
+            batch.probe.record("channels", channel)
         inputs_BTE = torch.cat(channels, dim=2)  # [W1 W2] · [L1 ; L2] = W1 · L1 + W2 · L2
-        inputs_BTE = batch.scaled_by_presence(inputs_BTE)
-        batch.probe.record("channels", inputs_BTE)
         inputs_BTE = self.embedding_dropout(inputs_BTE)
 
         pooled = [width(inputs_BTE, batch) for width in self.widths]
@@ -109,12 +109,4 @@ class WordCnn(Network):
             winners_BTF = torch.cat(winners, dim=2)
             votes_BT = winners_BTF.sum(2)
             output.tokens_N = batch.unpadded(votes_BT / votes_BT.sum(1, keepdim=True).clamp(min=1))
-
-            active_BDC = (text_BD > 0).unsqueeze(2) * self.output.weight.T  # a ReLU that is on passes its input
-            of_filters_BFC = features_BF.unsqueeze(2) * (self.dense.weight.T @ active_BDC)
-            output.contributions_NC = batch.unpadded(winners_BTF @ of_filters_BFC)
-            output.bias_BC = self.dense.bias @ active_BDC + self.output.bias
         return output
-
-    def contribution_remark(self) -> str:
-        return Message("Each filter's score is shared equally by the words of the window that won its max pooling.")

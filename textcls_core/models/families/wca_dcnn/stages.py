@@ -74,20 +74,19 @@ TAG_NAMES = {
 
 def columns(trace: ForwardPass) -> Columns:
     network: WordCnn = trace.network
-    vectors = trace.last("channels").split(network.options.embedding_size, dim=1)
+    vectors = trace.recorded["channels"]
     channels = []
     if network.word_embedding is not None:
         channels.append(WORD_CHANNEL.showing([network.word_embedding], trace.words, vectors[0]))
     if network.pair_embedding is not None:
         channels.append(PAIR_CHANNEL.showing([network.pair_embedding], trace.words, vectors[-1]))
-    responses_TF = torch.cat(trace.activations["convolution"], dim=2)[0]
     pooling = MAX if network.options.regions == 1 else MAX_BY_REGION
     widest = wiring.window(len(trace.words), trace.network.widths[-1].before, trace.network.widths[-1].after)
     return [
         channels,
-        [FILTERS.showing([network.widths], trace.words, responses_TF, widest)],
-        [pooling.showing([], ["ĉ"], trace.last("max"), wiring.Wiring(weights=wiring.pooling(_filters_won(trace))))],
-        [DENSE.showing([network.dense], ["v"], trace.last("document"))],
+        [FILTERS.showing([network.widths], trace.words, trace.recorded["convolution"], widest)],
+        [pooling.showing([], ["ĉ"], trace.state("max"), wiring.Wiring(weights=wiring.pooling(_filters_won(trace))))],
+        [DENSE.showing([network.dense], ["v"], trace.state("document"))],
         [trace.prediction(network.output)],
     ]
 

@@ -1,24 +1,8 @@
-// Draws the tokens, and each stage's values: strips of cells, attention's dots, and the ribbons that merge rows.
+// The view of the vectors: strips of cells, attention's dots, and the ribbons that merge rows.
 import { add, curve, largest, ribbon, shortened, sum, write } from "./svg.js";
 import { readsOf } from "./wiring.js";
 
 const SHADES = 12; // cells of one shade are one path, which keeps the picture light
-
-export function drawTokens(parent, { picture, lanes, layout }) {
-  const { x, width } = layout.boxes.get(lanes.tokens);
-  const [unknown, first] = [new Set(picture.unknown), picture.columns[0][0]];
-  const name = (text, y, more) =>
-    write(parent, shortened(text, layout.tokenSize, width + 2), x + width, y, layout.tokenSize, { "text-anchor": "end", ...more });
-  for (const row of layout.seenRows(lanes.tokens)) {
-    const looks = unknown.has(row) ? { "font-style": "italic", "text-decoration": "underline dotted" } : {};
-    const y = layout.y(row + 0.5);
-    name(picture.tokens[row], y, { ...looks, "data-token": row });
-    add(parent, "path", { d: `M${x + width + 6} ${y}H${layout.boxes.get(lanes.ribbons).x}`, stroke: "currentColor", opacity: 0.07 });
-  }
-  first.places?.forEach(([top], row) => {
-    if (top < 0 || top >= picture.tokens.length) name(first.rows[row], layout.y(top + 0.5), { "font-style": "italic" });
-  });
-}
 
 function drawCells(parent, stage, { layout, colours }) {
   const paths = new Map();
