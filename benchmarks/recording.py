@@ -37,12 +37,18 @@ def _filming(page: Page) -> Iterator[Frames]:
     devtools.send("Page.stopScreencast")
 
 
-def _glide(page: Page, selector: str, across: float = 0.5, down: float = 0.5) -> None:
-    """Move the pointer to a place in an element, and rest there."""
-    box = page.locator(selector).first.bounding_box()
-    assert box
-    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
-    page.wait_for_timeout(1300)
+def _follow_a_move(page: Page) -> None:
+    """Point at the thickest link that crosses from row to row."""
+    x, y = page.locator("[data-drawn^='self_attention'] [data-link]").evaluate_all(
+        """(links) => {
+          const width = (link) => (link.getBBox().height > 5 ? Number(link.getAttribute("stroke-width")) : 0);
+          const link = links.reduce((best, one) => (width(one) > width(best) ? one : best));
+          const { x, y } = link.getPointAtLength(link.getTotalLength() / 2).matrixTransform(link.getScreenCTM());
+          return [x, y];
+        }"""
+    )
+    page.mouse.move(x, y)
+    page.wait_for_timeout(2500)
 
 
 def _save(frames: Frames, out: Path) -> None:
@@ -54,24 +60,21 @@ def _save(frames: Frames, out: Path) -> None:
 
 
 def record(out: Path) -> None:
-    """A review is typed, some rows are followed, and a stage is opened, at the speed at which it all ran."""
+    """A review is typed, and a link of its evidence is followed, at the speed at which it all ran."""
     with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en")
         page.set_default_timeout(120_000)
-        page.goto(f"{address}/Inside?task=en-reviews")
-        page.get_by_role("textbox").fill("The cast is wonderful.")
+        page.goto(f"{address}/Inside?task=en-reviews&model=bert")
+        page.get_by_role("textbox").fill("The room was clean.")
         page.locator("[data-token='4']", has_text=".").wait_for()
         with _filming(page) as frames:
-            page.wait_for_timeout(1200)
-            for word in [" But", " the", " plot", " is", " dull", ",", " and", " I", " hated", " the", " ending", "."]:
-                page.keyboard.type(word)
-                page.wait_for_timeout(450)
-            page.wait_for_timeout(800)
-            _glide(page, "[data-score='3']")
-            _glide(page, "[data-score='9']")
-            _glide(page, "[data-drawn='bigru']", 0.6, 0.56)
-            page.get_by_role("button", name="Word attention").click()
-            page.wait_for_timeout(2000)
+            page.wait_for_timeout(1500)
+            page.keyboard.press("Backspace")
+            for words in [", but the staff", " were not", " helpful."]:
+                page.keyboard.type(words, delay=40)
+                page.wait_for_timeout(1500)
+            page.locator("[data-token='10']").wait_for()
+            _follow_a_move(page)
     _save(frames, out)
 
 

@@ -51,7 +51,11 @@ CLAIMS = {
     "04-kernels": [first_guesses, first_guesses, lambda narrow, wide: abs(apart(narrow, wide, "accuracy")) < 10],
     "05-order": [guesses, learns, lambda placed, blind: first_guesses(blind, placed)],
     "06-attention": [first_guesses, lambda answer: answer["first"] in ("wonderful", "loved", "thin", "干净", "热情")],
-    "07-heads": [lambda heads: number(heads["heads"]) > 1] * 2,
+    "07-heads": [
+        lambda heads: number(heads["heads"]) > 1,
+        lambda picture: picture["source"] and picture["after"],
+        lambda picture: number(picture["after"]) < number(picture["confidence"]) - 1,
+    ],
     "08-dropout": [
         lambda plain: number(plain["train_loss"]) < 0.1 < 1 < number(plain["validation_loss"]),
         lambda plain, hidden: (
@@ -81,6 +85,7 @@ CLAIMS = {
         lambda found: found["outcome"] == "faithful",
         lambda found: found["outcome"] == "uninformative",
         lambda looking, adding: looking["label"] == adding["label"],
+        lambda picture: picture["first"] in ("wonderful", "热情") and picture["against"] and picture["source"],
     ],
     "15-bias": [
         lambda test: number(test["rate"]) > 30,
@@ -125,6 +130,7 @@ def test_each_explanation_is_true_of_what_its_page_shows(name, language, home, m
             "study",
             "today",
             "heads",
+            "evidence",
         ):  # whose figures are in a chart, or counted from a table
             on_page = (shown(app) + text_of(app.metric) + " ".join(one.value.to_string() for one in app.table)).replace(
                 "\\", ""
