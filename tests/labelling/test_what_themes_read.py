@@ -61,7 +61,7 @@ def test_markup_of_a_scraped_text_is_not_quoted():
 
 def test_words_are_spelled_as_in_the_file(home):
     points = ["停車場太貴", "停車場太遠", "網路斷線", "網路很慢", "餐廳飯菜很冷", "餐廳飯菜太鹹"]
-    texts = [f"{first}，{second}{row}" for row, first in enumerate(points) for second in points]
+    texts = [f"{point}，{ending}" for point in points for ending in ("", "希望改善", "這個問題很嚴重")]
     themes = find_themes(texts, 3).themes
     assert all(word in "".join(texts) for theme in themes for word in [*theme.words, *theme.name.split("、")])
     content = ContentWords.of(["Soup and an iPhone", "Soup", "cold soup https://t.co/abc", "ＵＳＢ"])

@@ -27,6 +27,7 @@ from textcls_core.text.language import Language, detect_language
 from textcls_core.text.normalise import HAN_CHARACTER
 
 MOST_THEMES, MOST_TEXTS, FEWEST_CLAUSES = 50, 100_000, 10
+_FEWEST_DIFFERENT = 3  # clauses, since there are at least three themes unless fewer are asked for
 # The encoder reads a sample of this many characters. The other clauses get their vectors from their TF-IDF.
 _ENCODED = {"en": 150_000}
 _ENCODED_OF_OTHERS = 45_000
@@ -133,7 +134,7 @@ def find_themes(texts: Sequence[str], count: int | None = None, report: Progress
     if sum(map(bool, texts)) > MOST_TEXTS:
         raise TextClsError(Message("Themes are found among {most:,} texts at most. Take a sample.", most=MOST_TEXTS))
     clauses = Clauses.of(texts, report)
-    if len(set(clauses.texts)) < max(FEWEST_CLAUSES, count or 0):
+    if len(clauses.texts) < FEWEST_CLAUSES or len(set(clauses.texts)) < max(_FEWEST_DIFFERENT, count or 0):
         raise TextClsError(Message("These texts are too few, or say too little, to find themes in."))
     with_a_point = len(set(clauses.row))
     language = detect_language(clauses.texts[:: len(clauses.texts) // 500 + 1])
