@@ -135,6 +135,12 @@ class Tab:
         self.page.go_back()
         return earlier
 
+    def back_during_a_run(self):
+        if not self.history:
+            return self.menu()
+        self.language()
+        return self.back()
+
     def reload(self):
         before = query(self.page)
         self.page.reload()
@@ -181,7 +187,7 @@ def test_a_random_walk(page):
     other.goto(page.url)
     settle(other)
     tabs, steps = [Tab(page, draw), Tab(other, draw)], []
-    weights = {"menu": 7, "pick": 6, "back": 3, "reload": 1, "language": 2, "theme": 1}
+    weights = {"menu": 7, "pick": 6, "back": 2, "back_during_a_run": 1, "reload": 1, "language": 2, "theme": 1}
     for _ in range(STEPS):
         number, (step,) = draw.randrange(2), draw.choices(list(weights), list(weights.values()))
         steps.append(f"{step} in tab {number}")

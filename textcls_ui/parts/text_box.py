@@ -10,6 +10,7 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
+from textcls_core.text.showing import as_read
 from textcls_ui.parts import pickers
 from textcls_ui.parts.examples import EXAMPLES, FOR_LANGUAGE, TITLES
 from textcls_ui.shell import choices, demo, resources, scripts, sharing, visitor, widgets
@@ -31,7 +32,7 @@ def _examples(task: str, language: str) -> dict[str, tuple[str, str]]:
     if task not in EXAMPLES and is_available(task, visitor.owner()):
         corpus = resources.corpus(task)
         rows = (corpus.validation if len(corpus.validation) else corpus.train).drop_duplicates("label").head(3)
-        numbered = enumerate(rows["text"], start=1)
+        numbered = enumerate(rows["text"].map(as_read), start=1)
         found = {str(number): (t("Example {number}", number=number), text) for number, text in numbered}
     else:
         texts = EXAMPLES.get(task, FOR_LANGUAGE.get(language, FOR_LANGUAGE["mixed"]))
