@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from textcls_core.models.layers.embedding import Embedding
     from textcls_core.models.registry import register_model
 
-__version__ = "0.1.0"
+__version__ = "0.4.0"
 __all__ = [
     "Embedding",
     "TextClassifier",
