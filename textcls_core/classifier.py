@@ -139,7 +139,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         texts: Iterable[Any],
         labels: Iterable[Any],
         validation: TextsAndLabels | None,
-        report: ProgressCallback,
+        on_progress: ProgressCallback,
         download: bool = False,
     ) -> Trainer:
         self.check_settings()
@@ -148,8 +148,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         selection = select(texts, labels, validation, options)
         language = self.language or detect_language(selection.train.texts)
         if backbone := options.backbone_for(language):
-            options = options.on_backbone(fetch(backbone, report) if download else backbone.pinned())
-        return Trainer(spec, options, selection, language, report)
+            options = options.on_backbone(fetch(backbone, on_progress) if download else backbone.pinned())
+        return Trainer(spec, options, selection, language, on_progress)
 
     def fit(
         self,
@@ -251,11 +251,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         texts: Iterable[Any],
         labels: Iterable[Any],
         validation: TextsAndLabels | None = None,
-        report: ProgressCallback = silent,
+        on_progress: ProgressCallback = silent,
         unlabelled: Iterable[Any] = (),
     ) -> int:
         """How many numbers `fit` would learn from these texts, and a teacher's `unlabelled`, without training."""
-        return self._trainer(texts, labels, validation, report).with_unlabelled(unlabelled).count_parameters()
+        return self._trainer(texts, labels, validation, on_progress).with_unlabelled(unlabelled).count_parameters()
 
     def estimate_seconds(
         self, texts: Iterable[Any], labels: Iterable[Any], validation: TextsAndLabels | None = None
@@ -518,8 +518,8 @@ def _warn_of_first(doubts: Sequence[tuple[int, str]]) -> None:
         warnings.warn(message, TextClsWarning, stacklevel=4)
 
 
-def _load_teacher(checkpoint: str | os.PathLike[str], device: str, report: ProgressCallback) -> TextClassifier:
-    report(Progress(Message("Loading the teacher")))
+def _load_teacher(checkpoint: str | os.PathLike[str], device: str, on_progress: ProgressCallback) -> TextClassifier:
+    on_progress(Progress(Message("Loading the teacher")))
     return load(checkpoint, device)
 
 

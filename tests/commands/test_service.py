@@ -107,7 +107,7 @@ def test_an_abandoned_explanation_ends_and_holds_up_no_prediction():
         finally:
             ended.release()
 
-    model, port = SimpleNamespace(explain=explain, classify=lambda texts, report: []), free_port()
+    model, port = SimpleNamespace(explain=explain, classify=lambda texts, on_progress: []), free_port()
     api = service(model, is_closing=lambda: server.should_exit)
     server = uvicorn.Server(uvicorn.Config(api, port=port, log_level="warning"))
     (running := threading.Thread(target=server.run, daemon=True)).start()

@@ -28,9 +28,9 @@ def check(
     from textcls_core.data.corpus import open_corpus
 
     model = load(checkpoint, device)
-    with progress() as report:
-        corpus = open_corpus(data, reading, report) if data else model.own_corpus()
-        results = model.check(suite, corpus.validation["text"] if corpus else [], report=report)
+    with progress() as on_progress:
+        corpus = open_corpus(data, reading, on_progress) if data else model.own_corpus()
+        results = model.check(suite, corpus.validation["text"] if corpus else [], report=on_progress)
     if corpus is None:
         mention("Its own validation texts are not on this machine, so they were not tested. Give them with --data.")
     if as_json:

@@ -68,19 +68,19 @@ def compare(
         from textcls_core.experiments.learning_curves import learning_curve
 
         numbers = _numbers(sizes or _SIZES)
-        with progress() as report:
-            corpus = _corpus(data, reading, report)
+        with progress() as on_progress:
+            corpus = _corpus(data, reading, on_progress)
             settings: dict[str, Any] = {"seeds": seeds, "preset": preset, "seed": seed, "device": device}
             points = learning_curve(
-                names, corpus, sizes=numbers, metric=metric, workers=jobs, report=report, **settings
+                names, corpus, sizes=numbers, metric=metric, workers=jobs, report=on_progress, **settings
             )
         result = _of_curve(points, metric)
     elif data is not None:
         from textcls_core.experiments.comparing import measure, named_classifiers
 
-        with progress() as report:
+        with progress() as on_progress:
             models = named_classifiers(names, preset, seed, device)
-            entries = measure(models, _corpus(data, reading, report), seeds, split, jobs, report, folds)
+            entries = measure(models, _corpus(data, reading, on_progress), seeds, split, jobs, on_progress, folds)
         result = _of_entries(entries, metric, folds, all_trained=all(one.is_trained for one in models.values()))
     elif (split, preset, seeds, seed) != (None, "full", 1, 0):
         raise TextClsError("--split, --preset, --seeds and --seed need --data.")
@@ -100,10 +100,10 @@ def compare(
         table(result.table.cells[0], result.table.cells[1:])
 
 
-def _corpus(data: str, reading: Reading, report: ProgressCallback) -> "Corpus":
+def _corpus(data: str, reading: Reading, on_progress: ProgressCallback) -> "Corpus":
     from textcls_core.data.corpus import open_corpus
 
-    corpus = open_corpus(data, reading, report)
+    corpus = open_corpus(data, reading, on_progress)
     name_columns(corpus.read_as)
     warn(corpus.notes())
     return corpus

@@ -30,20 +30,20 @@ def download(
     """Fetch backbones and corpora now, so that no network is needed later. HF_ENDPOINT names a mirror."""
     fetched = []
     for name in names or dict.fromkeys(backbone.name for backbone in DEFAULTS.values()):
-        with progress() as report:
-            fetched.append(_fetch(name, again, report))
+        with progress() as on_progress:
+            fetched.append(_fetch(name, again, on_progress))
         if not as_json:
             say(f"{name} is on this machine. Credit: {fetched[-1]['credit']}.")
     if as_json:
         print(to_json(fetched))
 
 
-def _fetch(name: str, again: bool, report: ProgressCallback) -> dict[str, Any]:
+def _fetch(name: str, again: bool, on_progress: ProgressCallback) -> dict[str, Any]:
     if name in CATALOGUE:
         from textcls_core.data.corpus import named_corpus
 
-        return {"name": name, "revision": None, "credit": named_corpus(name, report=report).credit}
-    backbone = fetch(_backbone(name), report, again)
+        return {"name": name, "revision": None, "credit": named_corpus(name, on_progress=on_progress).credit}
+    backbone = fetch(_backbone(name), on_progress, again)
     backbone.sound_folder()
     return {"name": backbone.name, "revision": backbone.revision, "credit": backbone.credit()}
 

@@ -46,11 +46,11 @@ def evaluate(
         from textcls_core.classifier import load
         from textcls_core.experiments.evaluating import evaluate_on
 
-        with progress() as report:
-            corpus = open_corpus(data, reading, report, found.header.label_set)
+        with progress() as on_progress:
+            corpus = open_corpus(data, reading, on_progress, found.header.label_set)
             name_columns(corpus.read_as)
             warn(corpus.notes())
-            result, split = evaluate_on(load(checkpoint, device), corpus, split, report, include_seen)
+            result, split = evaluate_on(load(checkpoint, device), corpus, split, on_progress, include_seen)
     if mistakes:
         _write_mistakes(mistakes, result, found.card.corpus)
     mention(result.left_out)

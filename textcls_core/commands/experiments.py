@@ -47,12 +47,12 @@ def train(
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
     job.teacher, job.unlabelled, job.refit = teacher, unlabelled, refit
-    with progress() as report:
+    with progress() as on_progress:
         job.check()
         check_not_an_input(out, [data, unlabelled, teacher and find(teacher).folder])
-        corpus = job.corpus(report)
+        corpus = job.corpus(on_progress)
         name_columns(corpus.read_as)
-        card = train_and_save(job, corpus, out, report, folds=folds).card_
+        card = train_and_save(job, corpus, out, on_progress, folds=folds).card_
     if card.test and card.seen_in_test:
         mention(left_out_line(card.seen_in_test, len(corpus.test)))
     if as_json:
@@ -101,12 +101,12 @@ def sweep(
     axes = {name: typed_values(values) for name, values in given.assignments(grid, "--grid").items()}
     check_output(out, COMPARISON, [data])
     plan = Sweep(job=job, grid=axes, seeds=seeds, metric=metric).checked()
-    with progress() as report:
-        corpus = job.corpus(report)
+    with progress() as on_progress:
+        corpus = job.corpus(on_progress)
         name_columns(corpus.read_as)
         corpus.need_one_label()
         plan = plan.on(corpus)
-        cost = plan.estimate(corpus, report)
+        cost = plan.estimate(corpus, on_progress)
         done = cost.trials - cost.to_do
         line = f"{cost.trials} trials, {done} done already; about {duration(cost.seconds)} on one worker."
         if estimate:
@@ -114,7 +114,7 @@ def sweep(
                 to_json({"runs": cost.trials, "to_do": cost.to_do, "seconds": cost.seconds}) if as_json else line
             )
         print(line, file=sys.stderr)
-        rows = plan.run(report, corpus, jobs, scheduler)
+        rows = plan.run(on_progress, corpus, jobs, scheduler)
     summary = plan.summarise(rows)
     warn(f"{one.name} failed with {one.failed} of {seeds} seeds. {one.error}" for one in summary.settings if one.failed)
     if out:

@@ -44,10 +44,10 @@ def explain(
     check_output(html, HEATMAP_PAGE)
     check_output(svg, HEATMAP_PICTURE)
     model = load(checkpoint, device)
-    with progress() as report:
-        found = model.explain(text, method, label, words=words, report=report)
-        tested = model.faithfulness(text, [found.method], words=words, report=report) if faithfulness else None
-        flipped = model.flip(text, words=words, report=report) if flip else None
+    with progress() as on_progress:
+        found = model.explain(text, method, label, words=words, report=on_progress)
+        tested = model.faithfulness(text, [found.method], words=words, report=on_progress) if faithfulness else None
+        flipped = model.flip(text, words=words, report=on_progress) if flip else None
     if html:
         _write(html, page([found], checkpoint, within_sentences=within_sentences))
     if svg:

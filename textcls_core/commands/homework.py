@@ -32,16 +32,16 @@ def mark(
 
     resolve_device(device)
     check_output(out, MARKS, [test])
-    with progress() as report:
+    with progress() as on_progress:
         corpus = open_corpus(
             test,
             reading,
-            report,
+            on_progress,
         )
         name_columns(corpus.read_as)
         warn(corpus.notes())
         rows = corpus.rows[corpus.rows["split"] == "test"] if "test" in corpus.given_splits else corpus.rows
-        marks = mark_folder(folder, rows, device, [Path(test), *([out] if out else [])], report)
+        marks = mark_folder(folder, rows, device, [Path(test), *([out] if out else [])], on_progress)
     for one in marks:
         if one.same_as:
             mention(f"{one.name} has the same weights as {', '.join(one.same_as)}.")
@@ -95,11 +95,11 @@ def assignment(
         )
     check_output(out, MARKS, [data])
     if data:
-        with progress() as report:
+        with progress() as on_progress:
             corpus = open_corpus(
                 data,
                 reading,
-                report,
+                on_progress,
             )
         name_columns(corpus.read_as)
         warn(corpus.notes())

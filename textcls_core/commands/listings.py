@@ -131,8 +131,8 @@ def inspect(
     from textcls_core.data.corpus import open_corpus
     from textcls_core.data.splits import SPLITS
 
-    with progress() as report:
-        corpus = open_corpus(data, reading, report)
+    with progress() as on_progress:
+        corpus = open_corpus(data, reading, on_progress)
         checks = Checks(corpus)
         summary = checks.summary()
     warn([*corpus.notes(), *checks.advice()])

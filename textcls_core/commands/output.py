@@ -78,7 +78,7 @@ def progress() -> Iterator[ProgressCallback]:
     ) as bars:
         task, stage, epochs = bars.add_task("", total=None), "", 0
 
-        def report(now: Progress) -> None:
+        def on_progress(now: Progress) -> None:
             nonlocal task, stage, epochs
             if now.stage != stage:
                 bars.remove_task(task)
@@ -92,4 +92,4 @@ def progress() -> Iterator[ProgressCallback]:
                 )
             epochs = max(epochs, len(now.history))
 
-        yield report
+        yield on_progress

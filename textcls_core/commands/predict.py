@@ -124,8 +124,8 @@ def _predict_file(
         return _print_answers((counts.add(answer) for _, answer in classify_rows(model, table, columns)), as_json)
     # The JSON waits on disk until `out` is whole, so that a failure prints no half of it.
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as waiting:
-        with progress() as report:
-            answered = ((row, counts.add(answer)) for row, answer in classify_rows(model, table, columns, report))
+        with progress() as on_progress:
+            answered = ((row, counts.add(answer)) for row, answer in classify_rows(model, table, columns, on_progress))
             _write_answers(out, table, answered, threshold, waiting if as_json else None)
         waiting.seek(0)
         shutil.copyfileobj(waiting, sys.stdout)

@@ -152,17 +152,17 @@ def job_of(name: str) -> Job:
     return Job(model=model, data=corpus, preset=preset, preset_values=values, options=RECIPES[name])
 
 
-def train(name: str, folder: Path, report: ProgressCallback) -> TextClassifier:
+def train(name: str, folder: Path, on_progress: ProgressCallback) -> TextClassifier:
     job = job_of(name)
     if name.endswith("-taught"):
-        return teach(job, folder, f"python -m textcls_core.commands.recipes {name}", report)
-    return train_and_save(job, job.corpus(report), folder, report)
+        return teach(job, folder, f"python -m textcls_core.commands.recipes {name}", on_progress)
+    return train_and_save(job, job.corpus(on_progress), folder, on_progress)
 
 
-def record_checks(folder: Path, report: ProgressCallback) -> None:
+def record_checks(folder: Path, on_progress: ProgressCallback) -> None:
     """Put the results of the behavioural tests on a checkpoint's card."""
     model = load(folder)
-    results = model.check(texts=named_corpus(model.card_.corpus or "").validation["text"], report=report)
+    results = model.check(texts=named_corpus(model.card_.corpus or "").validation["text"], report=on_progress)
     model.card_.checks = [Checked(name=one.name, cases=one.cases, failure_rate=one.failure_rate) for one in results]
     failures = [failure for one in results if one.name == IDENTITY_ALONE for failure in one.failures]
     model.card_.biases = [
@@ -176,13 +176,13 @@ def main(names: list[str]) -> None:
         sys.exit(f"There is no recipe {unknown[0]!r}. Choose from: {', '.join(RECIPES)}.")
     for name in names or RECIPES:
         if not (paths.SHIPPED / name).is_dir():
-            with progress() as report:
-                card = train(name, paths.SHIPPED / name, report).card_
+            with progress() as on_progress:
+                card = train(name, paths.SHIPPED / name, on_progress).card_
             assert card.validation
             say(f"{name}: validation accuracy {card.validation.accuracy:.1%}, {card.seconds:.0f} s")
         if not find(name).card.checks:
-            with progress() as report:
-                record_checks(paths.SHIPPED / name, report)
+            with progress() as on_progress:
+                record_checks(paths.SHIPPED / name, on_progress)
 
 
 if __name__ == "__main__":

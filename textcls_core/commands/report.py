@@ -52,7 +52,7 @@ def report(
     with progress() as show_progress:
         classified = classify_file(model, Path(checkpoint).name, texts, columns, by, show_progress)
         check = checked_by(model, sample, classified.texts, classified.probabilities) if sample else None
-        found = findings(classified, check, report=show_progress)
+        found = findings(classified, check, on_progress=show_progress)
     if out:
         with staged(out) as draft:
             draft.write_text(page(found, title=title), encoding="utf-8", errors="replace")

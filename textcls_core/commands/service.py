@@ -79,14 +79,14 @@ class _Queue:
         """The work ends at its next report once the client has left, or the server is closing."""
         left = asyncio.ensure_future(request.receive())  # the body has been read, so only a disconnection can come
 
-        def report(progress: Progress) -> None:
+        def on_progress(progress: Progress) -> None:
             if left.done() or self.is_closing():
                 raise Stopped
 
         try:
             async with self.turn:
-                report(Progress(""))
-                return await asyncio.to_thread(lambda: _json(work(report)))
+                on_progress(Progress(""))
+                return await asyncio.to_thread(lambda: _json(work(on_progress)))
         except Stopped:
             return _json({"detail": "The server is closing."}, 503)
         finally:
@@ -121,8 +121,8 @@ def service(model: TextClassifier, is_closing: Callable[[], bool] = lambda: Fals
     async def predict(body: Texts, request: Request) -> Response:
         """An answer for each text, as `textcls predict --json` gives. One that cannot be classified has a `reason`."""
 
-        def work(report: ProgressCallback) -> Any:
-            return [answer.as_json() for answer in model.classify(body.texts, report=report)]
+        def work(on_progress: ProgressCallback) -> Any:
+            return [answer.as_json() for answer in model.classify(body.texts, report=on_progress)]
 
         return await predictions.answer(request, work)
 
@@ -130,8 +130,8 @@ def service(model: TextClassifier, is_closing: Callable[[], bool] = lambda: Fals
     async def explain(body: Question, request: Request) -> Response:
         """What `textcls explain --json` gives."""
 
-        def work(report: ProgressCallback) -> Any:
-            return model.explain(body.text, body.method, body.label, words=body.words, report=report).as_json()
+        def work(on_progress: ProgressCallback) -> Any:
+            return model.explain(body.text, body.method, body.label, words=body.words, report=on_progress).as_json()
 
         return await explanations.answer(request, work)
 

@@ -69,10 +69,10 @@ def study(
         from textcls_core.experiments.studies.plan import StudyPlan
 
         studies = [StudyPlan(name=one, corpus=corpus, scale=scale, device=device) for one in names]
-        with progress() as report:
+        with progress() as on_progress:
             if plan:
-                return _show_plan(studies[0].plan(report, jobs, scheduler), as_json)
-            results = [_kept(one.run(report, jobs, scheduler), out) for one in studies]
+                return _show_plan(studies[0].plan(on_progress, jobs, scheduler), as_json)
+            results = [_kept(one.run(on_progress, jobs, scheduler), out) for one in studies]
     else:
         results = [result for one in names if (result := find_result(one, corpus))]
         if out or scale != "shipped" or (corpus and not results):

@@ -38,8 +38,8 @@ def themes(
         if written > MOST_TEXTS:  # they will be refused, so the rest need not be read
             break
     warn_of_skipped(table, broken)
-    with progress() as report:
-        found = find_themes(texts, count, report)
+    with progress() as on_progress:
+        found = find_themes(texts, count, on_progress)
     if not found.encoder:
         mention(
             "No encoder is on this machine, so only shared words were used. `textcls download` gives better themes."

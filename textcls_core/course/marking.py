@@ -116,7 +116,7 @@ def mark_folder(
     rows: pd.DataFrame,
     device: str = "auto",
     skip: Collection[Path] = (),
-    report: ProgressCallback = silent,
+    on_progress: ProgressCallback = silent,
 ) -> list[Mark]:
     """One mark for each thing in the folder, but for hidden files and those to `skip`."""
     if not folder.is_dir():
@@ -130,7 +130,7 @@ def mark_folder(
         raise TextClsError(Message("There is no hand-in in {folder}.", folder=folder))
     marks = []
     for done, hand_in in enumerate(hand_ins):
-        report(Progress(Message("Marking"), done, len(hand_ins)))
+        on_progress(Progress(Message("Marking"), done, len(hand_ins)))
         name = hand_in.stem if hand_in.is_file() and hand_in.suffix.lower() == ".zip" else hand_in.name
         with tempfile.TemporaryDirectory() as scratch:
             try:

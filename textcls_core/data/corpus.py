@@ -117,14 +117,14 @@ def is_available(name: str, owner: str = "") -> bool:
     return name in Library(owner) or (name in CATALOGUE and is_here(name))
 
 
-def named_corpus(name: str, owner: str = "", report: ProgressCallback = silent) -> Corpus:
+def named_corpus(name: str, owner: str = "", on_progress: ProgressCallback = silent) -> Corpus:
     """From the catalogue or an owner's library, and never from a path.
 
     A saved corpus keeps its name, even if the catalogue has since gained one of that name.
     """
     library = Library(owner)
     if name in CATALOGUE and name not in library:
-        return Corpus(name, fetch(CATALOGUE[name], report), CATALOGUE[name].credit)
+        return Corpus(name, fetch(CATALOGUE[name], on_progress), CATALOGUE[name].credit)
     if name not in library:
         raise TextClsError(
             Message("The corpus {name!r} is no longer saved here. Add it again on the Data page.", name=name)
@@ -172,11 +172,14 @@ def load_corpus(
 
 
 def open_corpus(
-    data: str | os.PathLike[str], reading: Reading, report: ProgressCallback = silent, label_set: Sequence[str] = ()
+    data: str | os.PathLike[str],
+    reading: Reading,
+    on_progress: ProgressCallback = silent,
+    label_set: Sequence[str] = (),
 ) -> Corpus:
     """`label_set` are the labels of a multi-label model that the corpus is read for."""
     if isinstance(data, str) and (data in CATALOGUE or data in Library()):
-        return named_corpus(data, "", report)
+        return named_corpus(data, "", on_progress)
     path = Path(data).expanduser()
     if not os.path.lexists(path) or not str(data):
         names = ", ".join([*CATALOGUE, *(saved.name for saved in Library().saved())])
@@ -186,12 +189,12 @@ def open_corpus(
             )
         )
     table = open_table(path, reading)
-    return corpus_of(table, choose(table, reading_for(table, reading, label_set), labelled=True), report)
+    return corpus_of(table, choose(table, reading_for(table, reading, label_set), labelled=True), on_progress)
 
 
-def corpus_of(table: Table, columns: Columns, report: ProgressCallback = silent) -> Corpus:
+def corpus_of(table: Table, columns: Columns, on_progress: ProgressCallback = silent) -> Corpus:
     """Every usable row of a table. Splits that it lacks are made by class, with repeats kept on one side."""
-    found = labelled_rows(table, columns, report)
+    found = labelled_rows(table, columns, on_progress)
     if found.rows.empty:
         cause = Message("No row of {name} has both a text and a label.", name=table.name)
         raise TextClsError(joined([cause, *_skip_notes(found.skipped)]))

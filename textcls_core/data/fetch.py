@@ -43,14 +43,14 @@ def is_here(name: str) -> bool:
     return bool(entry.parts) and all(map(is_here, entry.parts))
 
 
-def fetch(entry: CatalogueEntry, report: ProgressCallback = silent) -> pd.DataFrame:
+def fetch(entry: CatalogueEntry, on_progress: ProgressCallback = silent) -> pd.DataFrame:
     """The rows, with the columns text, label and split."""
     if entry.generated:
         return pd.DataFrame(toy_rows(entry.name), columns=_COLUMNS)
     if path := _parquet(entry.name):
         return read_rows(path)
     if entry.parts:
-        return pd.concat([fetch(CATALOGUE[part], report) for part in entry.parts], ignore_index=True)
+        return pd.concat([fetch(CATALOGUE[part], on_progress) for part in entry.parts], ignore_index=True)
     if entry.package:
         if not (folder := package_folder(entry.package)):
             raise TextClsError(
@@ -63,7 +63,7 @@ def fetch(entry: CatalogueEntry, report: ProgressCallback = silent) -> pd.DataFr
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target.with_suffix(".lock")):  # two runs may want the same corpus
         if not target.is_file():
-            _download(entry, target, report)
+            _download(entry, target, on_progress)
     return read_rows(target)
 
 
@@ -94,13 +94,13 @@ class _Bar:
     """What pooch expects of a progress bar."""
 
     stage: str
-    report: ProgressCallback
+    on_progress: ProgressCallback
     total: int = 0
     done: int = 0
 
     def update(self, amount: int) -> None:
         self.done += amount
-        self.report(Progress(self.stage, self.done, self.total))
+        self.on_progress(Progress(self.stage, self.done, self.total))
 
     def reset(self) -> None:
         self.done = 0
@@ -109,7 +109,7 @@ class _Bar:
         pass
 
 
-def _download(entry: CatalogueEntry, target: Path, report: ProgressCallback) -> None:
+def _download(entry: CatalogueEntry, target: Path, on_progress: ProgressCallback) -> None:
     folder = target.with_suffix("")  # files that arrived whole stay here until all have, so a second try skips them
     files = []
     for number, download in enumerate(entry.downloads, start=1):
@@ -120,10 +120,10 @@ def _download(entry: CatalogueEntry, target: Path, report: ProgressCallback) -> 
                 number=number,
                 count=len(entry.downloads),
             ),
-            report,
+            on_progress,
         )
         files.append(_retrieve(entry, download, folder / str(number), bar))
-    report(Progress(Message("Reading {name}", name=entry.name)))
+    on_progress(Progress(Message("Reading {name}", name=entry.name)))
     try:
         rows = catalogue_split(READERS[entry.name](files))
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile, tarfile.TarError) as error:

@@ -42,7 +42,7 @@ class LabelledRows:
     doubts: list[str]
 
 
-def _gather(table: Table, columns: Columns, report: ProgressCallback) -> tuple[pd.DataFrame, list[Hashable]]:
+def _gather(table: Table, columns: Columns, on_progress: ProgressCallback) -> tuple[pd.DataFrame, list[Hashable]]:
     """Each row's text, split, `reason` to be skipped and place. Its `label` is an index into the distinct cells."""
     assert columns.label is not None
     source = table.rows()
@@ -52,7 +52,7 @@ def _gather(table: Table, columns: Columns, report: ProgressCallback) -> tuple[p
     numbers, keys, texts, blank = array("q"), array("Q"), list[pa.Array](), list[int]()
     while rows := list(islice(source, _ROWS_AT_ONCE)):
         if len(numbers) % _ROWS_BETWEEN_REPORTS == 0:
-            report(Progress(Message("Reading {name}", name=table.name)))
+            on_progress(Progress(Message("Reading {name}", name=table.name)))
         some_numbers, cells, _, _, places_of = zip(*rows, strict=True)
         some_texts = columns.texts_of(cells)
         if "" in some_texts:
@@ -148,9 +148,9 @@ def _renamed(labels: pd.Series, names: dict[str, str]) -> pd.Series:
     return labels.map(renamed) if names else labels
 
 
-def labelled_rows(table: Table, columns: Columns, report: ProgressCallback) -> LabelledRows:
+def labelled_rows(table: Table, columns: Columns, on_progress: ProgressCallback) -> LabelledRows:
     assert columns.label is not None
-    rows, cells = _gather(table, columns, report)
+    rows, cells = _gather(table, columns, on_progress)
     too_long = Message("a text past the limit of {limit:,} characters", limit=MAX_CHARACTERS)
     _skip(rows, rows["text"].str.len() > MAX_CHARACTERS, too_long)
     _skip(rows, rows["text"] == "", Message("no text"))

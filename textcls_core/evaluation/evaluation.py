@@ -47,15 +47,19 @@ class Evaluation:
 
     @classmethod
     def of(
-        cls, trained: "TrainedModel", texts: Sequence[str], labels: Sequence[Any], report: ProgressCallback = silent
+        cls,
+        trained: "TrainedModel",
+        texts: Sequence[str],
+        labels: Sequence[Any],
+        on_progress: ProgressCallback = silent,
     ) -> "Evaluation":
         if not len(texts):
             raise TextClsError(Message("There is no text to score the model on."))
         check_labels_match(trained, labels)
-        tokens = trained.read(texts, report, cache=True)
+        tokens = trained.read(texts, on_progress, cache=True)
         if not tokens.lengths.any():
             raise TextClsError(Message("None of the texts has a token that this model reads."))
-        probabilities = trained.probabilities(replace(trained.featuriser.encode(tokens), cache=True), report)
+        probabilities = trained.probabilities(replace(trained.featuriser.encode(tokens), cache=True), on_progress)
         known = np.array([str(label) for label in trained.labels], dtype=object)
         if trained.thresholds:
             true = [pack(spelled_as(each_of(label), trained.labels)) for label in labels]

@@ -41,8 +41,8 @@ def by_length(rows: pd.DataFrame) -> pd.DataFrame:
     return _slices(rows, pd.cut(lengths, edges, labels=names))
 
 
-def by_unknown_words(rows: pd.DataFrame, trained: TrainedModel, report: ProgressCallback = silent) -> pd.DataFrame:
-    tokens = trained.read(rows["text"].tolist(), report, cache=True)
+def by_unknown_words(rows: pd.DataFrame, trained: TrainedModel, on_progress: ProgressCallback = silent) -> pd.DataFrame:
+    tokens = trained.read(rows["text"].tolist(), on_progress, cache=True)
     shares = pd.Series(unknown_shares(tokens, trained.featuriser.encode(tokens)), rows.index)
     return _slices(rows, pd.cut(shares, [-1, *_UNKNOWN_BANDS.values()], labels=list(_UNKNOWN_BANDS)))
 
@@ -81,22 +81,22 @@ def relabelled(corpus_rows: pd.DataFrame, corrections: Mapping[str, str], merges
 
 @torch.no_grad()
 def document_vectors(
-    trained: TrainedModel, texts: list[str], report: ProgressCallback = silent, cache: bool = False
+    trained: TrainedModel, texts: list[str], on_progress: ProgressCallback = silent, cache: bool = False
 ) -> np.ndarray | sparse.csr_matrix:
     """What the last layer is given; for a classic model, the TF-IDF."""
     if not trained.spec.can("document vector"):
         raise TextClsError(NO_DOCUMENT_VECTOR)
-    texts_as_ids = trained.featuriser.encode(trained.read(texts, report, cache))
+    texts_as_ids = trained.featuriser.encode(trained.read(texts, on_progress, cache))
     batches, parts = list(like_lengths(texts_as_ids.lengths, trained.network.tokens_per_batch)), []
     for done, rows in enumerate(batches):
-        report(Progress(Message("Classifying"), done, len(batches)))
+        on_progress(Progress(Message("Classifying"), done, len(batches)))
         with running_on(trained.device):
             parts.append(trained.network.document_vectors(texts_as_ids.take(rows, trained.device)))
     vectors = sparse.vstack(parts, format="csr") if sparse.issparse(parts[0]) else np.vstack(parts)
     return vectors[np.argsort(np.concatenate(batches))]
 
 
-def text_map(rows: pd.DataFrame, trained: TrainedModel, report: ProgressCallback = silent) -> pd.DataFrame:
+def text_map(rows: pd.DataFrame, trained: TrainedModel, on_progress: ProgressCallback = silent) -> pd.DataFrame:
     """A sample of the rows, with `x` and `y` from t-SNE of their document vectors."""
     from sklearn.decomposition import TruncatedSVD
     from sklearn.manifold import TSNE
@@ -104,8 +104,8 @@ def text_map(rows: pd.DataFrame, trained: TrainedModel, report: ProgressCallback
     rows = rows.sort_values("text_hash").head(MAP_TEXTS).reset_index(drop=True)
     if len(rows) < 5:
         raise TextClsError(Message("A map needs at least five texts."))
-    vectors = document_vectors(trained, rows["text"].tolist(), report)
-    report(Progress(Message("Laying out the map")))
+    vectors = document_vectors(trained, rows["text"].tolist(), on_progress)
+    on_progress(Progress(Message("Laying out the map")))
     if sparse.issparse(vectors):
         vectors = TruncatedSVD(min(30, *vectors.shape), random_state=0).fit_transform(vectors)
     points = TSNE(perplexity=min(25, (len(rows) - 1) / 3), max_iter=400, init="random", random_state=0).fit_transform(

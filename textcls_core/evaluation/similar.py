@@ -29,7 +29,7 @@ class TrainingTexts:
 
     @classmethod
     def of(
-        cls, trained: TrainedModel, corpus: Corpus, seen: SeenTexts | None, report: ProgressCallback = silent
+        cls, trained: TrainedModel, corpus: Corpus, seen: SeenTexts | None, on_progress: ProgressCallback = silent
     ) -> Self:
         rows = corpus.train[["text", "label"]].drop_duplicates("text")
         if seen is not None:
@@ -39,8 +39,8 @@ class TrainingTexts:
         sample = rows.sample(frac=1, random_state=0)
         most = _MOST_WITH_BACKBONE if trained.options.backbone_for(trained.language) else _MOST_CHARACTERS
         sample = sample[sample["text"].str.len().cumsum().shift(fill_value=0) < most]
-        sample = sample[trained.read(sample["text"].tolist(), report, cache=True).lengths > 0]
-        vectors = document_vectors(trained, sample["text"].tolist(), report, cache=True)
+        sample = sample[trained.read(sample["text"].tolist(), on_progress, cache=True).lengths > 0]
+        vectors = document_vectors(trained, sample["text"].tolist(), on_progress, cache=True)
         return cls(trained, sample.assign(text_hash=sample["text"].map(text_hash)), vectors, len(rows))
 
     def most_like(self, text: str, count: int = 5) -> pd.DataFrame:

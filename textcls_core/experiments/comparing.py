@@ -104,7 +104,7 @@ def measure(
     seeds: int = 1,
     split: str | None = None,
     workers: int = 1,
-    report: ProgressCallback = silent,
+    on_progress: ProgressCallback = silent,
     folds: int = 0,
 ) -> list[ModelAnswers]:
     """Each one's answers on the corpus. Those that are not trained yet are trained on it first."""
@@ -123,13 +123,13 @@ def measure(
         for job, parts in zip(_jobs(model, corpus, seeds), splits, strict=True)
         for part in parts
     ]
-    results = Results.run(planned, report, workers).needing_all()
+    results = Results.run(planned, on_progress, workers).needing_all()
     entries = []
     for name, model in classifiers.items():
         if name in untrained:
             entries.append(results.entry(name))
         else:
-            evaluation = evaluate_on(model, corpus, split, report)[0]
+            evaluation = evaluate_on(model, corpus, split, on_progress)[0]
             for note in evaluation.notes():
                 warnings.warn(Message("{name}: {note}", name=name, note=note), TextClsWarning, stacklevel=2)
             entries.append(ModelAnswers(name, [evaluation], model.card_.parameters, model.card_.seconds))

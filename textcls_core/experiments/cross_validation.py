@@ -42,16 +42,16 @@ class CrossValidation(BaseModel):
     job: Job
     folds: int = 5
 
-    def run(self, report: ProgressCallback = silent, corpus: Corpus | None = None) -> dict[str, Any]:
+    def run(self, on_progress: ProgressCallback = silent, corpus: Corpus | None = None) -> dict[str, Any]:
         if self.job.teacher:
             raise TextClsError(
                 Message(
                     "A distilled model cannot be cross-validated: its teacher may have seen the texts of every fold."
                 )
             )
-        corpus = corpus or self.job.corpus(report)
+        corpus = corpus or self.job.corpus(on_progress)
         planned = [Planned("", self.job, fold) for fold in folds_of(corpus, self.folds)]
-        by_fold = [one.scores for one in Results.run(planned, report).needing_all().entry("").evaluations]
+        by_fold = [one.scores for one in Results.run(planned, on_progress).needing_all().entry("").evaluations]
         pooled = Scores(np.sum([scores.confusion for scores in by_fold], axis=0))
         return pooled.summary() | {
             "interval": score_intervals(pooled)["accuracy"],

@@ -46,13 +46,13 @@ def evaluate_on(
     model: TextClassifier,
     corpus: Corpus,
     split: str | None = None,
-    report: ProgressCallback = silent,
+    on_progress: ProgressCallback = silent,
     include_seen: bool = False,
 ) -> tuple[Evaluation, str]:
     """The result, and the split that was used."""
     split = choose_split([model], corpus, split)
     rows = corpus.rows if split == "all" else corpus.split(split)
-    result = model.evaluate(rows["text"], rows["label"], report, include_seen=include_seen, warn=False)
+    result = model.evaluate(rows["text"], rows["label"], on_progress, include_seen=include_seen, warn=False)
     if model.header_.is_from_hub:
         return result, split
     if result.seen is None and (own := _own_corpus(model, corpus)):  # the checkpoint has no record of what it saw

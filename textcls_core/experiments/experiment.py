@@ -32,11 +32,11 @@ class Results:
     def run(
         cls,
         planned: Sequence[Planned],
-        report: ProgressCallback = silent,
+        on_progress: ProgressCallback = silent,
         workers: int = 1,
         scheduler: str | None = None,
     ) -> Self:
-        return cls(list(zip(planned, try_trials(planned, report, workers, scheduler), strict=True)))
+        return cls(list(zip(planned, try_trials(planned, on_progress, workers, scheduler), strict=True)))
 
     @classmethod
     def so_far(cls, planned: Sequence[Planned]) -> Self:
@@ -102,10 +102,10 @@ def _on_validation(trial: Trial) -> Evaluation:
 def run_trials(
     jobs: Sequence[Job],
     corpus: Corpus,
-    report: ProgressCallback = silent,
+    on_progress: ProgressCallback = silent,
     workers: int = 1,
     scheduler: str | None = None,
 ) -> list[Trial]:
     """The simplest experiment: some jobs on one corpus, which must all finish."""
     planned = [Planned("", job, corpus) for job in jobs]
-    return Results.run(planned, report, workers, scheduler).needing_all().trials("")
+    return Results.run(planned, on_progress, workers, scheduler).needing_all().trials("")

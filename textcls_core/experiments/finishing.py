@@ -28,12 +28,12 @@ def is_cross_validated(job: Job, corpus: Corpus) -> bool:
     return len(corpus.rows) < FEW_ROWS and not (job.owner or job.teacher or corpus.multi_label)
 
 
-def _cross_validate(job: Job, corpus: Corpus, report: ProgressCallback, folds: int = 5) -> CrossValidated:
+def _cross_validate(job: Job, corpus: Corpus, on_progress: ProgressCallback, folds: int = 5) -> CrossValidated:
     plan = CrossValidation(job=job.model_copy(update={"refit": False}), folds=folds)
-    return CrossValidated(**plan.run(report, corpus))
+    return CrossValidated(**plan.run(on_progress, corpus))
 
 
-def refitted(scored: TextClassifier, corpus: Corpus, report: ProgressCallback = silent) -> TextClassifier:
+def refitted(scored: TextClassifier, corpus: Corpus, on_progress: ProgressCallback = silent) -> TextClassifier:
     """The same model on every row. None is left to validate on, so it keeps what validation chose for `scored`."""
     trained, changes = scored.trained_, {"train_size": 0, "train_tokens": 0}
     if trained.history:
@@ -43,10 +43,10 @@ def refitted(scored: TextClassifier, corpus: Corpus, report: ProgressCallback = 
     model = TextClassifier(scored.model, scored.preset, options, scored.seed, scored.device, trained.language)
     rows, held_out = corpus.rows, corpus.validation if len(corpus.validation) else corpus.rows
 
-    def report_refit(progress: Progress) -> None:
-        report(Progress(Message("Training again on every row"), progress.done, progress.total))
+    def on_refit_progress(progress: Progress) -> None:
+        on_progress(Progress(Message("Training again on every row"), progress.done, progress.total))
 
-    model.fit(rows["text"], rows["label"], (held_out["text"], held_out["label"]), report=report_refit)
+    model.fit(rows["text"], rows["label"], (held_out["text"], held_out["label"]), report=on_refit_progress)
     if model.card_.stopped:
         raise Stopped
     thresholds = dict(zip(trained.labels, trained.thresholds or [], strict=False))
@@ -88,7 +88,7 @@ def train_and_save(
     job: Job,
     corpus: Corpus,
     folder: Path,
-    report: ProgressCallback = silent,
+    on_progress: ProgressCallback = silent,
     resume: Path | None = None,
     folds: int | None = None,
 ) -> TextClassifier:
@@ -102,8 +102,8 @@ def train_and_save(
     check_destination(folder)
     resume = resume or job.resume_file(corpus, folder)
     _go_on_from_earlier_release(job, corpus, folder, resume)
-    crossed = _cross_validate(job, corpus, report, folds) if folds else None
-    model = job.run(corpus, report, resume)
+    crossed = _cross_validate(job, corpus, on_progress, folds) if folds else None
+    model = job.run(corpus, on_progress, resume)
     if model.card_.stopped:
         model.save(folder)
         return model
@@ -114,13 +114,13 @@ def train_and_save(
         model.card_.stopped = False
     if unasked_folds:
         try:
-            crossed = _cross_validate(job, corpus, report)
+            crossed = _cross_validate(job, corpus, on_progress)
         except TextClsError as error:
             said = Message("It could not be cross-validated. {cause}", cause=message_of(error))
             warnings.warn(said, TextClsWarning, stacklevel=2)
     model.card_.cross_validation = crossed
     if job.refit:
-        model = refitted(model, corpus, report)
+        model = refitted(model, corpus, on_progress)
     model.save(folder)
     with suppress(OSError):  # there is none, or the home folder is read-only
         resume.unlink()

@@ -164,9 +164,11 @@ class Job(BaseModel):
     def classifier(self) -> TextClassifier:
         return TextClassifier(self.model, self.preset, self.changes, self.seed, self.device)
 
-    def corpus(self, report: ProgressCallback = silent) -> Corpus:
+    def corpus(self, on_progress: ProgressCallback = silent) -> Corpus:
         corpus = (
-            named_corpus(self.data, self.owner, report) if self.owner else open_corpus(self.data, self.reading, report)
+            named_corpus(self.data, self.owner, on_progress)
+            if self.owner
+            else open_corpus(self.data, self.reading, on_progress)
         )
         if self.fingerprint not in ("", corpus.fingerprint):
             raise TextClsError(
@@ -176,9 +178,11 @@ class Job(BaseModel):
             warnings.warn(note, TextClsWarning, stacklevel=2)
         return corpus
 
-    def count_parameters(self, corpus: Corpus, report: ProgressCallback = silent) -> int:
+    def count_parameters(self, corpus: Corpus, on_progress: ProgressCallback = silent) -> int:
         train, unlabelled = corpus.train, self.for_the_teacher(corpus)
-        return self.classifier().count_parameters(train.text, train.label, validation_of(corpus), report, unlabelled)
+        return self.classifier().count_parameters(
+            train.text, train.label, validation_of(corpus), on_progress, unlabelled
+        )
 
     def for_the_teacher(self, corpus: Corpus) -> list[str]:
         """The unlabelled texts, less any that the corpus holds out."""
@@ -209,18 +213,18 @@ class Job(BaseModel):
         return file if file.is_file() else next(iter(upgrading.earlier_state_files(paths.cache(), place)), file)
 
     def run(
-        self, corpus: Corpus | None = None, report: ProgressCallback = silent, resume: Path | None = None
+        self, corpus: Corpus | None = None, on_progress: ProgressCallback = silent, resume: Path | None = None
     ) -> TextClassifier:
         """The trained model, holding its card and its answers on the whole test split. Only new texts are scored."""
         self.check()
         keep_freed_memory()
-        corpus = corpus or self.corpus(report)
+        corpus = corpus or self.corpus(on_progress)
         train, test = corpus.train, corpus.test
         model = self.classifier()
         more: dict[str, Any] = {"unlabelled": test.text}  # which only a transductive graph reads
         if self.teacher:
             more = {"teacher": self._load_teacher(corpus), "unlabelled": self.for_the_teacher(corpus)}
-        model.fit(train.text, train.label, validation_of(corpus), **more, report=report, resume=resume)
+        model.fit(train.text, train.label, validation_of(corpus), **more, report=on_progress, resume=resume)
         card = {
             "corpus": corpus.name,
             "fingerprint": corpus.fingerprint,
@@ -230,7 +234,7 @@ class Job(BaseModel):
         }
         model.card_ = model.card_.model_copy(update=card)
         if len(test):
-            score_on_test(model, test, ignoring_stop(report))
+            score_on_test(model, test, ignoring_stop(on_progress))
         return model
 
 
@@ -246,9 +250,9 @@ def not_held_out(texts: list[str], corpus: Corpus) -> list[str]:
     return kept
 
 
-def score_on_test(model: TextClassifier, test: pd.DataFrame, report: ProgressCallback) -> None:
+def score_on_test(model: TextClassifier, test: pd.DataFrame, on_progress: ProgressCallback) -> None:
     """Keep its answers, and put its scores and its speed on its card."""
-    result, card = model.evaluate(test.text, test.label, report, warn=False), model.card_
+    result, card = model.evaluate(test.text, test.label, on_progress, warn=False), model.card_
     card.seen_in_test, card.seen_left_out = result.seen, True
     if result.seen and not result.seen_left_out:
         return warnings.warn(NOTHING_NEW, TextClsWarning, stacklevel=2)

@@ -126,11 +126,13 @@ class LearningCurve(BaseModel):
         """The points of the trials that have ended, also while the rest go on."""
         return _points(Results.so_far(self.planned(corpus)), self.metric)
 
-    def run(self, report: ProgressCallback = silent, corpus: Corpus | None = None, workers: int = 1) -> list[Point]:
+    def run(
+        self, on_progress: ProgressCallback = silent, corpus: Corpus | None = None, workers: int = 1
+    ) -> list[Point]:
         """A trial that fails is recorded; it is an error only if all do."""
         self.check()
-        planned = self.planned(corpus or self.jobs[0].corpus(report))
-        return _points(Results.run(planned, report, workers).needing_any(), self.metric)
+        planned = self.planned(corpus or self.jobs[0].corpus(on_progress))
+        return _points(Results.run(planned, on_progress, workers).needing_any(), self.metric)
 
 
 def learning_curve(

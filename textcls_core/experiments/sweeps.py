@@ -191,12 +191,12 @@ class Sweep(BaseModel):
             words += ["--grid", f"{name}={','.join(map(str, values))}"]
         return command_line(*words, "--seeds", self.seeds, *self.job.flags(), "--seed", self.job.seed)
 
-    def estimate(self, corpus: Corpus, report: ProgressCallback = silent) -> Cost:
+    def estimate(self, corpus: Corpus, on_progress: ProgressCallback = silent) -> Cost:
         """From a finished trial of the same setting where there is one, else from timing a few steps."""
         jobs, count = self.jobs(), len(self.settings())
         to_do, seconds = 0, 0.0
         for index in range(count):
-            report(Progress(Message("Estimating the cost"), index, count))
+            on_progress(Progress(Message("Estimating the cost"), index, count))
             outcomes = [stored_outcome(job.key(corpus)) for job in jobs[index::count]]
             known = [outcome.seconds for outcome in outcomes if isinstance(outcome, Trial)]
             if missing := self.seeds - len(known):
@@ -224,7 +224,7 @@ class Sweep(BaseModel):
 
     def run(
         self,
-        report: ProgressCallback = silent,
+        on_progress: ProgressCallback = silent,
         corpus: Corpus | None = None,
         workers: int = 1,
         scheduler: str | None = None,
@@ -234,9 +234,9 @@ class Sweep(BaseModel):
         A trial that fails is recorded; it is an error only if all do.
         """
         plan = self.checked()
-        corpus = corpus or self.job.corpus(report)
+        corpus = corpus or self.job.corpus(on_progress)
         plan = plan.on(corpus)
-        results = Results.run(plan.planned(corpus), report, workers, scheduler).needing_any()
+        results = Results.run(plan.planned(corpus), on_progress, workers, scheduler).needing_any()
         rows = [plan._row(one.job, outcome) for one, outcome in results.ended]
         best = plan.summarise(rows).best
         best_arm = plan.settings().index(best.options) if best else None

@@ -116,10 +116,10 @@ def _option_files(job: Job) -> dict[str, bytes]:
     return {option: path.read_bytes() for option, path in named.items() if path.is_file()}
 
 
-def _try_job(job: Job, corpus: Corpus, report: ProgressCallback = silent) -> Outcome:
+def _try_job(job: Job, corpus: Corpus, on_progress: ProgressCallback = silent) -> Outcome:
     try:
         with _ALONE:
-            model = job.run(corpus, report)
+            model = job.run(corpus, on_progress)
     except Stopped:
         raise
     except Exception as error:  # a user's own network can raise anything
@@ -163,18 +163,18 @@ def _in_parallel(executor: Executor, planned: Mapping[str, Planned]) -> Iterator
 
 
 def _outcomes(
-    planned: Mapping[str, Planned], report: ProgressCallback, workers: int, scheduler: str | None
+    planned: Mapping[str, Planned], on_progress: ProgressCallback, workers: int, scheduler: str | None
 ) -> Generator[tuple[str, Outcome], None, None]:
     if scheduler is None and workers == 1:
         for key, one in planned.items():
-            yield key, _try_job(one.job, one.corpus, report)
+            yield key, _try_job(one.job, one.corpus, on_progress)
     elif planned:
         with cluster_workers(scheduler) if scheduler else local_workers(min(workers, len(planned))) as executor:
             yield from _in_parallel(executor, planned)
 
 
 def try_trials(
-    planned: Sequence[Planned], report: ProgressCallback = silent, workers: int = 1, scheduler: str | None = None
+    planned: Sequence[Planned], on_progress: ProgressCallback = silent, workers: int = 1, scheduler: str | None = None
 ) -> list[Outcome]:
     """One outcome for each. Each is stored as it ends, so an interrupted call loses only the trials under way."""
     for one in planned:
@@ -189,7 +189,7 @@ def try_trials(
         current = next((size for key, size in work.items() if key not in ended), 0)
         under_way = int(current * progress.fraction) if progress.stage == TRAINING else 0
         done = max(done, sum(work[key] for key in ended) + under_way)
-        report(Progress(STAGE, done, total))
+        on_progress(Progress(STAGE, done, total))
 
     report_overall(Progress(STAGE))
     with warnings.catch_warnings(), closing(_outcomes(to_do, report_overall, workers, scheduler)) as outcomes:

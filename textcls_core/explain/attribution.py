@@ -34,12 +34,12 @@ def _shared(group_scores: Tensor, group: np.ndarray) -> np.ndarray:
     return (group_scores.double().numpy() / np.bincount(group))[group]
 
 
-def occlusion(instance: Instance, target: int, report: ProgressCallback) -> np.ndarray:
+def occlusion(instance: Instance, target: int, on_progress: ProgressCallback) -> np.ndarray:
     groups = OCCLUSION_GROUPS if len(instance) > LONG_TEXT else len(instance)
     group = neighbour_groups(len(instance), groups)
     keep_KG = group != np.arange(groups)[:, None]
     whole = instance.log_odds(instance.output.logits_BC, target)
-    without = instance.log_odds(instance.logits(keep_KG, report), target)
+    without = instance.log_odds(instance.logits(keep_KG, on_progress), target)
     return _shared(whole - without, group)
 
 
@@ -50,7 +50,7 @@ class _Part(NamedTuple):
     gap: float  # their sum, less the rise in log-odds from `start` to `end`
 
 
-def integrated_gradients(instance: Instance, target: int, report: ProgressCallback) -> np.ndarray:
+def integrated_gradients(instance: Instance, target: int, on_progress: ProgressCallback) -> np.ndarray:
     """Along the line from zero vectors, which is how unknown tokens look, to the text's own.
 
     The scores must add up to the rise in log-odds. If the steps have missed a sharp rise, they do not, and the part of
@@ -62,7 +62,7 @@ def integrated_gradients(instance: Instance, target: int, report: ProgressCallba
 
     def log_odds(presence_KN: Tensor) -> Tensor:
         nonlocal done
-        report(Progress(Message("Following the gradients"), done, GRADIENT_STEPS))
+        on_progress(Progress(Message("Following the gradients"), done, GRADIENT_STEPS))
         done += len(presence_KN)
         return instance.log_odds(instance.scaled_logits(presence_KN), target)
 
@@ -86,7 +86,7 @@ def integrated_gradients(instance: Instance, target: int, report: ProgressCallba
     return np.sum([part.scores for part in parts], axis=0)
 
 
-def shapley(instance: Instance, target: int, report: ProgressCallback) -> np.ndarray:
+def shapley(instance: Instance, target: int, on_progress: ProgressCallback) -> np.ndarray:
     from captum.attr import ShapleyValueSampling
 
     players = min(len(instance), SHAPLEY_PLAYERS)
@@ -95,7 +95,9 @@ def shapley(instance: Instance, target: int, report: ProgressCallback) -> np.nda
 
     def log_odds(playing_KP: Tensor) -> Tensor:
         nonlocal done
-        step = repeating(report, Progress(Message("Adding words in random orders"), done, SHAPLEY_ORDERS * players))
+        step = repeating(
+            on_progress, Progress(Message("Adding words in random orders"), done, SHAPLEY_ORDERS * players)
+        )
         done += len(playing_KP)
         return instance.log_odds(instance.logits(playing_KP.numpy()[:, player] > 0, step), target)
 

@@ -123,13 +123,13 @@ def measure(instance: Instance, scores: dict[str, np.ndarray], seed: int = 0) ->
 
 
 def faithfulness(
-    instance: Instance, methods: Sequence[str], report: ProgressCallback = silent, seed: int = 0
+    instance: Instance, methods: Sequence[str], on_progress: ProgressCallback = silent, seed: int = 0
 ) -> Faithfulness:
     names = dict.fromkeys(resolve_method(instance.trained.spec, method) for method in methods)
     scores = {}
     for name in names:
         try:
-            scores[name] = unit_scores(instance, name, instance.predicted, report)
+            scores[name] = unit_scores(instance, name, instance.predicted, on_progress)
         except CannotFollow:
             if len(names) == 1:  # beside other methods, it is left out
                 raise
@@ -141,12 +141,12 @@ def _with_interval(values: Sequence[float]) -> dict[str, Any]:
 
 
 def over_texts(
-    trained: TrainedModel, texts: Sequence[str], methods: Sequence[str], report: ProgressCallback = silent
+    trained: TrainedModel, texts: Sequence[str], methods: Sequence[str], on_progress: ProgressCallback = silent
 ) -> dict[str, Any]:
     """The same measures as means over texts, each with a 95% bootstrap interval. `lead` is over the random order."""
     results, unchanged = [], []
     for number, text in enumerate(texts):
-        report(Progress(Message("Deleting words"), number, len(texts)))
+        on_progress(Progress(Message("Deleting words"), number, len(texts)))
         instance = Instance(trained, text)
         results.append(faithfulness(instance, methods, seed=number))
         if results[-1].uniform is not None:

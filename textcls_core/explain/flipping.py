@@ -71,11 +71,11 @@ def _survey(instance: Instance, keep: np.ndarray) -> np.ndarray:
     return units[np.argsort(without_unit, kind="stable")]
 
 
-def _delete_until_flipped(instance: Instance, report: ProgressCallback) -> np.ndarray | None:
+def _delete_until_flipped(instance: Instance, on_progress: ProgressCallback) -> np.ndarray | None:
     """Which units are kept when the answer first changes."""
     keep, most = np.ones(len(instance), dtype=bool), min(MOST_DELETIONS, len(instance) - 1)
     for step in range(most):
-        report(Progress(Message("Searching for deletions"), step, most))
+        on_progress(Progress(Message("Searching for deletions"), step, most))
         if step % _STEPS_PER_SURVEY == 0:  # between surveys, only the most promising words are tried
             promising = _survey(instance, keep)
         candidates = promising[keep[promising]][:_CANDIDATES]
@@ -86,11 +86,11 @@ def _delete_until_flipped(instance: Instance, report: ProgressCallback) -> np.nd
     return None
 
 
-def find_flip(instance: Instance, report: ProgressCallback = silent) -> Flip | None:
+def find_flip(instance: Instance, on_progress: ProgressCallback = silent) -> Flip | None:
     """Greedy, so the set is small but perhaps not the smallest. No word in it can be spared."""
     if instance.trained.thresholds:
         raise TextClsError(NEEDS_ONE_LABEL)
-    keep = _delete_until_flipped(instance, report)
+    keep = _delete_until_flipped(instance, on_progress)
     if keep is None:
         return None
     while True:  # put back each word without whose deletion the answer still changes

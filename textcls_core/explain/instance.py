@@ -78,11 +78,11 @@ class Instance:
         values = values_N.detach().cpu().double().numpy() if isinstance(values_N, Tensor) else values_N
         return np.add.reduceat(values, self.first)
 
-    def logits(self, keep_KG: np.ndarray, report: ProgressCallback = silent) -> Tensor:
+    def logits(self, keep_KG: np.ndarray, on_progress: ProgressCallback = silent) -> Tensor:
         """[K, C] with only the marked units left in the text. With none left, all labels are equally likely."""
         size, parts = max(1, _BATCHES_AT_ONCE * self.trained.network.tokens_per_batch // len(self.unit)), []
         for first in range(0, len(keep_KG), size):
-            step = repeating(report, Progress(Message("Deleting words"), first, len(keep_KG)))
+            step = repeating(on_progress, Progress(Message("Deleting words"), first, len(keep_KG)))
             variants = self.tokens.variants(keep_KG[first : first + size][:, self.unit])
             parts.append(self.trained.logits(self.trained.featuriser.encode(variants), step))
         return torch.cat(parts)

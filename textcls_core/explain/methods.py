@@ -41,9 +41,9 @@ def resolve_method(spec: ModelSpec, method: str | None) -> str:
     return method
 
 
-def unit_scores(instance: Instance, method: str, target: int, report: ProgressCallback = silent) -> np.ndarray:
+def unit_scores(instance: Instance, method: str, target: int, on_progress: ProgressCallback = silent) -> np.ndarray:
     if method in ATTRIBUTIONS:
-        return ATTRIBUTIONS[method](instance, target, report)
+        return ATTRIBUTIONS[method](instance, target, on_progress)
     if method == "contribution":
         return instance.by_unit(instance.followed.contributions(target).scores_N)
     if instance.output.tokens_N is None:
@@ -57,7 +57,7 @@ def unit_scores(instance: Instance, method: str, target: int, report: ProgressCa
 
 
 def explain(
-    trained: TrainedModel, text: str, method: str | None, label: Any, words: bool, report: ProgressCallback
+    trained: TrainedModel, text: str, method: str | None, label: Any, words: bool, on_progress: ProgressCallback
 ) -> Explanation:
     method = resolve_method(trained.spec, method or methods_for(trained.spec, bool(trained.thresholds))[0])
     remark = ""
@@ -69,7 +69,7 @@ def explain(
             remark = error.with_occlusion
     instance = Instance(trained, text, words)
     target = instance.class_of(label)
-    scores = unit_scores(instance, method, target, report)
+    scores = unit_scores(instance, method, target, on_progress)
     remarks = [one for one in (remark, _remark(instance, method, scores)) if one]
     return replace(_explanation(instance, method, target, scores), remark=joined(remarks) if remarks else "")
 

@@ -65,12 +65,12 @@ def _with_row_notes(answer: Answer, row: Row, text: str) -> Answer:
 
 
 def classify_rows(
-    model: TrainedModel, table: Table, columns: Columns, report: ProgressCallback = silent
+    model: TrainedModel, table: Table, columns: Columns, on_progress: ProgressCallback = silent
 ) -> Iterator[tuple[Row, Answer]]:
-    total = sum(1 for _ in table.rows()) if report is not silent else 0
+    total = sum(1 for _ in table.rows()) if on_progress is not silent else 0
     rows, done = table.rows(), 0
     while part := list(islice(rows, _ROWS_AT_ONCE)):
-        report(Progress(Message("Classifying"), done, total))
+        on_progress(Progress(Message("Classifying"), done, total))
         texts = [columns.text_of(row) for row in part]
         for row, text, found in zip(part, texts, classify_cells(model, texts), strict=True):
             yield row, _with_row_notes(found, row, text)
@@ -112,10 +112,10 @@ class ClassifiedFile:
 
     @classmethod
     def of(
-        cls, model: TrainedModel, table: Table, columns: Columns, report: ProgressCallback = silent
+        cls, model: TrainedModel, table: Table, columns: Columns, on_progress: ProgressCallback = silent
     ) -> "ClassifiedFile":
         answers, longest = [], 0
-        for row, answer in classify_rows(model, table, columns, report):
+        for row, answer in classify_rows(model, table, columns, on_progress):
             answers.append(Prediction.of(answer))
             longest = max(longest, *(len(as_text(cell)) for cell in row.cells))
         return cls(table, answers, longest <= XLSX_CHARACTERS and len(answers) < XLSX_ROWS)

@@ -59,11 +59,11 @@ class Clauses:
     subject: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, comments: Sequence[str], report: ProgressCallback) -> Self:
+    def of(cls, comments: Sequence[str], on_progress: ProgressCallback) -> Self:
         found = [_clauses_of(comment) for comment in comments]
         texts = [clause for clauses in found for clause in clauses]
         row = np.repeat(np.arange(len(found)), np.array([len(clauses) for clauses in found], np.int64))
-        points = cls(texts, row, ContentWords.of(texts, report))._without(VERDICTS)
+        points = cls(texts, row, ContentWords.of(texts, on_progress))._without(VERDICTS)
         content = points.content
         names_a_whole = content.has[:, np.isin(content.words, list(_WHOLES))].getnnz(axis=1) > 0
         if len(set(points.row[names_a_whole])) > _MANY * len(set(points.row)):

@@ -26,9 +26,9 @@ def _has_two_classes(labels: Labels) -> bool:
     return len({one for label in set(labels.known.values()) for one in unpack(label)}) > 1
 
 
-def guesses(learner: Learner, labels: Labels, report: ProgressCallback = silent) -> list[str]:
+def guesses(learner: Learner, labels: Labels, on_progress: ProgressCallback = silent) -> list[str]:
     """For each text, by a model of all the labels."""
-    guesser = learner.guesser(labels, report)
+    guesser = learner.guesser(labels, on_progress)
     return [label_of(row, labels) for row in guesser.chosen(guesser.probabilities(*as_arrays(labels)))]
 
 
@@ -40,13 +40,13 @@ def _place_in_sample(text: int | None, labels: Labels) -> str:
     return added.SKIPPED if labels.everything[text] is None else added.IN_SAMPLE
 
 
-def labelled_rows(learner: Learner, report: ProgressCallback = silent) -> Iterator[list[Any]]:
+def labelled_rows(learner: Learner, on_progress: ProgressCallback = silent) -> Iterator[list[Any]]:
     """The header, and then each row's own cells, its label, and whether that is given or predicted.
 
     If the pool's table is an export itself, the columns that were added to it then give way to the new ones.
     """
     pool, labels = learner.pool, learner.pool.labels()
-    guessed = guesses(learner, labels, report) if labels.settings.start or _has_two_classes(labels) else []
+    guessed = guesses(learner, labels, on_progress) if labels.settings.start or _has_two_classes(labels) else []
     earlier = added.export_columns(pool.columns) or ()
     kept = [place for place in range(len(pool.columns)) if place not in earlier]
     yield distinct_names([*(pool.columns[place] for place in kept), *added.NAMES])
@@ -68,11 +68,11 @@ def corpus_rows(pool: Pool, labels: Labels) -> pd.DataFrame:
 
 
 def for_report(
-    learner: Learner, labels: Labels, by: str | None, report: ProgressCallback = silent
+    learner: Learner, labels: Labels, by: str | None, on_progress: ProgressCallback = silent
 ) -> tuple[Classified, Checked]:
     if not labels.known:
         raise TextClsError(TOO_FEW)
-    pool, learned, all_rows = learner.pool, learner.learn(labels, report), learner.pool.rows()
+    pool, learned, all_rows = learner.pool, learner.learn(labels, on_progress), learner.pool.rows()
     assert learned.chosen is not None
     rows = learner.rows(labels, learned.p)
     chosen = rows.y == 1

@@ -21,9 +21,9 @@ _ENCODER_READS = {"en": 1_000_000}  # characters of a file, which take it about 
 _ENCODER_READS_OF_OTHERS = 250_000
 
 
-def _terms(texts: Sequence[str], report: ProgressCallback = silent) -> Any:
+def _terms(texts: Sequence[str], on_progress: ProgressCallback = silent) -> Any:
     """For each text: its English words or Chinese characters, and their pairs."""
-    tokens = tokenise(texts, "auto", _TOKENS, report)
+    tokens = tokenise(texts, "auto", _TOKENS, on_progress)
     words = np.array(tokens.words, dtype=object)[tokens.form]
     for some in np.split(words, np.cumsum(tokens.lengths)[:-1]):
         yield ["", *some, *map(" ".join, pairwise(some))]  # all share the empty term, so that there is always one
@@ -40,16 +40,16 @@ class Features:
 
     @classmethod
     def of(
-        cls, texts: Sequence[str], language: Language, report: ProgressCallback = silent, encode: bool = True
+        cls, texts: Sequence[str], language: Language, on_progress: ProgressCallback = silent, encode: bool = True
     ) -> Self:
         fewest = 3 if len(texts) > 200 else 1  # a term of one or two texts teaches nothing about the others
         tf_idf = TfidfVectorizer(analyzer=list, min_df=fewest, sublinear_tf=True, max_features=_TERMS, dtype=np.float32)
-        rows = tf_idf.fit_transform(_terms(texts, report))
+        rows = tf_idf.fit_transform(_terms(texts, on_progress))
         is_quick = encode and sum(map(len, texts)) <= _ENCODER_READS.get(language, _ENCODER_READS_OF_OTHERS)
         if not (backbone := is_quick and quick_backbone(language)):
             return cls(rows, tf_idf, None, np.zeros(0))
         encoder = SentenceEncoder.on(backbone, resolve_device(default_device()))
-        vectors = encoder.vectors(texts, report, cache=True)
+        vectors = encoder.vectors(texts, on_progress, cache=True)
         centre = vectors.mean(axis=0)
         return cls(sparse.hstack([rows, normalize(vectors - centre)], format="csr"), tf_idf, encoder, centre)
 

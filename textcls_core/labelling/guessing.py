@@ -53,14 +53,14 @@ class Guesser:
         found = np.column_stack([chance_of(column) for column in range(classes)])
         return found if self.several else found / found.sum(axis=1, keepdims=True)
 
-    def cross_fitted(self, known: np.ndarray, y: np.ndarray, report: ProgressCallback = silent) -> np.ndarray:
+    def cross_fitted(self, known: np.ndarray, y: np.ndarray, on_progress: ProgressCallback = silent) -> np.ndarray:
         """[texts, classes], each text's from a model that learned nothing from its fold.
 
         So a labelled text's probabilities are no better than any other's, and its label can check the model too.
         """
         found = np.zeros((self.rows.shape[0], y.shape[1]))
         for fold in range(FOLDS):
-            report(Progress(Message("Classifying"), fold, FOLDS))
+            on_progress(Progress(Message("Classifying"), fold, FOLDS))
             others = known % FOLDS != fold
             found[fold::FOLDS] = self.probabilities(known[others], y[others], slice(fold, None, FOLDS))
         return found

@@ -11,7 +11,7 @@ from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.language import detect_language
 
 
-def held_out_answers(corpus: Corpus, report: ProgressCallback = silent) -> pd.DataFrame:
+def held_out_answers(corpus: Corpus, on_progress: ProgressCallback = silent) -> pd.DataFrame:
     """For each training and validation text, the answer of a linear model that learned from the others.
 
     The columns are those of an evaluation's `answered`.
@@ -19,9 +19,11 @@ def held_out_answers(corpus: Corpus, report: ProgressCallback = silent) -> pd.Da
     corpus.need_one_label()
     rows = corpus.rows.loc[corpus.rows["split"] != "test", ["text", "label"]].drop_duplicates("text")
     rows, classes = rows.sample(frac=1, random_state=0, ignore_index=True), np.array(corpus.labels, dtype=object)
-    features = Features.of(rows["text"].tolist(), detect_language(rows["text"][:500].tolist()), report, encode=False)
+    features = Features.of(
+        rows["text"].tolist(), detect_language(rows["text"][:500].tolist()), on_progress, encode=False
+    )
     guesser = Guesser.of(features, None, dict.fromkeys(classes, ""), several=False)
-    p = guesser.cross_fitted(np.arange(len(rows)), rows["label"].to_numpy(object)[:, None] == classes, report)
+    p = guesser.cross_fitted(np.arange(len(rows)), rows["label"].to_numpy(object)[:, None] == classes, on_progress)
     rows = rows.assign(
         text_hash=rows["text"].map(text_hash), predicted=classes[p.argmax(axis=1)], confidence=p.max(axis=1)
     )

@@ -98,18 +98,21 @@ class Learner:
         finally:
             self._busy.release()
 
-    def guesser(self, labels: Labels, report: ProgressCallback = silent) -> Guesser:
+    def guesser(self, labels: Labels, on_progress: ProgressCallback = silent) -> Guesser:
         """The first call reads every text."""
         name = labels.settings.start
         with self._reading:
-            self._features = self._features or Features.of(self.pool.texts, self.language, report)
+            self._features = self._features or Features.of(self.pool.texts, self.language, on_progress)
             if self._start[0] != name:
-                self._start = name, Start.of(load(name, default_device()), self.pool.texts, report) if name else None
+                self._start = (
+                    name,
+                    Start.of(load(name, default_device()), self.pool.texts, on_progress) if name else None,
+                )
             return Guesser.of(self._features, self._start[1], labels.descriptions, labels.settings.several)
 
-    def learn(self, labels: Labels, report: ProgressCallback = silent) -> Learned:
-        guesser = self.guesser(labels, report)
-        p = guesser.cross_fitted(*as_arrays(labels), report)
+    def learn(self, labels: Labels, on_progress: ProgressCallback = silent) -> Learned:
+        guesser = self.guesser(labels, on_progress)
+        p = guesser.cross_fitted(*as_arrays(labels), on_progress)
         chosen, uncertain = guesser.chosen(p), {}
         answered = labels.current
         if labels.settings.uncertain_first and len(answered) - labels.skipped >= RANDOM_START:

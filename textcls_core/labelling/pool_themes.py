@@ -30,15 +30,15 @@ def _set_aside(stored: dict[str, Any]) -> list[dict[str, Any]]:
     return [*earlier, present] if present and _is_edited(present) else earlier
 
 
-def propose(learner: Learner, scope: int, count: int | None, report: ProgressCallback) -> None:
+def propose(learner: Learner, scope: int, count: int | None, on_progress: ProgressCallback) -> None:
     """Among all the texts, or those of one class. A text with no label is taken to have the model's guess."""
     pool, labels = learner.pool, learner.pool.labels()
     texts = list(range(len(pool.texts)))
     if scope != ALL:
-        label_of = dict(enumerate(guesses(learner, labels, report))) | labels.known
+        label_of = dict(enumerate(guesses(learner, labels, on_progress))) | labels.known
         texts = [text for text in texts if labels.classes[scope] in unpack(label_of[text])]
     read = np.array(texts[:MOST_TEXTS], np.int64)  # a random sample, as the texts are in a random order
-    found = find_themes([pool.texts[text] for text in read], count, report)
+    found = find_themes([pool.texts[text] for text in read], count, on_progress)
     themes = [theme.as_json() | {"rows": read[theme.rows].tolist()} for theme in found.themes]
     stored = {
         "themes": themes,

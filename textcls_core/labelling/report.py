@@ -87,12 +87,17 @@ def _probabilities(answers: Sequence[Answer], width: int) -> np.ndarray:
 
 
 def classify_file(
-    model: TextClassifier, name: str, table: Table, columns: Columns, by: str | None, report: ProgressCallback = silent
+    model: TextClassifier,
+    name: str,
+    table: Table,
+    columns: Columns,
+    by: str | None,
+    on_progress: ProgressCallback = silent,
 ) -> Classified:
     place, classes = place_of(table, by, "by") if by else None, model.trained_.labels
     texts, cells, answers = [], [], []
     left_out = unread = 0
-    for row, answer in classify_rows(model.trained_, table, columns, report):
+    for row, answer in classify_rows(model.trained_, table, columns, on_progress):
         if row.problem:
             unread += 1
             continue
@@ -133,7 +138,7 @@ def _telling(found: Classified) -> dict[str, list[str]]:
 
 
 def _themes(
-    found: Classified, classes: list[str], kept: Mapping[str, list[Theme]], report: ProgressCallback
+    found: Classified, classes: list[str], kept: Mapping[str, list[Theme]], on_progress: ProgressCallback
 ) -> dict[str, list[Theme]]:
     """Those that the user `kept`. Other `classes` get some from a sample, unless the classes are many."""
     themes = dict(kept)
@@ -141,7 +146,7 @@ def _themes(
         rows = np.random.default_rng(0).permutation(np.flatnonzero(found.chosen[:, column]))[:_TEXTS_FOR_THEMES]
         if name not in themes and len(rows) >= _FEWEST_FOR_THEMES:
             with suppress(TextClsError):  # they say too little
-                themes[name] = find_themes([found.texts[row] for row in rows], None, report).themes
+                themes[name] = find_themes([found.texts[row] for row in rows], None, on_progress).themes
     return {name: themes[name] for name in found.classes if themes.get(name)}
 
 
@@ -161,7 +166,7 @@ def findings(
     found: Classified,
     checked: Checked | None = None,
     themes: Mapping[str, list[Theme]] | None = None,
-    report: ProgressCallback = silent,
+    on_progress: ProgressCallback = silent,
 ) -> Findings:
     group_of = np.array(groups_of(found.cells, found.by) if found.by else [], dtype=object)
     classes, chosen, names = found.classes, found.chosen, sorted(set(group_of))
@@ -188,7 +193,7 @@ def findings(
         differences=differences(whole, groups),
         typical={name: _typical(found, column) for column, name in enumerate(classes)},
         telling=_telling(found),
-        themes=_themes(found, answered, themes or {}, report),
+        themes=_themes(found, answered, themes or {}, on_progress),
         accuracy=checked.accuracy if checked else None,
         notes=[*notes, *found.notes],
         about=found.about,

@@ -30,11 +30,11 @@ class Start:
     rows: np.ndarray  # [texts, labels] from -1 to 1
 
     @classmethod
-    def of(cls, model: TextClassifier, texts: Sequence[str], report: ProgressCallback = silent) -> Self:
+    def of(cls, model: TextClassifier, texts: Sequence[str], on_progress: ProgressCallback = silent) -> Self:
         labels = model.trained_.labels
         chances = np.full((len(texts), len(labels)), 1 / len(labels))
         for first in range(0, len(texts), _TEXTS_AT_ONCE):
-            step = repeating(report, Progress(Message("Classifying"), first, len(texts)))
+            step = repeating(on_progress, Progress(Message("Classifying"), first, len(texts)))
             for row, answer in enumerate(model.classify(texts[first : first + _TEXTS_AT_ONCE], report=step), first):
                 chances[row] = list(answer.probabilities.values()) or chances[row]
         log_odds = np.log(chances.clip(1e-6) / (1 - chances).clip(1e-6))

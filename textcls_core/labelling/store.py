@@ -146,14 +146,14 @@ def _given_labels(table: Table, columns: Columns, rows: Sequence[Row]) -> list[s
     return [given[cell] for cell in cells]
 
 
-def _read(table: Table, columns: Columns, report: ProgressCallback) -> list[tuple[str, str, str]]:
+def _read(table: Table, columns: Columns, on_progress: ProgressCallback) -> list[tuple[str, str, str]]:
     """Each row's cells, text and label. A row that cannot be labelled has no text."""
     read: list[tuple[str, str]] = []
     with_labels: dict[int, Row] = {}
     withdrawn = None if columns.label is None else withdrawal(table, columns.label)
     for row in table.rows():
         if len(read) % 5000 == 0:
-            report(Progress(Message("Reading {name}", name=table.name)))
+            on_progress(Progress(Message("Reading {name}", name=table.name)))
         if len(read) == MOST_ROWS:
             raise TextClsError(
                 Message("{name} is past the limit of {limit:,} rows to label.", name=table.name, limit=MOST_ROWS)
@@ -179,9 +179,9 @@ def _read(table: Table, columns: Columns, report: ProgressCallback) -> list[tupl
     return rows
 
 
-def create(table: Table, columns: Columns, owner: str = "", report: ProgressCallback = silent) -> Path:
+def create(table: Table, columns: Columns, owner: str = "", on_progress: ProgressCallback = silent) -> Path:
     """The same table, read in the same way, is the same pool: uploading it again goes on with its labels."""
-    rows = _read(table, columns, report)
+    rows = _read(table, columns, on_progress)
     return _earlier_pool(table, rows, owner) or _written(table.name, table.columns, rows, owner)
 
 

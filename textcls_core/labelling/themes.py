@@ -81,17 +81,19 @@ def _reduced(rows: Any) -> np.ndarray:
     return TruncatedSVD(_WIDTH, random_state=0).fit_transform(rows)
 
 
-def _encoded(texts: list[str], encoder: SentenceEncoder, language: Language, report: ProgressCallback) -> np.ndarray:
+def _encoded(
+    texts: list[str], encoder: SentenceEncoder, language: Language, on_progress: ProgressCallback
+) -> np.ndarray:
     place, distinct = pd.factorize(np.array(texts, dtype=object))
     order = np.random.default_rng(0).permutation(len(distinct))
     within = np.cumsum([len(text) for text in distinct[order]]) <= _ENCODED.get(language, _ENCODED_OF_OTHERS)
     read, others = order[within], order[~within]
-    of_read = encoder.vectors(distinct[read].tolist(), report, cache=True)
+    of_read = encoder.vectors(distinct[read].tolist(), on_progress, cache=True)
     of_read = _reduced(normalize(of_read - of_read.mean(axis=0)))
     vectors = np.zeros((len(distinct), of_read.shape[1]), np.float32)
     vectors[read] = of_read
     if len(others):
-        terms = Features.of(distinct.tolist(), language, report, encode=False).rows
+        terms = Features.of(distinct.tolist(), language, on_progress, encode=False).rows
         vectors[others] = Ridge(0.5).fit(terms[read], of_read).predict(terms[others])
     return vectors[place]
 
@@ -127,13 +129,13 @@ def _name(words: list[str], taken: set[str]) -> str:
     return next((name for name in names if name not in taken), f"{names[0]} {len(taken) + 1}")
 
 
-def find_themes(texts: Sequence[str], count: int | None = None, report: ProgressCallback = silent) -> Themes:
+def find_themes(texts: Sequence[str], count: int | None = None, on_progress: ProgressCallback = silent) -> Themes:
     """Without a `count`, more texts get more themes, from 3 to 10. A text can have several themes, or none."""
     if count is not None and not 2 <= count <= MOST_THEMES:
         raise TextClsError(Message("Ask for 2 to {most} themes.", most=MOST_THEMES))
     if sum(map(bool, texts)) > MOST_TEXTS:
         raise TextClsError(Message("Themes are found among {most:,} texts at most. Take a sample.", most=MOST_TEXTS))
-    clauses = Clauses.of(texts, report)
+    clauses = Clauses.of(texts, on_progress)
     if len(clauses.texts) < FEWEST_CLAUSES or len(set(clauses.texts)) < max(_FEWEST_DIFFERENT, count or 0):
         raise TextClsError(Message("These texts are too few, or say too little, to find themes in."))
     with_a_point = len(set(clauses.row))
@@ -143,14 +145,14 @@ def find_themes(texts: Sequence[str], count: int | None = None, report: Progress
             clauses.without_subject(),
             SentenceEncoder.on(backbone, resolve_device(default_device()), max_pieces=48),
             language,
-            report,
+            on_progress,
         )
     else:
         shared = clauses.content.has.getnnz(axis=0) >= min(2, clauses.content.has.getnnz(axis=0).max())
         vectors = _reduced(TfidfTransformer().fit_transform(clauses.content.has[:, shared]))
     vectors = _with_context(vectors, clauses.row)
 
-    report(Progress(Message("Finding the themes")))
+    on_progress(Progress(Message("Finding the themes")))
     count = count or int(np.clip(round(np.sqrt(len(vectors) / 20)), 3, 10))
     on_a_subject = _on_a_subject(clauses, vectors, count)
     clauses, vectors = clauses.where(on_a_subject), vectors[on_a_subject]

@@ -190,7 +190,7 @@ def _reason(text: str) -> str:
     return Message("it has no token that this model reads") if text.strip() else Message("it is empty")
 
 
-def classify(trained: TrainedModel, texts: Sequence[str], report: ProgressCallback = silent) -> list[Answer]:
-    tokens = trained.read(texts, report)
+def classify(trained: TrainedModel, texts: Sequence[str], on_progress: ProgressCallback = silent) -> list[Answer]:
+    tokens = trained.read(texts, on_progress)
     batch = trained.featuriser.encode(tokens)
-    return answers_for(trained, texts, tokens, batch, trained.probabilities(batch, report))
+    return answers_for(trained, texts, tokens, batch, trained.probabilities(batch, on_progress))

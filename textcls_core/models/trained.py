@@ -25,13 +25,13 @@ def device_of(network: Network) -> torch.device:
 
 
 @torch.no_grad()
-def logits_of(network: Network, texts: Batch, report: ProgressCallback = silent) -> torch.Tensor:
+def logits_of(network: Network, texts: Batch, on_progress: ProgressCallback = silent) -> torch.Tensor:
     """[B, C] on the CPU, from a network in evaluation mode. Every text must have a token."""
     device, batches = device_of(network), list(like_lengths(texts.lengths, network.tokens_per_batch))
     with running_on(device):
         logits = torch.zeros(len(texts), network.sizes.classes, device=device)
         for done, rows in enumerate(batches):
-            report(Progress(Message("Classifying"), done, len(batches)))
+            on_progress(Progress(Message("Classifying"), done, len(batches)))
             batch = texts.take(rows, device)
             logits[batch.tensor(rows)] = network(batch).logits_BC
         return logits.cpu()
@@ -59,19 +59,19 @@ class TrainedModel:
     def device(self) -> torch.device:
         return device_of(self.network)
 
-    def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
-        return self.featuriser.read(texts, report, cache)
+    def read(self, texts: Sequence[str], on_progress: ProgressCallback = silent, cache: bool = False) -> Tokens:
+        return self.featuriser.read(texts, on_progress, cache)
 
     def calibrated(self, logits: torch.Tensor) -> np.ndarray:
         return self.to_probabilities(logits.cpu().double() / self.temperature).numpy()
 
-    def logits(self, texts: Batch, report: ProgressCallback = silent) -> torch.Tensor:
+    def logits(self, texts: Batch, on_progress: ProgressCallback = silent) -> torch.Tensor:
         """[B, C] before calibration. A text with no token gets zeros."""
         readable = np.flatnonzero(texts.lengths)
         logits = torch.zeros(len(texts), len(self.labels))
-        logits[readable] = logits_of(self.network, texts.take(readable), report)
+        logits[readable] = logits_of(self.network, texts.take(readable), on_progress)
         return logits
 
-    def probabilities(self, texts: Batch, report: ProgressCallback = silent) -> np.ndarray:
+    def probabilities(self, texts: Batch, on_progress: ProgressCallback = silent) -> np.ndarray:
         """[B, C]. The row of a text with no token is all zeros."""
-        return self.calibrated(self.logits(texts, report)) * (texts.lengths > 0)[:, None]
+        return self.calibrated(self.logits(texts, on_progress)) * (texts.lengths > 0)[:, None]

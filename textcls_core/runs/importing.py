@@ -30,12 +30,12 @@ def import_zip(path: Path, owner: str = "") -> Run:
     return run
 
 
-def import_from_hub(checkpoint: Checkpoint, corpus: Corpus | None, device: str, report: ProgressCallback) -> Run:
+def import_from_hub(checkpoint: Checkpoint, corpus: Corpus | None, device: str, on_progress: ProgressCallback) -> Run:
     """With a corpus, it is tested on its test split, and so joins that corpus's models."""
     model = opened(checkpoint, device)
     model.card_.created = datetime.now(UTC).isoformat(timespec="seconds")
     if corpus:
-        score_on_test(model, corpus.test, report)
+        score_on_test(model, corpus.test, on_progress)
         model.card_.corpus, model.card_.fingerprint, model.card_.credit = corpus.name, corpus.fingerprint, corpus.credit
     paths.runs().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=paths.runs()) as scratch:

@@ -46,20 +46,20 @@ def silent(progress: Progress) -> None:
     """The `ProgressCallback` of a caller who does not listen."""
 
 
-def ignoring_stop(report: ProgressCallback) -> ProgressCallback:
+def ignoring_stop(on_progress: ProgressCallback) -> ProgressCallback:
     """For the last steps of training, which a stop must not cut off: it would lose what has been learned."""
 
     def reported(progress: Progress) -> None:
         with suppress(Stopped):
-            report(progress)
+            on_progress(progress)
 
     return reported
 
 
-def repeating(report: ProgressCallback, progress: Progress) -> ProgressCallback:
+def repeating(on_progress: ProgressCallback, progress: Progress) -> ProgressCallback:
     """Report this now, and give a callback that says it again. A long step can then be stopped from within."""
-    report(progress)
-    return lambda inner: report(progress)
+    on_progress(progress)
+    return lambda inner: on_progress(progress)
 
 
 def duration(seconds: float) -> str:

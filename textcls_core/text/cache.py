@@ -58,14 +58,14 @@ def cached_tokens(
     texts: Sequence[str],
     unit: Unit,
     max_length: int,
-    report: ProgressCallback = silent,
+    on_progress: ProgressCallback = silent,
     dictionary: Dictionary = (),
     segmenter: Segmenter = "rjieba",
     whole_numbers: bool = True,
     all_scripts: bool = True,
 ) -> Tokens:
     def compute() -> Arrays:
-        tokens = tokenise(texts, unit, max_length, report, dictionary, segmenter, whole_numbers, all_scripts)
+        tokens = tokenise(texts, unit, max_length, on_progress, dictionary, segmenter, whole_numbers, all_scripts)
         arrays = {field.name: getattr(tokens, field.name) for field in fields(tokens)}
         return arrays | {"forms": np.frombuffer(json.dumps(tokens.forms).encode(), dtype=np.uint8)}
 

@@ -59,9 +59,9 @@ class ContentWords:
     has: sparse.csr_matrix  # [texts, words] 1 where the text has the word
 
     @classmethod
-    def of(cls, texts: Sequence[str], report: ProgressCallback = silent) -> Self:
+    def of(cls, texts: Sequence[str], on_progress: ProgressCallback = silent) -> Self:
         texts = [without_addresses(text) for text in texts]
-        tokens = tokenise(texts, "word", _TOKENS, report).without(lambda word: not is_content_word(word))
+        tokens = tokenise(texts, "word", _TOKENS, on_progress).without(lambda word: not is_content_word(word))
         used, column = np.unique(tokens.form, return_inverse=True)
         words, of_form = np.unique(np.array([tokens.words[form] for form in used], dtype=object), return_inverse=True)
         counts = sparse.csr_matrix((np.ones(len(column)), (tokens.text, of_form[column])), (len(texts), len(words)))

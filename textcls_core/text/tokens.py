@@ -172,7 +172,7 @@ def tokenise(
     texts: Sequence[str],
     unit: Unit,
     max_length: int,
-    report: ProgressCallback = silent,
+    on_progress: ProgressCallback = silent,
     dictionary: Dictionary = (),
     segmenter: Segmenter = "rjieba",
     whole_numbers: bool = True,
@@ -185,7 +185,7 @@ def tokenise(
     lengths, cut_short = np.zeros(len(texts), dtype=np.int64), np.zeros(len(texts), dtype=bool)
     for row, typed in enumerate(texts):
         if row % 200 == 0:
-            report(Progress(Message("Reading the texts"), row, len(texts)))
+            on_progress(Progress(Message("Reading the texts"), row, len(texts)))
         text, places = without_escapes(typed if len(typed) <= MAX_CHARACTERS else "")
         text = normalise(text)
         remaining = cut(text)

@@ -22,7 +22,7 @@ def word_vectors(
     algorithm: Algorithm,
     window: int,
     passes: int,
-    report: ProgressCallback = silent,
+    on_progress: ProgressCallback = silent,
 ) -> np.ndarray:
     """A table of `shape` for the texts in `ids`, centred and scaled. Id 0 and ids that never occur stay zero.
 
@@ -44,7 +44,7 @@ def word_vectors(
         parts = [texts[first : first + _TEXTS_PER_REPORT] for first in range(0, len(texts), _TEXTS_PER_REPORT)] * passes
         rates = np.linspace(0.025 if algorithm == "skipgram" else 0.05, 0.0001, len(parts) + 1)
         for step, part in enumerate(parts):
-            report(Progress(Message("Learning word vectors"), step, len(parts)))
+            on_progress(Progress(Message("Learning word vectors"), step, len(parts)))
             model.min_alpha_yet_reached = rates[step]  # or gensim logs a warning about a rate that it rounded
             model.train(part, total_examples=len(part), epochs=1, start_alpha=rates[step], end_alpha=rates[step + 1])
         vectors = model.wv[names[list(counts)].tolist()]

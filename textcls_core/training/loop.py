@@ -119,7 +119,7 @@ class TrainingLoop:
     validation: EncodedExamples
     class_weights: np.ndarray
     seed: int
-    report: ProgressCallback
+    on_progress: ProgressCallback
     resume: ResumeFile | None = None  # where the state is kept: after each epoch, each minute, and on a stop
     after_epoch: Callable[[list[Epoch]], None] | None = None  # the network is then in evaluation mode
     stopped: bool = False
@@ -134,7 +134,7 @@ class TrainingLoop:
         self.state = TrainingState(self.network, self.optimisation.optimizer)
 
     def run(self) -> list[Epoch]:
-        """The curves. The network is left at its best finished epoch, also when `report` raises `Stopped`."""
+        """The curves. The network is left at its best finished epoch, also when `on_progress` raises `Stopped`."""
         state = self.state
         if self.resume:
             state.restore(self.resume)
@@ -175,7 +175,7 @@ class TrainingLoop:
         return len(self.state.history) * self.steps_per_epoch + len(self.state.losses)
 
     def report_step(self, loss: float | None = None) -> None:
-        self.report(Progress(TRAINING, self.step, self.steps, loss, tuple(self.state.history)))
+        self.on_progress(Progress(TRAINING, self.step, self.steps, loss, tuple(self.state.history)))
 
     def epoch(self, number: int) -> Epoch:
         state = self.state

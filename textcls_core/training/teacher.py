@@ -65,34 +65,34 @@ class Teacher:
             )
         return [known.index(label) for label in classes]
 
-    def probabilities(self, texts: Sequence[str], classes: Sequence[Any], report: ProgressCallback) -> np.ndarray:
+    def probabilities(self, texts: Sequence[str], classes: Sequence[Any], on_progress: ProgressCallback) -> np.ndarray:
         """[B, C] of the student's classes. The row of a text that the teacher cannot read is all zeros.
 
         What the teacher gives to a label that the student lacks, such as neutral, is shared equally among them.
         """
         columns = self.columns_of(classes)
-        answers = self._outputs(texts, False, Message("The teacher is reading the texts"), report)
+        answers = self._outputs(texts, False, Message("The teacher is reading the texts"), on_progress)
         every_BL = self.trained.calibrated(torch.from_numpy(answers["logits"])) * answers["readable"][:, None]
         others_B = every_BL.sum(axis=1) - every_BL[:, columns].sum(axis=1)
         return (every_BL[:, columns] + others_B[:, None] / len(columns)).astype(np.float32)
 
-    def word_vectors(self, words: Sequence[str], width: int, report: ProgressCallback) -> np.ndarray:
+    def word_vectors(self, words: Sequence[str], width: int, on_progress: ProgressCallback) -> np.ndarray:
         """[words, at most `width`] the principal components of its vector and its answer for each word alone."""
         from sklearn.decomposition import PCA
 
-        outputs = self._outputs(words, True, Message("The teacher is reading the words"), report)
+        outputs = self._outputs(words, True, Message("The teacher is reading the words"), on_progress)
         probabilities = self.trained.calibrated(torch.from_numpy(outputs["logits"]))
         both = np.hstack([_spread(outputs["vectors"], 1 - _ANSWER_SHARE), _spread(probabilities, _ANSWER_SHARE)])
         components = PCA(min(width, *both.shape), svd_solver="covariance_eigh").fit_transform(both)
         return _spread(components, DEVIATION**2 * components.shape[1])
 
-    def _outputs(self, texts: Sequence[str], vectors: bool, stage: str, report: ProgressCallback) -> Arrays:
+    def _outputs(self, texts: Sequence[str], vectors: bool, stage: str, on_progress: ProgressCallback) -> Arrays:
         parts = []
         for first in range(0, len(texts), _TEXTS_AT_ONCE):
             part = texts[first : first + _TEXTS_AT_ONCE]
 
             def within(share: float, first: int = first, count: int = len(part)) -> None:
-                report(Progress(stage, first + round(share * count), len(texts)))
+                on_progress(Progress(stage, first + round(share * count), len(texts)))
 
             content = (text.encode(errors="replace") for text in part)
             parts.append(cached_arrays((self.digest, vectors), content, partial(self._run, part, vectors, within)))

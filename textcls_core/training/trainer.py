@@ -62,7 +62,7 @@ class Trainer:
     options: Options
     selection: Selection
     language: Language
-    report: ProgressCallback
+    on_progress: ProgressCallback
     teacher: Teacher | None = None
     watch: Callable[[TrainedModel], None] | None = None  # is shown the model after each epoch, not yet calibrated
 
@@ -99,11 +99,13 @@ class Trainer:
         return replace(featuriser.sizes(len(self.selection.classes)), multi_label=self.selection.multi_label)
 
     def encode(self, featuriser: Featuriser, texts: Sequence[str]) -> Batch:
-        return replace(featuriser.encode(featuriser.read(texts, self.report, cache=True)), cache=True)
+        return replace(featuriser.encode(featuriser.read(texts, self.on_progress, cache=True)), cache=True)
 
     def learn_vocabulary(self, saved: Vocabulary | None = None) -> tuple[Featuriser, Batch]:
         """The batch holds the training texts, and then the unlabelled ones. Resumed training keeps its `saved` one."""
-        tokens = self.featuriser.read(self.selection.train.texts + self.selection.unlabelled, self.report, cache=True)
+        tokens = self.featuriser.read(
+            self.selection.train.texts + self.selection.unlabelled, self.on_progress, cache=True
+        )
         featuriser = replace(self.featuriser, vocabulary=saved) if saved else self.featuriser.learn(tokens)
         return featuriser, replace(featuriser.encode(featuriser.split_unknown(tokens)), cache=True)
 
@@ -115,17 +117,17 @@ class Trainer:
             options, words, of_words = self.options, featuriser.vocabulary.words, ids is texts.words  # or of pairs
             assert isinstance(options, SequenceOptions)
             if options.word2vec_file and of_words:
-                self.report(Progress(Message("Reading the word vectors")))
+                self.on_progress(Progress(Message("Reading the word vectors")))
                 return read_vectors(options.word2vec_file, words, shape[1], ids)
             of_teacher = np.zeros((shape[0], 0), np.float32)
             width = round(options.teacher_vectors * shape[1])
             if self.teacher and self.teacher.is_pretrained and of_words and width:
-                of_teacher = np.pad(self.teacher.word_vectors(words, width, self.report), [(1, 0), (0, 0)])
+                of_teacher = np.pad(self.teacher.word_vectors(words, width, self.on_progress), [(1, 0), (0, 0)])
             if of_teacher.shape[1] == shape[1]:
                 return of_teacher
             window, passes = options.word2vec_window, options.passes_over(len(ids))
             rest = (shape[0], shape[1] - of_teacher.shape[1])
-            learned = word_vectors(ids, texts.lengths, rest, algorithm, window, passes, self.report)
+            learned = word_vectors(ids, texts.lengths, rest, algorithm, window, passes, self.on_progress)
             if options.word2vec_noise:
                 learned[1:] += options.word2vec_noise * DEVIATION * torch.randn(learned[1:].shape, device="cpu").numpy()
             return np.hstack([of_teacher, learned])
@@ -139,10 +141,10 @@ class Trainer:
             return _readable(EncodedExamples(encoded, train.labels), Message("training"))
         soft_targets = np.eye(len(classes), dtype=np.float32)[train.labels]
         if weight := getattr(self.options, "teacher_weight", 0):
-            answers = weight * self.teacher.probabilities(train.texts, classes, self.report)
+            answers = weight * self.teacher.probabilities(train.texts, classes, self.on_progress)
             soft_targets = answers + (1 - answers.sum(axis=1, keepdims=True)) * soft_targets
         if unlabelled:
-            soft_targets = np.vstack([soft_targets, self.teacher.probabilities(unlabelled, classes, self.report)])
+            soft_targets = np.vstack([soft_targets, self.teacher.probabilities(unlabelled, classes, self.on_progress)])
         labels = np.concatenate([train.labels, soft_targets[len(train.labels) :].argmax(axis=1)])
         return _readable(EncodedExamples(encoded, labels, soft_targets), Message("training"))
 
@@ -217,9 +219,11 @@ class Trainer:
         with torch.random.fork_rng([device] if device.type == "cuda" else []), running_on(device):
             torch.manual_seed(seed)
             network = self.spec.build(options, self.sizes(featuriser)).to(device)
-            self.report(Progress(Message("Preparing the model")))
+            self.on_progress(Progress(Message("Preparing the model")))
             vectors = self.word_vectors(featuriser, train.texts)
-            network.prepare(TrainingSet(train.texts, train.labels, seed, vectors, weights, without_labels, self.report))
+            network.prepare(
+                TrainingSet(train.texts, train.labels, seed, vectors, weights, without_labels, self.on_progress)
+            )
             model = TrainedModel(
                 self.spec, featuriser, network, self.language, selection.classes, objective.probabilities
             )
@@ -228,14 +232,16 @@ class Trainer:
                 if selection.multi_label:
                     _start_at_the_labels_odds(network, train.labels)
                 file = ResumeFile(resume, self.origin(seed), featuriser.vocabulary) if resume else None
-                loop = TrainingLoop(network, options, objective, train, validation, weights, seed, self.report, file)
+                loop = TrainingLoop(
+                    network, options, objective, train, validation, weights, seed, self.on_progress, file
+                )
                 if watch := self.watch:
                     loop.after_epoch = lambda so_far: watch(replace(model, history=so_far))
                 history = loop.run()
                 stopped, earlier_seconds = loop.stopped, loop.earlier_seconds
             network.finish()
 
-        logits = logits_of(network, validation.texts, ignoring_stop(self.report))
+        logits = logits_of(network, validation.texts, ignoring_stop(self.on_progress))
         if not (_is_finite(network) and logits.isfinite().all()):
             raise diverged(Message("the weights grew too large to store"), options)
         temperature = objective.fit_temperature(logits, validation.labels)

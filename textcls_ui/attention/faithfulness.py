@@ -27,7 +27,7 @@ def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> N
     def draw(checkpoint: Checkpoint) -> None:
         model = resources.model(checkpoint)
         key = ("faithful", resources.identity(checkpoint), text, words)
-        result = resources.cached(key, lambda report: model.faithfulness(text, words=words, report=report))
+        result = resources.cached(key, lambda on_progress: model.faithfulness(text, words=words, report=on_progress))
         _one_text(
             result,
             method or model.methods[0],

@@ -46,7 +46,7 @@ def _editor(checkpoint: Checkpoint, text: str, words: bool, wide: bool) -> None:
         with st.container(horizontal=True):
             if st.button(t("Find deletions that flip the label"), key=f"{name}:flip", type="primary"):
                 key = ("flip", name, resources.identity(checkpoint))
-                if flip := resources.cached(key, lambda report: model.flip(text, words=words, report=report)):
+                if flip := resources.cached(key, lambda on_progress: model.flip(text, words=words, report=on_progress)):
                     _strike(name, flip.indices)
                 else:
                     answer_place.info(core(NO_FLIP))

@@ -36,9 +36,9 @@ def show(checkpoints: list[Checkpoint], text: str) -> None:
 def _answer(checkpoint: Checkpoint, text: str, method: str | None, wide: bool) -> None:
     trained = resources.trained(checkpoint)
     label = pick_label(checkpoint, f"label:{checkpoint.name}") if checkpoint.header.thresholds else None
-    with st.spinner(t("Working…")), progress_bar() as report:
+    with st.spinner(t("Working…")), progress_bar() as on_progress:
         started = time.perf_counter()
-        found = explain(trained, text, method, label, False, report)
+        found = explain(trained, text, method, label, False, on_progress)
         milliseconds = 1000 * (time.perf_counter() - started)
     left, right = st.columns([1, 2.4], gap="large") if wide else (st.container(), st.container())
     with left:

@@ -35,11 +35,11 @@ def show() -> None:
     if st.session_state.get("classified", [None])[0] != key:
         if not st.button(m("Classify every row with {model}", model=pickers.model_title(checkpoint)), type="primary"):
             return
-        with progress_bar() as report:
+        with progress_bar() as on_progress:
             model = resources.model(checkpoint)
             st.session_state["classified"] = (
                 key,
-                ClassifiedFile.of(model.trained_, upload.table, upload.columns, report),
+                ClassifiedFile.of(model.trained_, upload.table, upload.columns, on_progress),
             )
     result: ClassifiedFile = st.session_state["classified"][1]
 

@@ -50,8 +50,8 @@ def show() -> None:
         checkpoint = hub.as_checkpoint(classifier, {own: in_corpus.get(label, label) for own, label in shown}, typed)
         st.caption(t("It will read {count:,} test texts, which can take some minutes.", count=len(corpus.test)))
     if st.button(t("Add this model"), type="primary", icon=":material/add:"):
-        with st.spinner(t("Working…")), progress_bar() as report:
-            added = RunSummary.of(import_from_hub(checkpoint, corpus, resources.device(), report)).checkpoint
+        with st.spinner(t("Working…")), progress_bar() as on_progress:
+            added = RunSummary.of(import_from_hub(checkpoint, corpus, resources.device(), on_progress)).checkpoint
         listed = added and pickers.as_listed(added)
         notices.later(Message("The model was added. You can rename or delete it on the Runs page."), "success")
         navigation.go("Classify", (pickers.choices_of(listed) if listed else {}) | {"input": ["text"]})

@@ -41,10 +41,12 @@ def show() -> None:
     DEFAULTS["mixed"].folder()  # if it is not here, the page offers to download it
     device = resources.device()
     key = ("zero-shot", typed, device)
-    model = resources.cached(key, lambda report: zero_shot(classes, device=device, report=report), resources.TRACES)
+    model = resources.cached(
+        key, lambda on_progress: zero_shot(classes, device=device, report=on_progress), resources.TRACES
+    )
     if not results.has_text(text):
         return
-    found = resources.cached((key, text), lambda report: model.explain(text, "occlusion", report=report))
+    found = resources.cached((key, text), lambda on_progress: model.explain(text, "occlusion", report=on_progress))
     checkpoint = Checkpoint("", Path(), model.header_, model.card_)
     with st.container(border=True):
         notices.warn(found.warnings)

@@ -21,7 +21,7 @@ def show(evaluated: Evaluated) -> None:
         size = int(widgets.select(t("Texts"), "sample", {size: size for size in ("20", "50", "100")}, width=120))
     sample = rows.sort_values("text_hash")["text"].head(size).tolist()
     key = ("faithful", evaluated.identity, tuple(methods), size)
-    result = resources.cached(key, lambda report: over_texts(model.trained_, sample, methods, report))
+    result = resources.cached(key, lambda on_progress: over_texts(model.trained_, sample, methods, on_progress))
     for method in methods:
         lead = result["methods"][method]["lead"]
         facts = {

@@ -40,7 +40,7 @@ def show(evaluated: Evaluated) -> None:
         splits = {"scored": t("The scored texts"), "training": t("The training texts")}
         if widgets.segments(t("Look among"), "errors-in", splits, label_visibility="collapsed") == "training":
             key = ("held-out answers", corpus.fingerprint)
-            rows = resources.cached(key, lambda report: held_out_answers(corpus, report), resources.TABLES)
+            rows = resources.cached(key, lambda on_progress: held_out_answers(corpus, on_progress), resources.TABLES)
             st.caption(
                 t(
                     "A model knows its training texts by heart. So a linear model answered each one here, "

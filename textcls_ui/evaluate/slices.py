@@ -29,7 +29,7 @@ def show(evaluated: Evaluated) -> None:
         _draw_slices(mistakes.by_length(rows), t("By length in characters"))
         trained = resources.model(evaluated.checkpoint).trained_
         unknown = resources.cached(
-            ("unknown", evaluated.identity), lambda report: mistakes.by_unknown_words(rows, trained, report)
+            ("unknown", evaluated.identity), lambda on_progress: mistakes.by_unknown_words(rows, trained, on_progress)
         )
         _draw_slices(unknown, t("By share of unknown words"))
         st.caption(t("Lines are 95% intervals. The number of texts is in brackets."))

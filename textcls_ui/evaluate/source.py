@@ -92,7 +92,7 @@ def _on_file(checkpoint: Checkpoint) -> Evaluated | None:
         corpus = corpus.renamed(matches)
     identity = resources.identity(checkpoint), upload.identity, corpus.fingerprint
     evaluation, split = resources.cached(
-        identity, lambda report: evaluate_on(model, corpus, None, report), resources.TABLES
+        identity, lambda on_progress: evaluate_on(model, corpus, None, on_progress), resources.TABLES
     )
     html.made_by(checkpoint, t("scored on {name}", name=", ".join(upload.files.names)))
     if split == "test":

@@ -22,7 +22,9 @@ def show(evaluated: Evaluated) -> None:
     if (rows := evaluated.with_texts()) is None:
         return
     trained = resources.model(evaluated.checkpoint).trained_
-    points = resources.cached(("map", evaluated.identity), lambda report: mistakes.text_map(rows, trained, report))
+    points = resources.cached(
+        ("map", evaluated.identity), lambda on_progress: mistakes.text_map(rows, trained, on_progress)
+    )
     named = points.assign(**{column: points[column].map(evaluated.label_name) for column in ("label", "predicted")})
     left, right = st.columns([3, 2], gap="large")
     with left:

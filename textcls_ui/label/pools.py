@@ -74,8 +74,8 @@ def _upload(pools: int) -> None:
     if st.button(t("Start labelling"), type="primary"):
         classroom.check_room_for_pool(visitor.owner(), pools)
         columns = replace(columns, label=table.columns.index(label) if label else None)
-        with progress_bar() as report:
-            choices.remember("pool", store.create(table, columns, visitor.owner(), report).stem)
+        with progress_bar() as on_progress:
+            choices.remember("pool", store.create(table, columns, visitor.owner(), on_progress).stem)
         choices.forget("step")
         files.held().pop("label", None)
         st.rerun()

@@ -39,8 +39,8 @@ def show(learner: Learner) -> None:
         )
         onward = st.container(horizontal=True, width="content")
     if pressed:
-        with st.spinner(t("Working…")), progress_bar() as report:
-            propose(learner, scope, int(count) if count else None, report)
+        with st.spinner(t("Working…")), progress_bar() as on_progress:
+            propose(learner, scope, int(count) if count else None, on_progress)
         st.rerun()
     if not found:
         st.info(t("Themes are what the texts talk about. Finding them needs no labels, and takes about a minute."))

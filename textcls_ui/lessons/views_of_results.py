@@ -92,7 +92,7 @@ def behaviour(asked: Asked) -> Facts:
     if not (tests := {test: cases for test, cases in sentiment_tests(trained).items() if test == asked["test"]}):
         raise asked.wrong("test")
     key = ("lesson test", resources.identity(checkpoint), asked["test"])
-    (found,) = resources.cached(key, lambda report: run_tests(trained, tests, report))
+    (found,) = resources.cached(key, lambda on_progress: run_tests(trained, tests, on_progress))
     html.made_by(checkpoint)
     rate = f"{found.failure_rate:.0%}"
     st.metric(t("Failed"), rate)

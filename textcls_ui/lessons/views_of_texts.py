@@ -100,7 +100,7 @@ def faithful(asked: Asked) -> Facts:
     checkpoint = asked.checkpoint()
     model, name = resources.model(checkpoint), label_namer(checkpoint.card.corpus)
     key, method = ("lesson faithful", resources.identity(checkpoint), asked.text), model.methods[0]
-    found = resources.cached(key, lambda report: model.faithfulness(asked.text, [method], report=report))
+    found = resources.cached(key, lambda on_progress: model.faithfulness(asked.text, [method], report=on_progress))
     html.heatmap(checkpoint, results.explained(checkpoint, asked.text), gates=False)
     st.markdown(inert(core(found.verdict(method, name))))
     rows = [

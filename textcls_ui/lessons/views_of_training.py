@@ -71,7 +71,9 @@ def _toy(asked: Asked) -> Corpus:
 
 def _trained(asked: Asked, model: str) -> TextClassifier:
     job = Job(model=model, data=_toy(asked).name, preset="quick" if model == "svm" else "tiny", device="cpu")
-    return resources.cached(("lesson model", job.data, model), lambda report: job.run(report=report), resources.MODELS)
+    return resources.cached(
+        ("lesson model", job.data, model), lambda on_progress: job.run(on_progress=on_progress), resources.MODELS
+    )
 
 
 def texts(asked: Asked) -> Facts:

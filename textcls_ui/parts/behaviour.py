@@ -95,7 +95,7 @@ def _own_results(checkpoint: Checkpoint, suite: str) -> Results:
     demo.check_text(suite)
     tests, trained = named_apart(parse_suite(suite)), resources.trained(checkpoint)
     key = ("own tests", resources.identity(checkpoint), suite)
-    return {one.name: one for one in resources.cached(key, lambda report: run_tests(trained, tests, report))}
+    return {one.name: one for one in resources.cached(key, lambda on_progress: run_tests(trained, tests, on_progress))}
 
 
 def _results(checkpoint: Checkpoint) -> Results:
@@ -103,7 +103,7 @@ def _results(checkpoint: Checkpoint) -> Results:
     is_here = checkpoint.card.corpus == name and is_available(name, visitor.owner())
     texts = resources.corpus(name).validation["text"].tolist() if is_here else []
     key = ("tests", resources.identity(checkpoint), is_here and resources.corpus_identity(name))
-    return {one.name: one for one in resources.cached(key, lambda report: check(trained, texts, {}, report))}
+    return {one.name: one for one in resources.cached(key, lambda on_progress: check(trained, texts, {}, on_progress))}
 
 
 def _grid(checkpoints: Sequence[Checkpoint], found: Sequence[Results]) -> None:

@@ -42,7 +42,9 @@ def explained(
 ) -> Explanation:
     model = resources.model(checkpoint)
     key = ("explain", resources.identity(checkpoint), text, method, label, words)
-    return resources.cached(key, lambda report: model.explain(text, method, label, words=words, report=report))
+    return resources.cached(
+        key, lambda on_progress: model.explain(text, method, label, words=words, report=on_progress)
+    )
 
 
 def verdict(checkpoint: Checkpoint, row: Any) -> None:

@@ -30,7 +30,7 @@ def show(checkpoint: Checkpoint, text: str) -> None:
         ("training texts", resources.identity(checkpoint), resources.corpus_identity(name)),
     )
     texts = resources.cached(
-        key, lambda report: TrainingTexts.of(model.trained_, corpus, model.seen_, report), resources.TABLES
+        key, lambda on_progress: TrainingTexts.of(model.trained_, corpus, model.seen_, on_progress), resources.TABLES
     )
     label_name, rows = label_namer(name), texts.most_like(text, _SHOWN)
     row: Any

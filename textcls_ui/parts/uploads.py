@@ -35,7 +35,7 @@ class Upload:
 
     def corpus(self) -> Corpus:
         return resources.cached(
-            self.identity, lambda report: corpus_of(self.table, self.columns, report), resources.CORPORA
+            self.identity, lambda on_progress: corpus_of(self.table, self.columns, on_progress), resources.CORPORA
         )
 
 

@@ -64,11 +64,11 @@ def _report(checkpoint: Checkpoint, upload: uploads.Upload, sample: uploads.Uplo
     if not is_asked and not st.button(t("Make the report"), type="primary"):
         return
 
-    def made(report: ProgressCallback) -> Findings:
+    def made(on_progress: ProgressCallback) -> Findings:
         model = resources.model(checkpoint)
-        found = classify_file(model, pickers.model_title(checkpoint), upload.table, upload.columns, by, report)
+        found = classify_file(model, pickers.model_title(checkpoint), upload.table, upload.columns, by, on_progress)
         checked = checked_by(model, sample.corpus(), found.texts, found.probabilities) if sample else None
-        return findings(found, checked, report=report)
+        return findings(found, checked, on_progress=on_progress)
 
     found = resources.cached(key, made)
     st.session_state["reported"] = key

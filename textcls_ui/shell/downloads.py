@@ -27,7 +27,7 @@ def offer(backbone: Backbone, key: str) -> None:
     else:
         label = m("Download {name} ({megabytes:,.0f} MB)", name=name, megabytes=sizes[backbone] / 1e6)
         if st.button(label, key, type="primary", icon=":material/download:"):
-            with progress_bar() as report:
-                fetch(backbone, report)
+            with progress_bar() as on_progress:
+                fetch(backbone, on_progress)
             st.rerun()
         st.caption(t("It comes from Hugging Face, or the mirror in HF_ENDPOINT, and is kept for every later use."))

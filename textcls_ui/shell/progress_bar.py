@@ -18,7 +18,7 @@ def progress_bar() -> Iterator[ProgressCallback]:
     """A bar that appears only if the work takes a while."""
     place, shown, stage = st.empty(), time.monotonic(), ""
 
-    def report(now: Progress) -> None:
+    def on_progress(now: Progress) -> None:
         nonlocal shown, stage
         demo.charge()
         if time.monotonic() - shown > _QUIET_SECONDS or (not now.total and now.stage != stage):
@@ -26,6 +26,6 @@ def progress_bar() -> Iterator[ProgressCallback]:
             place.progress(now.fraction, inert(core(now.stage)) + "…")
 
     try:
-        yield report
+        yield on_progress
     finally:
         place.empty()

@@ -51,8 +51,8 @@ TRACES = Cache(12)  # typing makes one at each pause, and they must not push the
 
 def cached(key: Hashable, compute: Callable[[ProgressCallback], T], cache: Cache = RESULTS) -> T:
     """Results that are as large as a corpus go in TABLES."""
-    with st.spinner(t("Working…")), progress_bar() as report:
-        return cache.get(key, lambda: compute(report))
+    with st.spinner(t("Working…")), progress_bar() as on_progress:
+        return cache.get(key, lambda: compute(on_progress))
 
 
 def device() -> str:
@@ -96,4 +96,4 @@ def corpus_identity(name: str) -> tuple[str, str, int]:
 
 
 def corpus(name: str) -> Corpus:
-    return cached(corpus_identity(name), lambda report: named_corpus(name, visitor.owner(), report), CORPORA)
+    return cached(corpus_identity(name), lambda on_progress: named_corpus(name, visitor.owner(), on_progress), CORPORA)

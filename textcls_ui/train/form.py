@@ -110,7 +110,7 @@ def _one_run(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     if is_cross_validated(job, corpus):
         st.caption(t("The corpus is small, so the run also cross-validates, and leads with that score."))
     key = ("parameters", job.model_copy(update={"seed": 0}).command(), job.fingerprint)
-    count = resources.cached(key, lambda report: job.count_parameters(corpus, report))
+    count = resources.cached(key, lambda on_progress: job.count_parameters(corpus, on_progress))
     model = names.model(job.model)
     if "backbone" in MODELS[job.model].offered:
         said = m("{model} will have {count:,} parameters of its own, beside its encoder's.", model=model, count=count)

@@ -63,7 +63,7 @@ def show(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     for name, some in plan.grid.items():
         st.caption(inert(f"{titles[name]}: {' | '.join(map(str, some))}"))
     key = ("cost", plan.command(), job.fingerprint, len(plan.so_far(corpus)))
-    cost = resources.cached(key, lambda report: plan.estimate(corpus, report))
+    cost = resources.cached(key, lambda on_progress: plan.estimate(corpus, on_progress))
     st.markdown(
         t(
             "{trials} trials, of which {done} are done already. The rest take about **{time}**.",

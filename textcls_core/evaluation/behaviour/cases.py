@@ -90,7 +90,7 @@ def _has(trained: TrainedModel, one: Answer, label: str) -> bool:
     return is_neutral or (one.confidence or 0) < (trained.options.unsure_below or UNSURE_BELOW)
 
 
-def run_tests(trained: TrainedModel, tests: Tests, report: ProgressCallback) -> list[CheckResult]:
+def run_tests(trained: TrainedModel, tests: Tests, on_progress: ProgressCallback) -> list[CheckResult]:
     """A case whose text the model cannot read at all is not counted."""
     labels = {
         expected: _label_of(trained, name, expected)
@@ -98,7 +98,7 @@ def run_tests(trained: TrainedModel, tests: Tests, report: ProgressCallback) -> 
         for expected in {case.expected for case in cases} - {""}
     }
     texts = sorted({text for cases in tests.values() for case in cases for text in (case.text, case.original)} - {""})
-    answers = dict(zip(texts, classify(trained, texts, report), strict=True))
+    answers = dict(zip(texts, classify(trained, texts, on_progress), strict=True))
 
     def failure(case: Case) -> Failure | None:
         found = answers[case.text]

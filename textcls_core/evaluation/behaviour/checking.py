@@ -118,7 +118,7 @@ def named_apart(own: Tests) -> Tests:
 
 
 def check(
-    trained: TrainedModel, texts: Sequence[str], own: Tests, report: ProgressCallback = silent
+    trained: TrainedModel, texts: Sequence[str], own: Tests, on_progress: ProgressCallback = silent
 ) -> list[CheckResult]:
     """The tests of invariance on these `texts`, those of sentiment if they apply, and the user's `own`.
 
@@ -132,4 +132,4 @@ def check(
         raise TextClsError(
             Message("There is nothing to test this model on. Give it some texts of its kind, or a suite of your own.")
         )
-    return run_tests(trained, tests, report)
+    return run_tests(trained, tests, on_progress)

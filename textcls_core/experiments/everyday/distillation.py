@@ -12,15 +12,15 @@ from textcls_core.system import paths
 from textcls_core.system.progress import ProgressCallback
 
 
-def teach(job: Job, folder: Path, command: str, report: ProgressCallback) -> TextClassifier:
+def teach(job: Job, folder: Path, command: str, on_progress: ProgressCallback) -> TextClassifier:
     """Run the job under the teacher, and save it with `command` on its card."""
     language = CATALOGUE[job.data].language
     work = paths.cache() / f"everyday-{language}"
     if not (work / "teacher").is_dir():
-        teacher(language, report).save(work / "teacher")
+        teacher(language, on_progress).save(work / "teacher")
     save_unlabelled(work / "pool.parquet", pool(language))
     student = job.model_copy(update={"teacher": str(work / "teacher"), "unlabelled": str(work / "pool.parquet")})
-    model = student.run(report=report, resume=work / "resume.safetensors")
+    model = student.run(on_progress=on_progress, resume=work / "resume.safetensors")
     others = "; ".join(CATALOGUE[name].credit for name in CLAUSES[language] if name != job.data)
     model.card_.credit += f". Unlabelled texts also from: {others}"
     model.card_.command = command

@@ -14,19 +14,19 @@ _CLEAR = 0.95
 _WRITTEN_COPIES = 2  # or the sentences that were made by rule would outweigh them
 
 
-def clear_opinions(language: str, report: ProgressCallback) -> pd.DataFrame:
+def clear_opinions(language: str, on_progress: ProgressCallback) -> pd.DataFrame:
     """Clauses to which the shipped `bert` confidently gives the label of their review, equally many of each label."""
     rows = clauses_of(f"{language}-reviews").head(_CLAUSES[language])
-    answers = load(f"{language}-reviews/bert").classify(rows.text, report=report)
+    answers = load(f"{language}-reviews/bert").classify(rows.text, report=on_progress)
     rows = rows[[one.probabilities.get(label, 0) >= _CLEAR for one, label in zip(answers, rows.label, strict=True)]]
     return rows.groupby("label").head(rows.label.value_counts().min())
 
 
-def teacher(language: str, report: ProgressCallback) -> TextClassifier:
+def teacher(language: str, on_progress: ProgressCallback) -> TextClassifier:
     everyday = sentences.labelled(language)
     everyday = everyday.loc[everyday.index.repeat(everyday.written.map({True: _WRITTEN_COPIES, False: 1}))]
-    rows = pd.concat([everyday, identities.labelled(language), clear_opinions(language, report)])
+    rows = pd.concat([everyday, identities.labelled(language), clear_opinions(language, on_progress)])
     options = {"backbone": _BACKBONES[language].name, "epochs": 1, "max_length": 48, "validation_size": 500}
-    model = TextClassifier("bert", options=options).fit(rows.text, rows.label, report=report)
+    model = TextClassifier("bert", options=options).fit(rows.text, rows.label, report=on_progress)
     model.card_.credit = "trained on model-labelled sentences"
     return model

@@ -69,7 +69,7 @@ def measure_folds(true: Sequence[np.ndarray], arms: Mapping[str, Sequence[Trial]
 class Bench:
     corpus: Corpus
     folds: int  # with any, a seed also decides the split: the first so many seeds are the folds of one round, and so on
-    report: ProgressCallback
+    on_progress: ProgressCallback
     workers: int
     scheduler: str | None
 
@@ -82,7 +82,11 @@ class Bench:
     def run(self, jobs: Sequence[Job]) -> list[Trial]:
         splits = {seed: self._split_for(seed) for seed in {job.seed for job in jobs}}
         planned = [Planned("", job, splits[job.seed]) for job in jobs]
-        return Results.run(planned, self.report, self.workers, self.scheduler).needing_all().trials("") if jobs else []
+        return (
+            Results.run(planned, self.on_progress, self.workers, self.scheduler).needing_all().trials("")
+            if jobs
+            else []
+        )
 
     def measure(self, arms: Mapping[str, Sequence[Job]]) -> tuple[dict[str, list[Trial]], Measurements]:
         ended = iter(self.run([job for jobs in arms.values() for job in jobs]))

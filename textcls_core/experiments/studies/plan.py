@@ -94,8 +94,8 @@ class StudyPlan(BaseModel):
             jobs[name] = _seeded(job, range(seeds))
         return jobs
 
-    def load(self, report: ProgressCallback = silent) -> Corpus:
-        corpus = load_corpus(self.data, report=report)
+    def load(self, on_progress: ProgressCallback = silent) -> Corpus:
+        corpus = load_corpus(self.data, report=on_progress)
         rows = corpus.rows
         if labels := self.study.only_labels.get(self.data):
             rows = rows[rows["label"].isin(labels)]
@@ -116,11 +116,13 @@ class StudyPlan(BaseModel):
         more = ["--corpus", self.corpus] * bool(self.corpus) + ["--scale", self.scale] * (self.scale != "shipped")
         return command_line("textcls", "study", self.name, "--run", *more)
 
-    def _bench(self, report: ProgressCallback, workers: int, scheduler: str | None) -> Bench:
+    def _bench(self, on_progress: ProgressCallback, workers: int, scheduler: str | None) -> Bench:
         next(iter(self.arms().values())).check()
-        return Bench(self.load(report), self.folds, report, workers, scheduler)
+        return Bench(self.load(on_progress), self.folds, on_progress, workers, scheduler)
 
-    def plan(self, report: ProgressCallback = silent, workers: int = 1, scheduler: str | None = None) -> Plan | None:
+    def plan(
+        self, on_progress: ProgressCallback = silent, workers: int = 1, scheduler: str | None = None
+    ) -> Plan | None:
         """The plan that ships, if it is for these models; or else a search and a pilot make one.
 
         None at a scale with fixed seeds.
@@ -130,7 +132,7 @@ class StudyPlan(BaseModel):
         shipped = find_result(self.name, self.data)
         if shipped and (shipped["scale"], shipped["models"]) == (self.scale, self.version()):
             return shipped["plan"]
-        return self._new_plan(self._bench(report, workers, scheduler))
+        return self._new_plan(self._bench(on_progress, workers, scheduler))
 
     def _new_plan(self, bench: Bench) -> Plan:
         arms, compared = self.arms(), self.study.compared
@@ -150,9 +152,11 @@ class StudyPlan(BaseModel):
         counts = {name: len(some) for name, some in self.jobs(plan).items()}
         return plan | {"trials": sum(counts.values()), "seconds": round(sum(seconds[n] * counts[n] for n in counts))}
 
-    def run(self, report: ProgressCallback = silent, workers: int = 1, scheduler: str | None = None) -> dict[str, Any]:
-        plan = self.plan(report, workers, scheduler)
-        jobs, bench = self.jobs(plan), self._bench(report, workers, scheduler)
+    def run(
+        self, on_progress: ProgressCallback = silent, workers: int = 1, scheduler: str | None = None
+    ) -> dict[str, Any]:
+        plan = self.plan(on_progress, workers, scheduler)
+        jobs, bench = self.jobs(plan), self._bench(on_progress, workers, scheduler)
         arms, measured = bench.measure(jobs)
         corpus = bench.corpus
         devices = {trial.device for some in arms.values() for trial in some}

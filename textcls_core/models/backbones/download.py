@@ -123,13 +123,13 @@ def _fetch_files(backbone: Backbone, sizes: dict[str, int], again: bool, receive
     backbone.keep_digests()
 
 
-def fetch(backbone: AnyBackbone, report: ProgressCallback = silent, again: bool = False) -> AnyBackbone:
+def fetch(backbone: AnyBackbone, on_progress: ProgressCallback = silent, again: bool = False) -> AnyBackbone:
     """The backbone with its revision, downloaded first if need be, unless HF_HUB_OFFLINE forbids that."""
     from huggingface_hub import is_offline_mode
 
     if backbone.is_folder or is_offline_mode() or (backbone.is_here and not again):
         return backbone.pinned()
-    report(Progress(Message("Asking for {name}", name=backbone.name)))
+    on_progress(Progress(Message("Asking for {name}", name=backbone.name)))
     sizes, received = _sizes(backbone), [0]
     total = sum(sizes.values())
     stage = Message("Downloading {name} ({megabytes:,.0f} MB)", name=backbone.name, megabytes=total / 1e6)
@@ -142,10 +142,10 @@ def fetch(backbone: AnyBackbone, report: ProgressCallback = silent, again: bool 
         except Exception as error:
             outcome.set_exception(error)
 
-    # In a thread of its own, so that `report` is called from the caller's, and can end the wait at any moment.
+    # In a thread of its own, so that `on_progress` is called from the caller's, and can end the wait at any moment.
     threading.Thread(target=work, daemon=True).start()
     while not outcome.done():
-        report(Progress(stage, received[0], total))
+        on_progress(Progress(stage, received[0], total))
         wait([outcome], _SECONDS_PER_REPORT)
     outcome.result()
     return backbone.pinned()

@@ -46,10 +46,10 @@ class Featuriser:
         """The training texts' pair keys that get an id, sorted."""
         return _NO_PAIRS
 
-    def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
+    def read(self, texts: Sequence[str], on_progress: ProgressCallback = silent, cache: bool = False) -> Tokens:
         cut, options = cached_tokens if cache else tokenise, self.options
         spelling = (self.dictionary, options.segmenter, options.whole_numbers, self.language == "other")
-        tokens = cut(texts, options.unit, options.max_length, report, *spelling)
+        tokens = cut(texts, options.unit, options.max_length, on_progress, *spelling)
         return self.split_unknown(tokens.without(self.skips))
 
     def split_unknown(self, tokens: Tokens) -> Tokens:

@@ -69,7 +69,7 @@ class TrainingSet:
     word_vectors: WordVectors
     class_weights: np.ndarray  # [C]
     unlabelled: Batch | None = None  # for the transductive graph alone
-    report: ProgressCallback = silent
+    on_progress: ProgressCallback = silent
 
     def yes_or_no(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each class: whether each text has it, and how much each text counts."""

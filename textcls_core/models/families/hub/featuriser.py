@@ -81,21 +81,21 @@ class HubFeaturiser(Featuriser):
     def cuts_start(self) -> bool:
         return self.tokenizer.cuts_start
 
-    def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
+    def read(self, texts: Sequence[str], on_progress: ProgressCallback = silent, cache: bool = False) -> Tokens:
         """Without the tokens that the classifier would never see, so that the user is told of the cut."""
         texts = [text.encode(errors="replace").decode() for text in texts]  # a tokenizer refuses half of a character
         if self.cuts_start:
-            return TypedTokens.of(self._last_tokens(texts, report, cache), texts, cuts_start=True)
-        tokens = super().read(texts, report, cache)
+            return TypedTokens.of(self._last_tokens(texts, on_progress, cache), texts, cuts_start=True)
+        tokens = super().read(texts, on_progress, cache)
         counts = [
             self._count_read(text, tokens.end[first:last])
             for text, (first, last) in zip(texts, _spans(tokens), strict=True)
         ]
         return TypedTokens.of(tokens.first(np.array(counts, np.int64)), texts, cuts_start=False)
 
-    def _last_tokens(self, texts: Sequence[str], report: ProgressCallback, cache: bool) -> Tokens:
+    def _last_tokens(self, texts: Sequence[str], on_progress: ProgressCallback, cache: bool) -> Tokens:
         whole = Featuriser(self.options.model_copy(update={"max_length": MAX_CHARACTERS}), self.language)
-        tokens = whole.read(texts, report, cache)
+        tokens = whole.read(texts, on_progress, cache)
         counts = [
             self._count_read_at_end(text, tokens.end[first:last])
             for text, (first, last) in zip(texts, _spans(tokens), strict=True)

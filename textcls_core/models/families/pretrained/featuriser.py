@@ -55,8 +55,8 @@ class FrozenFeaturiser(SpellingFeaturiser, BigramFeaturiser):
     def max_length(self) -> int:
         return self.options.max_length if self.options.tfidf else min(self.options.max_pieces, self.word_pieces.most)
 
-    def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
-        tokens = super().read(texts, report, cache)
+    def read(self, texts: Sequence[str], on_progress: ProgressCallback = silent, cache: bool = False) -> Tokens:
+        tokens = super().read(texts, on_progress, cache)
         return tokens if self.options.tfidf else _within_pieces(tokens, self.word_pieces, self.max_length)
 
 
@@ -70,8 +70,8 @@ class TunedFeaturiser(SpellingFeaturiser):
     def max_length(self) -> int:
         return min(self.options.max_length, self.word_pieces.most)
 
-    def read(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> Tokens:
-        return _within_pieces(super().read(texts, report, cache), self.word_pieces, self.max_length)
+    def read(self, texts: Sequence[str], on_progress: ProgressCallback = silent, cache: bool = False) -> Tokens:
+        return _within_pieces(super().read(texts, on_progress, cache), self.word_pieces, self.max_length)
 
 
 def _within_pieces(tokens: Tokens, cutter: WordPieces, limit: int) -> Tokens:

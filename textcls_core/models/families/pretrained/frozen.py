@@ -61,14 +61,14 @@ class FrozenEncoder(BackboneNetwork):
         from sklearn.svm import LinearSVC
 
         texts = training.texts
-        vectors_BD = self.vectors(replace(texts, device=self.centre.device), training.report)
+        vectors_BD = self.vectors(replace(texts, device=self.centre.device), training.on_progress)
         self.centre.copy_(vectors_BD.mean(0))
         vectors = functional.normalize(vectors_BD - self.centre).cpu().numpy()
         bags = ngram_bags(texts, self.sizes)
         self.idf.copy_(bags.idf())
         features = sparse.hstack([vectors, bags.matrix(bags.tf_idf(texts, bags.idf()))], format="csr", dtype=np.float64)
 
-        training.report(Progress(Message("Preparing the model")))
+        training.on_progress(Progress(Message("Preparing the model")))
         svm = LinearSVC(C=self.options.c, random_state=training.seed, max_iter=5000)
         weights = torch.from_numpy(fit_lines(svm, features, training))
         if self.sizes.is_binary:  # one line between them, of which each class gets its side
@@ -78,7 +78,7 @@ class FrozenEncoder(BackboneNetwork):
         self.output.bias.data.copy_(weights[:, -1])
 
     @torch.no_grad()
-    def vectors(self, texts: Batch, report: ProgressCallback = silent) -> Tensor:
+    def vectors(self, texts: Batch, on_progress: ProgressCallback = silent) -> Tensor:
         """[B, D] the encoder's vectors. Each batch is cached as soon as it is done, so an interruption loses little."""
         assert isinstance(texts, SpelledBatch)
         spellings = texts.by_text
@@ -88,7 +88,7 @@ class FrozenEncoder(BackboneNetwork):
         lengths = np.array([self.pieces_of([spellings[row]]).mask_BP.size for row in missing], np.int64)
         done = 0
         for rows in like_lengths(lengths, self.tokens_per_batch):
-            report(Progress(Message("Encoding the texts"), done, len(missing)))
+            on_progress(Progress(Message("Encoding the texts"), done, len(missing)))
             batch = texts.take(missing[rows])
             vectors = self.encoder(batch, self.pieces(batch)).vectors_BD.cpu().numpy()
             new = {keys[row]: vector for row, vector in zip(missing[rows], vectors, strict=True)}

@@ -38,12 +38,12 @@ class SentenceEncoder:
         assert isinstance(network, FrozenEncoder)
         return cls(featuriser, network)
 
-    def vectors(self, texts: Sequence[str], report: ProgressCallback = silent, cache: bool = False) -> np.ndarray:
+    def vectors(self, texts: Sequence[str], on_progress: ProgressCallback = silent, cache: bool = False) -> np.ndarray:
         """[texts, D]. A text with no token gets zeros. With `cache` they are kept on disk, so never for typed text."""
         device = self.network.centre.device
-        batch = replace(self.featuriser.encode(self.featuriser.read(texts, report)), device=device, cache=cache)
+        batch = replace(self.featuriser.encode(self.featuriser.read(texts, on_progress)), device=device, cache=cache)
         found, readable = np.zeros((len(texts), self.network.encoder.width), np.float32), np.flatnonzero(batch.lengths)
         if len(readable):
             with running_on(device):
-                found[readable] = self.network.vectors(batch.take(readable), report).cpu().numpy()
+                found[readable] = self.network.vectors(batch.take(readable), on_progress).cpu().numpy()
         return found
