@@ -40,7 +40,7 @@ translations: .venv/installed
 		-i build/messages.pot -o $(CATALOGUE)
 
 checkpoints: .venv/installed
-	$(BIN)/python -m textcls_core.commands.recipes
+	$(BIN)/python -m tools.recipes
 
 # An empty .venv on the first Python that fits. A .venv whose Python fits is kept as it is.
 venv:

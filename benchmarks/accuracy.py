@@ -11,13 +11,13 @@ import torch
 from benchmarks.measuring import show, timed
 from benchmarks.waiting import HEADLINE
 from textcls_core import TextClassifier, load_corpus
-from textcls_core.commands.recipes import job_of
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.writing import write_rows
 from textcls_core.experiments.finishing import train_and_save
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.models.registry import MODELS
 from textcls_core.text.tokens import tokenise
+from tools.recipes import job_of
 
 
 def _fit_fasttext(train: str, validation: str, test: str, epochs: int, rate: float, threads: int) -> tuple[float, ...]:

@@ -21,7 +21,7 @@ from textcls_core import load, load_corpus
 from textcls_core.checkpoints import listing
 from textcls_core.data.library import Library
 from textcls_core.data.writing import write_rows
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs import queue
 from textcls_core.runs.run import Run, runs, submit
 from textcls_core.runs.status import ACTIVE

@@ -15,12 +15,12 @@ from benchmarks.measuring import show, timed
 from textcls_core import load, load_corpus
 from textcls_core.data.writing import write_rows
 from textcls_core.evaluation.intervals import wilson
-from textcls_core.experiments.job import Job
-from textcls_core.labelling.features import Features
+from textcls_core.job import Job
 from textcls_core.labelling.guessing import Guesser
 from textcls_core.labelling.learner import CANDIDATES
-from textcls_core.labelling.shares import Rows, corrected_share
 from textcls_core.labelling.start import Start
+from textcls_core.models.text_features import Features
+from textcls_core.reports.shares import Rows, corrected_share
 from textcls_core.text.language import detect_language
 
 SIZES, DRAWS, STEP = (100, 200, 400), 5, 20

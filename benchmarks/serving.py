@@ -17,7 +17,7 @@ from benchmarks.client import Client
 from benchmarks.live import server, wait_for
 from benchmarks.measuring import show
 from textcls_core import load, load_corpus
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs.run import submit
 from textcls_core.runs.status import ACTIVE
 

@@ -12,8 +12,8 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.measuring import show, timed
 from textcls_core import load_corpus
-from textcls_core.labelling.themes import find_themes
 from textcls_core.models.families.pretrained.sentence_encoder import SentenceEncoder, quick_backbone
+from textcls_core.reports.themes import find_themes
 from textcls_core.text.language import detect_language
 
 _CHARACTERS = 200  # of each text, so that it is a short comment
@@ -59,7 +59,7 @@ def themes(device: torch.device) -> None:
     for name in ("thucnews-titles", "r8", "20newsgroups"):
         rows = load_corpus(name).test.sample(1500, random_state=0)
         texts, count = list(map(_as_comment, rows.text)), rows.label.nunique()
-        with patch("textcls_core.labelling.themes.quick_backbone", return_value=None):
+        with patch("textcls_core.reports.themes.quick_backbone", return_value=None):
             found = {"ours, with TF-IDF": _main_themes(texts, count).tolist()}
         if quick_backbone(detect_language(texts)):
             found["ours, with the encoder"] = _main_themes(texts, count).tolist()

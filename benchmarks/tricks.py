@@ -9,7 +9,7 @@ import torch
 from benchmarks.measuring import show
 from textcls_core import load_corpus
 from textcls_core.experiments.experiment import run_trials
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 
 SEEDS = 3
 _SAMPLE = {"train_size": 3000, "max_length": 150}  # so that a full run takes under a minute

@@ -19,7 +19,7 @@ from hypothesis import settings  # noqa: E402
 from samples import LONG  # noqa: E402
 
 from textcls_core import cli, load, load_corpus  # noqa: E402
-from textcls_core.experiments.job import Job  # noqa: E402
+from textcls_core.job import Job  # noqa: E402
 from textcls_core.models.backbones.backbone import DEFAULTS, Backbone  # noqa: E402
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)

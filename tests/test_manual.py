@@ -55,7 +55,7 @@ def test_the_example_notebook_runs_and_draws_its_results(home):
 
 
 _INSIDE = """
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from samples import tiny_options
 from visiting import finished, save_planted, visit
 

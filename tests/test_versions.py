@@ -14,7 +14,7 @@ import pytest
 from samples import planted, tiny
 
 from textcls_core import upgrading
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.models import registry
 from textcls_core.models.base.options import GradientOptions, SequenceOptions
 from textcls_core.models.registry import MODELS

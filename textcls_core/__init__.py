@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from textcls_core.data.unlabelled import read_unlabelled
     from textcls_core.experiments.comparing import compare
     from textcls_core.experiments.learning_curves import learning_curve
-    from textcls_core.experiments.zero_shot import zero_shot
     from textcls_core.models.layers.embedding import Embedding
     from textcls_core.models.registry import register_model
+    from textcls_core.zero_shot_classifier import zero_shot
 
 __version__ = "0.4.0"
 __all__ = [
@@ -40,7 +40,7 @@ _MODULES = {
     "Embedding": "models.layers.embedding",
     "compare": "experiments.comparing",
     "learning_curve": "experiments.learning_curves",
-    "zero_shot": "experiments.zero_shot",
+    "zero_shot": "zero_shot_classifier",
 }
 
 

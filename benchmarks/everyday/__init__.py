@@ -15,8 +15,8 @@ from benchmarks.measuring import show
 from textcls_core import TextClassifier, load
 from textcls_core.evaluation.behaviour.cases import Tests, run_tests
 from textcls_core.evaluation.behaviour.checking import IDENTITY_ALONE, sentiment_suite
-from textcls_core.experiments.everyday.identities import IDENTITIES
 from textcls_core.system.progress import silent
+from tools.everyday.identities import IDENTITIES
 
 
 def answered(model: TextClassifier, language: str, split: str) -> tuple[pd.DataFrame, pd.DataFrame]:

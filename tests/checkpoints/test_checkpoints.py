@@ -17,7 +17,6 @@ from textcls_core import TextClsError, load, load_corpus
 from textcls_core.checkpoints import header, listing
 from textcls_core.checkpoints.archive import as_zip
 from textcls_core.checkpoints.run_folder import FORMAT as RUN_FORMAT
-from textcls_core.commands.recipes import RECIPES, job_of
 from textcls_core.data.corpus import is_available
 from textcls_core.data.library import FORMAT as CORPUS_FORMAT
 from textcls_core.evaluation.evaluation import Evaluation
@@ -26,6 +25,7 @@ from textcls_core.runs import run as runs
 from textcls_core.runs.importing import import_zip
 from textcls_core.runs.summary import RunSummary
 from textcls_core.system import paths
+from tools.recipes import RECIPES, job_of
 
 FORMATS = Path(__file__).parents[1] / "formats"
 FLOORS = {

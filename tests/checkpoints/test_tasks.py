@@ -6,7 +6,7 @@ from textcls_core import load_corpus
 from textcls_core.checkpoints import listing
 from textcls_core.checkpoints.tasks import tasks
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs import run as runs
 
 

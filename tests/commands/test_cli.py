@@ -12,7 +12,7 @@ from samples import flags, planted, planted_csv, trained, write_csv
 from textcls_core import load
 from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.table import Reading
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.models.registry import MODELS
 from textcls_core.system import paths
 
@@ -120,8 +120,8 @@ def test_written_files_keep_their_columns_and_run_nothing(textcls, model, tmp_pa
 
 
 def test_a_file_is_read_only_as_far_as_it_has_been_classified(tmp_path):
+    from textcls_core.classify_file import classify_rows
     from textcls_core.data.reading.columns import choose
-    from textcls_core.labelling.classify_file import classify_rows
 
     table = open_table(write_csv(tmp_path / "in.csv", [["text"], *([text] for text in planted(3000)[0])]), Reading())
     columns, rows, read = choose(table, Reading(), labelled=False), table.rows, []

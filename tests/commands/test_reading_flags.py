@@ -5,7 +5,7 @@ import gc
 import pytest
 from samples import flags, planted, planted_csv, trained, write_csv
 
-from textcls_core.labelling import classify_file
+from textcls_core import classify_file
 from textcls_core.models.answers import Answer
 
 

@@ -13,7 +13,7 @@ from textcls_core.evaluation.behaviour import invariance
 from textcls_core.evaluation.behaviour.cases import Case
 from textcls_core.evaluation.behaviour.checking import IDENTITY_ALONE, PURPOSES, sentiment_suite
 from textcls_core.evaluation.behaviour.suites import MOST_CASES, parse_suite
-from textcls_core.experiments.everyday import identities
+from tools.everyday import identities
 
 (FIRST, FIRST_WORDS), (SECOND, SECOND_WORDS) = PLANTED["en"].items()
 

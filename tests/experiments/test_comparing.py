@@ -13,7 +13,7 @@ from textcls_core.checkpoints.run_folder import RunFolder
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.intervals import wilson
 from textcls_core.experiments.finishing import train_and_save
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs.run import create
 
 NEW = planted(60, seed=5)

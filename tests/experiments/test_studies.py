@@ -14,12 +14,12 @@ from samples import planted_csv
 from textcls_core.data.corpus import load_corpus
 from textcls_core.data.writing import as_latex
 from textcls_core.experiments.cross_validation import fold_of
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.design import SCALES, Arm, Claim, Scale
 from textcls_core.experiments.studies.pilot import search
 from textcls_core.experiments.studies.plan import PILOT_SEEDS, StudyPlan, is_current
 from textcls_core.experiments.studies.results import completed, measured_corpora, shipped_result
+from textcls_core.job import Job
 from textcls_core.models import registry
 from textcls_core.models.registry import MODELS
 

@@ -7,8 +7,8 @@ from samples import flags, planted, planted_csv, write_csv
 
 from textcls_core.experiments import trials
 from textcls_core.experiments.experiment import run_trials
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.sweeps import Cost, Sweep
+from textcls_core.job import Job
 from textcls_core.system.progress import Stopped
 
 

@@ -17,7 +17,7 @@ from samples import planted, tiny_options
 
 from textcls_core.data.library import Library
 from textcls_core.data.splits import complete_split
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status

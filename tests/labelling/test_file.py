@@ -11,10 +11,10 @@ from samples import trained, write_csv
 from saved_files import workbook, write
 
 from textcls_core import TextClsError
+from textcls_core.classify_file import ClassifiedFile
 from textcls_core.data.reading.preview import preview
 from textcls_core.data.reading.table import Reading
 from textcls_core.data.writing import XLSX_COLUMNS, write_rows
-from textcls_core.labelling.classify_file import ClassifiedFile
 
 
 def classified(path, **reading):

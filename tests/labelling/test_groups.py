@@ -2,7 +2,7 @@
 
 import pytest
 
-from textcls_core.labelling.groups import are_months, groups_of
+from textcls_core.reports.groups import are_months, groups_of
 
 
 @pytest.mark.parametrize(

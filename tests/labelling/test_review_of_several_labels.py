@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from textcls_core import TextClassifier, load
-from textcls_core.labelling.classify_file import THRESHOLD, Prediction
+from textcls_core.classify_file import THRESHOLD, Prediction
 
 TOPICS = ["food", "noise", "price", "staff", "parking", "wifi", "pool", "breakfast"]
 FILLER = "the was and we our it very really stay hotel room night day time family trip good bad okay nice"

@@ -14,13 +14,14 @@ from textcls_core.data.reading.columns import choose
 from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.table import Reading
 from textcls_core.data.writing import write_rows
-from textcls_core.labelling import report_page, store
+from textcls_core.labelling import store
 from textcls_core.labelling.estimate import Estimate
 from textcls_core.labelling.exporting import for_report, labelled_rows
 from textcls_core.labelling.learner import Learner
-from textcls_core.labelling.parts import Part, has_enough
 from textcls_core.labelling.pool import Pool
-from textcls_core.labelling.report import findings
+from textcls_core.reports import page as report_page
+from textcls_core.reports.parts import Part, has_enough
+from textcls_core.reports.report import findings
 
 KINDS = {"complaint": 20, "praise": 25, "delivery": 30, "neutral": 20, "unclear": 5}  # in per cent
 
@@ -166,7 +167,7 @@ def quickly(home, monkeypatch):
         return database
 
     monkeypatch.setattr(sqlite3, "connect", without_waiting)
-    monkeypatch.setattr("textcls_core.labelling.features.quick_backbone", lambda language: None)
+    monkeypatch.setattr("textcls_core.models.text_features.quick_backbone", lambda language: None)
 
 
 @pytest.mark.parametrize(("people", "least"), [(12, 0.88), pytest.param(300, 0.93, marks=pytest.mark.long)])

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from textcls_core.labelling.estimate import Estimate
-from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part
-from textcls_core.labelling.shares import Rows
+from textcls_core.reports.parts import FEWEST_IN_A_GROUP, Part
+from textcls_core.reports.shares import Rows
 
 ROWS = 1000
 

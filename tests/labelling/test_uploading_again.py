@@ -15,7 +15,7 @@ from textcls_core.labelling import store
 from textcls_core.labelling.exporting import for_report, labelled_rows
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.pool import Pool, pool_names
-from textcls_core.labelling.report import findings
+from textcls_core.reports.report import findings
 
 OTHERS = Path(__file__).parents[1] / "formats" / "others"
 WORKBOOK = OTHERS / "pool-workbook.xlsx"

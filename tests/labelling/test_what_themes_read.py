@@ -3,8 +3,8 @@
 import pytest
 from samples import complaints, write_csv
 
-from textcls_core.labelling.clauses import Clauses
-from textcls_core.labelling.themes import find_themes
+from textcls_core.reports.clauses import Clauses
+from textcls_core.reports.themes import find_themes
 from textcls_core.system.progress import silent
 from textcls_core.text.content_words import ContentWords
 

@@ -16,10 +16,10 @@ from scipy import special
 
 from textcls_core import TextClsError, load
 from textcls_core.checkpoints import header, listing
-from textcls_core.experiments.job import Job
-from textcls_core.explain.heads import Heads
+from textcls_core.explain.details import Heads
 from textcls_core.explain.instance import Instance
 from textcls_core.explain.stages import Trace
+from textcls_core.job import Job
 from textcls_core.models.backbones.backbone import Backbone, MissingBackbone
 from textcls_core.models.backbones.encoder import Encoder
 from textcls_core.models.backbones.word_pieces import WordPieces

@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save_file
 from samples import PLANTED, planted, planted_csv, tiny
 
 from textcls_core import TextClassifier, TextClsError, compare, load
-from textcls_core.explain.heads import Heads
+from textcls_core.explain.details import Heads
 from textcls_core.explain.instance import Instance
 from textcls_core.models.backbones.hub_classifier import HubClassifier
 

@@ -16,9 +16,9 @@ from torch import nn
 
 from textcls_core import Embedding, TextClassifier, TextClsError, load, register_model
 from textcls_core.evaluation.mistakes import document_vectors
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.sweeps import Sweep
 from textcls_core.explain.stages import Trace
+from textcls_core.job import Job
 from textcls_core.models.plugins import use_plugins
 from textcls_core.models.registry import MODELS
 

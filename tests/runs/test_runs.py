@@ -13,7 +13,7 @@ from benchmarks.live import wait_for
 from textcls_core import TextClsError, load, load_corpus
 from textcls_core.checkpoints import listing
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs import classroom, queue
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status

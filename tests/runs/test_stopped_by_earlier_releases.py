@@ -14,7 +14,7 @@ from samples import planted, tiny
 from textcls_core import TextClsWarning, load
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.experiments.finishing import train_and_save
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs.run import Run
 from textcls_core.system import paths
 from textcls_core.system.progress import TRAINING, Stopped

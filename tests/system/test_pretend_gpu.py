@@ -8,15 +8,14 @@ from pretend_cuda import PretendCuda
 from samples import planted, tiny
 from torch import nn
 
-from textcls_core import Embedding, load, register_model, zero_shot
-from textcls_core.experiments import device_check
-from textcls_core.experiments.job import Job
+from textcls_core import Embedding, device_check, load, register_model, zero_shot
 from textcls_core.explain.picture import Picture
-from textcls_core.labelling.features import Features
+from textcls_core.job import Job
 from textcls_core.models import trained
 from textcls_core.models.backbones import loading
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.families.hub import loading as hub_loading
+from textcls_core.models.text_features import Features
 
 TEXTS, LABELS = planted(60)
 FAMILIES = [

@@ -10,10 +10,10 @@ from samples import FILLER, PLANTED, flags, planted, planted_csv, tiny, trained,
 from benchmarks import everyday
 from benchmarks.everyday import answered
 from textcls_core import TextClassifier, TextClsError, load, load_corpus
-from textcls_core.experiments.everyday import sentences
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.system.progress import silent
 from textcls_core.training.teacher import Teacher
+from tools.everyday import sentences
 
 TEXTS, LABELS = planted(200, seed=3)
 _ROWS = pd.DataFrame({"text": TEXTS, "label": LABELS})

@@ -10,7 +10,7 @@ from samples import flags, planted, planted_csv, tiny, tiny_options, trained
 
 from textcls_core import TextClsError, TextClsWarning, load
 from textcls_core.experiments.finishing import train_and_save
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.system.progress import TRAINING, Stopped
 
 TEXTS, LABELS = planted()

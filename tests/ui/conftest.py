@@ -6,7 +6,7 @@ from visiting import finished, save_planted
 
 from benchmarks.live import CHROMIUM, chromium, server, wait_for
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs.run import runs
 
 

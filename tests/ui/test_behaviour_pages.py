@@ -6,7 +6,7 @@ from samples import PLANTED
 from visiting import finished, save_planted, shown, visit
 
 from benchmarks.live import server
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 
 
 def test_a_hub_model_is_downloaded_when_asked_matched_to_a_corpus_and_compared(browser, hub, home, tmp_path):

@@ -25,7 +25,7 @@ from samples import planted_csv
 from visiting import finished, save_planted
 
 from benchmarks.live import server
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_ui.shell.door import is_our_host
 from textcls_ui.shell.visitor import is_on_this_computer
 

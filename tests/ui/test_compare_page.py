@@ -13,7 +13,7 @@ from visiting import click, finished, rerun, save_planted, shown, visit
 
 from benchmarks.live import wait_for
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs import run as runs
 
 

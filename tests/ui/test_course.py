@@ -12,7 +12,7 @@ from textcls_core import load, load_corpus
 from textcls_core.course.assignments import assignments, set_assignment
 from textcls_core.course.lessons import SHIPPED, read_lesson
 from textcls_core.data.corpus import named_corpus
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_ui.shell.choices import LINKED
 
 LINKS = {

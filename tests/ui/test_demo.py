@@ -11,7 +11,7 @@ from driving import alerts, answer, expect, fill, go, new_page, press, settle
 from visiting import finished, rerun, save_planted, shown, visit
 
 from benchmarks.live import free_port, server, wait_for
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_ui.shell import demo
 from textcls_ui.shell.navigation import PAGES
 

@@ -23,7 +23,7 @@ from visiting import click, finished, labelled, rerun, save_planted, shown, visi
 
 from textcls_core import load, load_corpus
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 
 
 def test_a_cell_opens_its_texts(shipped):

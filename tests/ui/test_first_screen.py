@@ -7,7 +7,7 @@ import pytest
 from driving import answer, box, expect, expect_source, fill, go, open_at, pick, press, settle, tab
 from visiting import click, finished, labelled, save_planted, shown, visit
 
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.models.registry import MODELS
 from textcls_ui.parts import names
 

@@ -6,7 +6,7 @@ from visiting import finished, labelled, save_planted, shown, visit
 from textcls_core.course.assignments import set_assignment
 from textcls_core.data.corpus import named_corpus
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 
 
 def tasks_on(page, task):

@@ -10,9 +10,9 @@ from samples import tiny_options
 from visiting import finished, save_planted, shown, visit
 
 from textcls_core import load
-from textcls_core.experiments.job import Job
 from textcls_core.explain.picture import Picture
 from textcls_core.explain.stages import Trace
+from textcls_core.job import Job
 from textcls_ui.parts.examples import EXAMPLES
 
 TEXT = EXAMPLES["zh-reviews"]["short"]

@@ -26,7 +26,7 @@ from visiting import finished, save_planted
 from benchmarks.live import server
 from textcls_core import load_corpus
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.system.paths import APP_ROOT
 
 

@@ -10,7 +10,7 @@ from visiting import finished, shown, visit
 
 from benchmarks.live import free_port, server
 from textcls_core.data.multi_label import unpack
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.labelling import store
 from textcls_core.labelling.pool import Pool, pool_names
 

@@ -12,7 +12,7 @@ from driving import (
 from playwright.sync_api import Error
 from visiting import finished, save_planted
 
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_ui.charts.palette import COLOURS
 
 # The text that has less contrast than 4.5:1 with all that lies behind it.

@@ -22,9 +22,9 @@ from visiting import finished, rerun, save_planted, visit
 from textcls_core.checkpoints import listing
 from textcls_core.checkpoints.archive import as_zip
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.studies.plan import StudyPlan
 from textcls_core.experiments.sweeps import Sweep
+from textcls_core.job import Job
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
 from textcls_core.system.storage import write_json

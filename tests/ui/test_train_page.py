@@ -20,8 +20,8 @@ from visiting import click, finished, labelled, rerun, save_planted, shown, visi
 
 from benchmarks.live import wait_for
 from textcls_core.checkpoints import listing
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.sweeps import Sweep
+from textcls_core.job import Job
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status

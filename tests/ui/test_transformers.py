@@ -6,7 +6,7 @@ from driving import alerts, box, expect, expect_source, go, new_page, open_at, p
 from visiting import finished, save_planted, shown, visit
 
 from benchmarks.live import server
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 
 
 def test_a_download_is_asked_for_survives_a_break_and_leads_to_a_trained_model(browser, hub, home):

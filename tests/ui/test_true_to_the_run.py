@@ -10,8 +10,8 @@ from visiting import click, finished, labelled, rerun, save_planted, shown, visi
 
 from textcls_core.evaluation.behaviour.checking import named_apart
 from textcls_core.experiments.cross_validation import CrossValidation
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.sweeps import Sweep
+from textcls_core.job import Job
 from textcls_core.runs import queue
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status

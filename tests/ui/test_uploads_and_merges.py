@@ -6,7 +6,7 @@ from samples import planted, write_csv
 from visiting import click, finished, labelled, rerun, save_planted, shown, visit
 
 from textcls_core import load_corpus
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 
 
 def uploaded(*names, labels=("good", "bad", "poor")):

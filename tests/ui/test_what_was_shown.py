@@ -9,7 +9,7 @@ from visiting import finished, save_planted
 
 from textcls_core import load_corpus
 from textcls_core.course.assignments import set_assignment
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.system import paths
 
 

@@ -170,7 +170,7 @@ def _of_corpus(name: str) -> _Result:
     from textcls_core.checkpoints import listing
     from textcls_core.checkpoints.tasks import corpus_name, tasks
     from textcls_core.evaluation.comparison import leaderboard
-    from textcls_core.experiments.job import Job
+    from textcls_core.job import Job
 
     by_task = tasks(one for one in listing.checkpoints() if one.card.corpus and one.card.test)
     if name not in by_task:

@@ -12,7 +12,7 @@ def doctor(device: given.Device = "auto", as_json: given.Json = False) -> None:
     """Say which device will be used and why, and check one model of each family on it against the CPU."""
     import torch
 
-    from textcls_core.experiments.device_check import check_device
+    from textcls_core.device_check import check_device
     from textcls_core.system.devices import cuda_problem, resolve_device
 
     chosen = resolve_device(device)

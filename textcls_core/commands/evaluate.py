@@ -44,7 +44,7 @@ def evaluate(
         result, split = Evaluation.stored(found), "test"
     else:
         from textcls_core.classifier import load
-        from textcls_core.experiments.evaluating import evaluate_on
+        from textcls_core.evaluating import evaluate_on
 
         with progress() as on_progress:
             corpus = open_corpus(data, reading, on_progress, found.header.label_set)

@@ -42,7 +42,7 @@ def train(
     from textcls_core.checkpoints.listing import find
     from textcls_core.evaluation.evaluation import left_out_line
     from textcls_core.experiments.finishing import train_and_save
-    from textcls_core.experiments.job import Job
+    from textcls_core.job import Job
 
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
@@ -93,8 +93,8 @@ def sweep(
     as_json: given.Json = False,
 ) -> None:
     """Train with each value of one or two options, over several seeds. Finished trials are not repeated."""
-    from textcls_core.experiments.job import Job
     from textcls_core.experiments.sweeps import Sweep
+    from textcls_core.job import Job
 
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)

@@ -80,7 +80,7 @@ class _Counts:
 
 
 def _piped_answers(model: "TrainedModel", encoding: str | None) -> Iterator["Answer"]:
-    from textcls_core.labelling.classify_file import classify_cells
+    from textcls_core.classify_file import classify_cells
 
     for lines in arriving_lines(cast(BufferedReader, sys.stdin.buffer), "standard input", encoding):
         yield from classify_cells(model, lines)
@@ -90,7 +90,7 @@ def _piped_answers(model: "TrainedModel", encoding: str | None) -> Iterator["Ans
 def _write_answers(
     out: Path, table: Table, answered: Iterable[tuple[Row, "Answer"]], threshold: float, json_to: IO[str] | None
 ) -> None:
-    from textcls_core.labelling.classify_file import Prediction, output_rows
+    from textcls_core.classify_file import Prediction, output_rows
 
     listed = _JsonList(json_to) if json_to else None
 
@@ -114,7 +114,7 @@ def _predict_file(
     counts: _Counts,
     as_json: bool,
 ) -> None:
-    from textcls_core.labelling.classify_file import classify_rows
+    from textcls_core.classify_file import classify_rows
 
     table = open_table(file, reading)
     columns = choose(table, reading, labelled=False)

@@ -31,9 +31,9 @@ def report(
 ) -> None:
     """Say what share of a file's texts is in each class. The label flags are for --checked; the others, for FILE."""
     from textcls_core.classifier import load
-    from textcls_core.labelling.checked import checked_by, read_checked
-    from textcls_core.labelling.report import classify_file, findings
-    from textcls_core.labelling.report_page import page
+    from textcls_core.reports.checked import checked_by, read_checked
+    from textcls_core.reports.page import page
+    from textcls_core.reports.report import classify_file, findings
 
     check_output(out, REPORT, [file, checked])
     reading = given.reading(text_column, sheet=sheet, encoding=encoding, header=header)

@@ -22,7 +22,7 @@ def themes(
 ) -> None:
     """Propose themes for a file's texts, each with its words, some quotes and a rough size."""
     from textcls_core.data.unlabelled import warn_of_skipped
-    from textcls_core.labelling.themes import MOST_TEXTS, find_themes, left_out_note
+    from textcls_core.reports.themes import MOST_TEXTS, find_themes, left_out_note
 
     reading = given.reading(text_column, sheet=sheet, encoding=encoding, header=header)
     table = open_table(file, reading)

@@ -1,6 +1,6 @@
 """The finished try that the playground opens with, for each toy task and language.
 
-`python -m textcls_core.course.train_first_tries` trains them all again.
+`python -m tools.first_tries` trains them all again.
 """
 
 from functools import cache

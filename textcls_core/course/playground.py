@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from textcls_core.data.toys import CHINESE, TOYS
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Epoch
 

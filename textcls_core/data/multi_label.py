@@ -87,3 +87,13 @@ def strata(labels: np.ndarray) -> np.ndarray:
         return labels
     sizes = Counter(one for label in labels for one in unpack(label))
     return np.array([min(unpack(label), key=sizes.__getitem__, default="") for label in labels], dtype=object)
+
+
+def threshold_margins(probabilities: np.ndarray, thresholds: Sequence[float]) -> np.ndarray:
+    """Each label's log-odds, less those of its threshold."""
+
+    def log_odds(chances: np.ndarray) -> np.ndarray:
+        chances = chances.clip(1e-9, 1 - 1e-9)
+        return np.log(chances / (1 - chances))
+
+    return log_odds(probabilities) - log_odds(np.array(thresholds))

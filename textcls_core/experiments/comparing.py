@@ -8,12 +8,12 @@ import pandas as pd
 
 from textcls_core.classifier import TextClassifier, load
 from textcls_core.data.corpus import Corpus, load_corpus
+from textcls_core.evaluating import choose_split, evaluate_on
 from textcls_core.evaluation.side_by_side import ModelAnswers, check_metric, comparison_rows
 from textcls_core.experiments.cross_validation import folds_of
-from textcls_core.experiments.evaluating import choose_split, evaluate_on
 from textcls_core.experiments.experiment import Results
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.trials import MAX_TRIALS, Planned
+from textcls_core.job import Job
 from textcls_core.models.registry import MODELS
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message

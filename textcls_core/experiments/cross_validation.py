@@ -10,8 +10,8 @@ from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import complete_split, fold_numbers
 from textcls_core.evaluation.intervals import score_intervals
 from textcls_core.experiments.experiment import Results
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.trials import Planned
+from textcls_core.job import Job
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent

@@ -15,8 +15,8 @@ from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.evaluation.side_by_side import ModelAnswers
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.trials import Failure, Outcome, Planned, Trial, classes_of, stored_outcome, try_trials
+from textcls_core.job import Job
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent

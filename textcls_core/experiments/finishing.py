@@ -12,7 +12,7 @@ from textcls_core.checkpoints.loading import read_parts
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.cross_validation import CrossValidation
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.models.registry import model_spec
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, message_of

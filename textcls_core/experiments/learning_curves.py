@@ -14,8 +14,8 @@ from textcls_core.data.corpus import Corpus, load_corpus
 from textcls_core.data.splits import shuffled_order, stratified_head
 from textcls_core.evaluation.side_by_side import NO_DIFFERENCE, check_metric, differences
 from textcls_core.experiments.experiment import Results
-from textcls_core.experiments.job import Job, command_line
 from textcls_core.experiments.trials import MAX_TRIALS, Planned
+from textcls_core.job import Job, command_line
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
 from textcls_core.system.progress import ProgressCallback, silent

@@ -13,8 +13,8 @@ from pydantic import BaseModel
 from textcls_core.data.corpus import Corpus
 from textcls_core.evaluation.side_by_side import NO_DIFFERENCE, check_metric, differences
 from textcls_core.experiments.experiment import Results
-from textcls_core.experiments.job import Job, command_line, validation_of
 from textcls_core.experiments.trials import MAX_TRIALS, Failure, Outcome, Planned, Trial, stored_outcome
+from textcls_core.job import Job, command_line, validation_of
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
 from textcls_core.system.progress import Progress, ProgressCallback, silent

@@ -19,8 +19,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from textcls_core.checkpoints.header import Summary
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.job import NOTHING_NEW, Job
 from textcls_core.experiments.workers import cluster_workers, local_workers
+from textcls_core.job import NOTHING_NEW, Job
 from textcls_core.models.base.options import FILE_OPTIONS
 from textcls_core.models.registry import worker_setup
 from textcls_core.system import paths

@@ -1,9 +1,15 @@
-"""A closer look at a network's token vectors. The looks that only one family allows are in its stages.py."""
+"""Closer looks that any network allows: its token vectors and its heads. A family's own are in its stages.py."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import torch
+from torch import Tensor
 
+from textcls_core.explain.instance import Instance
+from textcls_core.models.base.probe import Probe
 from textcls_core.models.base.stages import ForwardPass
 from textcls_core.system.devices import running_on
 from textcls_core.system.messages import Message
@@ -41,3 +47,18 @@ def word_map(trace: ForwardPass, word: str, count: int = 12) -> pd.DataFrame:
         table[axis] = (table[axis] - table[axis].min()) / (np.ptp(table[axis]) or 1)
     own_line = (table["y"].rank(method="first") - 1) / max(1, len(table) - 1)  # so that no label covers another
     return table.assign(label_y=own_line).sort_values("cosine", ascending=False)
+
+
+@dataclass(frozen=True)
+class Heads:
+    weights_LATT: np.ndarray  # for each layer and head, row t is where position t looks
+    change: float  # in the log-odds of the label that the whole model predicts
+
+    @classmethod
+    def of(cls, instance: Instance, off: Iterable[tuple[int, int]] = (), part: slice = slice(None)) -> "Heads":
+        """`off` are layers and heads, counted from 0. The weights are those among the positions in `part`."""
+        layers: list[Tensor] = []
+        logits = instance.run(Probe(heads_off=tuple(off), self_attention=layers)).logits_BC
+        after, before = instance.log_odds(torch.cat([logits, instance.output.logits_BC]), instance.predicted).tolist()
+        weights_LATT = torch.stack([layer[0, :, part, part] for layer in layers]).numpy()
+        return cls(weights_LATT, after - before)

@@ -159,7 +159,7 @@ class Picture:
 
     def as_json(self) -> dict[str, Any]:
         before = [(wiring.TOKENS,), *(tuple(stage.name for stage in column) for column in self.columns)]
-        found = {
+        found: dict[str, Any] = {
             "view": "evidence" if self.shows_evidence else "vectors",
             "tokens": self.names,
             "unknown": self._unknown_lines(),
@@ -185,7 +185,7 @@ class Picture:
 
     def _folds(self) -> list[dict[str, Any]]:
         """Each passage that a click opens or closes: its lines, and the passage to open for that."""
-        folds = []
+        folds: list[dict[str, Any]] = []
         for number, line in enumerate(self.folding.lines):
             if line.size > 1:
                 token = line.first + int(np.abs(self.scores_N[line.first : line.end]).argmax())
@@ -226,7 +226,7 @@ class Picture:
         numbers = np.linspace(0, width - 1, min(width, MOST_CELLS)).round().astype(int)
         values = means @ stage.values[:, numbers]
         sizes = np.abs(values[values != 0])
-        found = {
+        found: dict[str, Any] = {
             "width": width,
             "numbers": numbers.tolist(),
             "values": _rounded(values),

@@ -26,7 +26,7 @@ class Rows:
 def of_words(names: Sequence[str], scores: np.ndarray, label: str, rival: str | None) -> str:
     """The strongest token on each side."""
     best, worst = int(scores.argmax()), int(scores.argmin())
-    sentences = []
+    sentences: list[str] = []
     if scores[best] >= _LITTLE:
         sentences.append(
             Message(
@@ -94,7 +94,7 @@ def of_stage(stage: Rows, arriving: Sequence[tuple[Rows, Links]]) -> str:
     if np.abs(stage.evidence).sum() < _LITTLE:
         return Message("{stage}: no evidence passes through here.", stage=stage.title)
     source, links = max(arriving, key=lambda pair: np.abs(pair[1].evidence_TS).max(), default=(None, None))
-    sentences = []
+    sentences: list[str] = []
     if stage.places is None:
         sentences.append(Message("One vector holds {score:+.2f} for the whole text.", score=stage.evidence.sum()))
         if source and links and len(source.names) > 1:

@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from textcls_core.labelling.checked import Checked
 from textcls_core.labelling.learner import Learned, Learner, share_names
-from textcls_core.labelling.parts import Part
 from textcls_core.labelling.pool import Labels
-from textcls_core.labelling.shares import Rows, labels_needed, margin_of
+from textcls_core.reports.checked import Checked
+from textcls_core.reports.parts import Part
+from textcls_core.reports.shares import Rows, labels_needed, margin_of
 
 
 @dataclass(frozen=True)

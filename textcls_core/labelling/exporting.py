@@ -5,15 +5,15 @@ from typing import Any
 
 import pandas as pd
 
+from textcls_core.data import export_columns as added
 from textcls_core.data.multi_label import readable, unpack
 from textcls_core.data.reading.table import distinct_names
 from textcls_core.data.splits import complete_split
-from textcls_core.labelling import export_columns as added
-from textcls_core.labelling.checked import Checked
 from textcls_core.labelling.learner import Learner, as_arrays, label_of, share_names
 from textcls_core.labelling.origin import about_texts
 from textcls_core.labelling.pool import Labels, Pool
-from textcls_core.labelling.report import Classified
+from textcls_core.reports.checked import Checked
+from textcls_core.reports.report import Classified
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent

@@ -9,11 +9,11 @@ import numpy as np
 
 from textcls_core.classifier import load
 from textcls_core.data.multi_label import as_matrix, pack, unpack
-from textcls_core.labelling.features import Features
 from textcls_core.labelling.guessing import Guesser
 from textcls_core.labelling.pool import Labels, Pool
-from textcls_core.labelling.shares import Rows
 from textcls_core.labelling.start import Start
+from textcls_core.models.text_features import Features
+from textcls_core.reports.shares import Rows
 from textcls_core.system.background import WorkQueue
 from textcls_core.system.devices import default_device
 from textcls_core.system.errors import TextClsError

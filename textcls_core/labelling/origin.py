@@ -3,12 +3,12 @@
 from dataclasses import asdict, dataclass
 
 from textcls_core.labelling.pool import Pool
+from textcls_core.reports.report import SEVERAL_LABELS
 from textcls_core.system.messages import Message
 
 _STORED_AS = "origin"
 ALL = 0  # in place of the number of a class, for themes that are found among all the texts
 SEVERAL_THEMES = Message("A text can have several themes, or none, so the shares need not add up to 100%.")
-SEVERAL_LABELS = Message("A text can have several labels, or none, so the shares need not add up to 100%.")
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from textcls_core import upgrading
+from textcls_core.data.export_columns import export_columns
 from textcls_core.data.reading.labels import cell_label
 from textcls_core.labelling.earlier_pools import guesses_taken_as_labels
-from textcls_core.labelling.export_columns import export_columns
 from textcls_core.labelling.log import Kind, LogEvent, State
 from textcls_core.labelling.store import MOST_CLASSES, check_whole, connected, folder_of, read_cells
 from textcls_core.system.errors import TextClsError

@@ -13,7 +13,7 @@ from textcls_core.labelling.exporting import guesses
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.origin import ALL, Origin, origin_of
 from textcls_core.labelling.pool import LONGEST_CLASS, Labels, Pool
-from textcls_core.labelling.themes import MOST_TEXTS, Theme, find_themes
+from textcls_core.reports.themes import MOST_TEXTS, Theme, find_themes
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback

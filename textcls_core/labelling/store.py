@@ -17,6 +17,8 @@ from urllib.parse import quote
 
 import numpy as np
 
+from textcls_core.classify_file import own_cells
+from textcls_core.data.export_columns import OUTDATED, export_columns
 from textcls_core.data.multi_label import unpack
 from textcls_core.data.reading.columns import Columns
 from textcls_core.data.reading.label_sources import withdrawal
@@ -25,9 +27,7 @@ from textcls_core.data.reading.labels import label_cells, read_labels
 from textcls_core.data.reading.names import means_unlabelled
 from textcls_core.data.reading.table import Formatted, Row, Table
 from textcls_core.data.splits import repeat_key
-from textcls_core.labelling.classify_file import own_cells
 from textcls_core.labelling.earlier_pools import comparable_cell, comparable_text
-from textcls_core.labelling.export_columns import OUTDATED, export_columns
 from textcls_core.labelling.log import Kind
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError

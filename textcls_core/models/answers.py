@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from textcls_core.data.multi_label import threshold_margins
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.errors import TextClsError
@@ -87,16 +88,6 @@ def answers_for(
 def labels_reached(probabilities: Mapping[Any, float], thresholds: Sequence[float]) -> list[Any]:
     pairs = zip(probabilities.items(), thresholds, strict=True)
     return [label for (label, probability), threshold in pairs if probability >= threshold]
-
-
-def threshold_margins(probabilities: np.ndarray, thresholds: Sequence[float]) -> np.ndarray:
-    """Each label's log-odds, less those of its threshold."""
-
-    def log_odds(chances: np.ndarray) -> np.ndarray:
-        chances = chances.clip(1e-9, 1 - 1e-9)
-        return np.log(chances / (1 - chances))
-
-    return log_odds(probabilities) - log_odds(np.array(thresholds))
 
 
 def _confidences(probabilities: np.ndarray, thresholds: Sequence[float], margin_temperature: float) -> np.ndarray:

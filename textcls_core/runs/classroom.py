@@ -4,7 +4,7 @@ import pandas as pd
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.models.backbones.backbone import fetched
 from textcls_core.runs.run import runs
 from textcls_core.system.errors import TextClsError

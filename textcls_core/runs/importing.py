@@ -9,7 +9,7 @@ from textcls_core.checkpoints.files import try_out
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.classifier import opened
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.job import score_on_test
+from textcls_core.job import score_on_test
 from textcls_core.runs import classroom
 from textcls_core.runs.run import Run, create
 from textcls_core.system import paths

@@ -4,7 +4,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from textcls_core.data.library import Library
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs import classroom
 from textcls_core.runs.run import Run, runs, submit
 from textcls_core.runs.summary import summaries

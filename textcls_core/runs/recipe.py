@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.experiments.job import Job, command_line
+from textcls_core.job import Job, command_line
 from textcls_core.models.registry import MODELS
 
 _FLAGS_IN_THE_HEADER = {"--out", "--preset", "--set", "--seed", "--device", "--refit"}

@@ -15,9 +15,9 @@ from textcls_core.checkpoints.tasks import digest_of_predictions, digest_of_test
 from textcls_core.data.corpus import named_corpus
 from textcls_core.data.library import Library
 from textcls_core.evaluation.evaluation import stored_scores
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.learning_curves import LearningCurve
 from textcls_core.experiments.studies.plan import StudyPlan
+from textcls_core.job import Job
 from textcls_core.models.registry import model_spec
 from textcls_core.runs.recipe import job_of
 from textcls_core.runs.run import Run

@@ -85,7 +85,7 @@ def _wait_for_turn(run: Run, slot: FileLock) -> None:
 
 def _train(run: Run, reporter: Reporter) -> None:
     from textcls_core.experiments.finishing import train_and_save
-    from textcls_core.experiments.job import Job
+    from textcls_core.job import Job
 
     job = Job.model_validate(run.manifest.job)
     reporter.epochs = getattr(job.resolved(), "epochs", 0)

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from textcls_core.models.base.batch import Batch
-from textcls_core.models.fast_ops.groups import group_sum
 from textcls_core.models.layers.embedding import Embedding
+from textcls_core.models.layers.pooling import group_sum
 
 
 @contextmanager

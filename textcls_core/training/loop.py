@@ -13,14 +13,39 @@ from torch import Tensor
 
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network
-from textcls_core.models.base.options import GradientOptions
+from textcls_core.models.base.options import GradientOptions, Options
 from textcls_core.models.trained import device_of, logits_of
 from textcls_core.system.devices import has_bfloat16
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
 from textcls_core.system.progress import TRAINING, Epoch, Progress, ProgressCallback, Stopped
 from textcls_core.training.adversarial import backward_twice
-from textcls_core.training.divergence import ANY_EPOCH, KEPT_EPOCH, check_loss
 from textcls_core.training.objectives import MultiLabel, Objective
 from textcls_core.training.resuming import ResumeFile, TrainingState
+
+# Multiples of the loss of guessing. Sound training stays near or below 1.
+ANY_EPOCH = 100  # on the training or the validation texts
+KEPT_EPOCH = 10  # on the training texts
+
+
+def check_loss(loss: float, limit: float, epoch: int, options: Options) -> None:
+    if not loss <= limit:  # true also of NaN
+        raise diverged(Message("the loss was {loss:.3g} in epoch {epoch}", loss=loss, epoch=epoch), options)
+
+
+def diverged(sign: str, options: Options) -> TextClsError:
+    if not isinstance(options, GradientOptions):
+        return TextClsError(Message("Training diverged: {sign}.", sign=sign))
+    return TextClsError(
+        Message(
+            "Training diverged: {sign}. Lower learning_rate, which is {learning_rate}, or weight_decay, which is "
+            "{weight_decay}.",
+            sign=sign,
+            learning_rate=options.learning_rate,
+            weight_decay=options.weight_decay,
+        )
+    )
+
 
 _BATCHES_PER_POOL = 50
 _WARM_UP = 0.15  # share of the steps

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from textcls_core.models.answers import threshold_margins
+from textcls_core.data.multi_label import threshold_margins
 from textcls_core.training.scores import MultiLabelScores, Scores
 
 

@@ -26,9 +26,8 @@ from textcls_core.text.language import Language
 from textcls_core.text.vocabulary import Vocabulary
 from textcls_core.text.word2vec import DEVIATION, Algorithm, word_vectors
 from textcls_core.training import earlier_states
-from textcls_core.training.divergence import diverged
 from textcls_core.training.examples import Selection
-from textcls_core.training.loop import EncodedExamples, TrainingLoop
+from textcls_core.training.loop import EncodedExamples, TrainingLoop, diverged
 from textcls_core.training.objectives import MultiLabel, Objective, SingleLabel
 from textcls_core.training.resuming import ResumeFile, saved_vocabulary
 from textcls_core.training.scores import MultiLabelScores, Scores

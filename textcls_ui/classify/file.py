@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.classify_file import THRESHOLD, ClassifiedFile
 from textcls_core.data.reading.table import as_text
 from textcls_core.evaluation.calibration import above
 from textcls_core.evaluation.evaluation import Evaluation
-from textcls_core.labelling.classify_file import THRESHOLD, ClassifiedFile
 from textcls_ui.charts import plots
 from textcls_ui.parts import exports, files, html, pickers, uploads
 from textcls_ui.shell import navigation, resources, widgets

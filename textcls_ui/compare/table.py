@@ -7,7 +7,7 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.corpus import is_available
 from textcls_core.evaluation.comparison import leaderboard
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.runs import queue
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries

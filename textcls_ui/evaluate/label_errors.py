@@ -10,7 +10,7 @@ from textcls_core.data.corpus import Corpus
 from textcls_core.data.label_spelling import spelled_as
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation import mistakes
-from textcls_core.labelling.label_errors import held_out_answers
+from textcls_core.labelling.guessing import held_out_answers
 from textcls_core.text.showing import as_shown
 from textcls_ui.evaluate.source import Evaluated
 from textcls_ui.parts import exports, relabelling, results

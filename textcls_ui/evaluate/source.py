@@ -8,8 +8,8 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import Corpus
+from textcls_core.evaluating import evaluate_on
 from textcls_core.evaluation.evaluation import REFIT, Evaluation, with_texts
-from textcls_core.experiments.evaluating import evaluate_on
 from textcls_ui.parts import html, label_matching, outcomes, pickers, uploads
 from textcls_ui.shell import notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, label_namer, t

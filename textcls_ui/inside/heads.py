@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.explain.heads import Heads
+from textcls_core.explain.details import Heads
 from textcls_core.explain.stages import Trace
 from textcls_core.models.answers import classify
 from textcls_core.models.trained import TrainedModel

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from textcls_core.labelling import report_page
 from textcls_core.labelling.estimate import Estimate
 from textcls_core.labelling.learner import Learner
-from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, has_enough
+from textcls_core.reports import page
+from textcls_core.reports.parts import FEWEST_IN_A_GROUP, has_enough
 from textcls_ui.shell import notices, resources, widgets
 from textcls_ui.shell.translations import core, t
 
@@ -27,7 +27,7 @@ def show(learner: Learner) -> None:
         if has_enough(estimate.rows):
             whole = replace(estimate.whole, shares={core(name): one for name, one in estimate.whole.shares.items()})
             st.markdown(t("**The shares so far**, with their 95% intervals"))
-            st.html(f"<style>{report_page.STYLE}</style>{report_page.bars(whole)}")
+            st.html(f"<style>{page.STYLE}</style>{page.bars(whole)}")
             _precision(estimate)
         else:
             left = len(learner.pool.texts) - len(labels.current)

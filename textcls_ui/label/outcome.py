@@ -10,7 +10,7 @@ from textcls_core.data.writing import fits_xlsx
 from textcls_core.labelling.exporting import corpus_rows, for_report, labelled_rows
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.pool_themes import kept_by_class
-from textcls_core.labelling.report import Findings, findings
+from textcls_core.reports.report import Findings, findings
 from textcls_core.runs import classroom
 from textcls_core.system.progress import ProgressCallback
 from textcls_ui.parts import files

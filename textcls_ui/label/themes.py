@@ -12,7 +12,7 @@ from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.origin import ALL
 from textcls_core.labelling.pool import LONGEST_CLASS, pool_names
 from textcls_core.labelling.pool_themes import PoolThemes, propose
-from textcls_core.labelling.themes import Theme, left_out_note
+from textcls_core.reports.themes import Theme, left_out_note
 from textcls_core.runs import classroom
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import COLOURS, INK

@@ -14,8 +14,8 @@ from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.checks import Checks
 from textcls_core.data.corpus import Corpus
 from textcls_core.evaluation import mistakes
-from textcls_core.experiments.job import Job
 from textcls_core.explain.stages import Trace
+from textcls_core.job import Job
 from textcls_ui.inside import heads as head_pictures
 from textcls_ui.lessons.asked import Asked, Facts
 from textcls_ui.lessons.views_of_texts import picture_with_facts

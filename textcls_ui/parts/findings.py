@@ -6,8 +6,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from textcls_core.labelling import report_page
-from textcls_core.labelling.report import Findings
+from textcls_core.reports import page
+from textcls_core.reports.report import Findings
 from textcls_ui.parts import exports, files
 from textcls_ui.shell import widgets
 from textcls_ui.shell.translations import core, label_namer, t, translator
@@ -19,7 +19,7 @@ def pick_column(name: str, columns: list[str]) -> str | None:
 
 
 def title_box(file: str, title: str, key: str) -> None:
-    st.text_input(t("Title"), title, 200, key, placeholder=core(report_page.default_title(file)), width=300)
+    st.text_input(t("Title"), title, 200, key, placeholder=core(page.default_title(file)), width=300)
 
 
 def show(found: Findings, title: str, row: DeltaGenerator, corpus: str | None = None) -> None:
@@ -34,6 +34,6 @@ def show(found: Findings, title: str, row: DeltaGenerator, corpus: str | None = 
             rows.append([group, label, *(round(figure, 4) for figure in figures), *[None] * (4 - len(figures))])
     with row:
         name = f"{Path(found.file).stem}-report.html"
-        files.download(t("Download the report"), partial(report_page.page, found, *wording), name, type="primary")
+        files.download(t("Download the report"), partial(page.page, found, *wording), name, type="primary")
         exports.buttons(rows, "shares", scores=True)
-    st.html(f"<style>{report_page.STYLE}</style>{report_page.body(found, *wording)}")
+    st.html(f"<style>{page.STYLE}</style>{page.body(found, *wording)}")

@@ -10,9 +10,9 @@ from streamlit.delta_generator import DeltaGenerator
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
 from textcls_core.evaluation.evaluation import REFIT, Evaluation, stored_scores
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.learning_curves import LearningCurve
 from textcls_core.experiments.sweeps import Sweep, SweepSummary
+from textcls_core.job import Job
 from textcls_core.runs import queue
 from textcls_core.runs.status import Status
 from textcls_core.runs.summary import RunSummary

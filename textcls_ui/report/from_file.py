@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.labelling.checked import checked_by
-from textcls_core.labelling.report import Findings, classify_file, findings
+from textcls_core.reports.checked import checked_by
+from textcls_core.reports.report import Findings, classify_file, findings
 from textcls_core.system.progress import ProgressCallback
 from textcls_ui.parts import findings as shown
 from textcls_ui.parts import html, pickers, uploads

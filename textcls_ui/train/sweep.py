@@ -7,9 +7,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.sweeps import Sweep
 from textcls_core.experiments.typed_values import typed_values
+from textcls_core.job import Job
 from textcls_core.models.base.options import FILE_OPTIONS
 from textcls_core.models.registry import model_spec
 from textcls_core.runs import queue

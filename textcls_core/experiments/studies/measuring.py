@@ -9,9 +9,9 @@ from textcls_core.data.corpus import Corpus
 from textcls_core.evaluation.luck import REPEATS, observed_scores, redrawn_scores
 from textcls_core.experiments.cross_validation import fold_of
 from textcls_core.experiments.experiment import Results
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.studies.design import TIME
 from textcls_core.experiments.trials import Planned, Trial, classes_of
+from textcls_core.job import Job
 from textcls_core.system.progress import Epoch, ProgressCallback
 from textcls_core.training.scores import SCORES
 

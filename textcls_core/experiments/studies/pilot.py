@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from textcls_core.evaluation.luck import Luck
-from textcls_core.experiments.job import Job
 from textcls_core.experiments.studies.design import MOST_DOUBLINGS, Claim
 from textcls_core.experiments.studies.findings import band
 from textcls_core.experiments.trials import Trial
+from textcls_core.job import Job
 
 RunTrials = Callable[[Sequence[Job]], list[Trial]]
 

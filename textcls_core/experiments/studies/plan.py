@@ -18,13 +18,13 @@ from pydantic import BaseModel
 from textcls_core import __version__, upgrading
 from textcls_core.data.corpus import Corpus, load_corpus
 from textcls_core.data.splits import shuffled_order, stratified_head
-from textcls_core.experiments.job import Job, command_line
 from textcls_core.experiments.studies.catalogue import study_named
 from textcls_core.experiments.studies.design import SCALES, Scale, Study
 from textcls_core.experiments.studies.measuring import Bench
 from textcls_core.experiments.studies.pilot import MOST_SEEDS, changed, plan_seeds, search
 from textcls_core.experiments.studies.results import FORMAT, completed, find_result
 from textcls_core.experiments.studies.verdicts import judge, luck_of
+from textcls_core.job import Job, command_line
 from textcls_core.models.registry import model_spec
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message

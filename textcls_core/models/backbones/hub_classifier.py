@@ -65,7 +65,7 @@ def _shapes(name: str, files: list[Path]) -> dict[str, list[int]]:
     """Return the shape of each weight in these files, without reading the weights."""
     from safetensors import SafetensorError, safe_open
 
-    shapes = {}
+    shapes: dict[str, list[int]] = {}
     try:
         for file in files:
             with safe_open(file, "numpy") as weights:

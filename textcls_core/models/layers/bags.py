@@ -10,7 +10,7 @@ from torch import Tensor
 
 from textcls_core.models.base.batch import Batch, first_rows
 from textcls_core.models.base.network import Sizes
-from textcls_core.models.fast_ops.groups import group_sum
+from textcls_core.models.layers.pooling import group_sum
 from textcls_core.text.vocabulary import UNKNOWN
 
 _EVEN_TEXTS = 30

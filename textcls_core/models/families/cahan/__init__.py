@@ -3,11 +3,16 @@
 from dataclasses import replace
 
 from textcls_core.models.base.spec import Family, ModelSpec
-from textcls_core.models.families.cahan.featuriser import StopWordFeaturiser
 from textcls_core.models.families.cahan.flat import FlatLstm
 from textcls_core.models.families.cahan.flat_reference import AttentionBiLstm
 from textcls_core.models.families.cahan.network import HierarchicalNetwork
-from textcls_core.models.families.cahan.options import PAPER, QUICK, FlatLstmOptions, HierarchicalOptions
+from textcls_core.models.families.cahan.options import (
+    PAPER,
+    QUICK,
+    FlatLstmOptions,
+    HierarchicalOptions,
+    StopWordFeaturiser,
+)
 from textcls_core.models.families.cahan.reference import Cahan
 from textcls_core.models.families.cahan.stages import columns, flat_columns
 from textcls_core.system.messages import Message

@@ -9,9 +9,8 @@ from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes, TrainingSet
 from textcls_core.models.families.cahan.options import FlatLstmOptions
 from textcls_core.models.fast_ops.dropout import Dropout
-from textcls_core.models.fast_ops.groups import group_sum
 from textcls_core.models.layers.embedding import Embedding
-from textcls_core.models.layers.pooling import AdditiveAttention
+from textcls_core.models.layers.pooling import AdditiveAttention, group_sum
 from textcls_core.models.layers.recurrent import LSTM
 
 

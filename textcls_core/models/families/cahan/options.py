@@ -1,11 +1,13 @@
-"""The options and presets of HAN, CAHAN and the flat LSTMs."""
+"""The options and presets of HAN, CAHAN and the flat LSTMs, with the paper's removal of stop words."""
 
 from typing import Literal
 
 from pydantic import Field
 
+from textcls_core.models.base.featuriser import Featuriser
 from textcls_core.models.base.options import SHORT_RUN, SequenceOptions
 from textcls_core.system.messages import Message
+from textcls_core.text.word_classes import is_stop_word
 
 QUICK = SHORT_RUN | {"hidden_size": 24, "learning_rate": 0.009, "label_start": 6, "split_unknown": True}
 PAPER = {
@@ -42,3 +44,8 @@ class FlatLstmOptions(RecurrentOptions):
     # What tells the models of this family apart:
     both_ways: bool = False
     attention: bool = False
+
+
+class StopWordFeaturiser(Featuriser):
+    def skips(self, word: str) -> bool:
+        return self.options.remove_stop_words and is_stop_word(word)

@@ -15,9 +15,9 @@ from torch import Tensor, nn
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes, TrainingSet
 from textcls_core.models.families.classic.options import LinearOptions, NeighbourOptions, TermOptions
-from textcls_core.models.fast_ops.groups import group_sum
 from textcls_core.models.fast_ops.linear_fit import ALWAYS, fit_lines
 from textcls_core.models.layers.bags import Bags, ngram_bags
+from textcls_core.models.layers.pooling import group_sum
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 

@@ -23,13 +23,12 @@ from torch import Tensor, nn
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes, TrainingSet
 from textcls_core.models.families.gcn.options import GraphOptions
+from textcls_core.models.families.gcn.sparse import Edges, SparseMatrix
 from textcls_core.models.fast_ops.cooccurrence import positive_pmi, strongest_neighbours
 from textcls_core.models.fast_ops.dropout import Dropout
-from textcls_core.models.fast_ops.edges import Edges
-from textcls_core.models.fast_ops.groups import group_softmax, group_sum
-from textcls_core.models.fast_ops.sparse_matrix import SparseMatrix
 from textcls_core.models.layers.bags import Bags, ngram_bags
 from textcls_core.models.layers.embedding import Embedding
+from textcls_core.models.layers.pooling import group_softmax, group_sum
 from textcls_core.system.messages import Message
 
 NEIGHBOURS = 5

@@ -5,8 +5,7 @@ from dataclasses import replace
 from textcls_core.models.backbones.hub_classifier import HUB_ENCODER, HUB_OTHER
 from textcls_core.models.base.spec import Family, ModelSpec
 from textcls_core.models.families.hub.featuriser import HubFeaturiser
-from textcls_core.models.families.hub.network import HubEncoder, HubNetwork
-from textcls_core.models.families.hub.options import HubOptions
+from textcls_core.models.families.hub.network import HubEncoder, HubNetwork, HubOptions
 from textcls_core.models.families.hub.stages import columns
 from textcls_core.system.messages import Message
 

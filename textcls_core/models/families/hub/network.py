@@ -1,5 +1,6 @@
 """A hub classifier as a network of ours. It holds no weights of its own."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -7,17 +8,38 @@ import torch
 from torch import Tensor
 
 from textcls_core.models.backbones.encoder import by_token, scaled_by_presence, watch_layers
+from textcls_core.models.backbones.hub_classifier import HubClassifier
 from textcls_core.models.backbones.word_pieces import Pieces
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network, Output, Sizes
 from textcls_core.models.base.probe import CannotFollow
 from textcls_core.models.base.stages import ROLLOUT
 from textcls_core.models.families.hub.loading import shared_classifier, tokenizer_of
-from textcls_core.models.families.hub.merging import merged
-from textcls_core.models.families.hub.options import HubOptions
 from textcls_core.models.families.pretrained.featuriser import SpelledBatch
+from textcls_core.models.families.pretrained.options import BackboneOptions
 from textcls_core.models.layers.self_attention import SelfAttentionPass
 from textcls_core.system.messages import Message, joined
+from textcls_core.text.tokens import Unit
+
+
+class HubOptions(BackboneOptions):
+    unit: Unit = "auto"
+    max_length: int = 20_000  # tokens. The classifier's own limit on word pieces is reached first
+    outputs_of_labels: tuple[tuple[int, ...], ...] = ()  # if several outputs of the head were given one name
+
+    @property
+    def pinned_backbone(self) -> HubClassifier:
+        return HubClassifier(self.backbone, self.revision)
+
+
+def merged(logits_BO: Tensor, outputs_of_labels: Sequence[Sequence[int]]) -> Tensor:
+    """Return [B, C] logits whose softmax gives each label the sum of its outputs' probabilities.
+
+    With no `outputs_of_labels`, each output is a label.
+    """
+    if not outputs_of_labels:
+        return logits_BO
+    return torch.stack([logits_BO[:, list(outputs)].logsumexp(dim=1) for outputs in outputs_of_labels], dim=1)
 
 
 class HubNetwork(Network):
@@ -38,7 +60,7 @@ class HubNetwork(Network):
         """A copy or a pickle names the classifier, as a checkpoint does."""
         return type(self), (self.options, self.sizes), self.place.device
 
-    def __setstate__(self, device: torch.device) -> None:  # type: ignore[override]
+    def __setstate__(self, device: torch.device) -> None:
         self.to(device).eval()
 
     def _share(self, device: torch.device) -> None:

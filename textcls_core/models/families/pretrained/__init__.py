@@ -4,8 +4,8 @@ from textcls_core.models.base.spec import Family, ModelSpec
 from textcls_core.models.families.pretrained import options
 from textcls_core.models.families.pretrained.featuriser import FrozenFeaturiser, TunedFeaturiser
 from textcls_core.models.families.pretrained.frozen import FrozenEncoder
+from textcls_core.models.families.pretrained.network import TunedEncoder
 from textcls_core.models.families.pretrained.stages import frozen_columns, tuned_columns
-from textcls_core.models.families.pretrained.tuned import TunedEncoder
 from textcls_core.system.messages import Message
 
 FROZEN = Family(

@@ -16,9 +16,9 @@ from textcls_core.models.base.network import Output, Sizes, TrainingSet
 from textcls_core.models.families.pretrained.featuriser import SpelledBatch
 from textcls_core.models.families.pretrained.network import BackboneNetwork
 from textcls_core.models.families.pretrained.options import FrozenOptions
-from textcls_core.models.fast_ops.groups import group_sum
 from textcls_core.models.fast_ops.linear_fit import fit_lines
 from textcls_core.models.layers.bags import ngram_bags
+from textcls_core.models.layers.pooling import group_sum
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import Progress, ProgressCallback, silent
 

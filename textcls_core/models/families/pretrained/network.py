@@ -1,18 +1,19 @@
-"""What the networks on a backbone have in common."""
+"""What the networks on a backbone have in common, and the one that is tuned by LoRA (Hu et al., 2021) or whole."""
 
 from collections.abc import Sequence
 from typing import Any, Self
 
 import torch
+from torch import nn
 
 from textcls_core.models.backbones.encoder import Encoder
 from textcls_core.models.backbones.loading import word_pieces
 from textcls_core.models.backbones.word_pieces import Pieces
 from textcls_core.models.base.batch import Batch
-from textcls_core.models.base.network import Network, Sizes
+from textcls_core.models.base.network import Network, Output, Sizes
 from textcls_core.models.base.stages import ROLLOUT
 from textcls_core.models.families.pretrained.featuriser import SpelledBatch
-from textcls_core.models.families.pretrained.options import BackboneOptions
+from textcls_core.models.families.pretrained.options import BackboneOptions, TunedOptions
 from textcls_core.system.messages import Message, joined
 
 
@@ -42,3 +43,36 @@ class BackboneNetwork(Network):
 
     def attention_remark(self, total: float) -> str:
         return joined([ROLLOUT, Message("A word has the sum of its pieces, and [CLS] and [SEP] are left out.")])
+
+
+_PRETRAINED_RATE = 0.05  # of the learning rate; more would undo the pretraining
+
+
+class TunedEncoder(BackboneNetwork):
+    options: TunedOptions
+    bfloat16_on_cpu = True
+
+    def __init__(self, options: TunedOptions, sizes: Sizes) -> None:
+        super().__init__(options, sizes)
+        self.max_pieces = options.max_length
+        if options.lora_rank:
+            self.encoder.add_lora(options.lora_rank, options.tuned_layers)
+        else:
+            self.encoder.unfreeze(options.tuned_layers)
+        # Only these are trained and stored.
+        self.learned = nn.ParameterDict({name.replace(".", "/"): one for name, one in self.encoder.learned().items()})
+        self.dropout = nn.Dropout(options.dropout)
+        self.output = nn.Linear(self.encoder.width, sizes.classes)
+
+    def forward(self, batch: Batch, explain: bool = False) -> Output:
+        encoded = self.encoder(batch, self.pieces(batch), explain)
+        batch.probe.record("document", encoded.vectors_BD)
+
+        # Stage: output
+        logits_BC = self.output(self.dropout(encoded.vectors_BD))  # y = softmax(W p + b)
+
+        return Output(logits_BC, encoded.tokens_N)
+
+    def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
+        rate = 1.0 if self.options.lora_rank else _PRETRAINED_RATE
+        return [(list(self.learned.values()), rate), (list(self.output.parameters()), 1.0)]

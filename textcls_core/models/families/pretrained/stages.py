@@ -11,7 +11,7 @@ from textcls_core.models.base import wiring
 from textcls_core.models.base.stages import MEAN, Columns, ForwardPass, Stage, stage_code
 from textcls_core.models.families.classic.stages import TF_IDF, term_names, term_wiring
 from textcls_core.models.families.pretrained.frozen import FrozenEncoder
-from textcls_core.models.families.pretrained.tuned import TunedEncoder
+from textcls_core.models.families.pretrained.network import TunedEncoder
 from textcls_core.models.layers.bags import ngram_bags
 from textcls_core.system.messages import Message
 

@@ -1,8 +1,7 @@
 """A small transformer encoder (Vaswani et al., 2017), trained from scratch."""
 
 from textcls_core.models.base.spec import Family, ModelSpec
-from textcls_core.models.families.transformer.network import TransformerNetwork
-from textcls_core.models.families.transformer.options import FULL, QUICK, TransformerOptions
+from textcls_core.models.families.transformer.network import FULL, QUICK, TransformerNetwork, TransformerOptions
 from textcls_core.models.families.transformer.reference import Transformer
 from textcls_core.models.families.transformer.stages import columns
 from textcls_core.system.messages import Message

@@ -119,7 +119,7 @@ class Job(BaseModel):
         if self.unlabelled:
             columns = f", {self.reading.text_column!r}" if self.reading.text_column else ""
             imports[0] += ", read_unlabelled"
-            imports.append("from textcls_core.experiments.job import not_held_out")
+            imports.append("from textcls_core.job import not_held_out")
             lines.append(f"unlabelled = not_held_out(read_unlabelled({self.unlabelled!r}{columns}), corpus)")
             arguments.append("unlabelled=unlabelled")
         elif self.changes.get("transductive"):

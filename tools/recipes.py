@@ -1,6 +1,6 @@
 """The recipes of the checkpoints that ship.
 
-`python -m textcls_core.commands.recipes [NAME]…` trains those that are missing, and tests their behaviour.
+`python -m tools.recipes [NAME]…` trains those that are missing, and tests their behaviour.
 An interrupted call goes on where it was. Every recipe was chosen on the validation split.
 """
 
@@ -15,12 +15,12 @@ from textcls_core.classifier import TextClassifier, load
 from textcls_core.commands.output import progress, say
 from textcls_core.data.corpus import named_corpus
 from textcls_core.evaluation.behaviour.checking import IDENTITY_ALONE
-from textcls_core.experiments.everyday.distillation import teach
 from textcls_core.experiments.finishing import train_and_save
-from textcls_core.experiments.job import Job
+from textcls_core.job import Job
 from textcls_core.system import paths
 from textcls_core.system.progress import ProgressCallback
 from textcls_core.system.storage import write_json
+from tools.everyday.distillation import teach
 
 _BIASES = 8  # that a card quotes
 _LONG_REVIEWS = {"epochs": 3, "max_length": 600}
@@ -155,7 +155,7 @@ def job_of(name: str) -> Job:
 def train(name: str, folder: Path, on_progress: ProgressCallback) -> TextClassifier:
     job = job_of(name)
     if name.endswith("-taught"):
-        return teach(job, folder, f"python -m textcls_core.commands.recipes {name}", on_progress)
+        return teach(job, folder, f"python -m tools.recipes {name}", on_progress)
     return train_and_save(job, job.corpus(on_progress), folder, on_progress)
 
 

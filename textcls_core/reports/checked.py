@@ -11,6 +11,7 @@ from scipy import stats
 
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.corpus import Corpus, corpus_of
+from textcls_core.data.export_columns import IN_SAMPLE, SKIPPED, export_columns
 from textcls_core.data.label_spelling import spelled_as
 from textcls_core.data.multi_label import as_matrix, unpack
 from textcls_core.data.reading.columns import choose
@@ -18,8 +19,7 @@ from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.multi_label import reading_for
 from textcls_core.data.reading.table import Reading, Table, as_text
 from textcls_core.data.splits import repeat_key
-from textcls_core.labelling.export_columns import IN_SAMPLE, SKIPPED, export_columns
-from textcls_core.labelling.shares import Rows
+from textcls_core.reports.shares import Rows
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.text.empty_cells import has_words

@@ -16,9 +16,9 @@ from sklearn.linear_model import Ridge
 from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize
 
-from textcls_core.labelling.clauses import Clauses
-from textcls_core.labelling.features import Features
 from textcls_core.models.families.pretrained.sentence_encoder import SentenceEncoder, quick_backbone
+from textcls_core.models.text_features import Features
+from textcls_core.reports.clauses import Clauses
 from textcls_core.system.devices import default_device, resolve_device
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message

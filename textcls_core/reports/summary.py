@@ -1,8 +1,8 @@
 """A report's first paragraph: its findings in plain sentences."""
 
 from textcls_core.explain.heatmap import LabelName
-from textcls_core.labelling.groups import are_months
-from textcls_core.labelling.report import Findings
+from textcls_core.reports.groups import are_months
+from textcls_core.reports.report import Findings
 from textcls_core.system.messages import Message, joined
 
 _CLASSES, _THEMES, _DIFFERENCES = 3, 3, 3  # that it names

@@ -1,12 +1,22 @@
-"""The everyday teacher. It has a third label, neutral, which its student learns as even odds."""
+"""The everyday teacher, and training a model under it.
+
+The teacher has a third label, neutral, which its student learns as even probabilities.
+"""
+
+from pathlib import Path
 
 import pandas as pd
 
 from textcls_core.classifier import TextClassifier, load
-from textcls_core.experiments.everyday import identities, sentences
-from textcls_core.experiments.everyday.clauses import clauses_of
+from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.data.unlabelled import save_unlabelled
+from textcls_core.job import Job
 from textcls_core.models.backbones.backbone import DEFAULTS
+from textcls_core.system import paths
 from textcls_core.system.progress import ProgressCallback
+from tools.everyday import identities, sentences
+from tools.everyday.clauses import clauses_of
+from tools.everyday.unlabelled import CLAUSES, pool
 
 _BACKBONES = {"zh": DEFAULTS["mixed"], "en": DEFAULTS["en"]}  # the multilingual one is four times as fast as BERT
 _CLAUSES = {"zh": 9000, "en": 5000}  # of the reviews, among which the clear opinions are found
@@ -29,4 +39,21 @@ def teacher(language: str, on_progress: ProgressCallback) -> TextClassifier:
     options = {"backbone": _BACKBONES[language].name, "epochs": 1, "max_length": 48, "validation_size": 500}
     model = TextClassifier("bert", options=options).fit(rows.text, rows.label, report=on_progress)
     model.card_.credit = "trained on model-labelled sentences"
+    return model
+
+
+def teach(job: Job, folder: Path, command: str, on_progress: ProgressCallback) -> TextClassifier:
+    """Run the job under the teacher, and save it with `command` on its card."""
+    language = CATALOGUE[job.data].language
+    work = paths.cache() / f"everyday-{language}"
+    if not (work / "teacher").is_dir():
+        teacher(language, on_progress).save(work / "teacher")
+    save_unlabelled(work / "pool.parquet", pool(language))
+    student = job.model_copy(update={"teacher": str(work / "teacher"), "unlabelled": str(work / "pool.parquet")})
+    model = student.run(on_progress=on_progress, resume=work / "resume.safetensors")
+    others = "; ".join(CATALOGUE[name].credit for name in CLAUSES[language] if name != job.data)
+    model.card_.credit += f". Unlabelled texts also from: {others}"
+    model.card_.command = command
+    model.save(folder)
+    (work / "resume.safetensors").unlink(missing_ok=True)
     return model

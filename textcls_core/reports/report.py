@@ -8,24 +8,23 @@ from typing import Any
 import numpy as np
 
 from textcls_core.classifier import TextClassifier
+from textcls_core.classify_file import classify_rows
 from textcls_core.data.multi_label import as_matrix
 from textcls_core.data.reading.columns import Columns, place_of
 from textcls_core.data.reading.table import Table
-from textcls_core.labelling.checked import Checked
-from textcls_core.labelling.classify_file import classify_rows
-from textcls_core.labelling.differences import Difference, differences
-from textcls_core.labelling.groups import groups_of
-from textcls_core.labelling.origin import SEVERAL_LABELS
-from textcls_core.labelling.parts import Part
-from textcls_core.labelling.shares import Rows
-from textcls_core.labelling.themes import Theme, find_themes
 from textcls_core.models.answers import Answer
+from textcls_core.reports.checked import Checked
+from textcls_core.reports.groups import groups_of
+from textcls_core.reports.parts import Difference, Part, differences
+from textcls_core.reports.shares import Rows
+from textcls_core.reports.themes import Theme, find_themes
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.content_words import ContentWords
 from textcls_core.text.showing import as_shown
 
+SEVERAL_LABELS = Message("A text can have several labels, or none, so the shares need not add up to 100%.")
 _TYPICAL, _WORDS, _TEXTS_FOR_WORDS = 2, 8, 20_000
 _FEW_CLASSES, _FEWEST_FOR_THEMES, _TEXTS_FOR_THEMES = 3, 100, 400
 RAW_COUNTS = Message(

@@ -9,13 +9,12 @@ from scipy.special import expit
 
 from textcls_core import TextClassifier, TextClsError, load
 from textcls_core.evaluation.intervals import wilson
-from textcls_core.labelling import report_page
-from textcls_core.labelling.checked import Checked, _is_plainly_not_random
-from textcls_core.labelling.differences import differences
-from textcls_core.labelling.groups import groups_of
-from textcls_core.labelling.parts import Part
-from textcls_core.labelling.report import Classified, findings
-from textcls_core.labelling.shares import Rows, corrected_share, labels_needed
+from textcls_core.reports import page as report_page
+from textcls_core.reports.checked import Checked, _is_plainly_not_random
+from textcls_core.reports.groups import groups_of
+from textcls_core.reports.parts import Part, differences
+from textcls_core.reports.report import Classified, findings
+from textcls_core.reports.shares import Rows, corrected_share, labels_needed
 from textcls_core.text.content_words import ContentWords
 
 

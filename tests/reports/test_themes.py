@@ -9,15 +9,15 @@ from test_pool import pool_of
 
 from textcls_core import TextClsError
 from textcls_core.data.corpus import Corpus
-from textcls_core.labelling import report_page
 from textcls_core.labelling.exporting import for_report
-from textcls_core.labelling.label_errors import held_out_answers
+from textcls_core.labelling.guessing import held_out_answers
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.origin import ALL
 from textcls_core.labelling.pool import Pool
 from textcls_core.labelling.pool_themes import PoolThemes, kept_by_class, propose
-from textcls_core.labelling.report import findings
-from textcls_core.labelling.themes import find_themes
+from textcls_core.reports import page
+from textcls_core.reports.report import findings
+from textcls_core.reports.themes import find_themes
 from textcls_core.system.progress import silent
 
 TEXTS, MADE = complaints()
@@ -35,7 +35,7 @@ def test_each_point_is_a_theme_and_no_outburst_is(textcls, tmp_path, home):
 
 
 def test_clauses_past_what_the_encoder_reads_still_get_their_theme(tiny_backbones, monkeypatch, home):
-    monkeypatch.setattr("textcls_core.labelling.themes._ENCODED", {"en": 180})
+    monkeypatch.setattr("textcls_core.reports.themes._ENCODED", {"en": 180})
     found = find_themes(TEXTS, 3)
     assert found.encoder and found.vectors.any(axis=1).all() and len(found.themes) == 3
 
@@ -125,7 +125,7 @@ def test_the_themes_of_one_class_are_labelled_in_a_pool_of_their_own(home, tmp_p
 def lead_of(pool):
     labels = pool.labels()
     found = findings(*for_report(Learner(pool), labels, None), kept_by_class(pool, labels))
-    return report_page.page(found).partition('class="tc-lead">')[2].partition("</p>")[0]
+    return page.page(found).partition('class="tc-lead">')[2].partition("</p>")[0]
 
 
 def test_reports_open_with_edited_themes_only_and_say_whose_texts_they_count(home, tmp_path):

@@ -4,11 +4,11 @@ import random
 import re
 
 from textcls_core.data.corpus import named_corpus
-from textcls_core.experiments.everyday import identities, sentences
-from textcls_core.experiments.everyday.clauses import clauses_of, long_sentences_of
 from textcls_core.text.chinese import common_words
 from textcls_core.text.tokens import tokenise
 from textcls_core.text.vocabulary import frequent_words
+from tools.everyday import identities, sentences
+from tools.everyday.clauses import clauses_of, long_sentences_of
 
 CLAUSES = {
     "zh": {"zh-reviews": 25_000, "sogou-news": 6000},

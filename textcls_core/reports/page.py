@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from textcls_core.explain.heatmap import LabelName, Translate
-from textcls_core.labelling.groups import MONTH, are_months
-from textcls_core.labelling.parts import FEWEST_IN_A_GROUP, Part
-from textcls_core.labelling.report import Findings
-from textcls_core.labelling.summary import by_size, summary
-from textcls_core.labelling.themes import Theme
+from textcls_core.reports.groups import MONTH, are_months
+from textcls_core.reports.parts import FEWEST_IN_A_GROUP, Part
+from textcls_core.reports.report import Findings
+from textcls_core.reports.summary import by_size, summary
+from textcls_core.reports.themes import Theme
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.templating import render
 

@@ -1,4 +1,4 @@
-"""Training the tries that the playground opens with. Run it as `python -m textcls_core.course.train_first_tries`."""
+"""Training the tries that the playground opens with. Run it as `python -m tools.first_tries`."""
 
 from textcls_core.course.first_tries import FILE, first_setup
 from textcls_core.course.player import play

@@ -1,0 +1,1 @@
+"""What only maintainers run. It is not part of the installed package."""
