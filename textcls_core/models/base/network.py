@@ -10,6 +10,7 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from textcls_core.models.base.batch import Batch
+from textcls_core.models.base.changes import Changes
 from textcls_core.models.base.probe import Probe
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
@@ -85,6 +86,7 @@ class Network(nn.Module):
     tokens_per_batch = 12_000  # when it classifies
     texts_to_time = 1000  # on which `prepare` is timed, to estimate a training without gradients
     bfloat16_on_cpu = False  # whether its layers are wide enough to gain by it
+    changes = Changes()  # only a user's variation of a paper's model has any
 
     def __init__(self, options: Any, sizes: Sizes) -> None:
         super().__init__()

@@ -57,9 +57,13 @@ class Bags:
         ratios_VC = np.log(counts_VC / shares_C + _EVEN_TEXTS)
         return ratios_VC - ratios_VC.mean(axis=1, keepdims=True)
 
+    def tf(self, batch: Batch) -> Tensor:
+        """[M] 1 + ln count."""
+        return batch.tensor(1 + np.log(self.count))
+
     def tf_idf(self, batch: Batch, idf: Tensor) -> Tensor:
         """[M] (1 + ln count) · idf, scaled so that each text has length 1."""
-        return self.unit_length(batch, batch.tensor(1 + np.log(self.count)) * idf[batch.tensor(self.term)])
+        return self.unit_length(batch, self.tf(batch) * idf[batch.tensor(self.term)])
 
     def unit_length(self, batch: Batch, values_M: Tensor) -> Tensor:
         text_M = batch.tensor(self.text)

@@ -29,7 +29,8 @@ class HierarchicalNetwork(Network):
 
     def __init__(self, options: HierarchicalOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
-        hidden, width = options.hidden_size, 2 * options.hidden_size
+        hidden = options.hidden_size
+        width = 2 * hidden
         self.embedding = Embedding(sizes.words, options.embedding_size)
         self.embedding_dropout = Dropout(options.embedding_dropout)
         self.word_grus = nn.ModuleList(
@@ -47,11 +48,32 @@ class HierarchicalNetwork(Network):
                 self.A = nn.Linear(width, width, bias=False)
                 self.B = nn.Linear(context, width)
 
+    def context(self, previous: Tensor, sentence: Tensor) -> Tensor:
+        """Give the context that a sentence hands to the next one. The paper's sum is `previous + sentence`.
+
+        Args:
+            previous: The context c_i that this sentence was read in, `[texts, 2 * hidden_size]`. It starts at zero.
+            sentence: This sentence's vector s_i, of the same shape. The result has that shape too.
+        """
+        if self.options.context == "rnn":
+            return self.sentence_gru.step_forward(sentence, previous)
+        return previous + sentence
+
+    def gate(self, word: Tensor, context: Tensor) -> Tensor:
+        """Give λ, from 0 (only the word counts) to 1 (only the context). It is `(word + context).sigmoid()`.
+
+        Args:
+            word: A h for each word, `[words, 2 * hidden_size]`. The rows are words of many texts, so keep them apart.
+            context: B c + b_λ for each word, of the same shape. The result has that shape too.
+        """
+        return (word + context).sigmoid()
+
     def prepare(self, training: TrainingSet) -> None:
         self.embedding.start_from(training, training.texts.words, self.options.embedding, self.options.label_strength)
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
-        probe, sentences = batch.probe, len(batch.sentence_starts)
+        probe = batch.probe
+        sentences = len(batch.sentence_starts)
         sentence_N = batch.tensor(np.repeat(np.arange(sentences), batch.sentence_lengths))
         text_S = batch.tensor(batch.sentence_text)
 
@@ -102,10 +124,7 @@ class HierarchicalNetwork(Network):
             batch.probe.record("context", context_BD)
             keys, gate = self.keys_in_context(h, context_BD, text)
             sentence_BD, word_weights = self.word_attention.pool(h, keys, text, len(batch), batch.probe)  # s_i
-            if self.options.context == "sum":
-                memory_BD = memory_BD + sentence_BD
-            else:
-                memory_BD = self.sentence_gru.step_forward(sentence_BD, memory_BD)
+            memory_BD = self.context(memory_BD, sentence_BD)
             vectors.append(sentence_BD)
             weights.append(word_weights)
             if explain and gate is not None:
@@ -119,6 +138,6 @@ class HierarchicalNetwork(Network):
         if not self.options.gate:
             return from_word + self.W_c(context_BD).index_select(0, text), None  # W h + W_c c + b
         from_context = (self.W_c(context_BD) + b).index_select(0, text)  # b is in both terms, so it passes whole
-        gate = (self.A(h) + self.B(context_BD).index_select(0, text)).sigmoid()  # λ = σ(A h + B c + b_λ)
+        gate = self.gate(self.A(h), self.B(context_BD).index_select(0, text))  # λ = σ(A h + B c + b_λ)
         keys = torch.lerp(from_word, from_context.to(gate.dtype), gate)  # (1 − λ) ⊙ W h + λ ⊙ W_c c + b
         return keys, gate

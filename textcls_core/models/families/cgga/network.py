@@ -35,27 +35,30 @@ def activate(both: Tensor, activation: Activation) -> Tensor:
     if activation == "relu":
         return both.relu()
     signal, gate = both.chunk(2, dim=-1)
+    return apply_gate(signal, gate, activation)
+
+
+def apply_gate(signal: Tensor, gate: Tensor, activation: Activation) -> Tensor:
     match activation:
         case "glu":
             return signal * gate.sigmoid()  # (X*W + b) ⊙ σ(X*V + c)
         case "gtu":
             return signal.tanh() * gate.sigmoid()  # tanh(X*W + b) ⊙ σ(X*V + c)
-        case "gtru":
+        case _:
             return signal.relu() * gate.tanh()  # relu(X*W + b) ⊙ tanh(X*V + c)
 
 
 class GatedConvolution(nn.Module):
-    """A convolution and its activation. A gate's X*W + b and X*V + c are the two halves of one convolution."""
+    """The convolution that feeds an activation. A gate's X*W + b and X*V + c are its two halves."""
 
     def __init__(self, inputs: int, outputs: int, width: int, activation: Activation) -> None:
         super().__init__()
-        self.activation = activation
         self.convolution = Convolution(inputs, outputs if activation == "relu" else 2 * outputs, width)
 
     def forward(self, inputs_BTD: Tensor, batch: Batch) -> Tensor:
         both_BTD = self.convolution(inputs_BTD, batch.mask_BT)
         batch.probe.record("gate_input", both_BTD)
-        return activate(both_BTD, self.activation)
+        return both_BTD
 
 
 class PooledQueryAttention(nn.Module):
@@ -84,7 +87,8 @@ class GatedNetwork(Network):
 
     def __init__(self, options: GatedOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
-        hidden, kernel = options.hidden_size, options.kernel_size
+        hidden = options.hidden_size
+        kernel = options.kernel_size
         self.embedding = Embedding(sizes.words, options.embedding_size)
         self.bigram_embedding = Embedding(sizes.pairs, BIGRAM_WIDTH, deviation=0.05) if options.bigrams else None
         self.embedding_dropout = Dropout(options.embedding_dropout)
@@ -104,6 +108,35 @@ class GatedNetwork(Network):
         self.dropout = Dropout(options.dropout)
         self.output = nn.Linear(width, sizes.classes)
 
+    def gate(self, signal: Tensor, gate: Tensor) -> Tensor:
+        """Decide how much of the signal passes. The paper's GTRU is `signal.relu() * gate.tanh()`.
+
+        Args:
+            signal: The convolution F*W + b, `[texts, tokens, hidden_size]`.
+            gate: The convolution F*V + c, of the same shape. The result has that shape too.
+        """
+        return apply_gate(signal, gate, self.options.activation)
+
+    def combine(self, gated: Tensor, recurrent: Tensor) -> Tensor:
+        """Join the two branches into the states H, `[texts, tokens, 2 * hidden_size]`. The paper concatenates them.
+
+        The attention makes its keys from the first `hidden_size` numbers of each state.
+
+        Args:
+            gated: What the gate gives, `[texts, tokens, hidden_size]`.
+            recurrent: What the BiGRU gives, of the same shape.
+        """
+        return torch.cat([gated, recurrent], dim=2)
+
+    def pool(self, states: Tensor, mask: Tensor) -> Tensor:
+        """Sum a text up as the attention's query p, `[texts, 2 * hidden_size]`. The paper takes the mean.
+
+        Args:
+            states: The states H, `[texts, tokens, 2 * hidden_size]`. They are zero at padding.
+            mask: `[texts, tokens]`. It is True at a text's own tokens, and False at padding.
+        """
+        return mean_over_tokens(states, mask)
+
     def prepare(self, training: TrainingSet) -> None:
         self.embedding.start_from(training, training.texts.words, self.options.embedding, self.options.label_strength)
         if self.bigram_embedding is not None:
@@ -116,15 +149,17 @@ class GatedNetwork(Network):
             branches.append(self.gated(features_BTD, batch))
         if self.grus:
             branches.append(self.recurrent(features_BTD, batch))
-        states_BTD = torch.cat(branches, dim=2)  # H = [ GTRU(F) ; BiGRU(F) ]
+        states_BTD = self.combine(*branches) if len(branches) == 2 else branches[0]  # H = [ GTRU(F) ; BiGRU(F) ]
+        if self.changes.methods:  # a subclass's gate need not leave the padding zero
+            states_BTD = states_BTD * batch.mask_BT.unsqueeze(2)
 
-        text_BD = mean_over_tokens(states_BTD, batch.mask_BT)  # p
+        text_BD = self.pool(states_BTD, batch.mask_BT)  # p
         batch.probe.record("mean", text_BD)
-        scaled_BTD, weights_BAT = states_BTD, None
+        weights_BAT = None
         if self.attention is not None:
             if self.options.equal_lengths:  # or a long state outweighs a short one, wherever the heads look
-                scaled_BTD = torch.rms_norm(states_BTD, states_BTD.shape[2:], eps=NORM_EPSILON)
-            attended_BD, weights_BAT = self.attention(text_BD, scaled_BTD, batch)
+                states_BTD = torch.rms_norm(states_BTD, states_BTD.shape[2:], eps=NORM_EPSILON)
+            attended_BD, weights_BAT = self.attention(text_BD, states_BTD, batch)
             text_BD = text_BD + attended_BD if self.options.add_mean else attended_BD  # v = MultiHead(p, H, H)
         batch.probe.record("document", text_BD)
 
@@ -155,14 +190,16 @@ class GatedNetwork(Network):
         return states_BTD
 
     def gated(self, states_BTD: Tensor, batch: Batch) -> Tensor:
-        for depth, gate in enumerate(self.gates):
-            new_BTD = gate(states_BTD, batch)
+        for depth, convolution in enumerate(self.gates):
+            both_BTD = convolution(states_BTD, batch)
+            new_BTD = both_BTD.relu() if self.options.activation == "relu" else self.gate(*both_BTD.chunk(2, dim=2))
             states_BTD = states_BTD + new_BTD if depth else new_BTD
         batch.probe.record("gate", states_BTD)
         return states_BTD
 
     def recurrent(self, states_BTD: Tensor, batch: Batch) -> Tensor:
-        texts, rows = Sequences.padded(batch), states_BTD.flatten(0, 1)
+        texts = Sequences.padded(batch)
+        rows = states_BTD.flatten(0, 1)
         for gru in self.grus:
             rows = gru(rows, texts)
         batch.probe.record("bigru", rows)

@@ -54,7 +54,8 @@ class GraphNetwork(Network):
         self.W = nn.ModuleList(nn.Linear(width, width, bias=False) for _ in range(options.layers))
         for W in self.W.parameters() if options.hop_start else []:
             nn.init.eye_(W).data.mul_(options.hop_start)
-        self.embedding_dropout, self.dropout = Dropout(options.embedding_dropout), Dropout(options.dropout)
+        self.embedding_dropout = Dropout(options.embedding_dropout)
+        self.dropout = Dropout(options.dropout)
         self.output = nn.Linear(width, sizes.classes)
         if options.attention:
             self.query, self.key, self.value = (nn.Linear(width, width, bias=False) for _ in range(3))
@@ -67,11 +68,47 @@ class GraphNetwork(Network):
         self.graph: tuple[SparseMatrix, SparseMatrix, SparseMatrix] | None = None
         self.scales_V1: Tensor | float = 1.0  # of the embedding; `finish` multiplies them into it
 
+    def word_edges(self, pmi: Tensor) -> Tensor:
+        """Weigh the edges between words. The paper's weight is the PMI itself.
+
+        The graph is built once, before training, so the weights cannot be learned. A weight of 0 removes the edge.
+
+        Args:
+            pmi: The positive PMI of each pair of words that has an edge, `[edges]`. The result has the same shape.
+        """
+        return pmi
+
+    def document_edges(self, tf: Tensor, idf: Tensor) -> Tensor:
+        """Weigh the edges between texts and their words. The paper's TF-IDF is `tf * idf`.
+
+        Each text's weights are then scaled to length 1. They cannot be learned either.
+
+        Args:
+            tf: 1 + ln(how often the word occurs in the text), `[edges]`. The edges are those of many texts.
+            idf: The word's inverse document frequency, of the same shape. The result has that shape too.
+        """
+        return tf * idf
+
+    def hop(self, heard: Tensor, W: nn.Module) -> Tensor:
+        """Give each node's next state, from what it has heard. The paper's is `W(heard).relu()`.
+
+        Args:
+            heard: Â H, the weighted sum of each node's neighbours and itself, `[nodes, hidden_size]`.
+            W: This hop's linear layer. The result has the shape of `heard`.
+        """
+        return W(heard).relu()
+
+    def text_edges(self, bags: Bags, batch: Batch, idf: Tensor) -> Tensor:
+        """[M] the weights a_w of the edges from each text to its words."""
+        return bags.unit_length(batch, self.document_edges(bags.tf(batch), idf[batch.tensor(bags.term)]))
+
     def bags(self, texts: Batch) -> Bags:
         return ngram_bags(texts, self.sizes)
 
     def prepare(self, training: TrainingSet) -> None:
-        texts, words, device = training.texts, self.sizes.terms, self.idf.device
+        texts = training.texts
+        words = self.sizes.terms
+        device = self.idf.device
         bags = self.bags(texts)
         idf = bags.idf()
         if self.options.scale_by_labels:
@@ -82,8 +119,10 @@ class GraphNetwork(Network):
         if training.unlabelled is not None:
             texts = texts.joined(training.unlabelled)
             bags = self.bags(texts)
-        tf_idf = bags.matrix(bags.tf_idf(texts, idf))
+        tf_idf = bags.matrix(self.text_edges(bags, texts, idf))
         pmi = positive_pmi(texts, words, self.options.kernel_size, self.options.min_windows)
+        pmi.data = self.word_edges(torch.from_numpy(pmi.data)).float().numpy()
+        pmi.eliminate_zeros()
         A = sparse.bmat([[pmi, tf_idf.T], [tf_idf, None]], format="csr") + sparse.identity(words + len(texts))
         degree = np.asarray(A.sum(axis=1)).ravel()
         A_hat = (sparse.diags(degree**-0.5) @ A @ sparse.diags(degree**-0.5)).tocsr()
@@ -107,7 +146,7 @@ class GraphNetwork(Network):
         nodes = torch.cat([states[0], tf_idf @ states[0]])
         for depth, W in enumerate(self.W, start=1):
             last = depth == len(self.W)  # no word listens to the documents after the last hop
-            nodes = W((word_rows if last else A_hat) @ nodes).relu()  # H_(l+1) = relu(Â H_l W_l)
+            nodes = self.hop((word_rows if last else A_hat) @ nodes, W)  # H_(l+1) = relu(Â H_l W_l)
             states.append(nodes[: self.sizes.terms].float())
         return states
 
@@ -119,7 +158,8 @@ class GraphNetwork(Network):
         return self
 
     def finish(self) -> None:
-        self.embedding.weight.data, self.scales_V1 = self.word_inputs().detach(), 1.0
+        self.embedding.weight.data = self.word_inputs().detach()
+        self.scales_V1 = 1.0
         super().finish()
         self.graph = None
 
@@ -134,7 +174,7 @@ class GraphNetwork(Network):
         bags = self.bags(batch)
         edges = Edges(batch.tensor(bags.text), batch.tensor(bags.term), batch.tensor(bags.starts))
         presence_M = bags.presence(batch)  # 1, except under a probe
-        a_M = presence_M * bags.tf_idf(batch, self.idf)
+        a_M = presence_M * self.text_edges(bags, batch, self.idf)
 
         text_BD = self.join_graph(H, edges, a_M, batch)
         weights_M = None
@@ -165,7 +205,7 @@ class GraphNetwork(Network):
         batch.probe.record("node", node_BD)
         for H_l, W in zip(H, self.W, strict=False):
             heard_BD = edges.weighted_sum(H_l, normalised_M) + node_BD / delta_B.unsqueeze(1)
-            node_BD = W(heard_BD).relu()  # h_(l+1)
+            node_BD = self.hop(heard_BD, W)  # h_(l+1)
             batch.probe.record("node", node_BD)
             summed_BD = summed_BD + node_BD
         return summed_BD if self.options.sum_depths else node_BD

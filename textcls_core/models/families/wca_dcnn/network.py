@@ -1,8 +1,9 @@
 """WCA-DCNN, on batches. reference.py is the paper's model as plain code.
 
-    L1  = β1 · CBOW(word),   L2 = β2 · SkipGram(word, α),      β1 = 1 / (1 + Z),   β2 = Z / (1 + Z)
+    L1  = β1 · E1[word],   L2 = β2 · E2[(word, α)],      β1 = 1 / (1 + Z),   β2 = Z / (1 + Z)
     c_i = relu(W1 · L1[i:i+h] + W2 · L2[i:i+h] + b)  →  max pooling  →  dense ReLU  →  softmax
 
+`prepare` starts the table E1 from CBOW vectors, and E2 from skip-gram vectors, unless `embedding` is random.
 The kernels can absorb β, so it changes how training goes, not what the network can express.
 The shapes' letters are explained in base/batch.py; F counts filters, and R the regions that are pooled apart.
 """
@@ -59,10 +60,10 @@ class WordCnn(Network):
 
     def __init__(self, options: WordCnnOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
-        size, k = options.embedding_size, options.kernel_size
+        size = options.embedding_size
+        k = options.kernel_size
         self.word_embedding = Embedding(sizes.words, size) if options.word_channel else None
         self.pair_embedding = Embedding(sizes.terms, size) if options.pair_channel else None
-        self.beta = (1 / (1 + options.z), options.z / (1 + options.z)) if options.weighted else (1.0, 1.0)
         self.embedding_dropout = Dropout(options.embedding_dropout)
         inputs = size * (options.word_channel + options.pair_channel)
         self.widths = nn.ModuleList(
@@ -73,12 +74,37 @@ class WordCnn(Network):
         self.dense = nn.Linear(3 * options.regions * options.filters, options.filters)
         self.output = nn.Linear(options.filters, sizes.classes)
 
+    def channel_weights(self) -> tuple[Tensor | float, Tensor | float]:
+        """Give β1 for the word channel and β2 for the part-of-speech channel: 1 / (1 + Z) and Z / (1 + Z).
+
+        Each is one number. To learn them, compute them from a parameter that you add in `__init__`.
+        """
+        z = self.options.z
+        return (1 / (1 + z), z / (1 + z)) if self.options.weighted else (1.0, 1.0)
+
+    def combine(self, words: Tensor, pairs: Tensor) -> Tensor:
+        """Join the channels into what the filters read, `[texts, tokens, 2 * embedding_size]`, side by side.
+
+        Args:
+            words: The word channel L1, `[texts, tokens, embedding_size]`. It is already weighted by β1.
+            pairs: The part-of-speech channel L2, of the same shape. It is already weighted by β2.
+        """
+        return torch.cat([words, pairs], dim=2)  # [W1 W2] · [L1 ; L2] = W1 · L1 + W2 · L2
+
+    @property
+    @torch.no_grad()
+    def beta(self) -> tuple[float, float]:
+        """The channels' weights, as plain numbers to show."""
+        beta_1, beta_2 = self.channel_weights()
+        return float(beta_1), float(beta_2)
+
     def pair_symbols(self, batch: Batch) -> np.ndarray:
         """[N] rows of the pair table, which lists the bare words first: a rare pair falls back to its word."""
         return np.where(batch.pairs == UNKNOWN, batch.words, batch.pairs + self.sizes.words - 1)
 
     def prepare(self, training: TrainingSet) -> None:
-        start, label_start = self.options.embedding, self.options.label_strength
+        start = self.options.embedding
+        label_start = self.options.label_strength
         if self.word_embedding is not None:
             self.word_embedding.start_from(training, training.texts.words, start, label_start)
         if self.pair_embedding is not None:
@@ -86,15 +112,18 @@ class WordCnn(Network):
             self.pair_embedding.start_from(training, self.pair_symbols(training.texts), pairs_start, label_start)
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
+        beta_1, beta_2 = self.channel_weights()
         channels = []
         if self.word_embedding is not None:
-            channels.append(self.beta[0] * self.word_embedding(batch.padded(batch.words)))  # L1
+            channels.append(beta_1 * self.word_embedding(batch.padded(batch.words)))  # L1
         if self.pair_embedding is not None:
-            channels.append(self.beta[1] * self.pair_embedding(batch.padded(self.pair_symbols(batch))))  # L2
+            channels.append(beta_2 * self.pair_embedding(batch.padded(self.pair_symbols(batch))))  # L2
         channels = [batch.scaled_by_presence(channel) for channel in channels]
         for channel in channels:
             batch.probe.record("channels", channel)
-        inputs_BTE = torch.cat(channels, dim=2)  # [W1 W2] · [L1 ; L2] = W1 · L1 + W2 · L2
+        inputs_BTE = self.combine(*channels) if len(channels) == 2 else channels[0]
+        if "combine" in self.changes.methods:  # a subclass's layers need not leave the padding zero
+            inputs_BTE = inputs_BTE * batch.mask_BT.unsqueeze(2)
         inputs_BTE = self.embedding_dropout(inputs_BTE)
 
         pooled = [width(inputs_BTE, batch) for width in self.widths]
