@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
+from textcls_core.checkpoints.header import CrossValidated
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import complete_split, fold_numbers
 from textcls_core.evaluation.intervals import score_intervals
@@ -57,3 +58,7 @@ class CrossValidation(BaseModel):
             "interval": score_intervals(pooled)["accuracy"],
             "folds": [scores.accuracy for scores in by_fold],
         }
+
+
+def cross_validate(job: Job, corpus: Corpus, on_progress: ProgressCallback = silent, folds: int = 5) -> CrossValidated:
+    return CrossValidated(**CrossValidation(job=job, folds=folds).run(on_progress, corpus))

@@ -1,7 +1,6 @@
 """The studies: what each trains, and what its paper claims."""
 
 from dataclasses import replace
-from typing import Any
 
 from textcls_core.experiments.studies.design import TIME, Arm, Claim, Metric, Scale, Study
 from textcls_core.system.errors import TextClsError
@@ -159,7 +158,6 @@ _LETTERS = {"unit": "char", "max_length": 1000, "kernel_size": 6, "embedding_siz
 _LETTERS |= {"token_dropout": 0, "embedding_dropout": 0}
 _PLAIN_TRAINING = {"adversarial": 0, "embedding_rate": 1}  # which the full preset would give to the CNNs alone
 _FLAT = ("word CNN", "char CNN", "lstm", "att-lstm", "att-bilstm")
-_NOISY_START: dict[str, Any] = {"word2vec_noise": 0.5}  # the shipped results of these arms were measured with it
 
 _CONTEXT = Study(
     "context",
@@ -169,8 +167,8 @@ _CONTEXT = Study(
     ("imdb", "yelp"),
     {
         "text-features": Arm("text-features", title=Message("the SVM on text features")),
-        "word CNN": Arm("textcnn", _NOISY_START, title=Message("the word CNN")),
-        "char CNN": Arm("textcnn", _LETTERS | _NOISY_START, title=Message("the character CNN")),
+        "word CNN": Arm("textcnn", title=Message("the word CNN")),
+        "char CNN": Arm("textcnn", _LETTERS, title=Message("the character CNN")),
         "lstm": Arm("lstm", title=Message("the LSTM")),
         "att-lstm": Arm("att-lstm", title=Message("the LSTM with attention")),
         "att-bilstm": Arm("att-bilstm", title=Message("the BiLSTM with attention")),
