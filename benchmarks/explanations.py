@@ -11,6 +11,7 @@ from textcls_core import TextClassifier, load, load_corpus
 from textcls_core.checkpoints.listing import shipped
 from textcls_core.data.splits import text_hash
 from textcls_core.explain.faithfulness import over_texts
+from textcls_core.models.families.gcn.stages import without_neighbours
 
 _LONGEST_FOR_BERT = {"en-reviews": 300, "thucnews-titles": 30, "zh-reviews": 30}  # characters: occlusion is slow
 
@@ -61,13 +62,18 @@ def faithfulness(device: torch.device) -> None:
 
 
 def hops(device: torch.device) -> None:
-    """Accuracy of the shipped graph models on 600 test texts, whole and with every hop zeroed."""
+    """Accuracy of the shipped graph models on 600 test texts, whole, with the words' edges cut, and with every hop zeroed."""
     for checkpoint in (one for one in shipped() if one.header.model.startswith("gcn")):
         model, test = load(checkpoint.name, device.type), load_corpus(str(checkpoint.card.corpus)).test
         test = test.sample(600, random_state=0)
         whole = model.score(test.text, test.label)
+        model.trained_.network = without_neighbours(model.trained_.network)  # type: ignore[arg-type]
+        alone = model.score(test.text, test.label)
         zero_hops(model)
-        show(checkpoint.name, f"{whole:.1%}, and {model.score(test.text, test.label):.1%} with no hops")
+        show(
+            checkpoint.name,
+            f"{whole:.1%}; {alone:.1%} with no neighbours; {model.score(test.text, test.label):.1%} with no hops",
+        )
 
 
 @torch.no_grad()

@@ -107,7 +107,7 @@ def test_a_folded_line_holds_what_its_tokens_hold(name):
 def test_lines_cover_any_text_once_and_stay_few(lengths, place):
     sentence_N = np.repeat(np.arange(len(lengths)), lengths)
     token, scores_N = place % len(sentence_N), torch.arange(len(sentence_N)).cos().numpy()
-    for opened, most in [(None, 60), (Passage(token, token + 1), 3 * MOST_LINES + 60)]:
+    for opened, most in [(None, 60), (Passage(token, token + 1), MOST_LINES + 2 * 60)]:
         lines = Folding(sentence_N, scores_N, opened).lines
         assert [0, *(line.end for line in lines)] == [*(line.first for line in lines), len(sentence_N)]
         assert len(lines) <= most

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 MOST_LINES = 24  # that fit a laptop's screen
+_MOST_SENTENCES = 60  # that each get a line. More than these are folded in runs
 _LONG_TEXT = 40  # tokens. A text with no more is never folded
 
 
@@ -45,7 +46,7 @@ class Folding:
         starts = [int(start) for start in self._sentence_starts if passage.first <= start < passage.end]
         if len(starts) == 1:
             starts = list(range(*passage))
-        elif len(starts) > MOST_LINES:
+        elif len(starts) > _MOST_SENTENCES:
             starts = starts[:: -(-len(starts) // MOST_LINES)]
         return [Passage(*ends) for ends in pairwise([*starts, passage.end])]
 
@@ -63,7 +64,7 @@ class Folding:
         lines = self._parts(self.whole)
         for passage in sorted(lines, key=lambda line: -np.abs(scores_N[line.first : line.end]).max()):
             parts = self._parts(passage)
-            if len(lines) + len(parts) - 1 > MOST_LINES:
+            if len(lines) + len(parts) - 1 > MOST_LINES or len(self._sentence_starts) > _MOST_SENTENCES:
                 break
             if passage.size > 1:
                 self.unfolded[passage] = self.whole

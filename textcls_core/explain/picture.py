@@ -5,7 +5,7 @@ The picture has two views. One shows the evidence that each row holds and hands 
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -35,6 +35,8 @@ _LINKS_FOR_A_ROW = 2  # on average, beside the one by which it keeps its own evi
 _FAINTEST_LINK = 0.005  # of the evidence that a stage is handed, or of the tokens' scores if they are larger
 _MOST_HEADS = 4  # that are named for a link
 _ENOUGH_HEADS = 0.8  # the share of a link that the named heads should carry
+_MOST_SHARED = 3  # words that join a training text to the text
+_DOCUMENT_LENGTH = 200  # characters of a training text that are sent
 _NAME_LENGTH = 24  # characters of a passage, where a sentence names it
 CONTRIBUTIONS = Stage(
     "contributions",
@@ -109,7 +111,10 @@ class Picture:
         view: View = View(),
         translate: Translate = str,
         label_name: LabelName = str,
+        documents: Sequence[tuple[str, Any]] = (),
     ) -> None:
+        """`documents` are training texts with their labels, for a model whose idea is a graph."""
+        self.documents = documents
         self.translate, self.label_name = translate, label_name
         self.flow: Flow | None = None
         self.remark = ""  # says why the scores are those of occlusion
@@ -171,6 +176,7 @@ class Picture:
             ],
             "answer": self._heading(self.prediction) | self._answer(),
             "warnings": [self.translate(one) for one in (*self.trace.instance.answer.warnings, self.remark) if one],
+            "idea": next((self._idea(stage) for stage in self.trace.stages.values() if stage.idea), None),
             "links": [],
         }
         if self.flow and self.shows_evidence:
@@ -196,6 +202,46 @@ class Picture:
             folds.append({"lines": lines, "click": parent, "strongest": None})
         return folds
 
+    def _idea(self, stage: Stage) -> dict[str, Any]:
+        """A folded line has the mean of its tokens' values."""
+        idea, lines = stage.idea, []
+        assert idea
+        for line in self.folding.lines:
+            values = np.zeros(0) if idea.values_N is None else idea.values_N[line.first : line.end]
+            value = float(np.nanmean(values)) if np.isfinite(values).any() else None
+            names = idea.names_N[line.first] if idea.names_N and line.size == 1 else []
+            lines.append(
+                {
+                    "value": value,
+                    "shown": "" if value is None else format(value, idea.form),
+                    "names": [self.translate(name) for name in names],
+                    "sentence": self.translate(idea.about(line.first)) if line.size == 1 else "",
+                }
+            )
+        is_graph = idea.values_N is None
+        return {
+            "name": stage.name,
+            "title": self.translate(idea.title),
+            "sentence": self.translate(idea.sentence),
+            "lines": lines,
+            "hasNames": bool(idea.names_N),
+            "neighbours": max(1, *map(len, idea.names_N)) if is_graph else 0,
+            "chain": self.translate(idea.chain),
+            "documents": [self._document(*document) for document in self.documents if is_graph],
+        }
+
+    def _document(self, text: str, label: Any) -> dict[str, Any]:
+        """With the lines of the rarest words that it shares with the text. A vocabulary lists rare words last."""
+        trained, words_N = self.trace.trained, self.trace.batch.words
+        shared = np.intersect1d(words_N[self.trace.batch.known], trained.featuriser.encode(trained.read([text])).words)
+        tokens = np.array([np.argmax(words_N == word) for word in shared[-_MOST_SHARED:]], int)
+        name = Message(
+            "A near training text ({label}): {text}",
+            label=self.label_name(label),
+            text=" ".join(as_shown(text[:_DOCUMENT_LENGTH]).split()),
+        )
+        return {"name": self.translate(name), "lines": np.unique(self.folding.line_of(tokens)).tolist()}
+
     def _heading(self, stage: Stage) -> dict[str, Any]:
         first_sentence = re.split(r"(?<=\.) |(?<=。)", self.translate(stage.purpose))[0]
         return {"name": stage.name, "title": self.translate(stage.title), "sentence": first_sentence}
@@ -207,6 +253,7 @@ class Picture:
             "places": None if groups.places is None else groups.places.round(3).tolist(),
             "shape": stage.values.shape,
             "layer": stage.layer,
+            "named": stage.wiring.named,
         }
         if not self.shows_evidence:
             return found | self._vectors(stage, stage.wiring.sources or column_before)
@@ -232,7 +279,6 @@ class Picture:
             "values": _rounded(values),
             # One colour scale serves the whole stage. A few large values would leave all the others pale.
             "scale": float(np.quantile(sizes, 0.95 if width > 2 else 1)) if sizes.size else 1.0,
-            "named": wired.named,
             "sources": sources,
             "spans": None,
             "attention": None if wired.attention is None else _rounded(read.members @ wired.attention),

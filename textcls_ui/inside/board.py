@@ -12,12 +12,13 @@ from textcls_core.explain.passages import Passage
 from textcls_core.explain.picture import CONTRIBUTIONS, MOST_CELLS, OCCLUSION, Picture, View
 from textcls_core.explain.stages import Trace
 from textcls_core.models.base.stages import Stage
+from textcls_core.models.families.gcn.network import GraphNetwork
 from textcls_core.models.trained import TrainedModel
 from textcls_ui.charts import matrices, palette, plots
 from textcls_ui.inside import heads
 from textcls_ui.inside.details import DETAILS
 from textcls_ui.inside.wording import picture_words
-from textcls_ui.parts import html, pickers
+from textcls_ui.parts import html, pickers, similar
 from textcls_ui.shell import choices, notices, resources, scripts, widgets
 from textcls_ui.shell.translations import core, inert, label_namer, language, t, translator
 
@@ -29,6 +30,7 @@ _COLOURS = {
     "positive": palette.POSITIVE,
     "negative": palette.NEGATIVE,
 }
+_DOCUMENTS = 2  # that are drawn in a graph
 _ROWS_OF_VECTORS = 24  # in a stage's closer look
 
 
@@ -44,9 +46,17 @@ def show(checkpoint: Checkpoint, text: str, trained: TrainedModel | None = None)
     view = View(shown == "vectors", _versus(checkpoint), _opened_passage(text), off)
     key = ("picture", resources.identity(checkpoint), text, view, language())
     name = label_namer(checkpoint.card.corpus)
-    picture = resources.cached(
-        key, lambda _: Picture(trained, text, view, translator(), name).as_json(), resources.TRACES
+    searched = (
+        similar.training_texts(checkpoint)
+        if isinstance(trained.network, GraphNetwork) and similar.can_be_found(checkpoint)
+        else None
     )
+
+    def drawn(_: object) -> dict[str, Any]:
+        near = searched.most_like(text, _DOCUMENTS)[["text", "label"]].to_numpy().tolist() if searched else []
+        return Picture(trained, text, view, translator(), name, near).as_json()
+
+    picture = resources.cached(key, drawn, resources.TRACES)
 
     notices.warn(picture["warnings"])
     heads.say_which_are_off(checkpoint, trained, text)

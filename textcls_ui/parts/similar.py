@@ -1,6 +1,6 @@
 """The training texts that are most like a text, beside a model's answer."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -10,28 +10,36 @@ from textcls_ui.parts import html, pickers
 from textcls_ui.shell import resources, visitor, widgets
 from textcls_ui.shell.translations import label_namer, m, t
 
+if TYPE_CHECKING:
+    from textcls_core.evaluation.similar import TrainingTexts
+
 _SHOWN = 4
 
 
-def show(checkpoint: Checkpoint, text: str) -> None:
-    """Nothing, unless the corpus that it was trained on is on this machine."""
+def can_be_found(checkpoint: Checkpoint) -> bool:
+    """The corpus that it was trained on must be on this machine."""
     card, name = checkpoint.card, pickers.task_of(checkpoint)
-    if not (card.train_texts and card.corpus == name and is_available(name, visitor.owner())):
-        return
-    if not resources.trained(checkpoint).spec.can("document vector"):
-        return
-    if not widgets.toggle(t("Show similar training texts"), f"similar:{checkpoint.name}"):
-        return
+    is_here = bool(card.train_texts) and card.corpus == name and is_available(name, visitor.owner())
+    return is_here and resources.trained(checkpoint).spec.can("document vector")
+
+
+def training_texts(checkpoint: Checkpoint) -> "TrainingTexts":
     from textcls_core.evaluation.similar import TrainingTexts
 
-    model = resources.model(checkpoint)
-    corpus, key = (
-        resources.corpus(name),
-        ("training texts", resources.identity(checkpoint), resources.corpus_identity(name)),
-    )
-    texts = resources.cached(
+    model, name = resources.model(checkpoint), pickers.task_of(checkpoint)
+    corpus = resources.corpus(name)
+    key = ("training texts", resources.identity(checkpoint), resources.corpus_identity(name))
+    return resources.cached(
         key, lambda on_progress: TrainingTexts.of(model.trained_, corpus, model.seen_, on_progress), resources.TABLES
     )
+
+
+def show(checkpoint: Checkpoint, text: str) -> None:
+    if not (
+        can_be_found(checkpoint) and widgets.toggle(t("Show similar training texts"), f"similar:{checkpoint.name}")
+    ):
+        return
+    texts, name = training_texts(checkpoint), pickers.task_of(checkpoint)
     label_name, rows = label_namer(name), texts.most_like(text, _SHOWN)
     row: Any
     for row in rows.itertuples():

@@ -2,7 +2,7 @@
 
 import inspect
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any
@@ -24,6 +24,19 @@ _LOOKED_AT = 24  # positions that the picture joins to one position
 
 
 @dataclass(frozen=True)
+class Idea:
+    """A paper's own idea, which Inside draws beside the tokens."""
+
+    title: str
+    sentence: str  # what it did on this text
+    about: Callable[[int], str]  # a sentence on one token
+    values_N: np.ndarray | None = None  # drawn as bars from 0 to 1. A token with NaN has none
+    form: str = ".2f"  # in which a value is written
+    names_N: Sequence[Sequence[str]] = ()  # for each token: its class, or with no values its neighbours in a graph
+    chain: str = ""  # names what each row of its stage hands to the next, if anything
+
+
+@dataclass(frozen=True)
 class Stage:
     """A family describes each of its stages once. `showing` adds the values that one text gives."""
 
@@ -39,6 +52,7 @@ class Stage:
     wiring: Wiring = field(default_factory=Wiring)
     states: tuple[Tensor, ...] = ()  # the tensors in which its rows hold their evidence, if relevance is followed
     row_axis: int = 0  # along which those have their rows. Axes of length 1 before it do not count
+    idea: Idea | None = None
     layer: int | None = None  # if it is a layer of self-attention, which one, from 0
 
     @property
@@ -137,6 +151,7 @@ class ForwardPass:
     activations: dict[str, list[Tensor]]  # for each name, one tensor for each time it was recorded
     recorded: dict[str, list[Tensor]]  # the same for `Stage.showing`: with their gradients, if relevance is followed
     probabilities: dict[Any, float]
+    calibrated: Callable[[Tensor], np.ndarray]  # from logits to probabilities
 
     @cached_property
     def words(self) -> list[str]:

@@ -1,6 +1,6 @@
 // The view of the evidence: a dot for what each row holds, and a link for what it hands on.
 // A spot is { lane, row } for a dot, or { link }.
-import { add, filled, signed, sum } from "./svg.js";
+import { add, filled, shortened, signed, sum, write } from "./svg.js";
 import { colourOf } from "./words.js";
 
 const MOST_RADIUS = 21;
@@ -16,7 +16,7 @@ function scaleOf({ picture }, lane) {
   return Math.max(sum(column.map((stage) => sizeOf(stage.evidence))), least, 0.05);
 }
 
-function dotOf(scene, lane, row) {
+export function dotOf(scene, lane, row) {
   const { layout, lanes } = scene;
   const radius = Math.min(MOST_RADIUS, 0.8 * layout.row) * Math.sqrt(Math.abs(lane.evidence[row]) / scaleOf(scene, lane));
   if (lane === lanes.answer) return { x: layout.answerX, y: layout.middle(), radius };
@@ -50,11 +50,26 @@ function drawLink(parent, scene, link, opacity) {
 function drawDot(parent, scene, lane, row) {
   const { x, y, radius } = dotOf(scene, lane, row);
   const looks = radius < 0.8 ? { r: 1, fill: "currentColor", opacity: 0.25 } : { r: radius.toFixed(2), fill: colourOf(lane.evidence[row], scene.colours) };
-  return add(parent, "circle", { cx: x.toFixed(1), cy: y.toFixed(1), ...looks });
+  const [part] = scene.layout.boxes.get(lane)?.part ?? [0];
+  if (!part) return add(parent, "circle", { cx: x.toFixed(1), cy: y.toFixed(1), ...looks });
+  const { r, ...paint } = looks; // the second of two stages that run side by side has squares of the same area
+  const side = r * Math.sqrt(Math.PI);
+  return add(parent, "rect", { x: x - side / 2, y: y - side / 2, width: side, height: side, ...paint });
+}
+
+// Single terms stand on the left, and pairs on the right, between their two tokens.
+function drawNames(parent, { layout }, stage) {
+  for (const row of layout.seenRows(stage)) {
+    const { x, middle } = layout.box(stage, row);
+    const isPair = Number.isInteger((stage.places[row][0] + stage.places[row][1]) / 2);
+    const size = Math.min(14, layout.tokenSize);
+    write(parent, shortened(stage.rows[row], size, isPair ? 110 : 70), x + (isPair ? 4 : -4), middle, size, { "text-anchor": isPair ? "start" : "end" });
+  }
 }
 
 // `group` gives the element that holds all of one stage, which Play reveals at once.
 export function drawEvidence(group, scene) {
+  for (const stage of scene.picture.columns.flat().filter(({ named }) => named)) drawNames(group(stage.name), scene, stage);
   scene.picture.links.forEach((link, index) => {
     const staysInItsRow = curveOf(scene, link).points.every(([, y], _, [[, first]]) => Math.abs(y - first) < 1);
     drawLink(group(link.to[0]), scene, link, staysInItsRow ? 0.3 : 0.55).dataset.link = index;

@@ -1,4 +1,5 @@
 // Where everything stands. Columns shrink to fit the width, and rows to fit the height. What is still too large scrolls.
+import { ideaWidth } from "./idea.js";
 import { largest, sum, widthOf, wrapped } from "./svg.js";
 
 export const HEADER = 72;
@@ -38,13 +39,19 @@ function columnsAt(picture, lanes, room, tokenSize, available) {
     const narrowest = largest(wrapped(title, titleSize, 0, 600).map((line) => widthOf(line, titleSize, 600)));
     return Math.min(narrowest, 120) + 2 * titleMargin + 11;
   };
-  let x = slot.width;
+  const before = [slot];
+  if (lanes.idea) {
+    const width = ideaWidth(picture, between);
+    boxes.set(lanes.idea, { x: slot.width + 8, width: width - 12 });
+    before.push({ x: slot.width, width, stages: [lanes.idea] });
+  }
+  let x = sum(before.map(({ width }) => width));
   const slots = picture.columns.map((column) => {
     const stacked = column.length > 1 && column.every((stage) => stage.places); // they share each row
     const widths = column.map((stage) => (showsEvidence ? [0, 0] : vectorWidths(stage, between)));
     const body = stacked ? largest(widths.map(sum)) : sum(widths.flat()) + 12 * (column.length - 1);
-    const gap = showsEvidence ? 40 + 50 * room : between(12, 46);
-    const width = Math.max(body + gap, ...column.map((stage) => titleWidth(stage.title)));
+    const gap = showsEvidence ? Math.max(40 + 50 * room, column[0].named ? 190 : 0) : between(12, 46);
+    const width = Math.max(body + gap, ...column.map((stage) => titleWidth(stage.title) + (stacked && showsEvidence ? 14 : 0)));
     let left = x + (width - body) / 2;
     column.forEach((stage, index) => {
       const [dots, own] = widths[index];
@@ -58,14 +65,14 @@ function columnsAt(picture, lanes, room, tokenSize, available) {
   const answerX = x + between(18, 30);
   const width = answerX + between(130, 150);
   slots.push({ x, width: width - x, stages: [picture.answer] });
-  return { boxes, slots: [slot, ...slots], answerX, titleSize, titleMargin, width };
+  return { boxes, slots: [...before, ...slots], firstStage: before.length, answerX, titleSize, titleMargin, width };
 }
 
 export function layOut(picture, lanes, width, mostHeight) {
   const places = lanes.all.flatMap((lane) => lane.places ?? []);
   const first = -largest(places.map(([top]) => -top));
   const biasRow = Math.ceil(largest(places.map(([, bottom]) => bottom)));
-  const rows = Math.ceil(biasRow + 1 - first);
+  const rows = Math.ceil(biasRow + 1 + (picture.idea?.documents.length ?? 0) - first);
   const row = Math.max(LEAST_ROW, Math.min(MOST_ROW, Math.floor((mostHeight - HEADER - 4) / rows)));
   const tokenSize = Math.min(picture.folds.length ? 16 : 19, row - 5);
   let columns;

@@ -2,6 +2,7 @@
 // Pointing, scrolling, playing and saving never ask the server.
 import { describeEvidence, drawEvidence, drawEvidenceSpot, evidenceAt } from "./evidence.js";
 import { drawHeadings } from "./headings.js";
+import { describeIdea, drawIdea, ideaAt } from "./idea.js";
 import { HEADER, layOut } from "./layout.js";
 import { drawVectorSpot, moved, vectorAt } from "./pointing.js";
 import { describeVector } from "./readout.js";
@@ -30,6 +31,7 @@ function drawRows(parent, scene) {
   drawTokens(add(parent, "g"), scene);
   drawScores(group(scene.lanes.scores.name), scene);
   VIEWS[scene.picture.view].draw(group, scene);
+  if (scene.lanes.idea) drawIdea(group(scene.lanes.idea.name), scene);
   drawAnswer(group(scene.picture.answer.name), scene);
 }
 
@@ -109,7 +111,7 @@ class View {
     this.scene.layout.scroll = this.scroller.scrollTop;
     this.rows.replaceChildren();
     drawRows(this.rows, this.scene);
-    const order = this.scene.lanes.all.map(({ name }) => name);
+    const order = this.scene.lanes.all.filter(({ lines }) => !lines).map(({ name }) => name);
     const place = (name) => (order.includes(name) ? order.indexOf(name) : order.length);
     for (const group of this.rows.querySelectorAll("[data-drawn]")) {
       const ahead = this.playing ? place(group.dataset.drawn) - place(this.playing.name) : -1;
@@ -120,7 +122,9 @@ class View {
   }
 
   get steps() {
-    return [...this.scene.lanes.all.slice(1).filter(({ evidence }) => evidence !== null), this.scene.picture.answer];
+    const { scores, idea } = this.scene.lanes;
+    const stages = this.scene.picture.columns.flat().flatMap((stage) => (stage.name === idea?.name ? [stage, idea] : stage));
+    return [scores, ...stages.filter(({ evidence }) => evidence !== null), this.scene.picture.answer];
   }
 
   get playing() {
@@ -130,7 +134,9 @@ class View {
   pointAt({ clientX, clientY }) {
     const { left, top } = this.svg.getBoundingClientRect();
     const [x, y, { layout, picture }] = [clientX - left, clientY - top, this.scene];
-    const find = x < layout.slots[0].width ? wordAt : VIEWS[picture.view].spotAt;
+    const isBeforeStages = x < layout.slots[layout.firstStage].x;
+    const beforeStages = x < layout.slots[0].width ? wordAt : (scene) => ideaAt(scene, y);
+    const find = isBeforeStages ? beforeStages : VIEWS[picture.view].spotAt;
     this.point(y > HEADER && !this.playing ? find(this.scene, x, y) : null);
   }
 
@@ -138,7 +144,8 @@ class View {
     const { picture, layout, lanes, words } = this.scene;
     const view = VIEWS[picture.view];
     const isWord = [lanes.tokens, lanes.scores].includes(spot?.lane);
-    const isDrawn = spot && (!isWord || (view === VIEWS.vectors && spot.row < picture.tokens.length));
+    const isIdea = Boolean(spot?.lane?.lines);
+    const isDrawn = spot && !isIdea && (!isWord || (view === VIEWS.vectors && spot.row < picture.tokens.length));
     this.spot = spot;
     this.overlay.replaceChildren();
     this.rows.classList.toggle("tc-pointed", Boolean(isDrawn));
@@ -147,8 +154,9 @@ class View {
     this.svg.style.cursor = this.changeAt(spot) ? "pointer" : "";
 
     const told = this.playing && `${this.step + 1}/${this.steps.length} · ${this.playing.sentence}`;
-    const pointed = spot && (isWord ? describeWord(this.scene, spot.row) : view.describe(this.scene, spot));
-    const hint = picture.folds.length ? words.hintOfFolds : words.hints[picture.view];
+    const describe = isIdea ? describeIdea : isWord && describeWord;
+    const pointed = spot && (describe ? describe(this.scene, spot.row) : view.describe(this.scene, spot));
+    const hint = picture.folds.length ? words.hintOfFolds : (picture.idea?.sentence ?? words.hints[picture.view]);
     const { label, probability } = picture.answer.predicted ?? picture.answer;
     const answer = Object.assign(document.createElement("b"), { textContent: `${label} ${percent(probability)} · ` });
     const line = document.createElement("span");
@@ -184,14 +192,14 @@ class View {
   }
 
   click({ target }) {
-    const stage = target.closest("[data-stage]")?.dataset.stage;
+    const stage = target.closest("[data-stage]")?.dataset.stage ?? target.closest("[data-opens]")?.dataset.opens;
     const changes = !this.isFirstTap && this.changeAt(this.spot);
     if (stage) this.choose({ stage }); // a second click leaves it open, so a double click does too
     else if (changes) this.change(changes);
   }
 
   press(event) {
-    const heading = event.target.dataset.stage;
+    const heading = event.target.dataset.stage ?? event.target.dataset.opens;
     if (event.key === "Enter" || event.key === " ") {
       const stage = heading ?? (this.spot?.lane?.title && this.spot.lane.name);
       const changes = stage ? { stage } : this.changeAt(this.spot);

@@ -7,8 +7,9 @@ export function lanesOf(picture) {
   const scores = { ...picture.scores, ...beside, sources: [] };
   const logOdds = picture.scores.values.reduce((total, score) => total + score, picture.answer.bias);
   const answer = { ...picture.answer, rows: [picture.answer.label], evidence: [logOdds] };
-  const all = [tokens, scores, ...picture.columns.flat()];
-  return { tokens, scores, answer, all, named: new Map([...all, answer].map((lane) => [lane.name, lane])) };
+  const idea = picture.idea && { ...picture.idea, ...beside, sources: [] }; // it has the name of its stage
+  const all = [tokens, scores, ...(idea ? [idea] : []), ...picture.columns.flat()];
+  return { tokens, scores, idea, answer, all, named: new Map([...all, answer].map((lane) => [lane.name, lane])) };
 }
 
 function spanOf(lane, row, source) {

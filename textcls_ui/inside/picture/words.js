@@ -29,7 +29,7 @@ export function drawTokens(parent, scene) {
     const place = foldAt(picture, row)?.strongest ? { x, "text-anchor": "start" } : {};
     const y = layout.y(row + 0.5);
     name(picture.tokens[row], y, { ...looks, ...place, "data-token": row });
-    add(parent, "path", { d: `M${layout.slots[1].x} ${y}H${layout.slots.at(-1).x}`, stroke: "currentColor", opacity: 0.06 });
+    add(parent, "path", { d: `M${layout.slots[layout.firstStage].x} ${y}H${layout.slots.at(-1).x}`, stroke: "currentColor", opacity: 0.06 });
   }
   first.places?.forEach(([top], row) => {
     if (top < 0 || top >= picture.tokens.length) name(first.rows[row], layout.y(top + 0.5), { "font-style": "italic" });

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from textcls_core.models.base import wiring
-from textcls_core.models.base.stages import BIGRU, EMBEDDING, MEAN, Columns, ForwardPass, Stage, stage_code
+from textcls_core.models.base.stages import BIGRU, EMBEDDING, MEAN, Columns, ForwardPass, Idea, Stage, stage_code
 from textcls_core.models.families.cahan.flat import FlatLstm
 from textcls_core.models.families.cahan.network import HierarchicalNetwork
 from textcls_core.models.families.cahan.options import HierarchicalOptions
@@ -88,6 +88,8 @@ def columns(trace: ForwardPass) -> Columns:
     else:
         equation, context_layers = UNGATED_EQUATION, [network.W_c]
     word_attention = replace(WORD_ATTENTION, equation=equation, code=_word_attention_code(network.options))
+    if network.options.context != "none":
+        word_attention = replace(word_attention, idea=_context(trace))
     in_sentence, of_words, of_sentences, to_text = _hierarchy(trace)
     word_layers = [network.word_attention, *context_layers]
     return [
@@ -98,6 +100,38 @@ def columns(trace: ForwardPass) -> Columns:
         [SENTENCE_ATTENTION.showing([network.sentence_attention], ["v"], trace.state("document"), to_text)],
         [trace.prediction(network.output)],
     ]
+
+
+def _context(trace: ForwardPass) -> Idea:
+    """The first sentence has no context, so its words have no λ to show."""
+    first = trace.batch.sentence_lengths[0]
+    gates_N = np.full(len(trace.words), np.nan)
+    if trace.output.gates_N is not None:
+        gates_N[first:] = trace.output.gates_N[first:].numpy()
+
+    def about(token: int) -> str:
+        if token < first:
+            return Message("The first sentence has no earlier sentence, so it has no context.")
+        if np.isnan(gates_N[token]):
+            return Message("This model has no gate λ. It adds the context to every word's key.")
+        return Message(
+            "λ = {gate:.2f} at “{word}”. At 0 its attention would ignore the context, and at 1 the word itself.",
+            gate=gates_N[token],
+            word=trace.words[token],
+        )
+
+    if first == len(gates_N):
+        sentence: str = Message("This text has one sentence, so there is no context. Add a second sentence to see it.")
+    elif np.isnan(gates_N[first]):
+        sentence = about(first)
+    else:
+        sentence = Message(
+            "Each sentence hands a context to the next, which steers its attention. The gate λ is the context's weight "
+            "against the word's own. Here it is {low:.2f} to {high:.2f}.",
+            low=np.nanmin(gates_N),
+            high=np.nanmax(gates_N),
+        )
+    return Idea(Message("Context gate λ"), sentence, about, gates_N, chain=Message("context"))
 
 
 def _hierarchy(trace: ForwardPass) -> list[wiring.Wiring]:
@@ -143,7 +177,7 @@ def sentence_step(trace: ForwardPass, index: int) -> SentenceStep:
     batch, output = trace.batch, trace.output
     assert output.sentences_S is not None
     span = slice(batch.sentence_starts[index], batch.sentence_starts[index] + batch.sentence_lengths[index])
-    values = {"weight": output.in_sentence_N, "gate": output.gates_N}
+    values = {"weight": output.in_sentence_N, "gate": output.gates_N if index else None}
     columns = {name: part[span].cpu().numpy() for name, part in values.items() if part is not None}
     recorded = trace.activations.get("context")
     contexts = torch.cat(recorded[: index + 1]).numpy() if recorded else None

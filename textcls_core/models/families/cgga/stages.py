@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from textcls_core.models.base import wiring
-from textcls_core.models.base.stages import BIGRU, EMBEDDING, MEAN, Columns, ForwardPass, Stage
+from textcls_core.models.base.stages import BIGRU, EMBEDDING, MEAN, Columns, ForwardPass, Idea, Stage
 from textcls_core.models.families.cgga.network import GatedNetwork, activate
 from textcls_core.system.messages import Message
 
@@ -74,6 +74,7 @@ def columns(trace: ForwardPass) -> Columns:
     if network.gates:
         activation = network.options.activation
         gate = replace(GATE, equation=GATE_EQUATIONS[activation], code=OTHER_GATES_CODE.get(activation, ""))
+        gate = gate if activation == "relu" else replace(gate, idea=_openness(trace))
         branches.append(gate.showing([network.gates], words, trace.state("gate"), window(len(network.gates))))
     if network.grus:
         whole_text = wiring.in_order(len(words), both_ways=True)
@@ -84,6 +85,30 @@ def columns(trace: ForwardPass) -> Columns:
         attention = wiring.attending(trace.output.heads_NA.numpy(), tuple(branch.name for branch in branches))
         found.append([heads.showing([network.attention], ["v"], trace.state("document"), attention)])
     return [*found, [trace.prediction(network.output)]]
+
+
+def _openness(trace: ForwardPass) -> Idea:
+    """How far the last gate is open at a token: the size of what passes, over the size of the signal."""
+    both, activation = trace.last("gate_input"), trace.network.options.activation
+    signal, _ = both.chunk(2, dim=1)
+    proposed = {"gtru": signal.relu(), "gtu": signal.tanh()}.get(activation, signal)
+    open_N = (activate(both, activation).abs().sum(1) / proposed.abs().sum(1).clamp(min=1e-12)).numpy()
+    most, least = int(open_N.argmax()), int(open_N.argmin())
+    return Idea(
+        Message("How far the gate is open"),
+        Message(
+            "The gate is most open at “{first}” ({most:.0%}), and least open at “{second}” ({least:.0%}).",
+            first=trace.words[most],
+            most=open_N[most],
+            second=trace.words[least],
+            least=open_N[least],
+        ),
+        lambda token: Message(
+            "At “{word}”, the gate lets {share:.0%} of the signal pass.", word=trace.words[token], share=open_N[token]
+        ),
+        open_N,
+        form=".0%",
+    )
 
 
 def gate_parts(trace: ForwardPass) -> dict[str, np.ndarray]:

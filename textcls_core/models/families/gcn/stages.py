@@ -1,5 +1,6 @@
 """The GCN's stages, and the closer look at a text's place in the graph."""
 
+import copy
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 import torch
 
 from textcls_core.models.base import wiring
-from textcls_core.models.base.stages import Columns, ForwardPass, Stage
+from textcls_core.models.base.stages import Columns, ForwardPass, Idea, Stage
 from textcls_core.models.families.gcn.network import GraphNetwork
 from textcls_core.system.devices import running_on
 from textcls_core.system.messages import Message
@@ -40,16 +41,14 @@ HOPS = Stage(
     r"h_{l+1} = \mathrm{relu}\Big(\big(\textstyle\sum_w \frac{a_w}{\sqrt{\delta D_w}} H_l[w] + "
     r"\frac{h_l}{\delta}\big) W_l\Big)",
     Message(
-        "At each hop the node listens to its words, which have listened to their own neighbours. Only its state "
-        "after the last hop is used."
+        "In the first hop, the text's node gathers its words' own vectors. Nothing of their neighbours reaches it yet."
     ),
     detail="paths",
 )
-SUMMED_HOPS = replace(
+LATER_HOP = replace(
     HOPS,
     purpose=Message(
-        "At each hop the node listens to its words, which have listened to their own neighbours. Its states at all "
-        "depths are summed."
+        "The text's node gathers its words' states again. By now each word has gathered from its own neighbours."
     ),
 )
 NODE_ATTENTION = Stage(
@@ -71,11 +70,11 @@ def columns(trace: ForwardPass) -> Columns:
     edges = wiring.pooling(tf_idf_N / (tf_idf_N.sum() or 1))
     words = WORDS.showing([network.embedding], trace.words, network.embedding.weight.detach()[ids_N] * known_N1)
     found = [
-        [words.holding(*trace.recorded.get("presence", []))],
+        [replace(words, idea=_neighbours(trace)).holding(*trace.recorded.get("presence", []))],
         [NODE.showing([], ["h0"], node, wiring.Wiring(weights=edges))],
     ]
     for depth, (state, W) in enumerate(zip(hops, network.W, strict=True), start=1):
-        stage = SUMMED_HOPS if network.options.sum_depths else HOPS
+        stage = HOPS if depth == 1 else LATER_HOP
         title = Message("Hop {number}", number=depth) if len(hops) > 1 else stage.title
         found.append([stage.numbered(depth, title).showing([W], [f"h{depth}"], state)])
     if trace.output.tokens_N is not None:
@@ -83,6 +82,44 @@ def columns(trace: ForwardPass) -> Columns:
         attention = wiring.attending(trace.output.tokens_N.numpy()[:, None], (WORDS.name,))
         found.append([NODE_ATTENTION.showing(layers, ["v"], trace.state("document"), attention)])
     return [*found, [replace(trace.prediction(network.output), detail="paths")]]
+
+
+@torch.no_grad()
+def without_neighbours(network: GraphNetwork) -> GraphNetwork:
+    """A copy in which each word has heard only itself at every hop. The network itself is not changed."""
+    states = [network.word_inputs()]
+    for W in network.W:
+        states.append(W(states[-1] / network.degree.unsqueeze(1)).relu())
+    alone = copy.copy(network)
+    alone._buffers = {**network._buffers, "word_states": torch.stack(states)[1:]}
+    return alone
+
+
+@torch.no_grad()
+def _neighbours(trace: ForwardPass) -> Idea:
+    """Each word's strongest neighbours, and what they do to the answer, which is found by cutting their edges."""
+    network, vocabulary = trace.network, trace.featuriser.vocabulary.words
+    nearest = network.neighbours[trace.batch.tensor(trace.batch.words), :GRAPH_NEIGHBOURS].tolist()
+    names_N = [[vocabulary[word - 1] for word in words if 0 < word <= len(vocabulary)] for words in nearest]
+
+    def about(token: int) -> str:
+        if not names_N[token]:
+            return Message("“{word}” has no edge to another word.", word=trace.words[token])
+        return Message(
+            "In the training texts, “{word}” stands unusually often near: {names}.",
+            word=trace.words[token],
+            names=", ".join(names_N[token]),
+        )
+
+    label = int(trace.output.logits_BC.argmax())
+    cut = trace.calibrated(without_neighbours(network)(trace.batch).logits_BC)[0, label]
+    sentence = Message(
+        "Each word has edges to its neighbours in the graph. If those edges are cut, the answer goes from {whole:.1%} "
+        "to {cut:.1%}.",
+        whole=list(trace.probabilities.values())[label],
+        cut=cut,
+    )
+    return Idea(Message("Strongest neighbours"), sentence, about, names_N=names_N)
 
 
 def paths(trace: ForwardPass, label: int, rival: int) -> dict[str, float]:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from textcls_core.models.base import wiring
-from textcls_core.models.base.stages import Columns, ForwardPass, Stage
+from textcls_core.models.base.stages import Columns, ForwardPass, Idea, Stage
 from textcls_core.models.families.wca_dcnn.featuriser import WordClassFeaturiser
 from textcls_core.models.families.wca_dcnn.network import PooledConvolution, WordCnn
 from textcls_core.system.messages import Message
@@ -79,7 +79,9 @@ def columns(trace: ForwardPass) -> Columns:
     if network.word_embedding is not None:
         channels.append(WORD_CHANNEL.showing([network.word_embedding], trace.words, vectors[0]))
     if network.pair_embedding is not None:
-        channels.append(PAIR_CHANNEL.showing([network.pair_embedding], trace.words, vectors[-1]))
+        channels.append(
+            replace(PAIR_CHANNEL, idea=_word_classes(trace)).showing([network.pair_embedding], trace.words, vectors[-1])
+        )
     pooling = MAX if network.options.regions == 1 else MAX_BY_REGION
     widest = wiring.window(len(trace.words), trace.network.widths[-1].before, trace.network.widths[-1].after)
     return [
@@ -89,6 +91,34 @@ def columns(trace: ForwardPass) -> Columns:
         [DENSE.showing([network.dense], ["v"], trace.state("document"))],
         [trace.prediction(network.output)],
     ]
+
+
+def _word_classes(trace: ForwardPass) -> Idea:
+    assert isinstance(trace.featuriser, WordClassFeaturiser)
+    alphas_N = trace.featuriser.alphas(trace.tokens)
+    tags = [TAG_NAMES[tag] for tag in trace.featuriser.tags(trace.tokens)]
+    is_pair_N = trace.batch.pairs != UNKNOWN
+
+    def about(token: int) -> str:
+        fields = {"word": trace.words[token], "tag": tags[token], "alpha": alphas_N[token]}
+        if is_pair_N[token]:
+            return Message(
+                "“{word}” has the class “{tag}”, so α = {alpha:.2f}. The second channel has a vector for this pair.",
+                **fields,
+            )
+        return Message(
+            "“{word}” has the class “{tag}”, so α = {alpha:.2f}. The second channel has no vector for this pair, and "
+            "looks up the word alone.",
+            **fields,
+        )
+
+    sentence = Message(
+        "α is the share of the text's words that have a word's class. The second channel knows {count} of these "
+        "{total} pairs of a word and its α.",
+        count=int(is_pair_N.sum()),
+        total=len(is_pair_N),
+    )
+    return Idea(Message("Word class and α"), sentence, about, alphas_N, names_N=[[tag] for tag in tags])
 
 
 def _winners(trace: ForwardPass) -> Iterator[tuple[PooledConvolution, Tensor, Tensor]]:
