@@ -62,7 +62,7 @@ def faithfulness(device: torch.device) -> None:
 
 
 def hops(device: torch.device) -> None:
-    """Accuracy of the shipped graph models on 600 test texts, whole, with the words' edges cut, and with every hop zeroed."""
+    """The shipped graphs' accuracy on 600 test texts: whole, with the words' edges cut, and with every hop zeroed."""
     for checkpoint in (one for one in shipped() if one.header.model.startswith("gcn")):
         model, test = load(checkpoint.name, device.type), load_corpus(str(checkpoint.card.corpus)).test
         test = test.sample(600, random_state=0)

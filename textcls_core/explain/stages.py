@@ -50,7 +50,7 @@ class Trace(ForwardPass):
             activations=activations,
             recorded=instance.followed.states if follow else activations,
             probabilities=dict(zip(trained.labels, trained.calibrated(output.logits_BC)[0].tolist(), strict=True)),
-            calibrated=trained.calibrated,
+            log_odds=lambda logits_BC: instance.log_odds(logits_BC, self.predicted).item(),
         )
         self.trained, self.instance = trained, instance
         self.predicted = int(output.logits_BC.argmax())

@@ -151,7 +151,7 @@ class ForwardPass:
     activations: dict[str, list[Tensor]]  # for each name, one tensor for each time it was recorded
     recorded: dict[str, list[Tensor]]  # the same for `Stage.showing`: with their gradients, if relevance is followed
     probabilities: dict[Any, float]
-    calibrated: Callable[[Tensor], np.ndarray]  # from logits to probabilities
+    log_odds: Callable[[Tensor], float]  # of the label that it predicts, from one row of logits
 
     @cached_property
     def words(self) -> list[str]:

@@ -111,13 +111,11 @@ def _neighbours(trace: ForwardPass) -> Idea:
             names=", ".join(names_N[token]),
         )
 
-    label = int(trace.output.logits_BC.argmax())
-    cut = trace.calibrated(without_neighbours(network)(trace.batch).logits_BC)[0, label]
+    cut = trace.log_odds(without_neighbours(network)(trace.batch).logits_BC)
     sentence = Message(
-        "Each word has edges to its neighbours in the graph. If those edges are cut, the answer goes from {whole:.1%} "
-        "to {cut:.1%}.",
-        whole=list(trace.probabilities.values())[label],
-        cut=cut,
+        "Each word has edges to its neighbours in the graph. Cutting those edges would change the answer's log-odds "
+        "by {change:+.2f}.",
+        change=cut - trace.log_odds(trace.output.logits_BC),
     )
     return Idea(Message("Strongest neighbours"), sentence, about, names_N=names_N)
 
