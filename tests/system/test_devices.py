@@ -116,6 +116,18 @@ def test_a_training_step_never_waits_for_the_gpu(name):
 
 
 @gpu
+def test_attention_in_bfloat16_is_not_given_to_cudnn():
+    model = tiny("transformer", device="cuda", epochs=1, hidden_size=64, heads=2).fit(TEXTS, LABELS).trained_
+    batch = replace(model.featuriser.encode(model.read(TEXTS[:16])), device=model.device)
+    optimisation = Optimisation(model.network.train(), model.options, SingleLabel(2))
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+        optimisation.step(batch, np.arange(16) % 2, 1)
+    attentions = {event.name for event in profile.events() if "attention" in event.name}
+    assert attentions
+    assert not [name for name in attentions if "cudnn" in name]
+
+
+@gpu
 def test_really_running_out_of_gpu_memory():
     with pytest.raises(TextClsError, match="ran out of memory"), memory_advice():
         torch.empty(2**42, device="cuda")

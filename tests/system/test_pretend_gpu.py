@@ -1,4 +1,6 @@
-"""Every family's work on a pretend GPU. pretend_cuda.py says what that cannot show."""
+"""Every family's work on a pretend GPU, and on a real one if there is one. See also pretend_cuda.py."""
+
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -32,8 +34,12 @@ FAMILIES = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def gpu(monkeypatch, tiny_backbones, home):
+REAL = pytest.param(
+    "real", marks=[pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")]
+)
+
+
+def pretend(monkeypatch):
     monkeypatch.setattr("textcls_core.system.devices.cuda_problem", lambda: "")
     pretended = {
         "device_count": lambda: 1,
@@ -44,7 +50,12 @@ def gpu(monkeypatch, tiny_backbones, home):
     }
     for name, function in pretended.items():
         monkeypatch.setattr(torch.cuda, name, function)
-    with PretendCuda():
+    return PretendCuda()
+
+
+@pytest.fixture(autouse=True, params=["pretend", REAL])
+def gpu(request, monkeypatch, tiny_backbones, home):
+    with pretend(monkeypatch) if request.param == "pretend" else nullcontext():
         yield
     loading._model.cache_clear()
     hub_loading._model.cache_clear()
@@ -65,9 +76,13 @@ class Packed(nn.Module):
 def use_every_way(model, folder):
     assert model.trained_.device.type == "cuda"
     model.save(folder)
-    np.testing.assert_allclose(load(folder, "cpu").predict_proba(TEXTS), load(folder).predict_proba(TEXTS), atol=1e-4)
+    np.testing.assert_allclose(load(folder, "cpu").predict_proba(TEXTS), load(folder).predict_proba(TEXTS), atol=1e-3)
     for method in model.methods:
         assert model.explain(TEXTS[0][:40], method).tokens
+    if "contribution" in model.methods:
+        on_gpu, on_cpu = (one.explain(TEXTS[0], "contribution") for one in (model, load(folder, "cpu")))
+        scores = [[token.score for token in one.tokens] for one in (on_gpu, on_cpu)]
+        np.testing.assert_allclose(*scores, atol=0.03)
     if model.trained_.spec.can("stages"):
         assert Picture(model.trained_, TEXTS[0]).as_json()["columns"]
 

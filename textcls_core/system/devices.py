@@ -11,6 +11,7 @@ from contextlib import contextmanager, nullcontext
 from functools import cache
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from textcls_core.system.errors import OUT_OF_MEMORY, TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
@@ -52,7 +53,8 @@ def default_device() -> str:
 def resolve_device(name: str) -> torch.device:
     """`auto` takes CUDA, or else the CPU. Apple's MPS has no fast GRU, so it is used only by request."""
     devices = available_devices()
-    numbered = [f"cuda:{index}" for index in range(torch.cuda.device_count() * ("cuda" in devices))]
+    cards = torch.cuda.device_count() if "cuda" in devices else 0
+    numbered = [f"cuda:{index}" for index in range(cards)]
     if name not in ["auto", *devices, *numbered]:
         raise TextClsError(
             Message(
@@ -70,6 +72,18 @@ def has_bfloat16(device: torch.device) -> bool:
         return torch.cuda.is_bf16_supported(including_emulation=False)
     capabilities: dict[str, bool] = getattr(torch.cpu, "get_capabilities", dict)()  # an older PyTorch does not say
     return device.type == "cpu" and any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+@contextmanager
+def in_bfloat16(device: torch.device) -> Iterator[None]:
+    """Compute in mixed precision.
+
+    On a recent GPU, PyTorch would give the attention to cuDNN, which builds a plan for each new shape. Our batches
+    have many lengths, so the plans would take longer than the attention.
+    """
+    not_cudnn = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+    with torch.autocast(device.type, torch.bfloat16), sdpa_kernel(not_cudnn):
+        yield
 
 
 def keep_freed_memory() -> None:

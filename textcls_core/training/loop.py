@@ -15,7 +15,7 @@ from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network
 from textcls_core.models.base.options import GradientOptions, Options
 from textcls_core.models.trained import device_of, logits_of
-from textcls_core.system.devices import has_bfloat16
+from textcls_core.system.devices import has_bfloat16, in_bfloat16
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import TRAINING, Epoch, Progress, ProgressCallback, Stopped
@@ -109,7 +109,7 @@ class Optimisation:
             self.optimizer = torch.optim.AdamW(settings, weight_decay=options.weight_decay, fused=True)
 
     def loss(self, batch: Batch, targets: np.ndarray) -> Tensor:
-        with torch.autocast(self.device.type, torch.bfloat16) if self.mixed else nullcontext():
+        with in_bfloat16(self.device) if self.mixed else nullcontext():
             logits = self.network(batch).logits_BC
         return self.objective.loss(logits.float(), batch.tensor(targets), self.class_weights)
 
