@@ -13,8 +13,7 @@ from benchmarks.waiting import HEADLINE
 from textcls_core import TextClassifier, load_corpus
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.writing import write_rows
-from textcls_core.experiments.finishing import train_and_save
-from textcls_core.job import Job
+from textcls_core.job import Job, train_and_save
 from textcls_core.models.registry import MODELS
 from textcls_core.text.tokens import tokenise
 from tools.recipes import job_of

@@ -1,4 +1,4 @@
-"""A job: what to train. Running it reads a corpus, trains on it, and evaluates on the test split once."""
+"""A `Job` says what to train, and `train_and_save` does it from start to end."""
 
 import hashlib
 import os
@@ -6,29 +6,37 @@ import shlex
 import subprocess
 import time
 import warnings
-from dataclasses import asdict
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from pydantic import BaseModel, field_serializer
 
 from textcls_core import upgrading
-from textcls_core.checkpoints.header import Summary
+from textcls_core.checkpoints.files import check_destination
+from textcls_core.checkpoints.header import CrossValidated, Summary
 from textcls_core.checkpoints.listing import find
 from textcls_core.classifier import TextClassifier, load
 from textcls_core.data.corpus import Corpus, named_corpus, open_corpus
 from textcls_core.data.reading.table import Reading
 from textcls_core.data.splits import repeat_key
 from textcls_core.data.unlabelled import read_unlabelled
+from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.models.base.options import FILE_OPTIONS, Options
 from textcls_core.models.registry import MODELS, model_spec
 from textcls_core.system import paths
 from textcls_core.system.devices import keep_freed_memory, resolve_device
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import ProgressCallback, ignoring_stop, silent
+from textcls_core.system.progress import Progress, ProgressCallback, Stopped, ignoring_stop, silent
 from textcls_core.text.language import detect_language
+from textcls_core.training.loop import best_epoch
+from textcls_core.upgrading.stopped_models import prepare_resuming
+
+CrossValidator = Callable[[], CrossValidated | None]
 
 _SECONDS_TO_TIME = 0.3
 NOTHING_NEW = Message("Every test text is also a training or validation text, so there is no test score.")
@@ -126,7 +134,7 @@ class Job(BaseModel):
             arguments.append("unlabelled=corpus.test.text")
         lines.append(f"model.fit({', '.join(arguments)})")
         if self.refit:
-            imports.append("from textcls_core.experiments.finishing import refitted")
+            imports.append("from textcls_core.job import refitted")
             lines.append("model = refitted(model, corpus)  # trains again on every row")
         return "\n".join([*imports, "", *lines, 'model.save("my-model")', ""])
 
@@ -151,6 +159,8 @@ class Job(BaseModel):
         self.classifier().check_settings()
         if self.unlabelled and not self.teacher:
             raise TextClsError(Message("Unlabelled texts need a teacher to label them."))
+        if self.refit and self.teacher:
+            raise TextClsError(Message("A distilled model cannot be refitted."))
         if self.teacher and (backbone := find(self.teacher).backbone):
             backbone.folder()
 
@@ -179,7 +189,8 @@ class Job(BaseModel):
         return corpus
 
     def count_parameters(self, corpus: Corpus, on_progress: ProgressCallback = silent) -> int:
-        train, unlabelled = corpus.train, self.for_the_teacher(corpus)
+        train = corpus.train
+        unlabelled = self.for_the_teacher(corpus)
         return self.classifier().count_parameters(
             train.text, train.label, validation_of(corpus), on_progress, unlabelled
         )
@@ -212,30 +223,152 @@ class Job(BaseModel):
         file = paths.cache() / f"resume-{place}-{asked}.safetensors"
         return file if file.is_file() else next(iter(upgrading.earlier_state_files(paths.cache(), place)), file)
 
+    def fit(self, corpus: Corpus, on_progress: ProgressCallback, resume: Path | None = None) -> TextClassifier:
+        """Train the model on the corpus's training split."""
+        keep_freed_memory()
+        teacher = self._load_teacher(corpus) if self.teacher else None
+        # Without a teacher, only a transductive graph reads the unlabelled texts.
+        unlabelled = self.for_the_teacher(corpus) if self.teacher else corpus.test.text
+        return self.classifier().fit(
+            corpus.train.text,
+            corpus.train.label,
+            validation_of(corpus),
+            teacher=teacher,
+            unlabelled=unlabelled,
+            report=on_progress,
+            resume=resume,
+        )
+
     def run(
         self, corpus: Corpus | None = None, on_progress: ProgressCallback = silent, resume: Path | None = None
     ) -> TextClassifier:
-        """The trained model, holding its card and its answers on the whole test split. Only new texts are scored."""
+        """Train and test the model, and save nothing. An experiment's trials need no more."""
         self.check()
-        keep_freed_memory()
         corpus = corpus or self.corpus(on_progress)
-        train, test = corpus.train, corpus.test
-        model = self.classifier()
-        more: dict[str, Any] = {"unlabelled": test.text}  # which only a transductive graph reads
-        if self.teacher:
-            more = {"teacher": self._load_teacher(corpus), "unlabelled": self.for_the_teacher(corpus)}
-        model.fit(train.text, train.label, validation_of(corpus), **more, report=on_progress, resume=resume)
-        card = {
-            "corpus": corpus.name,
-            "fingerprint": corpus.fingerprint,
-            "credit": corpus.credit,
-            "command": self.command(),
-            "job": self.model_dump(mode="json", exclude={"owner"}),
-        }
-        model.card_ = model.card_.model_copy(update=card)
-        if len(test):
-            score_on_test(model, test, ignoring_stop(on_progress))
-        return model
+        model = self.fit(corpus, on_progress, resume)
+        tested = score_on_test(model, corpus, ignoring_stop(on_progress))
+        return with_card(model, corpus, tested, self)
+
+
+@dataclass(frozen=True)
+class Tested:
+    """A model's results on a test split. Only the texts that it did not see in training are scored."""
+
+    seen: int | None = None  # how many it saw; None if there is no test split
+    evaluation: Evaluation | None = None  # None if there is nothing to score
+    texts_per_second: float | None = None
+
+
+def train_and_save(
+    job: Job,
+    corpus: Corpus,
+    folder: Path,
+    on_progress: ProgressCallback = silent,
+    resume: Path | None = None,
+    cross_validate: CrossValidator | None = None,
+) -> TextClassifier:
+    """Do a job from start to end: train, test, cross-validate, refit and save.
+
+    Until the end, the state of training is kept in `resume`. After an interruption or a stop, the same call goes on
+    where it was. `cross_validate` comes from `experiments.cross_validation.cross_validator`.
+    """
+    job.check()
+    check_destination(folder)
+    resume = resume or job.resume_file(corpus, folder)
+    prepare_resuming(folder, resume, job.model, job.resolved(), job.seed, corpus)
+
+    model = job.fit(corpus, on_progress, resume)
+    tested = score_on_test(model, corpus, ignoring_stop(on_progress))
+
+    if model.card_.stopped or cross_validate or job.refit:
+        unfinished = with_card(model, corpus, tested, job, stopped=True)
+        unfinished.save(folder)  # so that a stop leaves a model to use
+        if model.card_.stopped:
+            return unfinished
+
+    cross_validated = cross_validate() if cross_validate else None
+    if job.refit:
+        model = refitted(model, corpus, on_progress)
+
+    finished = with_card(model, corpus, tested, job, cross_validated)
+    finished.save(folder)
+    with suppress(OSError):  # there is none, or the home folder is read-only
+        resume.unlink()
+    return finished
+
+
+def score_on_test(model: TextClassifier, corpus: Corpus, on_progress: ProgressCallback) -> Tested:
+    """Score and time the model on the corpus's test split."""
+    test = corpus.test
+    if not len(test):
+        return Tested()
+    evaluation = model.evaluate(test.text, test.label, on_progress, warn=False)
+    if evaluation.seen and not evaluation.seen_left_out:
+        warnings.warn(NOTHING_NEW, TextClsWarning, stacklevel=2)
+        return Tested(evaluation.seen)
+    for note in evaluation.notes():
+        warnings.warn(Message("In the test split: {note}", note=note), TextClsWarning, stacklevel=2)
+    sample = test.text[:: max(1, len(test) // 200)].tolist()
+    return Tested(evaluation.seen, evaluation, _speed(model, sample))
+
+
+def refitted(scored: TextClassifier, corpus: Corpus, on_progress: ProgressCallback = silent) -> TextClassifier:
+    """Train the model again on every row. None is left to validate on, so it keeps what validation chose before."""
+    trained = scored.trained_
+    options = {**(scored.options or {}), "train_size": 0, "train_tokens": 0}
+    if trained.history:
+        by_macro_f1 = trained.options.class_weights == "balanced" or corpus.multi_label
+        options["epochs"] = best_epoch(trained.history, by_macro_f1).epoch
+
+    def on_refit_progress(progress: Progress) -> None:
+        on_progress(Progress(Message("Training again on every row"), progress.done, progress.total))
+
+    model = TextClassifier(scored.model, scored.preset, options, scored.seed, scored.device, trained.language)
+    rows = corpus.rows
+    held_out = corpus.validation if len(corpus.validation) else rows
+    model.fit(rows["text"], rows["label"], (held_out["text"], held_out["label"]), report=on_refit_progress)
+    if model.card_.stopped:
+        raise Stopped
+
+    thresholds = dict(zip(trained.labels, trained.thresholds or [], strict=False))
+    chosen: dict[str, Any] = {
+        "temperature": trained.temperature,
+        "margin_temperature": trained.margin_temperature,
+        "history": trained.history,
+        "thresholds": [thresholds.get(label, 0.5) for label in model.trained_.labels] if thresholds else None,
+    }
+    header = model.header_.model_copy(update=chosen | {"changes": scored.header_.changes})
+    seconds = round(scored.card_.seconds + model.card_.seconds, 1)
+    own = model.card_.model_dump(include={"created", "parameters", "train_texts"})
+    card = scored.card_.model_copy(update=own | {"refit": True, "seconds": seconds})
+    return model.holding(replace(model.trained_, **chosen), header, card, scored.test_, model.seen_)
+
+
+def with_card(
+    model: TextClassifier,
+    corpus: Corpus,
+    tested: Tested,
+    job: Job | None = None,
+    cross_validated: CrossValidated | None = None,
+    stopped: bool = False,
+) -> TextClassifier:
+    """Return a copy of the model with its whole card: what `fit` recorded, where it came from, and how good it is."""
+    evaluation = tested.evaluation
+    facts = {
+        "corpus": corpus.name,
+        "fingerprint": corpus.fingerprint,
+        "credit": corpus.credit,
+        "command": job.command() if job else model.card_.command,
+        "job": job.model_dump(mode="json", exclude={"owner"}) if job else {},
+        "stopped": stopped or model.card_.stopped,
+        "test": Summary(**evaluation.scores.summary()) if evaluation else None,
+        "seen_in_test": tested.seen,
+        "seen_left_out": len(corpus.test) > 0,
+        "texts_per_second": tested.texts_per_second,
+        "cross_validation": cross_validated,
+    }
+    card = model.card_.model_copy(update=facts)
+    return copy(model).holding(model.trained_, model.header_, card, evaluation, model.seen_)
 
 
 def not_held_out(texts: list[str], corpus: Corpus) -> list[str]:
@@ -248,18 +381,6 @@ def not_held_out(texts: list[str], corpus: Corpus) -> list[str]:
         )
         warnings.warn(message, TextClsWarning, stacklevel=2)
     return kept
-
-
-def score_on_test(model: TextClassifier, test: pd.DataFrame, on_progress: ProgressCallback) -> None:
-    """Keep its answers, and put its scores and its speed on its card."""
-    result, card = model.evaluate(test.text, test.label, on_progress, warn=False), model.card_
-    card.seen_in_test, card.seen_left_out = result.seen, True
-    if result.seen and not result.seen_left_out:
-        return warnings.warn(NOTHING_NEW, TextClsWarning, stacklevel=2)
-    model.test_, card.test = result, Summary(**result.scores.summary())
-    card.texts_per_second = _speed(model, test.text[:: max(1, len(test) // 200)].tolist())
-    for note in result.notes():
-        warnings.warn(Message("In the test split: {note}", note=note), TextClsWarning, stacklevel=2)
 
 
 def validation_of(corpus: Corpus) -> tuple[Any, Any] | None:

@@ -15,8 +15,7 @@ from textcls_core.classifier import TextClassifier, load
 from textcls_core.commands.output import progress, say
 from textcls_core.data.corpus import named_corpus
 from textcls_core.evaluation.behaviour.checking import IDENTITY_ALONE
-from textcls_core.experiments.finishing import train_and_save
-from textcls_core.job import Job
+from textcls_core.job import Job, train_and_save
 from textcls_core.system import paths
 from textcls_core.system.progress import ProgressCallback
 from textcls_core.system.storage import write_json

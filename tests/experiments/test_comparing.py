@@ -12,8 +12,7 @@ from textcls_core.checkpoints.archive import as_zip
 from textcls_core.checkpoints.run_folder import RunFolder
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.intervals import wilson
-from textcls_core.experiments.finishing import train_and_save
-from textcls_core.job import Job
+from textcls_core.job import Job, train_and_save
 from textcls_core.runs.run import create
 
 NEW = planted(60, seed=5)
@@ -123,7 +122,7 @@ def test_a_table_file_keeps_a_name_as_text(textcls, tmp_path, new, monkeypatch):
 def test_a_corpus_name_that_was_used_twice_mixes_no_test_sets(textcls, home, tmp_path):
     for count in (100, 160):
         job = Job(model="svm", data=str(planted_csv(tmp_path / "mine.csv", count)))
-        train_and_save(job, job.corpus(), tmp_path / "model", folds=0)
+        train_and_save(job, job.corpus(), tmp_path / "model")
         create("import", {}, model=tmp_path / "model")
     first = textcls("compare", "mine", "--json")
     assert [row["name"] for row in first.json] == [listing.of_run(RunFolder(1)).name]

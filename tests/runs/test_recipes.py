@@ -13,9 +13,8 @@ from textcls_core.checkpoints.archive import as_zip
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.library import Library
 from textcls_core.data.reading.table import Reading
-from textcls_core.experiments.finishing import train_and_save
 from textcls_core.experiments.typed_values import typed_values
-from textcls_core.job import Job
+from textcls_core.job import Job, train_and_save
 from textcls_core.runs.importing import import_zip
 from textcls_core.runs.run import Run
 from textcls_core.runs.summary import RunSummary
@@ -27,7 +26,7 @@ TEXTS = planted(6, seed=3)[0]
 @pytest.fixture(autouse=True)
 def folder(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("textcls_core.experiments.finishing.FEW_ROWS", 0)  # cross-validation changes no model
+    monkeypatch.setattr("textcls_core.experiments.cross_validation.FEW_ROWS", 0)  # cross-validation changes no model
 
 
 def answers(folder):

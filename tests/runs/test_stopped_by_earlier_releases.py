@@ -13,8 +13,7 @@ from samples import planted, tiny
 
 from textcls_core import TextClsWarning, load
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.experiments.finishing import train_and_save
-from textcls_core.job import Job
+from textcls_core.job import Job, train_and_save
 from textcls_core.runs.run import Run
 from textcls_core.system import paths
 from textcls_core.system.progress import TRAINING, Stopped
@@ -41,7 +40,7 @@ def resume(run, file=None, stop_after=None):
                 raise Stopped
 
     job = job_of(run)
-    return train_and_save(job, job.corpus(), run.model_folder, report, file, folds=0), seen[0]
+    return train_and_save(job, job.corpus(), run.model_folder, report, file), seen[0]
 
 
 def vocabulary(model):

@@ -9,8 +9,7 @@ import pytest
 from samples import flags, planted, planted_csv, tiny, tiny_options, trained
 
 from textcls_core import TextClsError, TextClsWarning, load
-from textcls_core.experiments.finishing import train_and_save
-from textcls_core.job import Job
+from textcls_core.job import Job, train_and_save
 from textcls_core.system.progress import TRAINING, Stopped
 
 TEXTS, LABELS = planted()
@@ -121,10 +120,10 @@ def test_training_goes_on_when_its_state_cannot_be_kept(tmp_path):
 def test_a_stopped_job_can_be_used_and_then_resumed_to_the_same_end(tmp_path):
     job = Job(model="lstm", data=str(planted_csv(tmp_path / "data.csv")), preset="quick", options=tiny_options("lstm"))
     corpus, resume, seen = job.corpus(), tmp_path / "state", []
-    train_and_save(job, corpus, tmp_path / "unbroken", folds=0)
-    train_and_save(job, corpus, tmp_path / "model", stop_at(2), resume, folds=0)
+    train_and_save(job, corpus, tmp_path / "unbroken")
+    train_and_save(job, corpus, tmp_path / "model", stop_at(2), resume)
     assert load(tmp_path / "model").card_.stopped
-    train_and_save(job, corpus, tmp_path / "model", seen.append, resume, folds=0)
+    train_and_save(job, corpus, tmp_path / "model", seen.append, resume)
     assert min(len(one.history) for one in seen if one.stage == TRAINING) == 2 and not resume.exists()
     assert contents(tmp_path / "model")["weights.safetensors"] == contents(tmp_path / "unbroken")["weights.safetensors"]
 

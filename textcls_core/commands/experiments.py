@@ -41,18 +41,21 @@ def train(
     """Train a model and score it on the test split. After an interruption, the same command goes on where it was."""
     from textcls_core.checkpoints.listing import find
     from textcls_core.evaluation.evaluation import left_out_line
-    from textcls_core.experiments.finishing import train_and_save
-    from textcls_core.job import Job
+    from textcls_core.experiments.cross_validation import cross_validator
+    from textcls_core.job import Job, train_and_save
 
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
-    job.teacher, job.unlabelled, job.refit = teacher, unlabelled, refit
+    job.teacher = teacher
+    job.unlabelled = unlabelled
+    job.refit = refit
     with progress() as on_progress:
         job.check()
         check_not_an_input(out, [data, unlabelled, teacher and find(teacher).folder])
         corpus = job.corpus(on_progress)
         name_columns(corpus.read_as)
-        card = train_and_save(job, corpus, out, on_progress, folds=folds).card_
+        cross_validate = cross_validator(job, corpus, on_progress, folds)
+        card = train_and_save(job, corpus, out, on_progress, cross_validate=cross_validate).card_
     if card.test and card.seen_in_test:
         mention(left_out_line(card.seen_in_test, len(corpus.test)))
     if as_json:

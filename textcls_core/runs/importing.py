@@ -9,7 +9,7 @@ from textcls_core.checkpoints.files import try_out
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.classifier import opened
 from textcls_core.data.corpus import Corpus
-from textcls_core.job import score_on_test
+from textcls_core.job import score_on_test, with_card
 from textcls_core.runs import classroom
 from textcls_core.runs.run import Run, create
 from textcls_core.system import paths
@@ -35,8 +35,7 @@ def import_from_hub(checkpoint: Checkpoint, corpus: Corpus | None, device: str, 
     model = opened(checkpoint, device)
     model.card_.created = datetime.now(UTC).isoformat(timespec="seconds")
     if corpus:
-        score_on_test(model, corpus.test, on_progress)
-        model.card_.corpus, model.card_.fingerprint, model.card_.credit = corpus.name, corpus.fingerprint, corpus.credit
+        model = with_card(model, corpus, score_on_test(model, corpus, on_progress))
     paths.runs().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=paths.runs()) as scratch:
         model.save(Path(scratch, "model"))

@@ -84,12 +84,14 @@ def _wait_for_turn(run: Run, slot: FileLock) -> None:
 
 
 def _train(run: Run, reporter: Reporter) -> None:
-    from textcls_core.experiments.finishing import train_and_save
-    from textcls_core.job import Job
+    from textcls_core.experiments.cross_validation import cross_validator
+    from textcls_core.job import Job, train_and_save
 
     job = Job.model_validate(run.manifest.job)
     reporter.epochs = getattr(job.resolved(), "epochs", 0)
-    model = train_and_save(job, job.corpus(reporter), run.model_folder, reporter, run.resume_file)
+    corpus = job.corpus(reporter)
+    cross_validate = cross_validator(job, corpus, reporter)
+    model = train_and_save(job, corpus, run.model_folder, reporter, run.resume_file, cross_validate)
     if model.card_.stopped:
         raise Stopped
 

@@ -7,8 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.cross_validation import CrossValidation
-from textcls_core.experiments.finishing import is_cross_validated
+from textcls_core.experiments.cross_validation import CrossValidation, is_cross_validated
 from textcls_core.job import Job
 from textcls_core.models.base.spec import PRESETS, ModelSpec
 from textcls_core.models.registry import MODELS
