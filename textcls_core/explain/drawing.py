@@ -1,12 +1,12 @@
 """An explanation as SVG, for slides. Each token is fitted to its own box, so any font will do."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 
 from textcls_core.explain.explanation import Explanation
 from textcls_core.explain.heatmap import UNREAD, Heatmap, LabelName, Translate, colour, number
 from textcls_core.system.messages import Message
+from textcls_core.system.svg import for_xml, text_width, wrapped
 from textcls_core.system.templating import render
 from textcls_core.text.showing import as_shown
 
@@ -16,34 +16,7 @@ WIDTH, MARGIN, GUTTER = 960, 24, 84  # the gutter holds the sentences' scores
 SIZE, SMALL, LINE = 20, 15, 36
 INK, GREY, PAPER = "#1a1a1a", "#666666", "#ffffff"
 _PLAIN: Attributes = {}
-_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_PIECES = re.compile(r"[!-~]{1,30} *|.", re.DOTALL)  # a line may break after a Latin word, or any other character
-
-
-def _ems(character: str) -> float:
-    """Roughly a character's width in Arial, as a share of the font's size."""
-    if unicodedata.combining(character) or character in "\u200d\ufe0f":
-        return 0
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1
-    if character in "iljtfI.,:;!'|() ":
-        return 0.3
-    if character in "mwMW@%":
-        return 0.85
-    return 0.68 if character.isupper() else 0.56
-
-
-def _width(text: str, size: int = SIZE) -> float:
-    return size * max(0.3, sum(map(_ems, text)))
-
-
-def _wrapped(text: str, size: int) -> list[str]:
-    lines = [""]
-    for piece in _PIECES.findall(text):
-        if _width(lines[-1] + piece, size) > 0.9 * (WIDTH - 2 * MARGIN):  # a font may be wider than Arial
-            lines.append("")
-        lines[-1] += piece
-    return lines
+_LINE_WIDTH = 0.9 * (WIDTH - 2 * MARGIN)  # a font may be wider than Arial
 
 
 class _Canvas:
@@ -56,7 +29,7 @@ class _Canvas:
 
     def text(self, x: float, text: str, size: int = SIZE, attributes: Attributes = _PLAIN) -> None:
         place = {"x": f"{x:.1f}", "y": self.y, "font-size": size}
-        self.elements.append(("text", {**place, **attributes}, _NOT_XML.sub(" ", text)))
+        self.elements.append(("text", {**place, **attributes}, for_xml(text)))
 
     def box(self, x: float, width: float, score: float, top: float) -> None:
         (red, green, blue), opacity = colour(score, top, self.signed)
@@ -65,7 +38,7 @@ class _Canvas:
         self.elements.append(("rect", place | fill, None))
 
     def paragraph(self, text: str, size: int = SMALL, attributes: Attributes = _PLAIN) -> None:
-        for line in _wrapped(text, size):
+        for line in wrapped(text, size, _LINE_WIDTH):
             self.y += size + 10
             self.text(MARGIN, line, size, attributes)
 
@@ -87,8 +60,8 @@ def _draw_tokens(canvas: _Canvas, heatmap: Heatmap) -> None:
         word = as_shown(token.text)
         gap = as_shown(explanation.text[end : token.start])
         skipped = re.sub(r"\s+", " ", gap)  # spaces, and anything else that the model passes over
-        skipped_width = min(_width(skipped), WIDTH / 3) if gap else 0
-        width = min(_width(word), WIDTH / 2)
+        skipped_width = min(text_width(skipped, SIZE), WIDTH / 3) if gap else 0
+        width = min(text_width(word, SIZE), WIDTH / 2)
         if token.start in sentences or "\n" in gap or x + skipped_width + width > WIDTH - MARGIN:
             x = left
             canvas.y += LINE
@@ -118,7 +91,7 @@ def _draw_legend(canvas: _Canvas, heatmap: Heatmap) -> None:
     low, high = heatmap.legend_ends()
     canvas.y += LINE + 4
     canvas.text(MARGIN, low, SMALL)
-    x = MARGIN + _width(low, SMALL) + 12
+    x = MARGIN + text_width(low, SMALL) + 12
     for share in (-1, -0.5, 0, 0.5, 1) if heatmap.explanation.signed else (0.2, 0.4, 0.6, 0.8, 1):
         canvas.box(x, 24, share, 1)
         x += 26

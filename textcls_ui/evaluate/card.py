@@ -11,13 +11,15 @@ from textcls_core.models.base.spec import ModelSpec, Settings
 from textcls_core.models.registry import known_spec
 from textcls_core.system.progress import duration
 from textcls_ui.charts import plots
-from textcls_ui.parts import exports, names, pickers
+from textcls_ui.parts import diagram, exports, names, pickers
 from textcls_ui.parts.measures import test_title, validation_title
 from textcls_ui.shell.translations import core, label_namer, t
 
 
 def show(checkpoint: Checkpoint) -> None:
     header, card, spec = checkpoint.header, checkpoint.card, known_spec(checkpoint.header.model)
+    if spec:
+        diagram.of_checkpoint(checkpoint)
     if header.history:
         plots.curves(header.history)
     elif not header.is_from_hub:

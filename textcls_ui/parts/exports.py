@@ -10,16 +10,16 @@ from textcls_core.data.writing import as_csv, as_latex
 from textcls_ui.shell import choices
 
 PERCENT_FORMAT = "%.1f%%"  # Streamlit's own "percent" would write 51% beside 53.08%
-_LOOKS: dict[str, Any] = {"on_click": "ignore", "type": "tertiary", "icon": ":material/download:"}
+LOOKS: dict[str, Any] = {"on_click": "ignore", "type": "tertiary", "icon": ":material/download:"}
 
 
 def buttons(rows: Sequence[Sequence[Any]], name: str, scores: bool = False) -> None:
     """The first row is the header. `name` is the file's."""
     key = choices.numbered(name)
     with st.container(horizontal=True, horizontal_alignment="right"):
-        st.download_button("CSV", lambda: as_csv(rows), f"{name}.csv", "text/csv", f"csv:{key}", **_LOOKS)
+        st.download_button("CSV", lambda: as_csv(rows), f"{name}.csv", "text/csv", f"csv:{key}", **LOOKS)
         if scores:
-            st.download_button("LaTeX", lambda: as_latex(rows), f"{name}.tex", "text/x-tex", f"tex:{key}", **_LOOKS)
+            st.download_button("LaTeX", lambda: as_latex(rows), f"{name}.tex", "text/x-tex", f"tex:{key}", **LOOKS)
 
 
 def table(frame: pd.DataFrame, name: str, scores: bool = False, **settings: Any) -> Any:

@@ -87,5 +87,10 @@ def heatmap(
     st.caption(inert(core(explanation.meaning)))
 
 
+def figure(svg: str) -> None:
+    """It is for an SVG from our own templates. `st.html` would remove it, and `st.image` cannot follow the theme."""
+    st.markdown(f'<div class="tc-figure">{svg}</div>', unsafe_allow_html=True)
+
+
 def quote(text: str, longest: int = 500) -> None:
     st.html(part("quote", text=as_shown(text), longest=longest))
