@@ -1,4 +1,5 @@
 import functools
+import gc
 import json
 import os
 import tempfile
@@ -12,6 +13,10 @@ MIRROR = os.environ.setdefault("TEXTCLS_TESTS_MIRROR", os.environ.pop("TEXTCLS_C
 _USUAL_CACHE = Path(os.environ.get("HF_HOME", "~/.cache/huggingface"), "hub").expanduser()
 USERS_CACHE = os.environ.setdefault("TEXTCLS_TESTS_BACKBONES", os.environ.get("HF_HUB_CACHE", str(_USUAL_CACHE)))
 os.environ["HF_HUB_CACHE"] = tempfile.mkdtemp(prefix="textcls-tests-")
+
+from textcls_core.system.starting import collect_garbage_seldom  # noqa: E402
+
+collect_garbage_seldom()
 
 import backbones  # noqa: E402
 import pytest  # noqa: E402
@@ -28,6 +33,7 @@ settings.load_profile("quick")
 
 def pytest_collection_modifyitems(items):
     items[:] = [item for item in items if LONG or not item.get_closest_marker("long")]
+    gc.freeze()  # so that no collection searches the libraries that the tests have imported
 
 
 @pytest.fixture
@@ -48,7 +54,8 @@ def no_own_models(monkeypatch):
 @pytest.fixture
 def fits(monkeypatch):
     """The jobs that are really trained."""
-    seen, real = [], Job.run
+    seen = []
+    real = Job.run
     monkeypatch.setattr(Job, "run", lambda job, *arguments: seen.append(job) or real(job, *arguments))
     return seen
 

@@ -5,6 +5,8 @@ import functools
 import os
 import random
 
+import pytest
+
 from textcls_core import TextClassifier
 from textcls_core.models.registry import MODELS
 
@@ -56,9 +58,15 @@ _TINY = {"embedding_size": 16, "hidden_size": 16, "filters": 12, "epochs": 4, "w
 _TINY |= {"batch_size": 16, "learning_rate": 0.03, "token_dropout": 0.05, "embedding_dropout": 0.1}
 
 
+def as_long(*values):
+    """Return a case of a parametrised test that only `make test-long` runs."""
+    return pytest.param(*values, marks=pytest.mark.long)
+
+
 def planted(count=160, language="en", seed=0):
     """Texts of two sentences, and their labels."""
-    draw, space, stop = random.Random(seed), *({"en": (" ", "."), "zh": ("", "。")}[language])
+    draw = random.Random(seed)
+    space, stop = {"en": (" ", "."), "zh": ("", "。")}[language]
     texts, labels = [], []
     for number in range(count):
         label = list(PLANTED[language])[number % 2]
@@ -71,7 +79,8 @@ def planted(count=160, language="en", seed=0):
 
 def topics(count=240, seed=0):
     """Texts, and for each the list of the topics whose words it has."""
-    draw, words = random.Random(seed), {"food": "soup", "noise": "loud", "price": "costly"}
+    draw = random.Random(seed)
+    words = {"food": "soup", "noise": "loud", "price": "costly"}
     labels = [[topic for topic in words if draw.random() < 0.4] for _ in range(count)]
     texts = [draw.choices(FILLER["en"], k=7) + [words[topic] for topic in some] for some in labels]
     return [" ".join(draw.sample(text, len(text))) for text in texts], labels
@@ -85,8 +94,12 @@ def tiny(name, seed=0, device="cpu", **changes):
     return TextClassifier(name, "quick", tiny_options(name, **changes), seed, device)
 
 
-@functools.cache
 def trained(name, language="en"):
+    return _trained_once(name, language)
+
+
+@functools.cache
+def _trained_once(name, language):
     return tiny(name).fit(*planted(language=language))
 
 

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 from samples import planted_csv
 
@@ -46,6 +47,7 @@ def test_the_examples_of_a_text_and_of_a_model_of_ones_own_run(no_own_models, ho
     assert list(names["table"].model) == ["mean", "svm"] and names["table"].accuracy.min() > 0.75
 
 
+@pytest.mark.long
 def test_the_example_notebook_runs_and_draws_its_results(home):
     notebook = nbformat.read(ROOT / "examples" / "own_model.ipynb", 4)
     NotebookClient(notebook, timeout=600).execute()
@@ -66,6 +68,7 @@ def test_average_on_inside(home):
 """
 
 
+@pytest.mark.long
 def test_a_family_that_is_added_as_the_manual_says_keeps_the_contract_and_shows_on_inside(tmp_path):
     for name in ("textcls_core", "textcls_ui", "pages", "tests", "benchmarks"):
         shutil.copytree(ROOT / name, tmp_path / name)

@@ -96,11 +96,13 @@ def test_a_model_learns_each_label_and_explains_it(name, tmp_path):
 @pytest.mark.parametrize("name", ["frozen-encoder", "bert"])
 def test_two_labels_are_two_questions_for_a_pretrained_model(name, tiny_backbones, home, tmp_path):
     labels = [[NAMES.index(one) for one in some if one != "price"] for some in LABELS]
-    options = {"epochs": 1} if name == "bert" else {}
+    options = {"epochs": 4, "learning_rate": 0.01, "lora_rank": 0, "batch_size": 16} if name == "bert" else {}
     TextClassifier(name, "quick", options).fit(TEXTS, labels).save(tmp_path / "model")
     model = load(tmp_path / "model")
     assert len(model.header_.thresholds) == 2 and np.ptp(model.predict_proba(TEXTS).sum(axis=1)) > 0
-    assert name == "bert" or model.predict(["the soup and the loud room"]) == [[0, 1]]
+    texts = ["the room we stayed in was near the station", "the soup in the room was near the station"]
+    texts += ["the room we stayed in was loud after breakfast", "we stayed in the loud room with our soup"]
+    assert model.predict(texts) == [[], [0], [1], [0, 1]]
 
 
 def test_a_threshold_has_the_best_f1():

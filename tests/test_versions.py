@@ -6,6 +6,7 @@ The answers of fixed weights are held by the fixtures of tests/formats.
 
 import json
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -23,14 +24,20 @@ from textcls_core.runs import run as runs
 RECORD = Path(__file__).with_name("versions.json")
 NAMES = [name for name, spec in MODELS.items() if "backbone" not in spec.offered]
 SIZES = [100, 500, 1500, 4000, 6000, 10_000, 50_000, 500_000]  # of a corpus, in texts
+TOLERANCE = 0.002  # of a logit; the rounding of two processors differs by about 0.00001
+PROBES = ["The staff was splendid.", "The room was FILTHY! No, not clean, never clean! Our staff was lovely. Lovely?"]
 
 
 def short_run(name):
-    """So short that two processors' rounding cannot drift apart."""
-    changes = {"epochs": 1, "batch_size": 16, "steps_per_epoch": 2, "learning_rate": 0.003}
+    """One epoch, in the batches that training chooses. It is so short that rounding errors cannot grow."""
+    changes = {"epochs": 1, "batch_size": 0, "steps_per_epoch": 36, "learning_rate": 0.03, "pair_min_count": 1}
+    if "steps_per_epoch" in MODELS[name].offered:
+        changes["learning_rate"] = 0.1  # the graph's attention starts at zero, and learns ten times more slowly
     model = tiny(name, **{key: value for key, value in changes.items() if key in MODELS[name].offered})
-    trained = model.fit(*planted(36)).trained_
-    logits = trained.logits(trained.featuriser.encode(trained.read(planted(2, seed=1)[0])))
+    texts, labels = planted(36)
+    texts[1::4] = [f"{text} Not again, NEVER again!" for text in texts[1::4]]  # for the features that count these
+    trained = model.fit(texts, labels).trained_
+    logits = trained.logits(trained.featuriser.encode(trained.read(PROBES)))
     return {"version": MODELS[name].version, "logits": np.round(logits.double().flatten().numpy(), 4).tolist()}
 
 
@@ -53,13 +60,20 @@ def measured(name):
 
 
 def is_same_result(found, recorded):
-    return found["rules"] == recorded["rules"] and found["logits"] == pytest.approx(recorded["logits"], abs=0.01)
+    return found["rules"] == recorded["rules"] and found["logits"] == pytest.approx(recorded["logits"], abs=TOLERANCE)
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_short_seeded_run_gives_what_its_version_gave(name):
     found, expected = measured(name), json.loads(RECORD.read_bytes())[name]
     assert found["version"] == expected["version"] and is_same_result(found, expected), __doc__
+
+
+def test_the_short_run_tells_every_two_models_apart():
+    """If two models gave the same logits, a change to the part in which they differ would go unseen."""
+    logits = {name: np.array(record["logits"]) for name, record in json.loads(RECORD.read_bytes()).items()}
+    alike = [pair for pair in combinations(logits, 2) if abs(logits[pair[0]] - logits[pair[1]]).max() < 5 * TOLERANCE]
+    assert alike == []
 
 
 def test_a_change_to_the_batches_of_a_large_corpus_is_seen(monkeypatch):

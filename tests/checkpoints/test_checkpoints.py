@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import safetensors.torch
-from samples import planted, trained
+from samples import as_long, planted, trained
 
 from textcls_core import TextClsError, load, load_corpus
 from textcls_core.checkpoints import header, listing
@@ -19,6 +19,7 @@ from textcls_core.checkpoints.archive import as_zip
 from textcls_core.checkpoints.run_folder import FORMAT as RUN_FORMAT
 from textcls_core.data.corpus import is_available
 from textcls_core.data.library import FORMAT as CORPUS_FORMAT
+from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import run as runs
@@ -39,13 +40,26 @@ FLOORS = {
         "cahan-taught": 85.5,
         "bert": 86,
     },
-    "en-reviews": {"han": 89.5, "cahan-sum": 89.5, "cahan-taught": 90, "svm": 89, "bert": 91},
+    "en-reviews": {
+        "han": 89.5,
+        "cahan-sum": 89.5,
+        "cgga": 88.5,
+        "wca-dcnn": 87.5,
+        "svm": 89,
+        "gcn-attention": 86,
+        "cahan-taught": 90,
+        "bert": 91,
+    },
     "bilingual-reviews": {"han": 87},
     "hotel-reviews": {"wca-dcnn": 88, "svm": 88},
     "thucnews-titles": {"cgga": 91, "bert": 93},
     "sogou-news": {"cgga": 86},
     "20newsgroups": {"gcn-attention": 83},
 }
+
+
+def floor_of(name):
+    return FLOORS[job_of(name).data][name.split("/")[1]] / 100
 
 
 def test_a_card_says_how_a_model_departs_from_its_paper():
@@ -55,36 +69,48 @@ def test_a_card_says_how_a_model_departs_from_its_paper():
     assert listed["20newsgroups/gcn-attention"]["layers"] == {"here": 1, "paper": 3}
 
 
-def test_what_ships_is_the_recipes_and_fits_in_65_mb():
+def test_what_ships_is_the_recipes_and_fits_in_75_mb():
     assert {one.name for one in listing.shipped()} == set(RECIPES)
-    assert sum(one.bytes for one in listing.shipped()) < 65e6
+    assert sum(one.bytes for one in listing.shipped()) < 75e6
 
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_shipped_checkpoint_is_what_its_recipe_and_card_say(name):
-    found, job = listing.find(name), job_of(name)
-    spec, floor = MODELS[job.model], FLOORS[job.data][name.split("/")[1]] / 100
+    found = listing.find(name)
+    job = job_of(name)
+    spec = MODELS[job.model]
     recipe = job.resolved()
     assert set(found.header.digests) == set(header.LEARNED) and not found.may_score_seen_texts
     assert found.backbone == recipe.backbone_for(found.header.language)
     stored, recipe = spec.stored_options(found.header.options), recipe.on_backbone(found.backbone)
     assert stored.model_dump(include=set(spec.offered)) == recipe.model_dump(include=set(spec.offered))
-    assert Evaluation.stored(found).scores.accuracy == found.card.test.accuracy >= floor
+    assert Evaluation.stored(found).scores.accuracy == found.card.test.accuracy >= floor_of(name)
 
 
 @pytest.mark.parametrize("name", RECIPES)
-def test_a_shipped_checkpoint_still_gives_its_stored_answers(name, shipped, corpus, request):
+@pytest.mark.parametrize("most", [200, as_long(100_000)], ids=["a sample", "every test text"])
+def test_a_shipped_checkpoint_earns_its_floor_again_with_its_stored_answers(name, most, shipped, corpus, request):
     if not is_available(job_of(name).data):
         request.getfixturevalue("mirror")
-    test = corpus(job_of(name).data).test[::40]
+    test = corpus(job_of(name).data).test
+    stored = Evaluation.stored(listing.find(name)).rows
+    assert sorted(zip(stored.text_hash, stored.label, strict=True)) == sorted(
+        zip(map(text_hash, test.text), test.label, strict=True)
+    )
     if backbone := listing.find(name).backbone:
         request.getfixturevalue("users_backbones")
-        test = test[:10] if backbone.is_here else pytest.skip(f"run: textcls download {name}")
-    model = shipped(name)
-    evaluation = model.evaluate(test.text, test.label)
-    again = evaluation.rows.merge(model.test_.rows.drop_duplicates("text_hash"), on="text_hash")
-    assert len(again) == len(test)
-    np.testing.assert_allclose(again.confidence_x, again.confidence_y, atol=1e-3)
+        if not backbone.is_here:
+            pytest.skip(f"run: textcls download {name}")
+        most //= 20  # a backbone is that much slower
+
+    sample = test.sample(min(most, len(test)), random_state=0)
+    evaluation = shipped(name).evaluate(sample.text, sample.label)
+    both = evaluation.rows.merge(stored.drop_duplicates("text_hash"), on="text_hash", suffixes=("", "_stored"))
+    np.testing.assert_allclose(both.confidence, both.confidence_stored, atol=1e-3)
+    assert (both.predicted == both.predicted_stored).mean() >= 0.999  # a near tie may fall the other way
+    floor = floor_of(name)
+    standard_error = np.sqrt(floor * (1 - floor) * (1 / len(sample) - 1 / len(test)))  # 0 for the whole split
+    assert evaluation.scores.accuracy >= floor - 3 * standard_error
 
 
 @pytest.fixture

@@ -1,4 +1,7 @@
-"""What every model must do: those in the registry, and the example of a model of one's own."""
+"""What every model must do: those in the registry, and the example of a model of one's own.
+
+A test of code that a family's models share runs on the family's first model. `make test-long` adds the others.
+"""
 
 import functools
 import json
@@ -14,7 +17,7 @@ import pytest
 import torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from samples import LONG, PLANTED, planted, tiny, tiny_options, trained
+from samples import LONG, PLANTED, as_long, planted, tiny, tiny_options, trained
 
 from textcls_core import TextClassifier, TextClsError, TextClsWarning, load
 from textcls_core.evaluation.mistakes import document_vectors
@@ -24,10 +27,17 @@ from textcls_core.models.base.options import FILE_OPTIONS
 from textcls_core.models.base.spec import PRESETS
 from textcls_core.models.registry import MODELS
 
-pytestmark = [
-    pytest.mark.parametrize("name", [*MODELS, "mine"]),
-    pytest.mark.filterwarnings("ignore::textcls_core.TextClsWarning"),
-]
+
+def earlier_relatives(name):
+    relatives = [other for other in MODELS.values() if other.family.network is MODELS[name].family.network]
+    return relatives[: [other.name for other in relatives].index(name)]
+
+
+pytestmark = pytest.mark.filterwarnings("ignore::textcls_core.TextClsWarning")
+every_model = pytest.mark.parametrize("name", [*MODELS, "mine"])
+every_family = pytest.mark.parametrize(
+    "name", [*(as_long(name) if earlier_relatives(name) else name for name in MODELS), "mine"]
+)
 _FOR_A_TINY_BACKBONE = {"learning_rate": 0.02, "epochs": 4, "lora_rank": 0, "max_length": 128}  # it is not pretrained
 PROBES = ["Lovely.", "The room was filthy. We stayed near the station. Breakfast was splendid!", "Our staff zzz bags"]
 
@@ -54,6 +64,7 @@ def real_sample(corpus):
     return rows[:700], rows[700:]
 
 
+@every_model
 @pytest.mark.long
 def test_learns_a_small_real_sample(name, corpus):
     train, test = real_sample(corpus)
@@ -76,6 +87,7 @@ def with_a_deciding_word(corpus):
     return texts, labels
 
 
+@every_family
 def test_finds_one_deciding_word_among_real_sentences(name, corpus):
     if name == "knn":
         pytest.skip("one word in twenty hardly moves a cosine")
@@ -85,11 +97,17 @@ def test_finds_one_deciding_word_among_real_sentences(name, corpus):
     assert model.score(texts[2000:], labels[2000:]) >= 0.95
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_learns_each_language(name, language):
-    assert trained(name, language).score(*planted(60, language, seed=1)) > 0.8
+@every_model
+def test_learns_english(name):
+    assert trained(name).score(*planted(60, seed=1)) > 0.8
 
 
+@every_family
+def test_learns_chinese(name):
+    assert trained(name, "zh").score(*planted(60, "zh", seed=1)) > 0.8
+
+
+@every_model
 def test_same_answer_alone_in_a_batch_and_after_saving(name, tmp_path):
     model = trained(name)
     together = model.predict_proba([*PROBES, "The staff was lovely. " * 30])[:-1]
@@ -101,6 +119,7 @@ def test_same_answer_alone_in_a_batch_and_after_saving(name, tmp_path):
     np.testing.assert_array_equal(again.predict_proba(PROBES), model.predict_proba(PROBES))
 
 
+@every_family
 def test_the_seed_decides_the_model_and_the_order_of_rows_does_not(name):
     texts, labels = zip(*sorted(zip(*planted(), strict=True), key=lambda row: row[1]), strict=True)
     assert same_weights(tiny(name).fit(texts, labels), trained(name))
@@ -153,11 +172,7 @@ def other_value(info, option, value):
     return not value if isinstance(value, bool) else value + 1 if isinstance(value, int) else value / 2
 
 
-def earlier_relatives(name):
-    relatives = [other for other in MODELS.values() if other.family.network is MODELS[name].family.network]
-    return relatives[: [other.name for other in relatives].index(name)]
-
-
+@every_model
 def test_each_offered_option_changes_the_model(name):
     spec, (texts, labels) = MODELS[name], planted(60, "zh")
     texts = [f"{text}OK。不是 很 的 {number % 7}.5%。" for number, text in enumerate(texts)]
@@ -180,6 +195,7 @@ def test_each_offered_option_changes_the_model(name):
     assert idle == []
 
 
+@every_family
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_trains(name, preset):
     changes = {key: 1 for key in ("epochs", "word2vec_passes") if key in MODELS[name].offered}
@@ -189,13 +205,22 @@ def test_every_preset_trains(name, preset):
     assert model.predict(texts[:1])[0] in labels
 
 
+@every_model
+def test_every_preset_has_values_that_the_model_accepts(name):
+    spec = MODELS[name]
+    for preset in PRESETS:
+        options = spec.resolve(preset)
+        assert spec.stored_options(options.model_dump()) == options
+
+
+@every_model
 def test_a_text_shorter_than_the_kernel(name):
-    model = tiny(name, **({"kernel_size": 7} if "kernel_size" in MODELS[name].offered else {}))
-    assert model.fit(*planted(33, "zh"), validation=planted(40, "zh", 1)).predict_proba(["好"]).sum() == pytest.approx(
-        1
-    )
+    changes = {key: value for key, value in {"kernel_size": 7, "epochs": 1}.items() if key in MODELS[name].offered}
+    model = tiny(name, **changes).fit(*planted(33, "zh"), validation=planted(40, "zh", 1))
+    assert model.predict_proba(["好"]).sum() == pytest.approx(1)
 
 
+@every_family
 def test_texts_with_nothing_to_read(name):
     model = trained(name, "zh")
     for blank in ("", " \u3000\n"):
@@ -208,16 +233,19 @@ def test_texts_with_nothing_to_read(name):
         assert "knows none" in str(caught[0].message)
 
 
+@every_family
 def test_spelling_that_should_not_matter(name):
     forms = ["我们很满意,房间舒适。", "我們很滿意，房間舒適。\n", "\u3000我们很满意，<br />房间&nbsp;舒适。"]
     first, *others = trained(name, "zh").predict_proba(forms)
     np.testing.assert_allclose(others, [first, first], atol=1e-6)
 
 
+@every_family
 def test_the_wrong_language_is_pointed_out(name):
     assert "100% of its tokens are unknown" in trained(name).classify(["房间很干净"])[0].warnings[0]
 
 
+@every_model
 def test_every_method_explains_the_text_as_typed(name):
     model, text = trained(name), "Ｌｏｖｅｌｙ\u3000room 👨‍👩‍👧<br />We&nbsp;stayed. The staff was SPLENDID!"
     for method in model.methods:
@@ -235,6 +263,7 @@ def test_every_method_explains_the_text_as_typed(name):
             assert sentence.score == pytest.approx(sum(inside))
 
 
+@every_family
 def test_every_method_points_at_the_word_that_decides(name):
     """Scores that are equal, or that belong to other tokens, would give it no more than any word."""
     model, (texts, labels) = trained(name), planted(12, seed=2)
@@ -247,6 +276,7 @@ def test_every_method_points_at_the_word_that_decides(name):
         assert np.mean(deciding) > 1.2 * np.mean(np.abs(others)), method
 
 
+@every_family
 def test_occlusion_is_what_deleting_a_word_from_the_text_does(name):
     model, text = trained(name), "Our bags stayed near the lovely station"
 
@@ -260,6 +290,7 @@ def test_occlusion_is_what_deleting_a_word_from_the_text_does(name):
         )
 
 
+@every_model
 def test_it_can_do_what_it_declares_and_refuses_the_rest_in_a_sentence(name):
     model, spec = trained(name), MODELS[name]
     assert ("attention" in model.methods) == spec.can("attention")
@@ -278,6 +309,7 @@ def test_it_can_do_what_it_declares_and_refuses_the_rest_in_a_sentence(name):
             Trace(model.trained_, PROBES[1])
 
 
+@every_family
 @settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(texts=st.lists(st.text(max_size=30) | st.sampled_from(PROBES), min_size=1, max_size=4))
 def test_any_text_gets_probabilities_or_a_reason(name, texts):
@@ -285,6 +317,7 @@ def test_any_text_gets_probabilities_or_a_reason(name, texts):
         assert answer.reason if answer.label is None else sum(answer.probabilities.values()) == pytest.approx(1)
 
 
+@every_model
 def test_contributions_and_the_bias_add_up_to_the_log_odds_against_the_rival(name):
     model = trained(name)
     for text in (*PROBES, "zzz", "lovely lovely, lovely unbelievably lovely"):
@@ -296,6 +329,7 @@ def test_contributions_and_the_bias_add_up_to_the_log_odds_against_the_rival(nam
             assert sum(token.score for token in found.tokens) + found.bias == pytest.approx(log_odds, abs=1e-3)
 
 
+@every_model
 def test_the_picture_is_plain_data_whose_links_lead_to_rows_that_exist(name):
     if not MODELS[name].can("stages"):
         pytest.skip("it has no stages")

@@ -16,12 +16,26 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.browser)
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(autouse=True)
+def _no_search_for_components(monkeypatch):
+    """Each new AppTest would search every installed package for components. The app uses only its own."""
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+
+
+@pytest.fixture(scope="session")
+def _chromium():
     if not CHROMIUM:
         pytest.skip("needs Chromium on PATH, or in $CHROMIUM")
     with chromium("--js-flags=--no-opt --no-maglev") as started:  # optimising does not pay on short visits
         yield started
+
+
+@pytest.fixture
+def browser(_chromium):
+    """The tests of one process share a Chromium. The tabs that a test leaves open are closed after it."""
+    yield _chromium
+    for context in _chromium.contexts:
+        context.close()
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +50,8 @@ def page(browser, site, monkeypatch):
     """A blank tab, and an app with no runs or saved corpora. The app must ask nothing of another host."""
     home, address = site
     monkeypatch.setenv("TEXTCLS_HOME", str(home))
-    opened, foreign = new_page(browser, address), []
+    opened = new_page(browser, address)
+    foreign = []
     opened.on("request", lambda asked: asked.url.startswith((address, "data:", "blob:")) or foreign.append(asked.url))
     yield opened
     opened.context.close()
