@@ -13,7 +13,7 @@ from benchmarks import page
 MODULES = {
     **dict.fromkeys(("cgga", "han", "flops"), "networks"),
     "graph": "graph",
-    **dict.fromkeys(("quick", "pasted", "precision"), "waiting"),
+    **dict.fromkeys(("quick", "press", "pasted", "precision"), "waiting"),
     "starting": "starting",
     "reading": "reading",
     "scaling": "scaling",
@@ -52,7 +52,9 @@ def main() -> None:
         elif page.blocks()[page.MACHINE] != machine:
             parser.error("the page's other tables are from another machine; give no name, to measure all of them")
     if len(given.names) != 1:
-        flags = ["--device", given.device, "--threads", str(given.threads), *["--write"] * given.write]
+        flags = ["--device", given.device, "--threads", str(given.threads)]
+        if given.write:
+            flags.append("--write")
         codes = [subprocess.call([sys.executable, "-m", "benchmarks", name, *flags]) for name in given.names or MODULES]
         sys.exit(max(map(abs, codes)))
 

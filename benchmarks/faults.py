@@ -48,7 +48,7 @@ def _all_whole(known: set[str]) -> set[str]:
 
 def _kill_worker(run: Run, after: float) -> bool:
     """Whether it was still there to kill."""
-    wait_for(lambda: run.status().state == "running" and run.status().stage != "Starting")
+    wait_for(lambda: run.status().state == "running" and run.status().stage not in ("Starting", "Loading PyTorch"))
     time.sleep(after)
     workers = []
     for child in psutil.Process().children():

@@ -36,6 +36,12 @@ def pytest_collection_modifyitems(items):
     gc.freeze()  # so that no collection searches the libraries that the tests have imported
 
 
+@pytest.fixture(autouse=True)
+def no_spare_worker(monkeypatch):
+    """A spare worker would carry one test's environment into the next."""
+    monkeypatch.setattr("textcls_core.runs.launching.SPARE.prepare", lambda: None)
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """An empty TEXTCLS_HOME."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from textcls_core.data.catalogue import CATALOGUE
@@ -24,7 +25,7 @@ from textcls_core.data.reading.table import Reading, Table, some_of
 from textcls_core.data.splits import SPLITS, complete_split, repeat_key
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, joined
-from textcls_core.system.progress import ProgressCallback, silent
+from textcls_core.system.progress import Progress, ProgressCallback, silent
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,13 @@ class Corpus:
 
     def repeats(self, split: str, *others: str) -> pd.Series:
         """Which rows are in this split, and have a text that one of the other splits has too."""
-        keys, splits = self.rows["text"].map(repeat_key), self.rows["split"]
-        return (splits == split) & keys.isin(set(keys[splits.isin(others)]))
+        texts = self.rows["text"]
+        splits = self.rows["split"]
+        elsewhere = set(map(repeat_key, texts[splits.isin(others)].tolist()))
+        in_split = (splits == split).to_numpy()
+        repeated = np.zeros(len(texts), bool)
+        repeated[in_split] = [repeat_key(text) in elsewhere for text in texts[in_split].tolist()]
+        return pd.Series(repeated, self.rows.index)
 
     def renamed(self, names: Mapping[str, str]) -> "Corpus":
         """`names` has a new name for each of its labels."""
@@ -123,6 +129,7 @@ def named_corpus(name: str, owner: str = "", on_progress: ProgressCallback = sil
     A saved corpus keeps its name, even if the catalogue has since gained one of that name.
     """
     library = Library(owner)
+    on_progress(Progress(Message("Opening the corpus")))
     if name in CATALOGUE and name not in library:
         return Corpus(name, fetch(CATALOGUE[name], on_progress), CATALOGUE[name].credit)
     if name not in library:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import pandas as pd
+from pyarrow import csv
 
 from textcls_core.data.multi_label import pack
 
@@ -50,7 +51,11 @@ def zh_reviews(files: Sequence[Path]) -> pd.DataFrame:
 
 
 def en_reviews(files: Sequence[Path]) -> pd.DataFrame:
-    rows = _csv(files[0]).query("source == 'imdb'")
+    """Arrow reads this large file several times as fast as pandas does."""
+    lines = csv.ParseOptions(newlines_in_values=True)
+    cells = csv.ConvertOptions(column_types={"label": "string"})
+    rows = csv.read_csv(files[0], parse_options=lines, convert_options=cells).to_pandas()
+    rows = rows[rows["source"] == "imdb"]
     return pd.DataFrame({"text": rows["text"], "label": rows["label"].map(_SENTIMENTS)})
 
 

@@ -24,14 +24,9 @@ def text_hash(text: str) -> str:
 
 def repeat_key(text: str) -> str:
     """The same for two texts that differ only in spacing or capitals."""
+    if text.isascii():  # one pass over the bytes gives the same, five times as fast
+        return text.encode().translate(_LOWER_CASE, _SPACES).decode()
     return "".join(text.split()).casefold()
-
-
-def _repeat_bytes(text: str) -> bytes:
-    """`repeat_key` in UTF-8. For ASCII, one pass over the bytes gives the same five times as fast."""
-    if text.isascii():
-        return text.encode().translate(_LOWER_CASE, _SPACES)
-    return repeat_key(text).encode(errors="replace")
 
 
 def bucket(text: str) -> int:
@@ -40,13 +35,14 @@ def bucket(text: str) -> int:
 
 def catalogue_split(rows: pd.DataFrame) -> pd.DataFrame:
     """Split a published corpus by each text's bucket, keeping whatever official split it came with."""
-    rows = rows.assign(text=[text.strip() for text in rows["text"]])
+    texts = [text.strip() for text in rows["text"].tolist()]
+    rows = rows.assign(text=texts, bucket=[bucket(text) for text in texts])
     rows = rows[rows["text"] != ""]
     if "split" not in rows:
         rows = rows[rows.groupby("text")["label"].transform("nunique") == 1].drop_duplicates("text")
-        rows = rows.assign(split=np.where(rows["text"].map(bucket) < 2, "test", "train"))
+        rows = rows.assign(split=np.where(rows["bucket"] < 2, "test", "train"))
     if not (rows["split"] == "validation").any():
-        held_out = (rows["split"] == "train") & (rows["text"].map(bucket) == 2)
+        held_out = (rows["split"] == "train") & (rows["bucket"] == 2)
         rows = rows.assign(split=rows["split"].mask(held_out, "validation"))
     return rows[["text", "label", "split"]].reset_index(drop=True)
 
@@ -56,10 +52,15 @@ def shuffled_order(texts: Sequence[str], labels: np.ndarray) -> np.ndarray:
     return np.lexsort((labels, np.array([text_hash(text) for text in texts])))
 
 
+def _second_eight_bytes(digests: list[bytes]) -> np.ndarray:
+    """Return bytes 8 to 15 of each SHA-256 digest as a number. Other bytes would change every corpus's splits."""
+    numbers = np.frombuffer(b"".join(digests), ">u8").reshape(-1, 4)
+    return numbers[:, 1].astype(np.uint64)
+
+
 def repeat_numbers(texts: Iterable[str]) -> np.ndarray:
     """For each text, a number that looks random and is the same for its repeats."""
-    digests = [hashlib.sha256(_repeat_bytes(text)).digest() for text in texts]
-    return np.frombuffer(b"".join(digests), ">u8")[1::4].astype(np.uint64)
+    return _second_eight_bytes([_digest(repeat_key(text)) for text in texts])
 
 
 def _distinct(keys: np.ndarray, labels: np.ndarray | pd.Series) -> pd.DataFrame:
@@ -96,7 +97,8 @@ def complete_split(rows: pd.DataFrame, keys: np.ndarray | None = None) -> pd.Dat
     """
     splits = np.select([rows["split"] == name for name in SPLITS], range(len(SPLITS)))
     labels = rows["label"]
-    given, training = set(rows["split"].unique()), np.flatnonzero(splits == 0)
+    given = set(rows["split"].unique())
+    training = np.flatnonzero(splits == 0)
     shares = {"test": 0.2, "validation": 0.1 if "test" in given else 0.125}
     if given.issuperset(shares) or not len(training):
         return rows.astype(str)

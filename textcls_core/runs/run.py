@@ -6,10 +6,6 @@ runs/N/job.json      what to do, and its kind       status.json   how far it has
        resume.safetensors   the state of training, until the run has finished
 """
 
-import os
-import subprocess
-import sys
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +15,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from textcls_core.checkpoints.run_folder import MANIFEST, MODEL_FOLDER, Manifest, RunFolder, run_numbers
+from textcls_core.runs.launching import start_worker
 from textcls_core.runs.status import Status
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
@@ -28,8 +25,6 @@ from textcls_core.system.storage import read_json, remove_folder, staged, write_
 LONGEST_TITLE = 80
 _SECONDS_TO_START = 30
 _STATUS = "status.json"
-# On Windows, closing a console ends every process that is attached to it. So a worker gets a hidden one of its own.
-_WINDOWS_FLAGS = ("CREATE_NEW_PROCESS_GROUP", "CREATE_NO_WINDOW")
 
 
 class Run(RunFolder):
@@ -93,17 +88,7 @@ class Run(RunFolder):
         """Start its worker, which outlives the caller. A run that did not finish goes on where it was."""
         (self.folder / "stop").unlink(missing_ok=True)
         self.write_status(Status.read(self.folder / _STATUS).model_copy(update={"state": "starting", "error": ""}))
-        with (self.folder / "log.txt").open("ab") as log:
-            worker = subprocess.Popen(
-                [sys.executable, "-P", "-m", "textcls_core.runs.worker", str(self.folder)],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # this package may not be installed
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-                creationflags=sum(getattr(subprocess, flag, 0) for flag in _WINDOWS_FLAGS),
-            )
-        threading.Thread(target=worker.wait, daemon=True).start()  # so that it leaves no zombie
+        start_worker(self.folder)
 
     def rename(self, title: str) -> None:
         title = " ".join(title.split())[:LONGEST_TITLE]

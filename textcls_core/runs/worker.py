@@ -1,4 +1,7 @@
-"""The process behind a background run: `python -m textcls_core.runs.worker RUN_FOLDER`."""
+"""The process behind a background run: `python -m textcls_core.runs.worker RUN_FOLDER`.
+
+With no folder, it is a spare worker: see launching.py.
+"""
 
 import os
 import sys
@@ -12,17 +15,29 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from textcls_core.runs.launching import LOG
 from textcls_core.runs.run import Run, runs
 from textcls_core.system import paths
 from textcls_core.system.background import thread_limits
 from textcls_core.system.errors import TextClsError, TextClsWarning
 from textcls_core.system.messages import Message, message_of
 from textcls_core.system.progress import TRAINING, Progress, Stopped
+from textcls_core.system.starting import collect_garbage_seldom
 from textcls_core.system.storage import write_json
 
 _SECONDS_PER_WRITE = 0.4
 _MOST_THREADS = 8
 _MOST_LOSSES = 400
+# What a spare worker imports. Our own models are left for later, since a user may edit them in the meantime.
+_SLOW_IMPORTS = (
+    "torch",
+    "torch._dynamo",  # which PyTorch's optimisers import when they are first used
+    "pandas",
+    "pyarrow.csv",
+    "pyarrow.parquet",
+    "sklearn.base",
+    "gensim.models",
+)
 _PLANS = {  # by name, so that a worker which is only waiting its turn has not loaded PyTorch
     "sweep": ("sweeps", "Sweep"),
     "cross-validation": ("cross_validation", "CrossValidation"),
@@ -98,6 +113,8 @@ def _train(run: Run, reporter: Reporter) -> None:
 
 def _work(run: Run, reporter: Reporter) -> None:
     reporter(Progress(Message("Starting")))
+    if "torch" not in sys.modules:  # a spare worker has it already
+        reporter(Progress(Message("Loading PyTorch")))
     if run.manifest.kind == "train":
         return _train(run, reporter)
     module, name = _PLANS[run.manifest.kind]
@@ -111,14 +128,34 @@ def _cause(error: Exception) -> str:
     return f"{type(error).__name__}: {getattr(error, 'strerror', None) or error}"
 
 
-def main(folder: Path) -> None:
-    os.environ["TEXTCLS_HOME"] = str(folder.parents[1])
+def _set_up_process() -> None:
+    """This must come before PyTorch is imported."""
+    collect_garbage_seldom()
     os.environ["HF_HUB_OFFLINE"] = "1"  # the app asks before it downloads a backbone, so a run never does
     # The app keeps a core: PyTorch is many times slower when its threads must share theirs.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     for name, limit in thread_limits(min(_MOST_THREADS, max(1, cores - 1))).items():
         os.environ.setdefault(name, limit)
-    run, slot = Run(int(folder.name)), FileLock(paths.runs() / "slot.lock")
+
+
+def wait_as_spare() -> None:
+    """Import the slow libraries, and then do the run whose folder arrives on the input, if one does."""
+    _set_up_process()
+    for name in _SLOW_IMPORTS:
+        import_module(name)
+    print("ready", flush=True)
+    if folder := os.fsdecode(sys.stdin.buffer.read()):
+        with Path(folder, LOG).open("ab") as log:
+            os.dup2(log.fileno(), sys.stdout.fileno())
+            os.dup2(log.fileno(), sys.stderr.fileno())
+        main(Path(folder))
+
+
+def main(folder: Path) -> None:
+    _set_up_process()
+    os.environ["TEXTCLS_HOME"] = str(folder.parents[1])
+    run = Run(int(folder.name))
+    slot = FileLock(paths.runs() / "slot.lock")
     with suppress(Timeout), run.alive_lock().acquire(timeout=2):  # a second worker for one run leaves at once
         reporter = Reporter(run)
         warnings.showwarning = reporter.warn  # type: ignore[assignment]
@@ -138,4 +175,7 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    if len(sys.argv) > 1:
+        main(Path(sys.argv[1]))
+    else:
+        wait_as_spare()

@@ -11,7 +11,7 @@ _NEW_OBJECTS = 20_000  # between two collections; Python's own number is 700 or 
 def collect_garbage_seldom() -> None:
     """Importing PyTorch makes a million lasting objects. By default, Python searches them for garbage again and again.
 
-    It holds for the whole process, so only the command line and the app call it.
+    It holds for the whole process, so only the command line, the app and its workers call it.
     """
     gc.set_threshold(_NEW_OBJECTS)
     atexit.register(gc.freeze)  # the system frees the memory anyway

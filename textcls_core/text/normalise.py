@@ -9,12 +9,14 @@ from functools import cache
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 HAN_CHARACTER = re.compile(f"[{HAN}]")
-_INVISIBLE = re.compile("[\xad\u034f\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_INVISIBLE_CHARACTERS = "\xad\u034f\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+_INVISIBLE = re.compile(f"[{_INVISIBLE_CHARACTERS}]")
 _HIDDEN = re.compile(
     rf"{_INVISIBLE.pattern}|\u200d(?=\w)|(?P<entity>&(?:#\d{{1,6}}|#[xX][0-9a-fA-F]{{1,5}}|[A-Za-z]{{2,8}});)"
     r"|(?P<path>:(?<=\b[A-Za-z]:)\\(?!n[\\A-Z\s])\S+)|(?P<code>(?:\\u[0-9a-fA-F]{4}){1,2})"
     r"|(?P<space>\\{1,2}(?:[nrt]|xa0)|_x000[9AD]_)|\\{1,2}(?P<mark>['\"])"
 )
+_SIGN_OF_HIDDEN = re.compile(rf"[\\&_\u200d{_INVISIBLE_CHARACTERS}]")  # whatever _HIDDEN finds has one of these
 _MARKUP = re.compile(
     r"</?(?:br|p|div|span|a|b|i|u|em|strong|li|ul|ol|hr|img|font)(?:\s+[\w-]+=[^<>]{0,300})?\s*/?>"
     r"|&nbsp;?|&(?:amp|quot|lt|gt|apos|#\d{1,6});",
@@ -68,9 +70,11 @@ def without_escapes(text: str) -> tuple[str, list[int] | None]:
 
     Invisible characters go, and an escape such as \\n, \\u00e9 or &#39; becomes its character.
     """
-    if not _HIDDEN.search(text):
+    if not _SIGN_OF_HIDDEN.search(text) or not _HIDDEN.search(text):  # the first search is far quicker
         return text, None
-    parts, places, done = [], list[int](), 0
+    parts = []
+    places: list[int] = []
+    done = 0
     for found in _HIDDEN.finditer(text):
         meant = _INVISIBLE.sub("", _plainly(found))
         parts += [text[done : found.start()], meant]

@@ -62,6 +62,8 @@ class Tokens:
 
     def without(self, unwanted: Callable[[str], bool]) -> "Tokens":
         keep = self.lookup(unwanted) == 0
+        if keep.all():
+            return self
         return self._rows(keep, np.bincount(self.text[keep], minlength=len(self.lengths)), self.cut_short)
 
     def first(self, counts_B: np.ndarray) -> "Tokens":
@@ -112,9 +114,8 @@ def _pattern(unit: Unit, whole_numbers: bool, all_scripts: bool) -> re.Pattern[s
         return re.compile(rf"{symbol}|(?<=[!-~]) (?= *[!-~])")  # a space counts only between English words
     # Runs are bounded so that jieba never reads far past the model's length.
     chinese = rf"(?P<chinese>[{HAN}]{{1,200}})" if unit == "word" else f"[{HAN}]"
-    return re.compile(
-        "|".join([*[_NUMBER] * whole_numbers, rf"{letters}(?:'{letters})*", chinese, _REPEATED_MARK, symbol])
-    )
+    numbers = [_NUMBER] if whole_numbers else []
+    return re.compile("|".join([*numbers, rf"{letters}(?:'{letters})*", chinese, _REPEATED_MARK, symbol]))
 
 
 def _cutter(

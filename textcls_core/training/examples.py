@@ -1,5 +1,6 @@
 """Checking the texts and labels that a user gives, and choosing those that a model learns from."""
 
+import math
 import warnings
 from collections import Counter
 from collections.abc import Iterable
@@ -31,6 +32,8 @@ def _column(values: Any) -> Any:
     """A table or an array of one column is that column."""
     if getattr(values, "ndim", 1) == 2 and values.shape[1] == 1:
         return np.asarray(values, dtype=object)[:, 0]
+    if isinstance(values, pd.Series) and isinstance(values.dtype, pd.StringDtype):
+        return values.tolist()  # which is much faster than taking its strings one by one
     return values
 
 
@@ -60,6 +63,10 @@ def _plain(label: Any) -> Any:
     return label.item() if isinstance(label, np.generic) else label
 
 
+def _is_label(value: Any) -> bool:
+    return isinstance(value, str | int) or (isinstance(value, float) and not math.isnan(value))
+
+
 def as_labels(labels: Iterable[Any], texts: int) -> list[Any]:
     """Plain Python values, one for each text. If any text has a list of labels, each has a tuple.
 
@@ -81,7 +88,7 @@ def as_labels(labels: Iterable[Any], texts: int) -> list[Any]:
             )
         )
     for row, label in enumerate(plain):
-        if any(not isinstance(one, str | int | float) or pd.isna(one) for one in each_of(label)):
+        if not all(map(_is_label, each_of(label))):
             raise TextClsError(
                 Message(
                     "The label of text {row} is {label!r}. Give each text one string or number.", row=row, label=label
