@@ -21,8 +21,10 @@ with frame.page("Classify", with_pytorch=False):
         checkpoints, text = text_box.with_models(most=6)
         frame.load_pytorch()
         from textcls_ui.classify import answers
+        from textcls_ui.parts import papers
 
         answers.show(checkpoints, text)
+        papers.cards(checkpoints[0].header.language)
     else:
         frame.load_pytorch()
         module = {"file": "file", "classes": "own_classes", "hub": "hub"}[opened]

@@ -12,9 +12,9 @@ from samples import PLANTED, planted, tiny, trained
 
 from textcls_core import TextClsError
 from textcls_core.explain import details
-from textcls_core.explain.explanation import phrase_shares
 from textcls_core.explain.faithfulness import RANDOM, measure, over_texts
 from textcls_core.explain.instance import Instance
+from textcls_core.explain.repeats import phrase_shares
 from textcls_core.explain.stages import Trace
 from textcls_core.models.base.options import GradientOptions
 from textcls_core.models.base.probe import Probe

@@ -40,9 +40,10 @@ def test_own_classes_that_are_too_long_are_kept_and_refused(home):
 
 def test_the_review_that_repeats_itself_travels_with_share(home):
     app = visit("Attention", task="en-reviews", view="repeats")
-    labelled(app.text_area, "A review that repeats itself").set_value("It is too loud. So loud. Far too loud.")
-    labelled(app.text_input, "The repeated phrase").set_value("loud")
+    app.text_area[0].set_value("It is too loud. So loud. Far too loud.")
+    labelled(app.text_input, "The repeated phrase").set_value("too loud")
     sent = rerun(app).info[0].value
+    assert "“too loud” gets" in sent
     assert opened_from_share(app, "Attention").info[0].value == sent
 
 

@@ -166,10 +166,15 @@ class Assignment:
             entry.rename(_name(new))
             self._write(owner, entry)
 
-    def remove_entry(self, name: str) -> None:
+    def owner_of(self, name: str) -> str:
+        """An entry keeps its owner when it is renamed."""
+        owner, _ = self._entry_named(name)
+        return owner
+
+    def remove_entry(self, owner: str) -> None:
         """Its student can hand in again while the assignment is open."""
         with self._lock():
-            (self.folder / "entries" / f"{self._entry_named(name)[0]}.json").unlink()
+            (self.folder / "entries" / f"{owner}.json").unlink(missing_ok=True)
 
     def describe(self, description: str) -> None:
         self._change(description=description[:LONGEST_DESCRIPTION])

@@ -1,6 +1,5 @@
 """What an explanation is made of."""
 
-import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -116,15 +115,3 @@ class Explanation:
     def _repr_html_(self) -> str:
         """Jupyter draws the heatmap."""
         return notebook_html(self)
-
-
-def phrase_shares(explanation: Explanation, phrase: str) -> dict[int, float]:
-    """For each sentence that has the phrase, by its number: the phrase's share of that sentence's word attention."""
-    shares = {}
-    for number, sentence in enumerate(explanation.sentences, start=1):
-        if phrase.strip() and (match := re.search(re.escape(phrase.strip()), sentence.text, re.IGNORECASE)):
-            start, end = sentence.start + match.start(), sentence.start + match.end()
-            shares[number] = sum(
-                one.in_sentence or 0 for one in explanation.tokens if one.start < end and one.end > start
-            )
-    return shares

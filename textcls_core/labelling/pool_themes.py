@@ -105,13 +105,20 @@ class PoolThemes:
         return len(theme.rows) / (min(len(self.texts), MOST_TEXTS) - self.left_out)
 
     def rename(self, old: str, new: str) -> None:
-        """To another theme's name merges the two, and to no name drops it."""
+        """Giving it another theme's name merges the two, and giving it no name drops it."""
         new = " ".join(new.split())[:LONGEST_CLASS]
         stored = self.pool.stored(f"themes {self.scope}")
         new = next((name for name in stored["names"] if name != old and name.casefold() == new.casefold()), new)
         self.pool.store(
             f"themes {self.scope}", stored | {"names": [new if name == old else name for name in stored["names"]]}
         )
+
+    def drop(self, name: str) -> None:
+        """It drops the theme that has this name here, even if it has been renamed since."""
+        now = self.of(self.pool, self.scope)
+        if now and now.proposed == self.proposed:
+            names = ["" if shown == name else stored for shown, stored in zip(self.names, now.names, strict=True)]
+            self.pool.store(f"themes {self.scope}", self.pool.stored(f"themes {self.scope}") | {"names": names})
 
     def restore(self) -> None:
         """The themes get their proposed names again. The user's changes can be brought back."""

@@ -26,8 +26,10 @@ def show() -> None:
         opened = widgets.tabs(
             "view", {view: title for view, (title, _) in views.items()} | {"repeats": t("HAN and CAHAN")}
         )
+    if not results.has_text(text):
+        return
     if opened == "repeats":
-        repetition.show(checkpoints[0].header.language)
-    elif results.has_text(text):
+        repetition.show(text)
+    else:
         _, draw = views[opened]
         draw(checkpoints, text, row)

@@ -9,7 +9,7 @@ from textcls_core.explain.methods import explain
 from textcls_core.text.language import language_of
 from textcls_ui.attention.settings import pick_label, pick_method
 from textcls_ui.parts import html, names, pickers, results, similar
-from textcls_ui.shell import choices, navigation, resources
+from textcls_ui.shell import choices, navigation, notices, resources
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import t
 
@@ -22,8 +22,7 @@ def show(checkpoints: list[Checkpoint], text: str) -> None:
         task = pickers.REVIEWS[language]
         st.button(
             t("Switch to {task}, which reads this language", task=names.corpus(task)),
-            on_click=choices.remember,
-            args=("task", task),
+            on_click=notices.on_press(choices.remember, "task", task),
         )
     method = pick_method(checkpoints, others=False)
     results.side_by_side(checkpoints, text, lambda one: _answer(one, text, method, wide=len(checkpoints) == 1))

@@ -134,8 +134,7 @@ def _board(assignment: Assignment) -> None:
                     st.button(
                         t("Close it for good"),
                         f"close:{assignment.folder.name}",
-                        on_click=notices.attempt,
-                        args=(assignment.close,),
+                        on_click=notices.on_press(assignment.close),
                         type="primary",
                     )
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from textcls_core.course.assignments import LONGEST_DESCRIPTION, LONGEST_NAME, Assignment
 from textcls_ui.parts import deleting
-from textcls_ui.shell import choices, notices, widgets
+from textcls_ui.shell import choices, notices, visitor, widgets
 from textcls_ui.shell.translations import m, t
 
 
@@ -19,11 +19,11 @@ def show(assignment: Assignment) -> None:
         if name := widgets.select_or_none(t("An entry"), f"entry:{own}", entries, placeholder=t("Choose")):
             key = choices.widget_key(f"rename:{own}:{name}", name, partial(notices.attempt, _rename, assignment, name))
             st.text_input(t("Its name on the board"), name, LONGEST_NAME, key)
+            owner = assignment.owner_of(name)
             st.button(
                 m("Remove {name}", name=name),
-                f"remove:{own}:{name}",
-                on_click=notices.attempt,
-                args=(_remove, assignment, name),
+                f"remove:{own}:{visitor.tag(owner)}",
+                on_click=notices.on_press(_remove, assignment, owner),
             )
     deleting.button(
         about.name, t("Its board and its hidden texts go with it. Download the marks first."), _delete, assignment
@@ -35,8 +35,8 @@ def _rename(assignment: Assignment, name: str, new: str) -> None:
     choices.forget(f"entry:{assignment.folder.name}")
 
 
-def _remove(assignment: Assignment, name: str) -> None:
-    assignment.remove_entry(name)
+def _remove(assignment: Assignment, owner: str) -> None:
+    assignment.remove_entry(owner)
     choices.forget(f"entry:{assignment.folder.name}")
 
 

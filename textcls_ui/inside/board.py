@@ -150,7 +150,9 @@ def _picture(
 def _panel(checkpoint: Checkpoint, trace: Trace, stage: Stage) -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         st.markdown(f"**{inert(core(stage.title))}**", width="content")
-        st.button(t("Close"), icon=":material/close:", type="tertiary", on_click=choices.forget, args=("stage",))
+        st.button(
+            t("Close"), icon=":material/close:", type="tertiary", on_click=notices.on_press(choices.forget, "stage")
+        )
     st.markdown(inert(core(stage.purpose)))
     if stage.equation:
         st.latex(stage.equation)

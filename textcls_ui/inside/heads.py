@@ -12,7 +12,7 @@ from textcls_core.explain.details import Heads
 from textcls_core.explain.stages import Trace
 from textcls_core.models.answers import classify
 from textcls_core.models.trained import TrainedModel
-from textcls_ui.shell import choices, resources, scripts, widgets
+from textcls_ui.shell import choices, notices, resources, scripts, widgets
 from textcls_ui.shell.translations import inert, label_namer, t
 
 _POSITIONS = 40  # drawn at once
@@ -67,7 +67,7 @@ def say_which_are_off(checkpoint: Checkpoint, trained: TrainedModel, text: str) 
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(inert(f"{sentence(off)} {whole}"), icon=":material/power_off:")
-        st.button(t("Switch all on"), on_click=switch_off, args=(checkpoint, []))
+        st.button(t("Switch all on"), on_click=notices.on_press(switch_off, checkpoint, []))
 
 
 def show(checkpoint: Checkpoint, trace: Trace) -> None:

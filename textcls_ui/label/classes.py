@@ -31,7 +31,9 @@ def show(learner: Learner) -> None:
         if labels.classes:
             _settings(pool, labels)
         else:
-            st.button(t("No classes in mind? Find themes"), on_click=choices.remember, args=("step", "themes"))
+            st.button(
+                t("No classes in mind? Find themes"), on_click=notices.on_press(choices.remember, "step", "themes")
+            )
 
 
 def offer_sentiment(learner: Learner, labels: Labels) -> None:

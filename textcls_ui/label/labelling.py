@@ -74,7 +74,7 @@ def _buttons(pool: Pool, labels: Labels, text: int | None) -> None:
 
     def button(title: str, key: str | None, name: object, *action: object, **looks: Any) -> None:
         looks.setdefault("disabled", text is None)
-        draw(title, key=f"answer-{key}-{name}-{shown}", on_click=notices.attempt, args=action, shortcut=key, **looks)
+        draw(title, key=f"answer-{key}-{name}-{shown}", on_click=notices.on_press(*action), shortcut=key, **looks)
 
     with st.form(f"ticks-{shown}", border=False) if several else st.container():
         if several:

@@ -48,10 +48,10 @@ def show(learner: Learner) -> None:
     if onward.button(t("Label with these themes"), type="primary", disabled=len(found.kept) < 2):
         _label_with(found)
     if found.is_edited:
-        onward.button(t("Undo my changes"), on_click=notices.attempt, args=(found.restore,), type="tertiary")
+        onward.button(t("Undo my changes"), on_click=notices.on_press(found.restore), type="tertiary")
     if found.earlier:
         title = t("Bring back my earlier themes")
-        onward.button(title, on_click=notices.attempt, args=(found.bring_back,), type="tertiary")
+        onward.button(title, on_click=notices.on_press(found.bring_back), type="tertiary")
     notes = [origin.sentence()] if (origin := found.origin) else []
     if found.left_out:
         notes.append(left_out_note(found.left_out))
@@ -159,7 +159,9 @@ def _theme(found: PoolThemes, theme: Theme, open_theme: Callable[[str | None], N
         others = [one.name for one in found.kept if one.name != theme.name]
         key, title = choices.widget_key(f"into:{of_theme}", None, rename, others), t("Merge it into")
         st.selectbox(title, others, None, key=key, placeholder=title, label_visibility="collapsed")
-        st.button(t("Drop it"), f"drop:{of_theme}", on_click=notices.attempt, args=(found.rename, theme.name, ""))
+        proposed = found.proposed[found.names.index(theme.name)].name  # so that the button outlasts a renaming
+        key = f"drop:{found.pool.path.stem}:{found.scope}:{proposed}"
+        st.button(t("Drop it"), key, on_click=notices.on_press(found.drop, theme.name))
     st.caption(
         m(
             "Roughly {share:.0%} of these texts. Words: {words}",

@@ -9,10 +9,9 @@ from textcls_core.course.lessons import Lesson, Link, Step, lesson_files, read_l
 from textcls_core.course.progress import MOST_LESSONS, CourseProgress, Place
 from textcls_core.system.errors import TextClsError
 from textcls_ui.lessons import views
-from textcls_ui.shell import choices, navigation, scripts, widgets
+from textcls_ui.shell import choices, navigation, notices, scripts, widgets
 from textcls_ui.shell.translations import inert, language, m, t
 
-_KEPT_BY_A_LINK = ("lang", "lesson")
 _COOKIE = "textcls_course"
 _TEXT_WIDTH = 820
 
@@ -82,17 +81,16 @@ def _way_on(lesson: Lesson, name: str, place: Place, titles: dict[str, str]) -> 
     settings: dict[str, Any] = {"key": f"next:{name}:{place.step}", "type": looks}
     with st.container(horizontal=True):
         if place.step + 1 < len(lesson.steps):
-            st.button(t("Next step"), on_click=_go_to, args=(place, place.step + 1), **settings)
+            st.button(t("Next step"), on_click=notices.on_press(_go_to, place, place.step + 1), **settings)
             return
         if later:
             st.button(
                 m("Next: {title}", title=titles[later[0]]),
-                on_click=choices.remember,
-                args=("lesson", later[0]),
+                on_click=notices.on_press(choices.remember, "lesson", later[0]),
                 **settings,
             )
         if place.predictions:
-            st.button(t("Do this lesson again"), on_click=_start_again, args=(name, place), type="tertiary")
+            st.button(t("Do this lesson again"), on_click=notices.on_press(_start_again, name, place), type="tertiary")
 
 
 def _start_again(name: str, place: Place) -> None:
@@ -116,9 +114,13 @@ def _step(step: Step, lesson: str, place: Place) -> None:
                 _link(link, lesson, f"link:{name}:{index}")
             if not has_run:
                 title, why = t("Run it") if step.views else t("What happened?"), t("Make your prediction first.")
-                run: dict[str, Any] = {"on_click": place.predictions.setdefault, "args": (number, int(predicted or 0))}
                 st.button(
-                    title, f"run:{name}", None if predicted else why, type="primary", disabled=not predicted, **run
+                    title,
+                    f"run:{name}",
+                    None if predicted else why,
+                    on_click=notices.on_press(place.predictions.setdefault, number, int(predicted or 0)),
+                    type="primary",
+                    disabled=not predicted,
                 )
     if not has_run:
         return
@@ -151,6 +153,5 @@ def _link(link: Link, lesson: str, key: str) -> None:
     if page not in navigation.PAGES:
         st.warning(m("This link leads to no page of the app: {name}", name=page))
         return
-    chosen = {name: link.choices.get(name, []) for name in choices.LINKED if name not in _KEPT_BY_A_LINK}
-    chosen |= {"lesson": [lesson], "in-lesson": ["yes"]}
+    chosen = navigation.as_in_a_new_tab(link.choices) | {"lesson": [lesson], "in-lesson": ["yes"]}
     navigation.button(inert(link.label), page, chosen, key=key, icon=":material/open_in_new:")

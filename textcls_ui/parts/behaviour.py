@@ -87,7 +87,7 @@ def _own_suite(checkpoint: Checkpoint) -> str:
         if suite.strip():
             files.download(t("Save as a file"), suite.encode, "suite.txt", key="suite-file")
         else:
-            st.button(t("Start from the example"), on_click=choices.remember, args=("suite", example))
+            st.button(t("Start from the example"), on_click=notices.on_press(choices.remember, "suite", example))
     return suite
 
 

@@ -13,4 +13,4 @@ def button(name: str, consequence: str, delete: Callable[..., None], *target: ob
     with st.popover(m("Delete {name}", name=name), key=f"ask:{target}"):
         st.caption(consequence)
         label = m("Delete {name} for good", name=name)
-        st.button(label, f"delete:{target}", on_click=notices.attempt, args=(delete, *target), type="primary")
+        st.button(label, f"delete:{target}", on_click=notices.on_press(delete, *target), type="primary")

@@ -2,18 +2,39 @@
 
 from textcls_core.system.messages import Message
 
-REPEATED = {  # a review, and the phrase that it repeats
-    "zh": (
-        "房间隔音太差，半夜被走廊吵醒。隔音太差，不过早餐很丰盛。隔音太差，前台态度倒是很好。总之隔音太差，下次不会再住。",
-        "隔音太差",
-    ),
-    "en": (
-        "The sound was terrible and I missed half the jokes. The sound was terrible, but the acting was wonderful. "
-        "The sound was terrible, though the ending moved me. In short the sound was terrible, so I cannot recommend "
-        "it.",
-        "sound was terrible",
-    ),
-}
+_CHINESE_ARTICLE = (
+    "随着秋季客流高峰到来，南部山区的一条古道徒步线路本周正式向游客开放。这条线路全长约四十公里，沿途串起六个传统村落、"
+    "两处瀑布和一片高山茶园，走完全程大约需要三天。当地旅游部门介绍，古道过去是运送茶叶和食盐的商路，公路修通以后逐渐荒废，"
+    "部分路段被杂草和塌方掩埋。修复工程历时两年，尽量沿用原有的石板，只在陡坡和溪流处加装了护栏与木桥。\n"
+    "开放首日，入口处的游客中心一早就排起了队。为了保护沿线环境，景区实行预约制，每天最多接待两千人，"
+    "门票可以提前七天在网上购买，老人和儿童免票。工作人员提醒，山里早晚温差大，午后常有阵雨，"
+    "游客最好穿防滑的登山鞋，带上雨衣和保暖衣物。体力有限的游客可以选择其中八公里的精华段，半天即可往返，"
+    "终点有接驳车直达县城的汽车站。\n"
+    "古道也给沿线村庄带来了新的生意。过去一年，六个村子共开出四十多家民宿和农家餐馆，不少是在外打工的年轻人回乡办起来的。"
+    "他们把闲置的老宅改成客房，保留木梁和天井，又添了热水和网络。一位民宿经营者说，假期的房间半个月前就订满了，"
+    "客人多来自周边城市，一般住上两晚，走的时候还会带些茶叶、笋干和蜂蜜。村里的老人则当起了向导，"
+    "给游客讲路边的凉亭、石碑和老桥的来历。\n"
+    "多家旅行社已经推出配套的产品，既有周末两日游，也有面向亲子家庭的采茶和观星行程，价格从三百元到一千二百元不等。"
+    "业内人士分析，近年来游客不再满足于在热门景点拍照留念，更愿意放慢脚步，在一个地方多住几天，"
+    "徒步、露营和乡村度假因此持续升温。不过，这类线路的接待能力有限，一旦客流集中，停车、如厕和垃圾清运都容易出问题。\n"
+    "对此，景区在沿途设置了十二个补给点和应急电话，并安排巡护员每天分段巡查。游客进山时可以领取一只垃圾袋，"
+    "出山时交回，就能换一包当地的新茶。景区还规定，古道两侧不得生火，也不得在指定营地以外过夜；遇到暴雨或大雾，线路将临时关闭，"
+    "已购门票全额退还。按照计划，古道明年还将向北延伸二十公里，与邻县的温泉度假区相连，届时游客可以从任意一端进山，"
+    "不必再走回头路。旅游部门还打算在淡季举办山地越野赛和摄影节，让民宿在冬天也有客人，"
+    "并把门票收入的一部分留给沿线各村，用于修缮老屋和养护步道。"
+)
+_ENGLISH_ARTICLE = (
+    "Subject: Weather satellite reaches orbit after a week of delays\n\n"
+    "A new weather satellite lifted off before dawn on Tuesday, after high winds and a faulty valve had kept the "
+    "rocket on the pad for a week. The first stage burned for two and a half minutes and fell into the sea as planned. "
+    "An hour later the upper stage released the spacecraft, and a ground station confirmed that its solar panels had "
+    "opened.\n\n"
+    "The satellite will circle the Earth from pole to pole, fourteen times a day, at a height of about 800 kilometres. "
+    "Its instruments measure the temperature and moisture of the atmosphere, which forecasters need in order to follow "
+    "storms far from land. Engineers will spend three months testing them before any data are released.\n\n"
+    "The mission cost a fifth more than its budget, and critics say that several small satellites would have been "
+    "cheaper. The space agency answers that the old craft, launched twelve years ago, is almost out of fuel."
+)
 
 _CHINESE_REVIEWS = {
     "short": "房间有点小，但是很干净。前台也很热情。",
@@ -23,6 +44,7 @@ _CHINESE_REVIEWS = {
     "negation": "订之前还担心隔音不好，结果一点也不吵。房间不算大，但是没有什么可挑剔的。",
     "mixed-opinion": "位置确实方便，出门就是地铁站。可惜设施太旧，洗澡水忽冷忽热。早餐还行，这个价格我不会再来了。",
     "sarcasm": "真是太棒了，花八百块就能整夜欣赏隔壁的电视声，还免费送一只蟑螂。",
+    "repeats": "房间隔音太差。隔音太差，不过早餐很丰盛。总之隔音太差，下次不会再住。",
 }
 _ENGLISH_REVIEWS = {
     "short": "The plot is thin, but the cast is wonderful. I loved every minute.",
@@ -35,6 +57,8 @@ _ENGLISH_REVIEWS = {
     "mixed-opinion": "The photography is gorgeous and the music is even better. Sadly the story runs out after half an "
     "hour. I admired a great deal of it, but I would not sit through it again.",
     "sarcasm": "What a masterpiece. I have always wanted to pay good money to watch paint dry in slow motion.",
+    "repeats": "The sound was terrible. The sound was terrible, but the acting was fine. In short, the sound was "
+    "terrible.",
 }
 
 EXAMPLES = {
@@ -61,6 +85,7 @@ EXAMPLES = {
         "出现头晕等症状要及时到医院就诊。",
         "two-topics": "今年高校毕业生人数再创新高。不少学校开设了就业指导课，"
         "邀请企业的招聘经理讲解如何写简历、怎样准备面试。",
+        "article": _CHINESE_ARTICLE,
     },
     "20newsgroups": {
         "space": "Subject: Launch window for the lunar probe\n\nDoes anyone know why the mission slipped to March? I "
@@ -69,6 +94,7 @@ EXAMPLES = {
         "only the first. The jumpers are set to master and slave. Could the controller card be at fault?",
         "two-topics": "Subject: Selling my bike to pay for season tickets\n\nHonda 750, new tyres, helmet included. "
         "Make me an offer before the playoffs start, because I am not missing another hockey game.",
+        "article": _ENGLISH_ARTICLE,
     },
 }
 FOR_LANGUAGE = {"zh": _CHINESE_REVIEWS, "en": _ENGLISH_REVIEWS, "mixed": EXAMPLES["bilingual-reviews"]}
@@ -80,6 +106,8 @@ TITLES = {
     "negation": Message("Negation"),
     "mixed-opinion": Message("Mixed opinion"),
     "sarcasm": Message("Sarcasm"),
+    "repeats": Message("Repetition"),
+    "article": Message("Full article"),
     "in-chinese": Message("In Chinese"),
     "in-english": Message("In English"),
     "sport": Message("Sport"),

@@ -93,7 +93,11 @@ def in_use(name: str, key: str, remove: Callable[[], Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(m("Using {name}.", name=name), width="content")
         st.button(
-            m("Remove {name}", name=name), f"{key}:remove", on_click=remove, type="tertiary", icon=":material/close:"
+            m("Remove {name}", name=name),
+            f"{key}:remove",
+            on_click=notices.on_press(remove),
+            type="tertiary",
+            icon=":material/close:",
         )
 
 

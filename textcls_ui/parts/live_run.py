@@ -50,8 +50,7 @@ def _going(run: Run, status: Status) -> None:
         st.progress(fraction, inert(t("Stopping…") if run.stop_asked else text))
         st.button(
             t("Stop run {number}", number=run.number),
-            on_click=notices.attempt,
-            args=(run.stop,),
+            on_click=notices.on_press(run.stop),
             icon=":material/stop:",
             disabled=run.stop_asked,
         )
@@ -69,5 +68,5 @@ def _ended(run: Run, status: Status) -> None:
         )
     if status.state != "finished":
         label = t("Resume run {number}", number=run.number)
-        st.button(label, on_click=notices.attempt, args=(queue.resume, run), icon=":material/play_arrow:")
+        st.button(label, on_click=notices.on_press(queue.resume, run), icon=":material/play_arrow:")
     notices.warn(map(plain_names.in_message, status.warnings))

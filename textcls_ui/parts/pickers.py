@@ -17,7 +17,7 @@ from textcls_core.data.library import Library
 from textcls_core.system.messages import Message
 from textcls_core.text.language import language_of
 from textcls_ui.parts import names
-from textcls_ui.shell import choices, resources, visitor, widgets
+from textcls_ui.shell import choices, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, language, m, t
 
 _MODEL_ORDER = ("cahan-taught", "cahan-sum", "han", "cgga", "wca-dcnn", "gcn-attention")
@@ -91,9 +91,14 @@ def choices_of(*checkpoints: Checkpoint) -> dict[str, list[str]]:
     return {"task": [task_of(checkpoints[0])], "model": [short_name(one) for one in checkpoints]}
 
 
+def reviews_in(text_language: str | None) -> str:
+    """This is the task of the reviews in that language, or else in the interface's."""
+    return REVIEWS.get(text_language or "", REVIEWS[language()])
+
+
 def _usual_tasks() -> list[str]:
     """A link's task; then the reviews, first those in the language of the user's text, or else of the interface."""
-    first = REVIEWS.get(language_of(choices.first("text")) or "", REVIEWS[language()])
+    first = reviews_in(language_of(choices.first("text")))
     return list(dict.fromkeys([*choices.get("auto"), first, *REVIEWS.values()]))
 
 
@@ -118,6 +123,9 @@ def pick_task(keep: Callable[[Checkpoint], object] = bool, **settings: Any) -> d
     fitting = [task for task in usual if all(f"{task}/{model}" in here for model in wanted)]
     task = _pick(t("Task"), own_first, [*fitting, *usual, *own_first][0], **settings)
     models = {short_name(one): one for one in found if task_of(one) == task}
+    for name in set(wanted) - set(models):
+        having = {task_of(one): titles[task_of(one)] for one in found if short_name(one) == name}
+        notices.know_where(name, names.model(name), having)
     shipped = [name for name in models if models[name].is_shipped]
     order = [*_MODEL_ORDER, *shipped, *reversed(models)]  # then runs, the newest first
     return {name: models[name] for name in order if name in models}

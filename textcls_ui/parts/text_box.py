@@ -4,17 +4,20 @@ It is the chosen `example` if there is one, else the user's own `text`, else the
 example loses nothing that was typed, and only the name of an example ever stands in the URL.
 """
 
+import math
 from pathlib import Path
 
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
+from textcls_core.system.errors import TextClsError
+from textcls_core.system.messages import Message
 from textcls_core.text.showing import as_read
 from textcls_ui.parts import pickers
 from textcls_ui.parts.examples import EXAMPLES, FOR_LANGUAGE, TITLES
 from textcls_ui.shell import choices, demo, resources, scripts, sharing, visitor, widgets
-from textcls_ui.shell.translations import core, t
+from textcls_ui.shell.translations import core, label_namer, m, t
 
 _OWN, _QUOTED = "own", "quoted"
 _TYPING = Path(__file__).with_name("typing.js")
@@ -37,9 +40,25 @@ def _examples(task: str, language: str) -> dict[str, tuple[str, str]]:
     else:
         texts = EXAMPLES.get(task, FOR_LANGUAGE.get(language, FOR_LANGUAGE["mixed"]))
         found = {name: (core(TITLES[name]), text) for name, text in texts.items()}
-    if choices.get(_QUOTED):
-        found[_QUOTED] = t("From the corpus"), choices.first(_QUOTED)
+    match choices.get(_QUOTED):
+        case [text]:
+            found[_QUOTED] = t("From the corpus"), text
+        case [text, corpus_name, label]:
+            found[_QUOTED] = m("Labelled {label}", label=label_namer(corpus_name)(label)), text
     return found
+
+
+def _quote_at_random(task: str) -> None:
+    """The text is one of the test split, and another than the one that is shown."""
+    rows = resources.corpus(task).test
+    longest = demo.most_characters() or math.inf
+    rows = rows[rows["text"].str.len() <= longest]
+    drawn = [(as_read(row.text), str(row.label)) for row in rows.sample(min(2, len(rows))).itertuples()]
+    if not drawn:
+        raise TextClsError(Message("This corpus has no test texts."))
+    text, label = next((one for one in drawn if one[0] != choices.first(_QUOTED)), drawn[0])
+    choices.remember("example", _QUOTED)
+    choices.remember(_QUOTED, text, task, label)
 
 
 def is_own(text: str) -> bool:
@@ -70,7 +89,8 @@ def box(task: str, language: str, slow: bool) -> str:
         key, hint = choices.widget_key("text", text, _typed), t("Type or paste a text here.")
         st.text_area(t("Text"), text, "content", key=key, placeholder=hint, label_visibility="collapsed")
         scripts.mount(_TYPING, "typing", {"pause": _LONG_PAUSE if slow else _PAUSE})
-    st.container(key="examples").pills(
+    row = st.container(key="examples", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
+    row.pills(
         t("Examples"),
         list(titles),
         default=current,
@@ -79,6 +99,11 @@ def box(task: str, language: str, slow: bool) -> str:
         required=True,
         label_visibility="collapsed",
     )
+    has_corpus = is_available(task, visitor.owner())
+    about = t("Pick a real text from the corpus's test split.")
+    if has_corpus and row.button(t("Random"), "random-text", about, type="tertiary", icon=":material/casino:"):
+        _quote_at_random(task)
+        st.rerun()
     demo.check_text(text)
     sharing.offer(text)
     return text

@@ -41,7 +41,7 @@ def show(summary: RunSummary) -> None:
             chosen = {"task": [name], "comparison": ["curve"], f"curve:{name}": [str(run.number)]}
             navigation.button(t("Open it on Compare"), "Compare", chosen, key=f"open:{run.number}")
         elif summary.recipe:
-            st.button(t("Run again with changes"), f"again:{run.number}", on_click=notices.attempt, args=(_again, run))
+            st.button(t("Run again with changes"), f"again:{run.number}", on_click=notices.on_press(_again, run))
         if checkpoint:
             file_name = f"{manifest.title or pickers.short_name(checkpoint)}.zip"
             files.download(

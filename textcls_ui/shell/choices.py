@@ -63,7 +63,7 @@ LINKED = (
 )
 LINKED_KINDS = ("heads:", "label:", "struck:")  # and those whose names start so, which belong to one model or text
 # What the user has typed never stands in the URL. Only a link from the button Share can set it.
-TYPED = ("text", "own-classes", "review:", "repeated:")
+TYPED = ("text", "own-classes", "phrase")
 
 
 @dataclass
@@ -198,9 +198,8 @@ def linked() -> dict[str, list[str]]:
 
 
 def collect() -> None:
-    """Take in what the user has done since the last run. Every run starts with this."""
+    """Take in what the user has entered since the last run."""
     session = _session()
-    session.insisted |= session.shown.keys() - session.unmet.keys()  # unless the user changes something below
     for name, widget in list(session.widgets.items()):
         if widget.key not in st.session_state:
             del session.widgets[name]
@@ -208,8 +207,16 @@ def collect() -> None:
             while session.unmet:
                 _keep_only(*session.unmet.popitem())
             session.insisted.clear()
+            session.shown.clear()
             widget.store(value)
             widget.value = value
+
+
+def start_page() -> None:
+    """Every run of a page starts with this. It insists on what was shown, unless the user has changed something."""
+    collect()
+    session = _session()
+    session.insisted |= session.shown.keys() - session.unmet.keys()
     session.shown, session.unmet, session.counts = {}, {}, Counter()
 
 

@@ -25,7 +25,7 @@ def page(name: str, with_pytorch: bool = True) -> Iterator[None]:
     unseen = st.container(key="unseen")
     with unseen:
         memory.resume(name)
-    choices.collect()
+    choices.start_page()
     navigation.read_address(name)
     memory.receive()
     title = core(navigation.PAGES[name].title)

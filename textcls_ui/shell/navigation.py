@@ -14,7 +14,7 @@ from urllib.parse import parse_qs, urlencode
 import streamlit as st
 
 from textcls_core.system.messages import Message
-from textcls_ui.shell import choices, demo, scripts
+from textcls_ui.shell import choices, demo, notices, scripts
 from textcls_ui.shell.translations import core
 
 
@@ -154,9 +154,16 @@ def go(page: str, chosen: Mapping[str, Sequence[str]]) -> None:
     st.switch_page(PAGES[page].script, query_params=parse_qs(query))  # any other query would be one more step for Back
 
 
+def as_in_a_new_tab(asked: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
+    """These choices open a page as a URL with `asked` would, whatever the user chose there before."""
+    earlier: dict[str, Sequence[str]] = {name: [] for name in choices.everything() if choices.is_linked(name)}
+    wanted = earlier | {name: values for name, values in asked.items() if choices.is_linked(name)}
+    return {name: values for name, values in wanted.items() if name != "lang"}
+
+
 def button(label: str, page: str, chosen: Mapping[str, Sequence[str]], **settings: Any) -> None:
     """The callback acts before this page is drawn again, so a press counts even if the button is then gone."""
-    if demo.has_page(page) and st.button(label, on_click=go, args=(page, chosen), **settings):
+    if demo.has_page(page) and st.button(label, on_click=notices.on_press(go, page, chosen), **settings):
         go(page, chosen)  # the second press of a double click, whose callback went with the page
 
 

@@ -1,6 +1,6 @@
 """What the app has to tell a user: mistakes, warnings, and things that were asked for but are not here."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import streamlit as st
@@ -8,13 +8,14 @@ import streamlit as st
 from textcls_core import TextClsError
 from textcls_core.models.backbones.backbone import MissingBackbone
 from textcls_core.system.messages import Message, message_of
-from textcls_ui.shell import downloads
+from textcls_ui.shell import choices, downloads
 from textcls_ui.shell.translations import core, inert, m
 
 
 def reserve_place() -> None:
     """Under the page's title, for what was noticed before the page was drawn, or is noticed deep in a column."""
     st.session_state["offers"] = 0
+    st.session_state["elsewhere"] = {}
     st.session_state["notices"] = st.container(key="notices")
     with st.session_state["notices"]:
         show_pending()
@@ -38,17 +39,44 @@ def attempt(action: Callable[..., object], *arguments: object) -> None:
         later(_cause(error), "error")
 
 
+def on_press(action: Callable[..., object], *arguments: object) -> Callable[[], None]:
+    """This is a button's `on_click`. What the user entered just before the press is taken in first."""
+
+    def callback() -> None:
+        choices.collect()
+        attempt(action, *arguments)
+
+    return callback
+
+
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError):
         return Message("A file could not be read or written: {cause}.", cause=error.strerror or error)
     return message_of(error)
 
 
+def know_where(model: str, title: str, tasks: Mapping[str, str]) -> None:
+    """If this model is then missed, the notice offers the tasks that have it. They are an id → its title."""
+    st.session_state["elsewhere"][model] = title, tasks
+
+
 def missing(box: str, names: Sequence[str], instead: Sequence[str] = ()) -> None:
     said = m("{box}: “{name}” is not here.", box=box, name=", ".join(names))
     if instead:
         said += " " + m("“{name}” is shown instead.", name=", ".join(instead))
-    st.session_state["notices"].warning(said, icon=":material/swap_horiz:")
+    with st.session_state["notices"]:
+        st.warning(said, icon=":material/swap_horiz:")
+        for name in names:
+            title, tasks = st.session_state["elsewhere"].pop(name, ("", {}))
+            if tasks:
+                _offer_tasks(name, title, tasks)
+
+
+def _offer_tasks(model: str, title: str, tasks: Mapping[str, str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(m("You can open {model} in these tasks:", model=title), width="content")
+        for task, task_title in tasks.items():
+            st.button(inert(task_title), f"elsewhere:{model}:{task}", on_click=on_press(choices.remember, "task", task))
 
 
 def warn(notes: Iterable[str]) -> None:

@@ -22,9 +22,10 @@ from textcls_core.experiments.studies.tables import MEASURES, arm_rows, claim_ro
 from textcls_core.runs import queue
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
-from textcls_ui.parts import exports, html, live_run, names, repetition
-from textcls_ui.shell import choices, frame, resources, visitor, widgets
-from textcls_ui.shell.translations import core, inert, m, t
+from textcls_ui.parts import exports, html, live_run, names, pickers, repetition
+from textcls_ui.parts.examples import EXAMPLES
+from textcls_ui.shell import choices, frame, navigation, resources, visitor, widgets
+from textcls_ui.shell.translations import core, inert, language, m, t
 from textcls_ui.studies import figures, overview
 
 _MARKS = {"holds": "✔", "reversed": "✘", "negligible": "≈", "open": "?"}
@@ -45,11 +46,16 @@ def show() -> None:
     if visitor.in_demo():
         del views["small"]
     if name == "context":
-        views["repeats"] = t("HAN and CAHAN"), lambda: repetition.show("en")
+        views["repeats"] = t("HAN and CAHAN"), _repeats
     with frame.title_row():
         opened = widgets.tabs("result", {view: title for view, (title, _) in views.items()})
     _, draw = views[opened]
     draw()
+
+
+def _repeats() -> None:
+    repetition.show(EXAMPLES[pickers.reviews_in(language())]["repeats"])
+    navigation.button(t("Try a text of your own"), "Attention", {"view": ["repeats"]})
 
 
 def _small(name: str) -> None:

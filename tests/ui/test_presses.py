@@ -1,0 +1,42 @@
+"""A press acts after whatever was entered just before it."""
+
+import re
+
+from samples import complaints, write_csv
+from visiting import click, labelled, visit
+
+from textcls_core.data.reading.columns import choose
+from textcls_core.data.reading.formats import open_table
+from textcls_core.data.reading.table import Reading
+from textcls_core.labelling import store
+from textcls_core.labelling.pool import Pool
+from textcls_core.labelling.pool_themes import ALL, PoolThemes
+from textcls_core.system.paths import APP_ROOT
+
+
+def test_every_button_takes_in_the_entries_first():
+    callbacks = {
+        callback
+        for path in (APP_ROOT / "textcls_ui").rglob("*.py")
+        for callback in re.findall(r"""on_click"?[=:] ?([\w."]+)""", path.read_text(encoding="utf-8"))
+    }
+    assert callbacks <= {"notices.on_press", "on_press", '"ignore"', '"rerun"'}
+
+
+def test_a_theme_that_is_renamed_and_dropped_at_once_is_gone(home, tmp_path):
+    table = open_table(write_csv(tmp_path / "complaints.csv", [("comment",), *zip(complaints(60)[0])]), Reading())
+    pool = Pool(store.create(table, choose(table, Reading(), labelled=False)))
+    app = click(visit("Label", pool=pool.path.stem, step="themes"), "Find themes")
+    before = PoolThemes.of(pool, ALL).kept
+    labelled(app.text_input, "Name").set_value(before[1].name)  # which alone would merge the two
+    click(app, "Drop it")
+    assert not app.error
+    assert [theme.rows for theme in PoolThemes.of(pool, ALL).kept] == [theme.rows for theme in before[1:]]
+
+
+def test_a_lessons_link_switches_the_heads_on_again():
+    app = visit("Lessons", lesson="16-papers", **{"heads:en-reviews/bert": "0.0"})
+    step = labelled(app.get("button_group"), "Step")
+    step.set_value(len(step.options) - 1).run()
+    click(app, "Watch a text flow through CGGA")
+    assert "heads:en-reviews/bert" not in app.session_state["choices"].choices
