@@ -1,9 +1,13 @@
 """The ways to the four papers' models, and to texts that show them."""
 
+import re
+
 import pytest
-from visiting import click, labelled, rerun, shown, visit
+from driving import box, expect, expect_source, go, open_at, press, query, tab
+from visiting import click, labelled, shown, visit
 
 from textcls_core import load_corpus
+from textcls_core.checkpoints import listing
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.text.showing import as_read
 from textcls_ui.parts.examples import EXAMPLES
@@ -11,28 +15,36 @@ from textcls_ui.parts.papers import PAPERS
 from textcls_ui.shell import demo
 
 
-def press_on_card(app, label, model):
-    [button for button in app.button if button.label == label][list(PAPERS).index(model)].click()
-    return rerun(app)
+def press_on_card(page, label, model):
+    page.get_by_role("button", name=label).nth(list(PAPERS).index(model)).click()
 
 
 @pytest.mark.parametrize("task", ["zh-reviews", "en-reviews"])
-@pytest.mark.parametrize("model", PAPERS)
-def test_a_card_opens_its_model_on_its_example_and_keeps_the_typed_text(model, task):
-    app = visit("Classify", task=task)
-    app.text_area[0].set_value("mine")
-    press_on_card(rerun(app), "See it work", model)
-    assert app.title[0].value == "Inside" and not app.warning
-    assert app.text_area[0].value == EXAMPLES[task][PAPERS[model].example]
-    assert f'data-id="{model}"' in shown(app) and f'data-id="{task}"' in shown(app)
-    assert app.session_state["choices"].choices["text"] == ["mine"]
+def test_each_card_has_its_model_its_example_and_its_study(task):
+    for model, paper in PAPERS.items():
+        assert listing.find(f"{task}/{model}").header.model == model and paper.example in EXAMPLES[task]
+        assert model in {arm.model for arm in STUDIES[paper.study].arms.values()}
 
 
-def test_a_card_leads_to_its_training_its_claims_and_its_code():
-    assert labelled(press_on_card(visit("Classify"), "Train it", "wca-dcnn").selectbox, "Model").value == "wca-dcnn"
-    study = labelled(press_on_card(visit("Classify"), "Its claims", "cahan-sum").selectbox, "Study").value
-    assert STUDIES[study].paper == "CAHAN"
-    assert "nn.Conv1d" in press_on_card(visit("Classify"), "Its code", "cgga").code[0].value
+def test_a_card_opens_its_model_and_leads_on(page):
+    open_at(page, "/?task=en-reviews&stage=output")
+    page.get_by_role("textbox").fill("My own text.")
+    press_on_card(page, "See it work", "cahan-sum")
+    expect(page.locator("h1")).to_have_text("Inside")
+    expect_source(page, "en-reviews", "cahan-sum")
+    expect(page.get_by_role("textbox")).to_have_value(EXAMPLES["en-reviews"]["repeats"])
+    tab(page, "Your text")
+    expect(page.get_by_role("textbox")).to_have_value("My own text.")
+    assert "stage" not in query(page)
+    press(page, "Its claims")
+    expect(page).to_have_url(re.compile("study=context"))
+    go(page, "Classify")
+    press_on_card(page, "Train it", "wca-dcnn")
+    expect(box(page, "Model")).to_have_value("WCA-DCNN")
+
+
+def test_a_card_shows_its_papers_code():
+    assert "nn.Conv1d" in click(visit("Classify"), "Its code").code[0].value
 
 
 def test_a_link_to_a_model_that_its_task_lacks_offers_the_tasks_that_have_it():

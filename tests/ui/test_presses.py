@@ -12,6 +12,7 @@ from textcls_core.labelling import store
 from textcls_core.labelling.pool import Pool
 from textcls_core.labelling.pool_themes import ALL, PoolThemes
 from textcls_core.system.paths import APP_ROOT
+from textcls_ui.shell import choices, navigation
 
 
 def test_every_button_takes_in_the_entries_first():
@@ -34,9 +35,8 @@ def test_a_theme_that_is_renamed_and_dropped_at_once_is_gone(home, tmp_path):
     assert [theme.rows for theme in PoolThemes.of(pool, ALL).kept] == [theme.rows for theme in before[1:]]
 
 
-def test_a_lessons_link_switches_the_heads_on_again():
-    app = visit("Lessons", lesson="16-papers", **{"heads:en-reviews/bert": "0.0"})
-    step = labelled(app.get("button_group"), "Step")
-    step.set_value(len(step.options) - 1).run()
-    click(app, "Watch a text flow through CGGA")
-    assert "heads:en-reviews/bert" not in app.session_state["choices"].choices
+def test_a_lessons_link_forgets_the_choices_of_one_model_too(monkeypatch):
+    earlier = {"heads:en-reviews/bert": ["0.0"], "stage": ["output"], "lang": ["zh"], "text": ["Mine."]}
+    monkeypatch.setattr(choices, "everything", lambda: earlier)
+    opened = navigation.as_in_a_new_tab({"model": ["bert"], "label:topics/svm": ["sport"]})
+    assert opened == {"heads:en-reviews/bert": [], "stage": [], "model": ["bert"], "label:topics/svm": ["sport"]}
