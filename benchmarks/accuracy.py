@@ -11,6 +11,7 @@ import torch
 from benchmarks.measuring import show, timed
 from benchmarks.waiting import HEADLINE
 from textcls_core import TextClassifier, load_corpus
+from textcls_core.checkpoints.listing import find
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.writing import write_rows
 from textcls_core.job import Job, train_and_save
@@ -92,7 +93,7 @@ def defaults(device: torch.device) -> None:
 
 def taught(device: torch.device) -> None:
     """The shipped recipe of CGGA on thucnews-titles, with vectors drawn from the shipped bert."""
-    job = job_of("thucnews-titles/cgga")
+    job = job_of(find("thucnews-titles/cgga"))
     options = job.options | {"teacher_weight": 0}  # bert was trained on these titles, so it would repeat their labels
     teaching = {"teacher": "thucnews-titles/bert", "options": options, "device": device.type}
     card = job.model_copy(update=teaching).run().card_

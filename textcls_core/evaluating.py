@@ -1,18 +1,17 @@
 """Evaluating a trained model on a corpus, fairly: on texts that it has not seen."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.catalogue import share_texts
-from textcls_core.data.corpus import Corpus, is_available, named_corpus
+from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import SPLITS, text_hash
 from textcls_core.evaluation.evaluation import FLATTERED, Evaluation
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
-from textcls_core.training.seen import SeenTexts
+from textcls_core.upgrading.seen_texts import rebuilt_record
 
 
 def _trained_on(model: TextClassifier, corpus: Corpus) -> bool:
@@ -31,17 +30,6 @@ def choose_split(models: Sequence[TextClassifier], corpus: Corpus, split: str | 
     return "test" if "test" in corpus.given_splits or any(_trained_on(model, corpus) for model in models) else "all"
 
 
-def _own_corpus(model: TextClassifier, corpus: Corpus) -> Corpus | None:
-    """The one that the model was trained on, if it is this one or is on this machine."""
-    if _trained_on(model, corpus):
-        return corpus
-    name = model.card_.corpus
-    with suppress(TextClsError):  # a damaged corpus tells nothing
-        if name and is_available(name) and _trained_on(model, named := named_corpus(name)):
-            return named
-    return None
-
-
 def evaluate_on(
     model: TextClassifier,
     corpus: Corpus,
@@ -53,11 +41,10 @@ def evaluate_on(
     split = choose_split([model], corpus, split)
     rows = corpus.rows if split == "all" else corpus.split(split)
     result = model.evaluate(rows["text"], rows["label"], on_progress, include_seen=include_seen, warn=False)
-    if model.header_.is_from_hub:
+    if result.seen is not None or model.header_.is_from_hub:
         return result, split
-    if result.seen is None and (own := _own_corpus(model, corpus)):  # the checkpoint has no record of what it saw
-        record = SeenTexts.of(own.rows["text"][own.rows["split"] != "test"])
+    if model.test_ and (record := rebuilt_record(model.card_.corpus, model.test_.rows["text_hash"], corpus)):
         result = replace(result.leaving_out(record.among(rows["text"]), include_seen), warning="")
-    elif result.seen is None and share_texts(model.card_.corpus or "", corpus.name):
+    elif share_texts(model.card_.corpus or "", corpus.name):
         result = replace(result, warning=result.warning or FLATTERED)
     return result, split

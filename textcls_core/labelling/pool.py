@@ -17,11 +17,11 @@ from pydantic import BaseModel
 from textcls_core import upgrading
 from textcls_core.data.export_columns import export_columns
 from textcls_core.data.reading.labels import cell_label
-from textcls_core.labelling.earlier_pools import guesses_taken_as_labels
 from textcls_core.labelling.log import Kind, LogEvent, State
 from textcls_core.labelling.store import MOST_CLASSES, check_whole, connected, folder_of, read_cells
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
+from textcls_core.upgrading.pools import guesses_taken_as_labels
 
 LONGEST_CLASS, LONGEST_DESCRIPTION = 60, 500
 RANDOM_EVERY = 3  # under uncertainty sampling, every third text still comes from the random order

@@ -27,7 +27,6 @@ from textcls_core.data.reading.labels import label_cells, read_labels
 from textcls_core.data.reading.names import means_unlabelled
 from textcls_core.data.reading.table import Formatted, Row, Table
 from textcls_core.data.splits import repeat_key
-from textcls_core.labelling.earlier_pools import comparable_cell, comparable_text
 from textcls_core.labelling.log import Kind
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
@@ -37,6 +36,7 @@ from textcls_core.system.storage import staged
 from textcls_core.text.cache import forget_texts
 from textcls_core.text.empty_cells import has_words
 from textcls_core.text.tokens import MAX_CHARACTERS
+from textcls_core.upgrading.pools import comparable_cell, comparable_text
 
 FORMAT = 2
 MOST_ROWS, MOST_CLASSES = 500_000, 50
