@@ -16,9 +16,8 @@ from textcls_core import load, load_corpus
 from textcls_core.data.writing import write_rows
 from textcls_core.evaluation.intervals import wilson
 from textcls_core.job import Job
-from textcls_core.labelling.guessing import Guesser
+from textcls_core.labelling.guessing import Guesser, Start
 from textcls_core.labelling.learner import CANDIDATES
-from textcls_core.labelling.start import Start
 from textcls_core.models.text_features import Features
 from textcls_core.reports.shares import Rows, corrected_share
 from textcls_core.text.language import detect_language

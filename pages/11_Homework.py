@@ -1,6 +1,6 @@
 from textcls_ui.shell import frame
 
 with frame.page("Homework"):
-    from textcls_ui.homework import assignment
+    from textcls_ui import homework
 
-    assignment.show()
+    homework.show()

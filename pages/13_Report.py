@@ -1,6 +1,6 @@
 from textcls_ui.shell import frame
 
 with frame.page("Report"):
-    from textcls_ui.report import from_file
+    from textcls_ui import report
 
-    from_file.show()
+    report.show()

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import typer
 
 from textcls_core.commands import (
-    check,
     compare,
     doctor,
     download,
@@ -37,19 +36,26 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(serve.app, listings.models, listings.checkpoints, listings.corpora, listings.inspect),
-    *(experiments.train, predict.predict, evaluate.evaluate, check.check, explain.explain, compare.compare),
-    *(
-        experiments.sweep,
-        study.study,
-        themes.themes,
-        report.report,
-        serve.serve,
-        homework.mark,
-        homework.assignment,
-        download.download,
-        doctor.doctor,
-    ),
+    serve.app,
+    listings.models,
+    listings.checkpoints,
+    listings.corpora,
+    listings.inspect,
+    experiments.train,
+    predict.predict,
+    evaluate.evaluate,
+    evaluate.check,
+    explain.explain,
+    compare.compare,
+    experiments.sweep,
+    study.study,
+    themes.themes,
+    report.report,
+    serve.serve,
+    homework.mark,
+    homework.assignment,
+    download.download,
+    doctor.doctor,
 ):
     app.command()(command)
 

@@ -22,9 +22,9 @@ from textcls_core.data.reading.table import Formatted, Reading
 from textcls_core.data.writing import write_rows
 from textcls_core.labelling import store
 from textcls_core.labelling.exporting import corpus_rows, for_report, guesses, labelled_rows
+from textcls_core.labelling.guessing import sentiment_model
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.pool import Pool, pool_names
-from textcls_core.labelling.start import sentiment_model
 from textcls_core.models.text_features import Features
 from textcls_core.reports.report import findings
 from textcls_core.reports.shares import corrected_share

@@ -15,9 +15,8 @@ from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.table import Reading
 from textcls_core.data.writing import write_rows
 from textcls_core.labelling import store
-from textcls_core.labelling.estimate import Estimate
 from textcls_core.labelling.exporting import for_report, labelled_rows
-from textcls_core.labelling.learner import Learner
+from textcls_core.labelling.learner import Estimate, Learner
 from textcls_core.labelling.pool import Pool
 from textcls_core.reports import page as report_page
 from textcls_core.reports.parts import Part, has_enough

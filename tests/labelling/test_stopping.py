@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from textcls_core.labelling.estimate import Estimate
+from textcls_core.labelling.learner import Estimate
 from textcls_core.reports.parts import FEWEST_IN_A_GROUP, Part
 from textcls_core.reports.shares import Rows
 

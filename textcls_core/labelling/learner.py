@@ -1,19 +1,21 @@
-"""Learning from a pool in the background, so that the next text never waits for it."""
+"""Learning from a pool in the background, so that the next text never waits; and estimating its shares from that."""
 
 import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from typing import Self
 
 import numpy as np
 
 from textcls_core.classifier import load
 from textcls_core.data.multi_label import as_matrix, pack, unpack
-from textcls_core.labelling.guessing import Guesser
+from textcls_core.labelling.guessing import Guesser, Start
 from textcls_core.labelling.pool import Labels, Pool
-from textcls_core.labelling.start import Start
 from textcls_core.models.text_features import Features
-from textcls_core.reports.shares import Rows
+from textcls_core.reports.checked import Checked
+from textcls_core.reports.parts import Part
+from textcls_core.reports.shares import Rows, labels_needed, margin_of
 from textcls_core.system.background import WorkQueue
 from textcls_core.system.devices import default_device
 from textcls_core.system.errors import TextClsError
@@ -143,3 +145,25 @@ class Learner:
         guessed = np.zeros(y.shape)
         guessed[:, : len(labels.classes)] = 1 / len(labels.classes) if p is None else p[texts]
         return Rows.of(texts, np.zeros(len(texts)), guessed, y, sampled, picked=by_hand & ~sampled)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    rows: Rows
+    whole: Part
+    accuracy: float | None  # of the model, on the random sample
+
+    @classmethod
+    def of(cls, learner: Learner, labels: Labels, learned: Learned) -> Self:
+        rows = learner.rows(labels, learned.p)
+        accuracy = None if learned.chosen is None else Checked(rows, learned.chosen[rows.text]).accuracy
+        no_raw_count = np.zeros(rows.y.shape, bool)
+        return cls(rows, Part.corrected(share_names(labels), no_raw_count, rows), accuracy)
+
+    @property
+    def margin(self) -> float:
+        """The widest among the shares."""
+        return max(margin_of(one.share or 0, one.interval or [0, 1]) for one in self.whole.shares.values())
+
+    def labels_needed(self, wanted: float) -> int:
+        return labels_needed(self.rows, self.margin, wanted)

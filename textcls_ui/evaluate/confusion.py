@@ -1,4 +1,4 @@
-"""The confusion matrix, whose cells open their texts."""
+"""A model's errors, which open their texts: the confusion matrix or, for a multi-label model, one label's errors."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from textcls_core.evaluation.evaluation import errors_of
 from textcls_ui.charts import matrices, plots
+from textcls_ui.evaluate import scores
 from textcls_ui.evaluate.source import Evaluated
 from textcls_ui.parts import exports, results
 from textcls_ui.shell import choices, widgets
@@ -88,3 +90,18 @@ def _pairs(evaluated: Evaluated, confused: pd.DataFrame) -> None:
         on_select="rerun",
         selection_mode="single-row",
     )
+
+
+def errors_by_label(evaluated: Evaluated) -> None:
+    scores.by_class(evaluated)
+    if (rows := evaluated.with_texts()) is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = widgets.select(
+            t("The errors of the label"), f"errors:{evaluated.name}", evaluated.label_titles, width=260
+        )
+        missed = widgets.tabs("errors", {"missed": t("Missed"), "false": t("False alarms")}) == "missed"
+    rows = errors_of(rows, label, missed)
+    st.caption(t("Texts selected: {count:,}", count=len(rows)))
+    known = label in evaluated.evaluation.known_labels
+    results.texts(rows, [evaluated.checkpoint], f"{label}:{missed}", label=label if known else None)

@@ -6,7 +6,6 @@ from textcls_ui.evaluate import (
     confusion,
     faithfulness,
     label_errors,
-    multi_label,
     scores,
     slices,
     source,
@@ -44,5 +43,5 @@ def show() -> None:
     if visitor.in_demo():  # it saves a corpus
         del views["labels"]
     if evaluated.evaluation.multi_label:
-        views = {"classes": (t("Classes"), multi_label.errors), **of_the_model}
+        views = {"classes": (t("Classes"), confusion.errors_by_label), **of_the_model}
     widgets.show_tab("detail", views, evaluated)

@@ -8,9 +8,9 @@ import streamlit as st
 
 from textcls_core.checkpoints import listing
 from textcls_core.data.multi_label import unpack
+from textcls_core.labelling.guessing import sentiment_model
 from textcls_core.labelling.learner import Learner
 from textcls_core.labelling.pool import LONGEST_CLASS, LONGEST_DESCRIPTION, Labels, Pool
-from textcls_core.labelling.start import sentiment_model
 from textcls_ui.parts import names, pickers
 from textcls_ui.shell import choices, notices, visitor, widgets
 from textcls_ui.shell.translations import m, t

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from textcls_core.labelling.estimate import Estimate
-from textcls_core.labelling.learner import Learner
+from textcls_core.labelling.learner import Estimate, Learner
 from textcls_core.reports import page
 from textcls_core.reports.parts import FEWEST_IN_A_GROUP, has_enough
 from textcls_ui.shell import notices, resources, widgets

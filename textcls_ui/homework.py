@@ -1,4 +1,6 @@
-"""An assignment: taking its corpus, handing in, and the board. The teacher also sets and closes one here."""
+"""The Homework page: taking an assignment's corpus, handing in, and the board. The teacher sets assignments here."""
+
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -18,8 +20,7 @@ from textcls_core.runs import classroom
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import RunSummary, summaries
 from textcls_core.system.messages import Message
-from textcls_ui.homework import managing
-from textcls_ui.parts import exports, files, html, names, pickers, results
+from textcls_ui.parts import deleting, exports, files, html, names, pickers, results
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, m, t
 
@@ -39,7 +40,7 @@ def show() -> None:
             _board(assignment)
             if visitor.is_teacher():
                 with st.expander(t("Change this assignment")), notices.guarded():
-                    managing.show(assignment)
+                    _manage(assignment)
     else:
         st.markdown(t("No assignment has been set."))
         html.steps(
@@ -161,3 +162,38 @@ def _set() -> None:
         choices.remember("assignment", name)
         notices.later(Message("{name} is set.", name=name), "success")
         st.rerun()
+
+
+def _manage(assignment: Assignment) -> None:
+    about, own = assignment.about, assignment.folder.name
+    key = choices.widget_key(f"description:{own}", about.description, partial(notices.attempt, assignment.describe))
+    st.text_area(t("Description"), about.description, max_chars=LONGEST_DESCRIPTION, key=key)
+    entries = {row["name"]: row["name"] for row in assignment.board()}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if name := widgets.select_or_none(t("An entry"), f"entry:{own}", entries, placeholder=t("Choose")):
+            key = choices.widget_key(f"rename:{own}:{name}", name, partial(notices.attempt, _rename, assignment, name))
+            st.text_input(t("Its name on the board"), name, LONGEST_NAME, key)
+            owner = assignment.owner_of(name)
+            st.button(
+                m("Remove {name}", name=name),
+                f"remove:{own}:{visitor.tag(owner)}",
+                on_click=notices.on_press(_remove, assignment, owner),
+            )
+    deleting.button(
+        about.name, t("Its board and its hidden texts go with it. Download the marks first."), _delete, assignment
+    )
+
+
+def _rename(assignment: Assignment, name: str, new: str) -> None:
+    assignment.rename_entry(name, new)
+    choices.forget(f"entry:{assignment.folder.name}")
+
+
+def _remove(assignment: Assignment, owner: str) -> None:
+    assignment.remove_entry(owner)
+    choices.forget(f"entry:{assignment.folder.name}")
+
+
+def _delete(assignment: Assignment) -> None:
+    assignment.delete()
+    choices.forget("assignment")

@@ -1,4 +1,4 @@
-"""A report on an uploaded file, by a trained model."""
+"""The Report page: the share of each class in a file."""
 
 from functools import partial
 
