@@ -35,13 +35,17 @@ def _fasttext(corpus: Corpus, folder: Path) -> None:
     def write(split: str) -> str:
         rows = corpus.split(split).sample(frac=1, random_state=0)
         tokens = tokenise(rows.text.tolist(), "auto", 5000)
-        words, end, lines = [tokens.words[form] for form in tokens.form], 0, []
+        words = [tokens.words[form] for form in tokens.form]
+        end = 0
+        lines = []
         for label, length in zip(rows.label, tokens.lengths, strict=True):
             lines.append(f"__label__{label} {' '.join(words[end : (end := end + length)])}\n")
         (folder / split).write_text("".join(lines), encoding="utf-8")
         return str(folder / split)
 
-    reading, validation, test = timed(lambda: write("train")), write("validation"), write("test")
+    reading = timed(lambda: write("train"))
+    validation = write("validation")
+    test = write("test")
     # A new process for each fit: with few threads, fastText leaves part of its matrix uninitialised.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         settings = ((10, 0.1), (10, 0.5), (25, 0.5))

@@ -38,7 +38,8 @@ def _times_a_plain_answer(model: TextClassifier, texts: list[str]) -> float:
 
 
 def _print_row(name: str, device: torch.device) -> None:
-    model, task = load(name, device.type), name.split("/")[0]
+    model = load(name, device.type)
+    task = name.split("/")[0]
     longest, count = (_LONGEST_FOR_BERT[task], 20) if name.endswith("/bert") else (math.inf, 50)
     texts = sorted((text for text in load_corpus(task).test.text if len(text) <= longest), key=text_hash)[:count]
     own = model.methods[0]
@@ -64,7 +65,8 @@ def faithfulness(device: torch.device) -> None:
 def hops(device: torch.device) -> None:
     """The shipped graphs' accuracy on 600 test texts: whole, with the words' edges cut, and with every hop zeroed."""
     for checkpoint in (one for one in shipped() if one.header.model.startswith("gcn")):
-        model, test = load(checkpoint.name, device.type), load_corpus(str(checkpoint.card.corpus)).test
+        model = load(checkpoint.name, device.type)
+        test = load_corpus(str(checkpoint.card.corpus)).test
         test = test.sample(600, random_state=0)
         whole = model.score(test.text, test.label)
         model.trained_.network = without_neighbours(model.trained_.network)  # type: ignore[arg-type]

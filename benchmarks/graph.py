@@ -31,7 +31,8 @@ def pmi_in_a_dictionary(texts: Batch, window: int, min_windows: int) -> dict[tup
 def graph(device: torch.device) -> None:
     """The whole graph, with its TF-IDF edges and normalisation, against the dictionary's word pairs alone."""
     network, texts, labels = prepared("gcn-attention", "20newsgroups", "full", device)
-    window, min_windows = network.options.kernel_size, network.options.min_windows
+    window = network.options.kernel_size
+    min_windows = network.options.min_windows
     ours = timed(lambda: network.prepare(TrainingSet(texts, labels, 0, None, np.ones(20))))  # type: ignore[arg-type]
     show("Building the graph of 20newsgroups", f"{ours.seconds:.1f} s", ours)
     theirs = timed(lambda: pmi_in_a_dictionary(texts, window, min_windows))

@@ -22,7 +22,9 @@ from textcls_core.models.text_features import Features
 from textcls_core.reports.shares import Rows, corrected_share
 from textcls_core.text.language import detect_language
 
-SIZES, DRAWS, STEP = (100, 200, 400), 5, 20
+SIZES = (100, 200, 400)
+DRAWS = 5
+STEP = 20
 _SCORED = 1000
 
 # It is added before the page's own listener, which lets no later one see the key.
@@ -43,7 +45,8 @@ _TIME_A_KEY = """() => { window.took = new Promise((resolve, reject) => {
 
 def _guesser(rows: pd.DataFrame, start: str = "") -> tuple[Guesser, np.ndarray]:
     """With no encoder, as on a default installation. It comes with [texts, classes] the true labels."""
-    texts, classes = rows.text.tolist(), np.array(sorted(set(rows.label)), dtype=object)
+    texts = rows.text.tolist()
+    classes = np.array(sorted(set(rows.label)), dtype=object)
     features = Features.of(texts, detect_language(texts), encode=False)
     first = Start.of(load(start, "cpu"), texts) if start else None
     guesser = Guesser.of(features, first, {name: name for name in classes}, several=False)
@@ -52,7 +55,9 @@ def _guesser(rows: pd.DataFrame, start: str = "") -> tuple[Guesser, np.ndarray]:
 
 def _accuracies(guesser: Guesser, y: np.ndarray, waiting: list[int], by_uncertainty: bool) -> list[float]:
     """On the first `_SCORED` texts, at each of SIZES. The corpus's labels stand in for the person."""
-    known, found, p = np.zeros(0, int), [], None
+    known = np.zeros(0, int)
+    found = []
+    p = None
     for size in range(STEP, SIZES[-1] + 1, STEP):
         waiting = [text for text in waiting if text not in known]
         asked = guesser.by_uncertainty(p, waiting[:CANDIDATES]) if by_uncertainty and p is not None else waiting
@@ -76,9 +81,12 @@ def doubt(device: torch.device) -> None:
 
 def _interval_and_count(guesser: Guesser, y: np.ndarray, known: np.ndarray) -> np.ndarray:
     """[classes, 3] whether the interval covers, its half-width, and that of simply counting the same labels."""
-    texts, sampled = np.arange(len(y)), np.isin(np.arange(len(y)), known)
-    p, given = guesser.cross_fitted(known, y[known]), np.where(sampled[:, None], y, np.nan)
-    rows, found = Rows.of(texts, np.zeros(len(y)), p, given, sampled, np.zeros(len(y), bool)), []
+    texts = np.arange(len(y))
+    sampled = np.isin(np.arange(len(y)), known)
+    p = guesser.cross_fitted(known, y[known])
+    given = np.where(sampled[:, None], y, np.nan)
+    rows = Rows.of(texts, np.zeros(len(y)), p, given, sampled, np.zeros(len(y), bool))
+    found = []
     for column, truth in enumerate(y.mean(axis=0)):
         low, high = corrected_share(rows, column)[1]
         found.append((low <= truth <= high, (high - low) / 2, np.ptp(wilson(y[known, column].sum(), len(known))) / 2))
@@ -94,7 +102,8 @@ def shares(device: torch.device) -> None:
     ):
         rows = load_corpus(name).test.drop_duplicates("text").sample(3000, random_state=0)
         for start in ("", f"{name}/{model}"):
-            (guesser, y), random = _guesser(rows, start), np.random.default_rng(0)
+            (guesser, y) = _guesser(rows, start)
+            random = np.random.default_rng(0)
             for size in (100, 300):
                 found = np.vstack(
                     [_interval_and_count(guesser, y, random.permutation(len(y))[:size]) for _ in range(draws)]
@@ -110,7 +119,8 @@ def key(device: torch.device) -> None:
     rows = [(f"{titles[number % len(titles)]} {number}",) for number in range(100_000)]
     with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
         write_rows(Path(home, "pool.csv"), [("text",), *rows])
-        page, times = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en"), []
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en")
+        times = []
         page.set_default_timeout(120_000)
         page.add_init_script(_NOTE_A_KEY)
         page.goto(f"{address}/Label")
@@ -146,7 +156,8 @@ def emotions_bert(device: torch.device) -> None:
 
 def http(device: torch.device) -> None:
     """A batch over HTTP against the same in this process; and 32 clients at once."""
-    name, texts = "zh-reviews/cahan-taught", load_corpus("zh-reviews").test.text.tolist()[:1600]
+    name = "zh-reviews/cahan-taught"
+    texts = load_corpus("zh-reviews").test.text.tolist()[:1600]
     model = load(name, "cpu")
     expected = [answer.confidence for answer in model.classify(texts)]
     with model_server(name) as port:

@@ -29,7 +29,9 @@ class Timing:
 
 
 def timed(work: Callable[[], Any], device: torch.device | None = None) -> Timing:
-    process, done, peak = psutil.Process(), threading.Event(), [0]
+    process = psutil.Process()
+    done = threading.Event()
+    peak = [0]
     cuda = device is not None and device.type == "cuda"
 
     def watch() -> None:
@@ -61,7 +63,8 @@ def prepared(
     model: str, corpus: str, preset: str, device: torch.device, **changes: Any
 ) -> tuple[Network, Batch, np.ndarray]:
     """An untrained network, and a corpus's training texts and labels as it reads them."""
-    spec, train = model_spec(model), load_corpus(corpus).train
+    spec = model_spec(model)
+    train = load_corpus(corpus).train
     options = spec.resolve(preset, changes | ({"adversarial": 0} if "adversarial" in spec.offered else {}))
     selection = select(train.text, train.label, (train.text[:1], train.label[:1]), options)
     featuriser, texts = Trainer(spec, options, selection, "mixed", silent).learn_vocabulary()

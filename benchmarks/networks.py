@@ -28,10 +28,8 @@ def _rate(step: Callable[[np.ndarray], Any], batches: list[np.ndarray], texts: B
 
 def our_rate(network: Network, texts: Batch, labels: np.ndarray, count: int = 3200) -> Timing:
     """A whole epoch over `count` texts, so that short and long batches are all in it."""
-    random, optimisation = (
-        np.random.default_rng(0),
-        Optimisation(network.train(), network.options, SingleLabel(network.sizes.classes)),
-    )
+    random = np.random.default_rng(0)
+    optimisation = Optimisation(network.train(), network.options, SingleLabel(network.sizes.classes))
     batches = epoch_batches(texts.lengths[:count], BATCH, network.pads, random)
     return _rate(
         lambda rows: optimisation.step(texts.take(rows).with_token_dropout(0.1, random), labels[rows], 0.01),
@@ -92,7 +90,8 @@ def han(device: torch.device) -> None:
 def _multiply_rate(device: torch.device) -> float:
     """FLOP/s of [16384, 512] × [512, 512], by the faster of PyTorch's two libraries."""
     left, right = torch.randn(16384, 512, device=device), torch.randn(512, 512, device=device)
-    image, kernel = left.view(16, 1, 1024, 512).permute(0, 3, 1, 2), right[..., None, None]
+    image = left.view(16, 1, 1024, 512).permute(0, 3, 1, 2)
+    kernel = right[..., None, None]
     ways = [lambda: left @ right, lambda: functional.conv2d(image, kernel)]
     return max(2 * 16384 * 512**2 / timed(way, device).seconds for way in ways * 5)
 

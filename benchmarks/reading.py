@@ -39,7 +39,9 @@ def _baseline(path: Path) -> object:
 
 def _measured(work: Callable[[Path], object], path: Path) -> tuple[float, float]:
     """Seconds, and the peak megabytes of a process that has not loaded PyTorch."""
-    process, started, peak = psutil.Process(), time.perf_counter(), 0
+    process = psutil.Process()
+    started = time.perf_counter()
+    peak = 0
     with ThreadPoolExecutor(1) as thread:
         working = thread.submit(work, path)
         while not wait([working], timeout=0.02).done:

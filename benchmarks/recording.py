@@ -16,7 +16,8 @@ from playwright.sync_api import Page
 from benchmarks.live import chromium, server
 
 _COLOURS = 128
-_MILLISECONDS_A_STEP, _MILLISECONDS_AT_THE_END = 100, 3000
+_MILLISECONDS_A_STEP = 100
+_MILLISECONDS_AT_THE_END = 3000
 
 Frames = dict[int, Image.Image]  # the last that was painted in each step of time
 

@@ -20,7 +20,8 @@ from textcls_core.data.writing import write_rows
 def command(name: str, *arguments: object) -> None:
     """Show the seconds and peak memory of one `textcls` command."""
     words = [sys.executable, "-m", "textcls_core", *map(str, arguments)]
-    child, peak = psutil.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
+    child = psutil.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    peak = 0
 
     def wait() -> None:
         nonlocal peak
@@ -52,7 +53,8 @@ def more_texts(device: torch.device) -> None:
 def more_rows(folder: Path, sizes: tuple[int, int] = (50_000, 500_000)) -> None:
     rows = load_corpus("thucnews-titles").rows
     for size in sizes:
-        path, picked = folder / f"{size}.csv", rows.iloc[np.arange(size) % len(rows)]
+        path = folder / f"{size}.csv"
+        picked = rows.iloc[np.arange(size) % len(rows)]
         texts = (f"{text}{number // len(rows)}" for number, text in enumerate(picked.text))
         write_rows(path, [("text", "label"), *zip(texts, picked.label, strict=True)])
         predict = ["predict", "zh-reviews/svm", "--file", path]
@@ -66,14 +68,16 @@ def more_classes(folder: Path) -> None:
     for classes in (100, 1000):
         labels = [f"class{number % classes}" for number in range(5 * classes)]
         texts = [f"about {label} item{number}" for number, label in enumerate(labels)]
-        model, path = folder / f"model{classes}", folder / f"classes{classes}.csv"
+        model = folder / f"model{classes}"
+        path = folder / f"classes{classes}.csv"
         TextClassifier("svm", "quick").fit(texts, labels).save(model)
         write_rows(path, [("text", "label"), *((f"new {label}", label) for label in labels[:classes])])
         command(f"`textcls evaluate`, {classes:,} classes", "evaluate", model, path)
 
 
 def longer_text(device: torch.device) -> None:
-    model, text = load("zh-reviews/cahan-sum", device.type), "".join(load_corpus("zh-reviews").test.text) * 5
+    model = load("zh-reviews/cahan-sum", device.type)
+    text = "".join(load_corpus("zh-reviews").test.text) * 5
     model.explain(text[:100])
     for size in (10_000, 100_000, 1_000_000):
         timing = timed(partial(model.explain, text[:size]))
@@ -82,11 +86,13 @@ def longer_text(device: torch.device) -> None:
 
 def longer_explanations(device: torch.device) -> None:
     """The SVM reads the longest texts. A search that finds no flip has run to its end, which is the worst case."""
-    model, text = load("en-reviews/svm", device.type), " ".join(load_corpus("en-reviews").test.text[:100])
+    model = load("en-reviews/svm", device.type)
+    text = " ".join(load_corpus("en-reviews").test.text[:100])
     tokens = model.explain(text).tokens
     for size in (500, 1000, 5000):
         part = text[: tokens[size - 1].end]
-        occlusion, flip = timed(partial(model.explain, part, "occlusion")), timed(partial(model.flip, part))
+        occlusion = timed(partial(model.explain, part, "occlusion"))
+        flip = timed(partial(model.flip, part))
         show(
             f"The SVM's occlusion, and its flip, {size:,} tokens", f"{occlusion.seconds:.1f} s and {flip.seconds:.1f} s"
         )

@@ -23,7 +23,8 @@ def _seconds(*arguments: str) -> float:
 def _first_visit(home: Path) -> tuple[float, float]:
     """Seconds from starting the server until the text box is there, and until the heatmap is."""
     with chromium() as browser:
-        page, started = browser.new_page(locale="en"), time.perf_counter()
+        page = browser.new_page(locale="en")
+        started = time.perf_counter()
         with server(home) as (_, address):
             page.goto(address)
             page.get_by_role("textbox").wait_for(timeout=120_000)

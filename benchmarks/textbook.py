@@ -19,10 +19,13 @@ class TextbookCgga(nn.Module):
 
     def __init__(self, ours: Network, length: int | None = None, packed: bool = False) -> None:
         super().__init__()
-        options, self.length, self.packed = ours.options, length, packed
+        options = ours.options
+        self.length = length
+        self.packed = packed
         sizes = options.embedding_size, options.hidden_size, options.kernel_size, options.heads
         self.layers = load_weights(Cgga(ours.sizes.words, ours.sizes.classes, *sizes), ours)
-        self.embedding_dropout, self.dropout = nn.Dropout(options.embedding_dropout), nn.Dropout(options.dropout)
+        self.embedding_dropout = nn.Dropout(options.embedding_dropout)
+        self.dropout = nn.Dropout(options.dropout)
 
     def forward(self, batch: Batch) -> Tensor:
         layers = self.layers
@@ -30,7 +33,8 @@ class TextbookCgga(nn.Module):
         ids = functional.pad(ids, (0, (self.length or ids.shape[1]) - ids.shape[1]))
         mask = torch.arange(ids.shape[1], device=ids.device) < batch.tensor(batch.lengths)[:, None]
         features = layers.convolution(self.embedding_dropout(layers.embedding(ids)).transpose(1, 2)) * mask[:, None]
-        signal, gate = layers.W(features), layers.V(features)
+        signal = layers.W(features)
+        gate = layers.V(features)
         inputs = features.transpose(1, 2)
         if self.packed:
             packed = pack_padded_sequence(inputs, torch.from_numpy(batch.lengths), True, enforce_sorted=False)
@@ -52,10 +56,12 @@ class TextbookHan(nn.Module):
 
     def __init__(self, ours: Network) -> None:
         super().__init__()
-        options, self.context = ours.options, ours.options.context == "sum"
+        options = ours.options
+        self.context = ours.options.context == "sum"
         reference = Cahan(ours.sizes.words, ours.sizes.classes, options.embedding_size, options.hidden_size)
         self.layers = load_weights(reference, ours, strict=self.context)  # HAN leaves the context's layers unused
-        self.embedding_dropout, self.dropout = nn.Dropout(options.embedding_dropout), nn.Dropout(options.dropout)
+        self.embedding_dropout = nn.Dropout(options.embedding_dropout)
+        self.dropout = nn.Dropout(options.dropout)
 
     @staticmethod
     def pool(states: Tensor, scores: Tensor, mask: Tensor) -> Tensor:
@@ -63,15 +69,18 @@ class TextbookHan(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         layers = self.layers
-        lengths, counts = batch.sentence_lengths, np.bincount(batch.sentence_text)
+        lengths = batch.sentence_lengths
+        counts = np.bincount(batch.sentence_text)
         block = np.full((len(batch), counts.max(), lengths.max()), -1)
         sentence = np.repeat(row_ranges(np.zeros_like(counts), counts), lengths)
         block[batch.text, sentence, row_ranges(np.zeros_like(lengths), lengths)] = batch.words
-        ids, mask = batch.tensor(block.clip(0)), batch.tensor(block >= 0)
+        ids = batch.tensor(block.clip(0))
+        mask = batch.tensor(block >= 0)
         inputs = self.embedding_dropout(layers.embedding(ids))
         states = layers.word_gru(inputs.flatten(0, 1))[0].unflatten(0, ids.shape[:2])
         if self.context:
-            vectors, context = [], states.new_zeros(len(batch), 1, states.shape[3])
+            vectors = []
+            context = states.new_zeros(len(batch), 1, states.shape[3])
             for h, real in zip(states.unbind(1), mask.unbind(1), strict=True):
                 gate = (layers.A(h) + layers.B(context)).sigmoid()
                 inner = (1 - gate) * layers.W(h) + gate * layers.W_c(context) + layers.b

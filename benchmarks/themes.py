@@ -30,7 +30,8 @@ def _as_comment(text: str) -> str:
 
 def _main_themes(texts: list[str], count: int) -> np.ndarray:
     """For each text, the theme of most of its clauses. Texts with none form one more group."""
-    found, votes = find_themes(texts, count), np.zeros((len(texts), count + 1))
+    found = find_themes(texts, count)
+    votes = np.zeros((len(texts), count + 1))
     votes[:, -1] = 0.5
     np.add.at(votes, (found.clauses.row, found.theme_of), 1)
     return votes.argmax(axis=1)
@@ -44,7 +45,8 @@ def _bertopic(texts: list[str], count: int, device: torch.device) -> dict[str, l
 
     backbone = quick_backbone(detect_language(texts))
     assert backbone
-    vectors, found = SentenceEncoder.on(backbone, device).vectors(texts, cache=True), {}
+    vectors = SentenceEncoder.on(backbone, device).vectors(texts, cache=True)
+    found = {}
     for name, settings in (
         ("BERTopic", {"nr_topics": count + 1}),
         ("BERTopic with k-means", {"hdbscan_model": KMeans(count, random_state=0)}),
@@ -58,7 +60,8 @@ def themes(device: torch.device) -> None:
     """Normalised mutual information with the true classes of 1,500 test texts, with as many themes as classes."""
     for name in ("thucnews-titles", "r8", "20newsgroups"):
         rows = load_corpus(name).test.sample(1500, random_state=0)
-        texts, count = list(map(_as_comment, rows.text)), rows.label.nunique()
+        texts = list(map(_as_comment, rows.text))
+        count = rows.label.nunique()
         with patch("textcls_core.reports.themes.quick_backbone", return_value=None):
             found = {"ours, with TF-IDF": _main_themes(texts, count).tolist()}
         if quick_backbone(detect_language(texts)):

@@ -30,9 +30,12 @@ HEADLINE = ("cgga", "wca-dcnn", "cahan-sum", "gcn-attention")
 def quick(device: torch.device) -> None:
     """The quick preset on zh-reviews, from raw text with an empty cache: the median of three, taken in turn."""
     corpus = load_corpus("zh-reviews")
-    train, validation, test = corpus.train, corpus.validation, corpus.test
+    train = corpus.train
+    validation = corpus.validation
+    test = corpus.test
     svm = make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
-    units, runs = [], defaultdict(list)
+    units = []
+    runs = defaultdict(list)
     for seed, name in product(range(3), HEADLINE):
         units.append(timed(lambda: svm.fit(train.text, train.label)).seconds)
         with tempfile.TemporaryDirectory() as home:
@@ -87,7 +90,8 @@ def pasted(device: torch.device) -> None:
     medians = []
     for checkpoint in (one for one in shipped() if not one.backbone):  # `encoder` times the others
         texts = load_corpus("zh-reviews" if checkpoint.header.language == "zh" else "en-reviews").test.text
-        model, long = load(checkpoint.name, device.type), [text[:500] for text in texts if len(text) >= 500][:31]
+        model = load(checkpoint.name, device.type)
+        long = [text[:500] for text in texts if len(text) >= 500][:31]
         times = [timed(partial(model.explain, text), device).seconds for text in long]
         medians.append(1000 * statistics.median(times[1:]))
     show("500 characters with their heatmap", f"{min(medians):.0f} to {max(medians):.0f} ms, by checkpoint")

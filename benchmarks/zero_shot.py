@@ -23,18 +23,14 @@ def zero_shot(device: torch.device, split: str = "test") -> None:
     """Accuracy on 500 texts, with the mean confidence beside it. The centre is taken from 500 training texts."""
     for name, described in CLASSES.items():
         corpus = load_corpus(name)
-        rows, unlabelled = (
-            corpus.split(split).sample(_TEXTS, random_state=0),
-            corpus.train.text.sample(_TEXTS, random_state=0),
-        )
+        rows = corpus.split(split).sample(_TEXTS, random_state=0)
+        unlabelled = corpus.train.text.sample(_TEXTS, random_state=0)
         for way, classes, texts in (
             ("names", list(described), ()),
             ("descriptions", described, ()),
             ("descriptions and texts", described, unlabelled),
         ):
             answers = from_names(classes, texts, device=device.type).classify(rows.text)
-            right, confidence = (
-                np.mean(rows.label == [one.label for one in answers]),
-                np.mean([one.confidence for one in answers]),
-            )
+            right = np.mean(rows.label == [one.label for one in answers])
+            confidence = np.mean([one.confidence for one in answers])
             show(f"{name}, {way}", f"{right:.1%} right, {confidence:.0%} confident")

@@ -37,7 +37,8 @@ class Prediction(NamedTuple):
         if answer.confidence is None:
             return cls(None, None, None, (Message("Not classified: {reason}.", reason=answer.reason),), True)
         if answer.labels is None or answer.least_sure is None:
-            confidence, second = round(answer.confidence, 4), answer.ranked[1][0]
+            confidence = round(answer.confidence, 4)
+            second = answer.ranked[1][0]
             return cls(answer.label, confidence, second, answer.warnings, answer.unfamiliar, (answer.label,))
         second = next((label for label, _ in answer.ranked if label not in answer.labels), None)
         labels = "; ".join(map(str, answer.labels))
@@ -68,7 +69,8 @@ def classify_rows(
     model: TrainedModel, table: Table, columns: Columns, on_progress: ProgressCallback = silent
 ) -> Iterator[tuple[Row, Answer]]:
     total = sum(1 for _ in table.rows()) if on_progress is not silent else 0
-    rows, done = table.rows(), 0
+    rows = table.rows()
+    done = 0
     while part := list(islice(rows, _ROWS_AT_ONCE)):
         on_progress(Progress(Message("Classifying"), done, total))
         texts = [columns.text_of(row) for row in part]
@@ -79,7 +81,8 @@ def classify_rows(
 
 def own_cells(table: Table, row: Row) -> list[Any]:
     """One for each column. Nothing is lost: any surplus joins the last."""
-    cells, width = list(row.cells), len(table.columns)
+    cells = list(row.cells)
+    width = len(table.columns)
     if len(cells) > width:
         cells[width - 1 :] = [" | ".join(map(as_text, cells[width - 1 :]))]
     return cells
@@ -114,7 +117,8 @@ class ClassifiedFile:
     def of(
         cls, model: TrainedModel, table: Table, columns: Columns, on_progress: ProgressCallback = silent
     ) -> "ClassifiedFile":
-        answers, longest = [], 0
+        answers = []
+        longest = 0
         for row, answer in classify_rows(model, table, columns, on_progress):
             answers.append(Prediction.of(answer))
             longest = max(longest, *(len(as_text(cell)) for cell in row.cells))

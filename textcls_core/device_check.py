@@ -24,7 +24,9 @@ _ONE_OF_EACH_FAMILY = {
     "transformer": _GRADIENT_DESCENT,
     "bert": {"epochs": 3},
 }
-_TRAINING_TEXTS, _TEXTS, _TEXTS_FOR_A_BACKBONE = 300, 1000, 50
+_TRAINING_TEXTS = 300
+_TEXTS = 1000
+_TEXTS_FOR_A_BACKBONE = 50
 _TOPICS = {
     "food": ("bread", "soup", "rice"),
     "sport": ("tennis", "golf", "football"),

@@ -26,7 +26,8 @@ from textcls_ui.parts import deleting, exports, files, html, names, pickers, rel
 from textcls_ui.shell import choices, navigation, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, label_namer, language, t
 
-_SHOWN_CLASSES, _SHOWN_ROWS = 40, 200
+_SHOWN_CLASSES = 40
+_SHOWN_ROWS = 200
 _PER_PAGE = 200
 _LONGEST_CELL = 2000
 
@@ -39,7 +40,8 @@ def upload() -> None:
     }
     if not (file := uploads.read("data", labelled=True, steps=steps, sample=language())):
         return
-    corpus, library = file.corpus(), Library(visitor.owner())
+    corpus = file.corpus()
+    library = Library(visitor.owner())
     checked = _summary(corpus, file.identity)
     merges = _offer_merge(corpus)
     rows = relabelling.changed_rows(corpus, {}, merges)
@@ -258,7 +260,8 @@ def _split_titles() -> dict[str, str]:
 
 
 def _search(corpus: Corpus, identity: Hashable) -> None:
-    rows, name = corpus.rows, label_namer(corpus.name)
+    rows = corpus.rows
+    name = label_namer(corpus.name)
     labels = {label: name(label) for label in sorted(corpus.labels)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         phrase = widgets.text(t("Search for a phrase"), "search", max_chars=200)

@@ -56,7 +56,8 @@ def show() -> None:
 
 
 def _take_part(assignment: Assignment) -> None:
-    owner, about = visitor.owner(), assignment.about
+    owner = visitor.owner()
+    about = assignment.about
     st.markdown(t("**1.** Train a model on the assignment's texts."))
     if st.button(t("Open its corpus on Train"), icon=":material/model_training:"):
         rows = assignment.public_rows()
@@ -85,7 +86,8 @@ def _take_part(assignment: Assignment) -> None:
             assignment.hand_in(owner, name, resources.model(checkpoint))
         st.success(m("You handed in {run} for {assignment}.", run=names.run(summary), assignment=about.name))
     if widgets.toggle(t("Show this run's validation mistakes"), "homework-mistakes"):
-        model, key = resources.model(checkpoint), ("homework mistakes", resources.identity(checkpoint))
+        model = resources.model(checkpoint)
+        key = ("homework mistakes", resources.identity(checkpoint))
         rows = resources.cached(key, lambda _: assignment.mistakes_of(model), resources.TABLES)
         st.caption(t("Mistakes: {count:,}. The surest come first.", count=len(rows)))
         results.texts(rows, [pickers.as_listed(checkpoint) or checkpoint], "homework")
@@ -165,7 +167,8 @@ def _set() -> None:
 
 
 def _manage(assignment: Assignment) -> None:
-    about, own = assignment.about, assignment.folder.name
+    about = assignment.about
+    own = assignment.folder.name
     key = choices.widget_key(f"description:{own}", about.description, partial(notices.attempt, assignment.describe))
     st.text_area(t("Description"), about.description, max_chars=LONGEST_DESCRIPTION, key=key)
     entries = {row["name"]: row["name"] for row in assignment.board()}

@@ -34,7 +34,8 @@ def _introduce(checkpoint: Checkpoint) -> None:
 def show() -> None:
     with st.container(horizontal=True):
         (checkpoint,) = pickers.pick_models(most=1, width=320)
-    introduction, result = st.container(), st.container()
+    introduction = st.container()
+    result = st.container()
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown(t("**The texts**"))
@@ -51,10 +52,8 @@ def show() -> None:
 
 
 def _report(checkpoint: Checkpoint, upload: uploads.Upload, sample: uploads.Upload | None) -> None:
-    row, title = (
-        st.container(horizontal=True, vertical_alignment="bottom"),
-        choices.first(f"title:{upload.files.digest}"),
-    )
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    title = choices.first(f"title:{upload.files.digest}")
     with row:
         by = shown.pick_column(f"by:{upload.files.digest}", upload.table.columns)
         retitle = partial(choices.remember, f"title:{upload.files.digest}")

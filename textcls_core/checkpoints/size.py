@@ -44,7 +44,8 @@ def measured(backbone: Backbone) -> Size:
 
 
 def whole_size(checkpoint: Checkpoint) -> Size:
-    own, backbone = checkpoint.card.parameters, checkpoint.backbone
+    own = checkpoint.card.parameters
+    backbone = checkpoint.backbone
     if backbone is None:
         return Size(own, checkpoint.bytes)
     more = OF_DEFAULTS.get(backbone) or measured(backbone)

@@ -27,7 +27,8 @@ class Kind:
         return " or ".join(", ".join(self.suffixes).rsplit(", ", 1))
 
 
-_SHEETS, _PAGES = (".csv", ".xlsx"), (".html", ".htm")
+_SHEETS = (".csv", ".xlsx")
+_PAGES = (".html", ".htm")
 CHART_SUFFIXES = (".svg", ".png", ".pdf")
 CLASSIFIED = Kind("a classified file", _SHEETS)
 MARKS = Kind("a table of marks", _SHEETS)

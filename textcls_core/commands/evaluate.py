@@ -42,7 +42,8 @@ def evaluate(
     check_output(mistakes, MISTAKES, [data])
     found = find(checkpoint)
     if data is None:
-        result, split = Evaluation.stored(found), "test"
+        result = Evaluation.stored(found)
+        split = "test"
     else:
         from textcls_core.classifier import load
         from textcls_core.evaluating import evaluate_on
@@ -60,7 +61,8 @@ def evaluate(
         warn(["This model is transductive: its test texts were in its graph."])
     if found.card.refit and data is None:
         warn([REFIT])
-    scores, intervals = result.scores, score_intervals(result.scores)
+    scores = result.scores
+    intervals = score_intervals(result.scores)
     if as_json:
         details = {
             "labels": result.labels,

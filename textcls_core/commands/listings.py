@@ -30,7 +30,8 @@ def models(
     if not model:
         return table(["model", "paper", ""], [[one.name, one.family.paper.split(":")[0], one.summary] for one in specs])
     (spec,) = specs
-    options, others = _described(spec, PRESETS)["options"], spec.advanced_options
+    options = _described(spec, PRESETS)["options"]
+    others = spec.advanced_options
     groups = {"option": spec.main_options} | {
         f"Advanced: {group.lower()}": others[group] for group in others if advanced
     }

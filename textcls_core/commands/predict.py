@@ -30,7 +30,8 @@ class _JsonList:
     """Writes answers as they come, so that a long file needs no more memory than a short one."""
 
     def __init__(self, stream: IO[str]) -> None:
-        self.stream, self.is_empty = stream, True
+        self.stream = stream
+        self.is_empty = True
 
     def add(self, answer: "Answer") -> None:
         self.stream.write(f"{'[' if self.is_empty else ','}{to_json(answer.as_json())}\n")
@@ -49,7 +50,8 @@ def _print_answers(answers: Iterable["Answer"], as_json: bool) -> None:
     for answer in answers:
         note = f"Not classified: {answer.reason}." if answer.reason else " ".join(answer.warnings)
         if answer.labels is None:
-            label, sure = "" if answer.reason else answer.label, percent(answer.confidence)
+            label = "" if answer.reason else answer.label
+            sure = percent(answer.confidence)
         else:
             label = "; ".join(map(str, answer.labels))
             sure = "; ".join(percent(answer.probabilities[one]) for one in answer.labels)
@@ -161,7 +163,8 @@ def predict(
     from textcls_core.system.devices import resolve_device
 
     reading = given.reading(text_column, sheet=sheet, encoding=encoding, header=header)
-    model, counts = read_model(find(checkpoint), resolve_device(device)), _Counts()
+    model = read_model(find(checkpoint), resolve_device(device))
+    counts = _Counts()
     if file is None:
         answers = [one.checked(f"Text {number}") for number, one in enumerate(classify(model, texts or []), start=1)]
         return _print_answers(answers, as_json)

@@ -41,7 +41,8 @@ def report(
     columns = choose(texts, reading, labelled=False)
     name_columns(read_as(texts, columns, labelled=False))
     warn([*texts.notes, *columns.notes])
-    model, sample = load(checkpoint, device), None
+    model = load(checkpoint, device)
+    sample = None
     if checked:
         labels = given.reading(label_column=label_column, label_separator=label_separator)
         sample = read_checked(

@@ -29,7 +29,9 @@ def themes(
     columns = choose(table, reading, labelled=False)
     name_columns(read_as(table, columns, labelled=False))
     warn([*table.notes, *columns.notes])
-    texts, broken, written = [], [], 0
+    texts = []
+    broken = []
+    written = 0
     for row in table.rows():
         texts.append(columns.text_of(row))
         written += bool(texts[-1])

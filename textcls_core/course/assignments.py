@@ -39,7 +39,8 @@ from textcls_core.system.storage import read_json, staged, write_json
 from textcls_core.training.seen import SeenTexts
 
 FORMAT = 1
-LONGEST_NAME, LONGEST_DESCRIPTION = 40, 5000
+LONGEST_NAME = 40
+LONGEST_DESCRIPTION = 5000
 FEWEST_HIDDEN = 10
 _SHARED_BY_CHANCE = 4  # two unrelated corpora may both have a few short texts, such as "Good."
 
@@ -136,7 +137,9 @@ class Assignment:
 
     def hand_in(self, owner: str, name: str, model: TextClassifier) -> None:
         """It replaces this visitor's earlier entry. Both scores are measured here, since a card can be forged."""
-        name, owner, public = _name(name), owner or "teacher", Corpus("", self.public_rows())
+        name = _name(name)
+        owner = owner or "teacher"
+        public = Corpus("", self.public_rows())
         rows = public.rows[public.rows["split"] == "validation"]
         new = rows[~public.repeats("validation", "train")[rows.index]]
         validation = mark_model(name, model, new if len(new) else rows, include_seen=True)  # they chose its epoch
@@ -279,7 +282,8 @@ def _hidden(corpus: Corpus) -> pd.DataFrame:
 
 
 def set_assignment(name: str, corpus: Corpus, description: str = "") -> Assignment:
-    assignment, hidden = Assignment.named(name), _hidden(corpus)
+    assignment = Assignment.named(name)
+    hidden = _hidden(corpus)
     if len(hidden) < FEWEST_HIDDEN or not len(corpus.validation):
         raise TextClsError(
             Message(

@@ -70,7 +70,11 @@ def _link(found: re.Match[str]) -> Link:
 
 
 def _step(heading: str, *lines: str) -> Step:
-    question, links, views, explanation, right = [], [], [], [], None
+    question = []
+    links = []
+    views = []
+    explanation = []
+    right = None
     predictions: list[str] = []
     for line in lines:
         if line.startswith(">"):

@@ -46,7 +46,8 @@ def _in_the_teachers_spelling(labels: Sequence[Any], wanted: Collection[str]) ->
     """Of the model's labels and the teacher's. A model may lack a class, or have one more, but not misname one."""
     own = dict(zip(map(str, labels), spelled_as(labels, wanted), strict=True))
     theirs = dict(zip(wanted, spelled_as(wanted, labels), strict=True))
-    lacking, extra = [name for name in theirs if theirs[name] not in own], set(own.values()) - set(wanted)
+    lacking = [name for name in theirs if theirs[name] not in own]
+    extra = set(own.values()) - set(wanted)
     if lacking and extra:
         raise TextClsError(
             Message(
@@ -64,10 +65,12 @@ def mark_model(name: str, model: TextClassifier, rows: pd.DataFrame, include_see
     Of several labels, all must be right.
     """
     wanted = sorted({one for label in set(rows["label"]) for one in unpack(label)})
-    spelling, seen = _in_the_teachers_spelling(model.trained_.labels, wanted), None
+    spelling = _in_the_teachers_spelling(model.trained_.labels, wanted)
+    seen = None
     if model.seen_ is not None and not include_seen:
         is_seen = model.seen_.among(rows["text"])
-        rows, seen = rows[~is_seen], int(is_seen.sum())
+        rows = rows[~is_seen]
+        seen = int(is_seen.sum())
     if rows.empty:
         raise TextClsError(Message("It was trained on every one of the texts, so none is left to mark it on."))
     right = 0

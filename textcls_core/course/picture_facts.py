@@ -14,7 +14,9 @@ def picture_facts(trained: TrainedModel, text: str, translate: Translate, label_
     If heads carry that move, `after` is the probability that the label keeps when they are switched off.
     """
     picture = Picture(trained, text, View(), translate, label_name)
-    drawn, words, label = picture.as_json(), picture.trace.words, trained.labels[picture.target]
+    drawn = picture.as_json()
+    words = picture.trace.words
+    label = trained.labels[picture.target]
     facts = {
         "label": label_name(label),
         "confidence": f"{picture.trace.probabilities[label]:.1%}",

@@ -93,10 +93,13 @@ class Checks:
             {"text": tokens.text, "word": np.array(tokens.words, object)[tokens.form]}
         ).drop_duplicates()
         labels = one_by_one(self._sample[["label"]].reset_index(drop=True))["label"]
-        everywhere, sizes = found["word"].value_counts(), labels.value_counts()
+        everywhere = found["word"].value_counts()
+        sizes = labels.value_counts()
         telling: dict[str, list[str]] = {label: [] for label in self.balance.index}
         for label, words in found.join(labels, on="text").groupby("label")["word"]:
-            inside, size, texts = words.value_counts(), sizes[label], len(self._sample)
+            inside = words.value_counts()
+            size = sizes[label]
+            texts = len(self._sample)
             outside = everywhere[inside.index] - inside
             a, b, c, d = (count + 0.5 for count in (inside, size - inside, outside, texts - size - outside))
             z = np.log(a * d / (b * c)) / np.sqrt(1 / a + 1 / b + 1 / c + 1 / d)
@@ -149,7 +152,8 @@ class Checks:
         return notes
 
     def summary(self) -> dict[str, Any]:
-        corpus, lengths = self.corpus, self.lengths()
+        corpus = self.corpus
+        lengths = self.lengths()
         return {
             "rows": len(corpus.rows),
             "labels": dict(sorted(self.balance.sum(axis=1).to_dict().items())),

@@ -49,7 +49,10 @@ def _gather(table: Table, columns: Columns, on_progress: ProgressCallback) -> tu
     withdrawn = withdrawal(table, columns.label)
     indices: dict[Hashable, int] = defaultdict(count().__next__)
     found: dict[str, list[Any]] = {name: [] for name in ("label", "split", "reason", "place_of", "is_damaged")}
-    numbers, keys, texts, blank = array("q"), array("Q"), list[pa.Array](), list[int]()
+    numbers = array("q")
+    keys = array("Q")
+    texts = list[pa.Array]()
+    blank = list[int]()
     while rows := list(islice(source, _ROWS_AT_ONCE)):
         if len(numbers) % _ROWS_BETWEEN_REPORTS == 0:
             on_progress(Progress(Message("Reading {name}", name=table.name)))

@@ -99,7 +99,8 @@ def yelp(files: Sequence[Path]) -> pd.DataFrame:
 
 
 def emotions(files: Sequence[Path]) -> pd.DataFrame:
-    names, rows = [name.strip() for name in _lines(files[0])], []
+    names = [name.strip() for name in _lines(files[0])]
+    rows = []
     for path, split in zip(files[1:], ("train", "validation", "test"), strict=True):
         for text, numbers in _csv(path, sep="\t", header=None, usecols=[0, 1]).to_numpy():
             rows.append((text.strip(), pack(names[int(number)] for number in numbers.split(",")), split))

@@ -119,14 +119,17 @@ def _negation(gap: int, words: Words, label: str, draw: random.Random) -> list[s
 def _order(words: Words, label: str, draw: random.Random) -> list[str]:
     said = draw.sample(words.facts.split("|"), 5)
     earlier, later = sorted(draw.sample([1, 2, 3], 2))
-    said[earlier], said[later] = _one(words.opinions[_OPPOSITE[label]], draw), _one(words.opinions[label], draw)
+    said[earlier] = _one(words.opinions[_OPPOSITE[label]], draw)
+    said[later] = _one(words.opinions[label], draw)
     return [words.first.format(word=said[0]), *(words.then.format(word=word) for word in said[1:])]
 
 
 def _question(words: Words, label: str, draw: random.Random) -> list[str]:
     asked, other = draw.sample(list(words.questions), 2)
     found = draw.sample([words.questions[asked][label], words.questions[other][_OPPOSITE[label]]], 2)
-    people, day, vehicle = draw.sample(words.people.split("|"), 2), _one(words.days, draw), _one(words.vehicles, draw)
+    people = draw.sample(words.people.split("|"), 2)
+    day = _one(words.days, draw)
+    vehicle = _one(words.vehicles, draw)
     return [words.asking.format(*people, *found, topic=asked, day=day, vehicle=vehicle)]
 
 
@@ -186,7 +189,9 @@ TOYS = {
 def toy_rows(name: str) -> list[tuple[str, str, str]]:
     """Text, label and split: the same on every machine, and word for word in both languages."""
     task = name.removesuffix(CHINESE)
-    toy, words, draw = TOYS[task], _WORDS["en" if name == task else "zh"], random.Random(task)
+    toy = TOYS[task]
+    words = _WORDS["en" if name == task else "zh"]
+    draw = random.Random(task)
     rows: list[tuple[str, str, str]] = []
     for split, size in SIZES.items():
         for label in ["positive", "negative"] * (size // 2):

@@ -15,7 +15,8 @@ from textcls_core.system.storage import staged
 
 
 def texts_of(table: Table, columns: Columns) -> list[str]:
-    texts, skipped = [], []
+    texts = []
+    skipped = []
     for row in table.rows():
         if text := columns.text_of(row):
             texts.append(text)

@@ -54,7 +54,8 @@ def _tango_low(wins: int, losses: int, total: int) -> float:
 
 
 def _multi_label_intervals(scores: MultiLabelScores) -> dict[str, list[float]]:
-    random, texts = np.random.default_rng(0), len(scores.true)
+    random = np.random.default_rng(0)
+    texts = len(scores.true)
     draws = (
         random.multinomial(texts, np.full(texts, 1 / texts), _RESAMPLES_AT_ONCE)
         for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE)
@@ -73,10 +74,12 @@ def score_intervals(scores: Scores | MultiLabelScores) -> dict[str, list[float]]
     """
     if isinstance(scores, MultiLabelScores):
         return _multi_label_intervals(scores)
-    confusion, total = scores.confusion, scores.confusion.sum()
+    confusion = scores.confusion
+    total = scores.confusion.sum()
     true, predicted = np.nonzero(confusion)  # of each cell that holds any text
     one_hot = sparse.eye_array(len(confusion), format="csr")
-    random, batches = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    batches = []
     for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE):
         cells = random.multinomial(total, confusion[true, predicted] / total, _RESAMPLES_AT_ONCE)
         right = cells * (true == predicted)

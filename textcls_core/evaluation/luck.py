@@ -87,5 +87,6 @@ def redrawn_scores(true: np.ndarray, answers: Sequence[np.ndarray], repeats: int
 
     if len(true) < 2:  # every draw is the same
         return observed_scores(true, answers)[..., None].repeat(repeats, axis=-1)
-    texts, settings = np.arange(len(true)), {"n_resamples": repeats, "batch": _REPEATS_AT_ONCE, "method": "percentile"}
+    texts = np.arange(len(true))
+    settings = {"n_resamples": repeats, "batch": _REPEATS_AT_ONCE, "method": "percentile"}
     return stats.bootstrap((texts,), of_draws, vectorized=True, rng=0, **settings).bootstrap_distribution

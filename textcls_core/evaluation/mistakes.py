@@ -61,7 +61,8 @@ def by_seen(rows: pd.DataFrame) -> pd.DataFrame:
     """Of all an evaluation's rows: those that the model saw in training, the new ones, and both together."""
     rows = rows[rows["predicted"] != ""]
     rows = rows.assign(right=rows["label"] == rows["predicted"])
-    apart, together = rows["seen"].map({True: "seen", False: "new"}), pd.Series("all", rows.index)
+    apart = rows["seen"].map({True: "seen", False: "new"})
+    together = pd.Series("all", rows.index)
     return pd.concat([_slices(rows, apart), _slices(rows, together)], ignore_index=True)
 
 
@@ -87,7 +88,8 @@ def document_vectors(
     if not trained.spec.can("document vector"):
         raise TextClsError(NO_DOCUMENT_VECTOR)
     texts_as_ids = trained.featuriser.encode(trained.read(texts, on_progress, cache))
-    batches, parts = list(like_lengths(texts_as_ids.lengths, trained.network.tokens_per_batch)), []
+    batches = list(like_lengths(texts_as_ids.lengths, trained.network.tokens_per_batch))
+    parts = []
     for done, rows in enumerate(batches):
         on_progress(Progress(Message("Classifying"), done, len(batches)))
         with running_on(trained.device):

@@ -17,7 +17,8 @@ from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.training.seen import SeenTexts
 
 # The most that are searched, in characters, so that the first search takes seconds. A backbone is far slower.
-_MOST_CHARACTERS, _MOST_WITH_BACKBONE = 5_000_000, 100_000
+_MOST_CHARACTERS = 5_000_000
+_MOST_WITH_BACKBONE = 100_000
 
 
 @dataclass(frozen=True)

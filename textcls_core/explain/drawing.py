@@ -13,8 +13,12 @@ from textcls_core.text.showing import as_shown
 Attributes = Mapping[str, object]
 
 WIDTH, MARGIN, GUTTER = 960, 24, 84  # the gutter holds the sentences' scores
-SIZE, SMALL, LINE = 20, 15, 36
-INK, GREY, PAPER = "#1a1a1a", "#666666", "#ffffff"
+SIZE = 20
+SMALL = 15
+LINE = 36
+INK = "#1a1a1a"
+GREY = "#666666"
+PAPER = "#ffffff"
 _PLAIN: Attributes = {}
 _LINE_WIDTH = 0.9 * (WIDTH - 2 * MARGIN)  # a font may be wider than Arial
 
@@ -50,12 +54,14 @@ class _Canvas:
 
 
 def _draw_tokens(canvas: _Canvas, heatmap: Heatmap) -> None:
-    explanation, scores = heatmap.explanation, heatmap.scores()
+    explanation = heatmap.explanation
+    scores = heatmap.scores()
     top = max(map(abs, scores))
     sentences = {sentence.start: sentence for sentence in explanation.sentences}
     top_sentence = max((abs(sentence.score) for sentence in explanation.sentences), default=0)
     left = MARGIN + GUTTER if sentences else MARGIN
-    x, end = float(WIDTH), explanation.tokens[0].start
+    x = float(WIDTH)
+    end = explanation.tokens[0].start
     for token, score in zip(explanation.tokens, scores, strict=True):
         word = as_shown(token.text)
         gap = as_shown(explanation.text[end : token.start])
@@ -74,7 +80,8 @@ def _draw_tokens(canvas: _Canvas, heatmap: Heatmap) -> None:
             canvas.text(MARGIN + 6, number(sentence.score, explanation.signed), SMALL)
         canvas.box(x, width, score, top)
         canvas.text(x, word, attributes=_fitted(width))
-        x, end = x + width, token.end
+        x = x + width
+        end = token.end
 
 
 def _fitted(width: float) -> Attributes:
@@ -108,7 +115,8 @@ def as_svg(
     label_name: LabelName = str,
 ) -> str:
     heatmap = Heatmap(explanation, within_sentences=within_sentences, translate=translate, label_name=label_name)
-    canvas, bold = _Canvas(explanation.signed), {"font-weight": "bold"}
+    canvas = _Canvas(explanation.signed)
+    bold = {"font-weight": "bold"}
     canvas.paragraph(f"{heatmap.headline()} · {translate(explanation.method_title)}", SIZE, bold)
     canvas.paragraph(translate(Message("Model: {model}", model=model)))
     canvas.paragraph(translate(explanation.meaning))

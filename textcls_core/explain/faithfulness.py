@@ -104,17 +104,21 @@ def _curve(instance: Instance, keep_KG: np.ndarray) -> list[float]:
 
 def measure(instance: Instance, scores: dict[str, np.ndarray], seed: int = 0) -> Faithfulness:
     """`scores` are each method's, for the predicted label."""
-    random, size = np.random.default_rng(seed), len(instance)
+    random = np.random.default_rng(seed)
+    size = len(instance)
     counts = np.ceil(np.array(SHARES) * size / 100)
     ties = random.permutation(size)  # so that equal scores do not favour the start of the text
     orders = {name: [np.lexsort((ties, -values))] for name, values in scores.items()}
     orders[RANDOM] = [random.permutation(size) for _ in range(RANDOM_ORDERS)]
-    deleted, kept = {}, {}
+    deleted = {}
+    kept = {}
     for name, some in orders.items():
         ranks = [order.argsort() for order in some]
         top_KG = np.concatenate([rank < counts[:, None] for rank in ranks])  # a row for each order and share
-        deleted[name], kept[name] = _curve(instance, ~top_KG), _curve(instance, top_KG)
-    trained, uniform = instance.trained, None
+        deleted[name] = _curve(instance, ~top_KG)
+        kept[name] = _curve(instance, top_KG)
+    trained = instance.trained
+    uniform = None
     if trained.spec.can("uniform attention"):
         uniform = float(trained.calibrated(instance.run(Probe(uniform=True)).logits_BC)[0, instance.predicted])
     agreement = {pair: _spearman(scores[pair[0]], scores[pair[1]]) for pair in combinations(scores, 2)}
@@ -144,7 +148,8 @@ def over_texts(
     trained: TrainedModel, texts: Sequence[str], methods: Sequence[str], on_progress: ProgressCallback = silent
 ) -> dict[str, Any]:
     """The same measures as means over texts, each with a 95% bootstrap interval. `lead` is over the random order."""
-    results, unchanged = [], []
+    results = []
+    unchanged = []
     for number, text in enumerate(texts):
         on_progress(Progress(Message("Deleting words"), number, len(texts)))
         instance = Instance(trained, text)

@@ -73,7 +73,8 @@ def _survey(instance: Instance, keep: np.ndarray) -> np.ndarray:
 
 def _delete_until_flipped(instance: Instance, on_progress: ProgressCallback) -> np.ndarray | None:
     """Which units are kept when the answer first changes."""
-    keep, most = np.ones(len(instance), dtype=bool), min(MOST_DELETIONS, len(instance) - 1)
+    keep = np.ones(len(instance), dtype=bool)
+    most = min(MOST_DELETIONS, len(instance) - 1)
     for step in range(most):
         on_progress(Progress(Message("Searching for deletions"), step, most))
         if step % _STEPS_PER_SURVEY == 0:  # between surveys, only the most promising words are tried

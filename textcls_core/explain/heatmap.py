@@ -19,7 +19,8 @@ LabelName = Callable[[Any], str]  # a label → the name that the reader sees
 
 # Okabe and Ito's orange and blue, which stay apart for colour-blind readers. They are laid over the page with
 # transparency, so they suit a light theme and a dark one, and the text keeps the page's own colour.
-FOR, AGAINST = (230, 135, 0), (30, 130, 220)
+FOR = (230, 135, 0)
+AGAINST = (30, 130, 220)
 ATTENTION = (139, 108, 230)  # it has no sign, so it has a colour of its own
 STRONGEST = 0.62  # the opacity of the top score; text on it keeps a contrast of 4.5:1
 GATE = "rgba(0,158,115,.55)"
@@ -102,7 +103,8 @@ class Heatmap:
     def headline(self) -> str:
         found = self.explanation
         if found.unsure:
-            label, share = self.label_name(found.label), found.probabilities[found.label]
+            label = self.label_name(found.label)
+            share = found.probabilities[found.label]
             return self.translate(Message("Unsure (leans {label}, {share:.1%})", label=label, share=share))
         labels = [found.label] if found.labels is None else found.labels
         named = [f"{self.label_name(label)} ({found.probabilities[label]:.1%})" for label in labels]
@@ -127,7 +129,9 @@ class Heatmap:
 
     def unread(self) -> tuple[str, str]:
         """The text before the first token, and after the last."""
-        text, tokens, most = self.explanation.text, self.explanation.tokens, self.most_unread
+        text = self.explanation.text
+        tokens = self.explanation.tokens
+        most = self.most_unread
         before, after = as_shown(text[: tokens[0].start]).lstrip(), as_shown(text[tokens[-1].end :]).rstrip()
         if most is not None and len(before) > most:
             before = "…" + before[-most:]
@@ -153,8 +157,10 @@ class Heatmap:
         return " · ".join(map(self.translate, tip))
 
     def shaded_tokens(self) -> list[ShadedToken]:
-        tokens, scores = self.explanation.tokens, self.scores()
-        top, shaded = max(map(abs, scores)), []
+        tokens = self.explanation.tokens
+        scores = self.scores()
+        top = max(map(abs, scores))
+        shaded = []
         for index, (token, score) in enumerate(zip(tokens, scores, strict=True)):
             gap = self.explanation.text[token.end : tokens[index + 1].start] if index + 1 < len(tokens) else ""
             fill = rgba(score, top, self.explanation.signed)
@@ -166,8 +172,12 @@ class Heatmap:
         return shaded
 
     def sentence_rows(self) -> list[SentenceRow]:
-        tokens, sentences, shaded = self.explanation.tokens, self.explanation.sentences, self.shaded_tokens()
-        top, gated, rows = max(abs(one.score) for one in sentences), self.gated, []
+        tokens = self.explanation.tokens
+        sentences = self.explanation.sentences
+        shaded = self.shaded_tokens()
+        top = max(abs(one.score) for one in sentences)
+        gated = self.gated
+        rows = []
         ends = [bisect_left(tokens, sentence.end, key=lambda token: token.start) for sentence in sentences]
         for sentence, (first, end) in zip(sentences, pairwise([0, *ends]), strict=True):
             *others, last = shaded[first:end]

@@ -27,7 +27,8 @@ class Instance:
 
     def __init__(self, trained: TrainedModel, text: str, words: bool = False, follow: Probe | None = None) -> None:
         """With `follow`, relevance is followed under that probe, and the answer comes from the same pass."""
-        self.trained, self.text = trained, text
+        self.trained = trained
+        self.text = text
         self.tokens = trained.read([text])
         self.batch = replace(trained.featuriser.encode(self.tokens), device=trained.device)
         self._follow = follow or NO_PROBE
@@ -40,7 +41,8 @@ class Instance:
 
         self.unit = np.arange(len(self.tokens.start))  # [N] each token's unit
         if words and trained.options.unit != "word":
-            read, options = text[: self.tokens.end[-1]], trained.options
+            read = text[: self.tokens.end[-1]]
+            options = trained.options
             starts = tokenise([read], "word", len(read), silent, (), options.segmenter, options.whole_numbers).start
             self.unit = np.unique(np.searchsorted(starts, self.tokens.start, "right"), return_inverse=True)[1]
         self.first = np.flatnonzero(np.diff(self.unit, prepend=-1))  # [G] each unit's first token
@@ -80,7 +82,8 @@ class Instance:
 
     def logits(self, keep_KG: np.ndarray, on_progress: ProgressCallback = silent) -> Tensor:
         """[K, C] with only the marked units left in the text. With none left, all labels are equally likely."""
-        size, parts = max(1, _BATCHES_AT_ONCE * self.trained.network.tokens_per_batch // len(self.unit)), []
+        size = max(1, _BATCHES_AT_ONCE * self.trained.network.tokens_per_batch // len(self.unit))
+        parts = []
         for first in range(0, len(keep_KG), size):
             step = repeating(on_progress, Progress(Message("Deleting words"), first, len(keep_KG)))
             variants = self.tokens.variants(keep_KG[first : first + size][:, self.unit])

@@ -52,7 +52,8 @@ class Trace(ForwardPass):
             probabilities=dict(zip(trained.labels, trained.calibrated(output.logits_BC)[0].tolist(), strict=True)),
             log_odds=lambda logits_BC: instance.log_odds(logits_BC, self.predicted).item(),
         )
-        self.trained, self.instance = trained, instance
+        self.trained = trained
+        self.instance = instance
         self.predicted = int(output.logits_BC.argmax())
         with running_on(trained.device):
             columns = family.stages(self)

@@ -25,7 +25,8 @@ class Rows:
 
 def of_words(names: Sequence[str], scores: np.ndarray, label: str, rival: str | None) -> str:
     """The strongest token on each side."""
-    best, worst = int(scores.argmax()), int(scores.argmin())
+    best = int(scores.argmax())
+    worst = int(scores.argmin())
     sentences: list[str] = []
     if scores[best] >= _LITTLE:
         sentences.append(

@@ -45,7 +45,8 @@ def labelled_rows(learner: Learner, on_progress: ProgressCallback = silent) -> I
 
     If the pool's table is an export itself, the columns that were added to it then give way to the new ones.
     """
-    pool, labels = learner.pool, learner.pool.labels()
+    pool = learner.pool
+    labels = learner.pool.labels()
     guessed = guesses(learner, labels, on_progress) if labels.settings.start or _has_two_classes(labels) else []
     earlier = added.export_columns(pool.columns) or ()
     kept = [place for place in range(len(pool.columns)) if place not in earlier]
@@ -72,14 +73,17 @@ def for_report(
 ) -> tuple[Classified, Checked]:
     if not labels.known:
         raise TextClsError(TOO_FEW)
-    pool, learned, all_rows = learner.pool, learner.learn(labels, on_progress), learner.pool.rows()
+    pool = learner.pool
+    learned = learner.learn(labels, on_progress)
+    all_rows = learner.pool.rows()
     assert learned.chosen is not None
     rows = learner.rows(labels, learned.p)
     chosen = rows.y == 1
     chosen[rows.unknown, : len(labels.classes)] = learned.chosen[rows.text[rows.unknown]]
     cells = [cells[pool.columns.index(by)] for cells, text in all_rows if text is not None] if by else []
     model = Message("a model that learned from your labels")
-    texts, classes = [pool.texts[text] for text in rows.text], share_names(labels)
+    texts = [pool.texts[text] for text in rows.text]
+    classes = share_names(labels)
     classified = Classified(
         pool.name, model, classes, texts, rows.p, chosen, by, cells, len(all_rows) - len(texts), about=about_texts(pool)
     )

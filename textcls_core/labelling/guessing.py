@@ -66,7 +66,8 @@ class Guesser:
 
     @classmethod
     def of(cls, features: Features, start: Start | None, descriptions: dict[str, str], several: bool) -> Self:
-        rows, described = features.rows, features.of_descriptions(list(descriptions.values()))
+        rows = features.rows
+        described = features.of_descriptions(list(descriptions.values()))
         if start:
             rows = sparse.hstack([rows, start.rows], format="csr")
             described = sparse.hstack([described, start.of_classes(list(descriptions))], format="csr")
@@ -75,13 +76,12 @@ class Guesser:
     def probabilities(self, known: np.ndarray, y: np.ndarray, asked: slice = slice(None)) -> np.ndarray:
         """[asked, classes] after learning that the texts `known` have the labels `y`, which is [known, classes]."""
         classes = self.described.shape[0]
-        examples, targets = (
-            sparse.vstack([self.described, self.rows[known]], format="csr"),
-            np.vstack([np.eye(classes), y]),
-        )
+        examples = sparse.vstack([self.described, self.rows[known]], format="csr")
+        targets = np.vstack([np.eye(classes), y])
         weights = np.r_[np.full(classes, _DESCRIPTION_WEIGHT), np.ones(len(known))]
         used = np.unique(examples.indices)  # no other feature can get a weight
-        examples, rows = examples[:, used], self.rows[asked][:, used]
+        examples = examples[:, used]
+        rows = self.rows[asked][:, used]
 
         def chance_of(column: int) -> np.ndarray:
             line = LogisticRegression(**_LINE)
@@ -122,7 +122,8 @@ def held_out_answers(corpus: Corpus, on_progress: ProgressCallback = silent) -> 
     """
     corpus.need_one_label()
     rows = corpus.rows.loc[corpus.rows["split"] != "test", ["text", "label"]].drop_duplicates("text")
-    rows, classes = rows.sample(frac=1, random_state=0, ignore_index=True), np.array(corpus.labels, dtype=object)
+    rows = rows.sample(frac=1, random_state=0, ignore_index=True)
+    classes = np.array(corpus.labels, dtype=object)
     features = Features.of(
         rows["text"].tolist(), detect_language(rows["text"][:500].tolist()), on_progress, encode=False
     )

@@ -69,9 +69,12 @@ class Learned:
 
 class Learner:
     def __init__(self, pool: Pool) -> None:
-        self.pool, self.language = pool, detect_language(pool.texts[:500])
+        self.pool = pool
+        self.language = detect_language(pool.texts[:500])
         self.progress = Progress("")  # of the work in the background
-        self._learned, self._busy, self._reading = Learned(), threading.Lock(), threading.Lock()
+        self._learned = Learned()
+        self._busy = threading.Lock()
+        self._reading = threading.Lock()
         self._features: Features | None = None
         self._start: tuple[str, Start | None] = ("", None)
 
@@ -86,7 +89,8 @@ class Learner:
 
     def catch_up(self, labels: Labels) -> None:
         """It returns at once. `learned` gives the new model when the work is done."""
-        learned, now = self.learned(labels), tuple(labels.known.items())
+        learned = self.learned(labels)
+        now = tuple(labels.known.items())
         known = learned.training
         is_behind = now[: len(known)] != known or len(now) - len(known) >= max(_NEW_LABELS, len(known) // 50)
         if (is_behind or not learned.task) and self._busy.acquire(blocking=False):
@@ -115,7 +119,8 @@ class Learner:
     def learn(self, labels: Labels, on_progress: ProgressCallback = silent) -> Learned:
         guesser = self.guesser(labels, on_progress)
         p = guesser.cross_fitted(*as_arrays(labels), on_progress)
-        chosen, uncertain = guesser.chosen(p), {}
+        chosen = guesser.chosen(p)
+        uncertain = {}
         answered = labels.current
         if labels.settings.uncertain_first and len(answered) - labels.skipped >= RANDOM_START:
             unlabelled = (text for text in range(len(p)) if text not in answered)
@@ -133,7 +138,9 @@ class Learner:
 
         People do not skip at random, so a skip is an answer too, with a share of its own. No model guesses it.
         """
-        texts, names, current = self._row_texts, share_names(labels), labels.current
+        texts = self._row_texts
+        names = share_names(labels)
+        current = labels.current
         y = np.full((len(self.pool.texts), len(names)), np.nan)
         y[list(current)] = as_matrix((names[-1:] if one is None else unpack(one) for one in current.values()), names)
         y = y[texts]

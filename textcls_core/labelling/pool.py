@@ -23,7 +23,8 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.upgrading.pools import guesses_taken_as_labels
 
-LONGEST_CLASS, LONGEST_DESCRIPTION = 60, 500
+LONGEST_CLASS = 60
+LONGEST_DESCRIPTION = 500
 RANDOM_EVERY = 3  # under uncertainty sampling, every third text still comes from the random order
 
 
@@ -92,7 +93,9 @@ class Pool:
     """Any number of these may be open on one file, in any threads and processes."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._state, self._lock = path, State(), threading.RLock()
+        self.path = path
+        self._state = State()
+        self._lock = threading.RLock()
         check_whole(path)
         with connected(path) as database:
             self.name, columns = database.execute("SELECT name, columns FROM about").fetchone()
@@ -233,7 +236,8 @@ class Pool:
     def disputed_rows(self) -> dict[int, str | None]:
         """Where the file gave copies of a text different labels, each row keeps its own. Rows are as in `row_texts`."""
         with self._current() as (database, state):
-            several, from_file = _settings(database).several, state.from_file()
+            several = _settings(database).several
+            from_file = state.from_file()
             given = [(entry.subject, state.first_names[entry.target]) for entry in state.given]
             numbers = {one.target for one in state.given}
             now = {state.first_names[number]: state.label_of((number,), several) for number in numbers}
@@ -251,7 +255,9 @@ class Pool:
 
     def labelled_rows(self) -> list[tuple[list[Any], int | None, str | None]]:
         """`rows`, each with its label if that is known."""
-        labels, disputed, numbers = self.labels().everything, self.disputed_rows(), count()
+        labels = self.labels().everything
+        disputed = self.disputed_rows()
+        numbers = count()
         return [
             (cells, text, None if text is None else disputed.get(next(numbers), labels.get(text)))
             for cells, text in self.rows()
@@ -260,7 +266,8 @@ class Pool:
 
 def _label_column(rows: list[tuple[list[Any], int | None]], given: list[tuple[int, str]]) -> int:
     """The one that the file's own labels came from. The log has each with its text, but not with its row."""
-    wanted, names = Counter[tuple[int | None, str]](given), {name for _, name in given}
+    wanted = Counter[tuple[int | None, str]](given)
+    names = {name for _, name in given}
 
     def differences(place: int) -> int:
         labelled = ((text, cell_label(cells[place])) for cells, text in rows)

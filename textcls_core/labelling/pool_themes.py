@@ -32,7 +32,8 @@ def _set_aside(stored: dict[str, Any]) -> list[dict[str, Any]]:
 
 def propose(learner: Learner, scope: int, count: int | None, on_progress: ProgressCallback) -> None:
     """Among all the texts, or those of one class. A text with no label is taken to have the model's guess."""
-    pool, labels = learner.pool, learner.pool.labels()
+    pool = learner.pool
+    labels = learner.pool.labels()
     texts = list(range(len(pool.texts)))
     if scope != ALL:
         label_of = dict(enumerate(guesses(learner, labels, on_progress))) | labels.known
@@ -141,7 +142,9 @@ class PoolThemes:
         """The pool in which to label with them: this one if it has no classes yet, or else a new one of their texts."""
         if len(kept := self.kept) < 2:
             raise TextClsError(Message("Keep at least two themes to label with."))
-        pool, texts, names = self.pool, set(self.texts), [theme.name for theme in kept]
+        pool = self.pool
+        texts = set(self.texts)
+        names = [theme.name for theme in kept]
         if self.needs_new_pool:
             rows = [(cells, pool.texts[text]) for cells, text in pool.rows() if text is not None and text in texts]
             name = " · ".join([Path(pool.name).stem, pool.labels().classes.get(self.scope, "themes")])

@@ -39,7 +39,8 @@ from textcls_core.text.tokens import MAX_CHARACTERS
 from textcls_core.upgrading.pools import comparable_cell, comparable_text
 
 FORMAT = 2
-MOST_ROWS, MOST_CLASSES = 500_000, 50
+MOST_ROWS = 500_000
+MOST_CLASSES = 50
 _SCHEMA = """
 CREATE TABLE about (name TEXT, columns TEXT, created REAL);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT);  -- distinct, and numbered from 0 in a random order

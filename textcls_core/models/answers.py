@@ -17,7 +17,8 @@ from textcls_core.text.language import LANGUAGE_NAMES, language_of
 from textcls_core.text.normalise import without_escapes
 from textcls_core.text.tokens import MAX_CHARACTERS, Tokens
 
-MOSTLY_UNKNOWN, _SOME_UNKNOWN = 0.5, 0.2
+MOSTLY_UNKNOWN = 0.5
+_SOME_UNKNOWN = 0.2
 _EMOJI = re.compile("[\u231a-\u23ff\u2600-\u27bf\u2b50-\u2b55\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")
 UNSURE = Message("The model is unsure: it does not clearly prefer any label. A person may well see an answer.")
 
@@ -68,12 +69,14 @@ def answers_for(
     trained: TrainedModel, texts: Sequence[str], tokens: Tokens, batch: Batch, rows: np.ndarray
 ) -> list[Answer]:
     """Put words to the probabilities in `rows`."""
-    answers, warnings = [], _warnings(trained, texts, tokens, batch)
+    answers = []
+    warnings = _warnings(trained, texts, tokens, batch)
     for index, (text, row) in enumerate(zip(texts, rows.tolist(), strict=True)):
         if not tokens.lengths[index]:
             answers.append(Answer(None, {}, reason=_reason(text), labels=[] if trained.thresholds else None))
             continue
-        label, unfamiliar = trained.labels[row.index(max(row))], bool(len(warnings[index]) > tokens.cut_short[index])
+        label = trained.labels[row.index(max(row))]
+        unfamiliar = bool(len(warnings[index]) > tokens.cut_short[index])
         doubts = (UNSURE, *warnings[index]) if max(row) < trained.options.unsure_below else warnings[index]
         probabilities = dict(zip(trained.labels, row, strict=True))
         answer = Answer(label, probabilities, doubts, None, unfamiliar)
@@ -113,8 +116,10 @@ def _cuts_start(trained: TrainedModel) -> bool:
 
 
 def _warnings(trained: TrainedModel, texts: Sequence[str], tokens: Tokens, batch: Batch) -> list[tuple[str, ...]]:
-    unknown, last = unknown_shares(tokens, batch), np.cumsum(tokens.lengths) - 1
-    warnings, known = [], batch.known
+    unknown = unknown_shares(tokens, batch)
+    last = np.cumsum(tokens.lengths) - 1
+    warnings = []
+    known = batch.known
     for index, text in enumerate(texts):
         own = slice(last[index] + 1 - tokens.lengths[index], last[index] + 1)
         read = text

@@ -27,7 +27,8 @@ def device_of(network: Network) -> torch.device:
 @torch.no_grad()
 def logits_of(network: Network, texts: Batch, on_progress: ProgressCallback = silent) -> torch.Tensor:
     """[B, C] on the CPU, from a network in evaluation mode. Every text must have a token."""
-    device, batches = device_of(network), list(like_lengths(texts.lengths, network.tokens_per_batch))
+    device = device_of(network)
+    batches = list(like_lengths(texts.lengths, network.tokens_per_batch))
     with running_on(device):
         logits = torch.zeros(len(texts), network.sizes.classes, device=device)
         for done, rows in enumerate(batches):

@@ -97,7 +97,8 @@ def checked_by(model: TextClassifier, sample: Corpus, texts: Sequence[str], p: n
 
     The model is right too often on the texts that it was trained on. So those are a stratum of their own.
     """
-    labels, keys = _labels_by_text(model, sample), pd.Index([repeat_key(text) for text in texts])
+    labels = _labels_by_text(model, sample)
+    keys = pd.Index([repeat_key(text) for text in texts])
     outside = int((~labels.index.isin(keys)).sum())
     if labels.empty or outside > _MOST_OUTSIDE * len(labels):
         raise TextClsError(
@@ -147,5 +148,6 @@ def _is_plainly_not_random(rows: Rows, lengths: np.ndarray) -> bool:
 def _are_sorted(y: np.ndarray) -> bool:
     """Whether labels in the file's order are all one, or change far less often than shuffled ones would."""
     _, label, counts = np.unique(y, axis=0, return_inverse=True, return_counts=True)
-    changes, chance = np.count_nonzero(np.diff(label.ravel())), 1 - np.square(counts / len(y)).sum()
+    changes = np.count_nonzero(np.diff(label.ravel()))
+    chance = 1 - np.square(counts / len(y)).sum()
     return len(counts) == 1 or stats.binom.cdf(changes, len(y) - 1, chance) < _LEVEL

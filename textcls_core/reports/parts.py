@@ -50,7 +50,8 @@ class Part:
     @classmethod
     def of_groups(cls, classes: Sequence[str], chosen: np.ndarray, rows: Rows, group: np.ndarray) -> dict[str, Self]:
         """Each is corrected by its own checked texts, since the model may err quite differently in another."""
-        slopes, parts = [slope_of(rows, column) for column in range(len(classes))], {}
+        slopes = [slope_of(rows, column) for column in range(len(classes))]
+        parts = {}
         for name in sorted(set(group)):
             own = rows.where(group == name)
             part = cls.corrected(classes, chosen[group == name], own, slopes)
@@ -66,7 +67,8 @@ class Part:
         return all(share.interval for share in self.shares.values())
 
 
-_Z, _LEVEL = 1.96, 0.05
+_Z = 1.96
+_LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,9 @@ def differences(whole: Part, groups: Mapping[str, Part]) -> list[Difference]:
     found = []
     for name, part in measured.items():
         for label in labels:
-            own, overall, others = part.shares[label], whole.shares[label], whole.rows - part.rows
+            own = part.shares[label]
+            overall = whole.shares[label]
+            others = whole.rows - part.rows
             assert own.interval and overall.interval and own.share is not None and overall.share is not None
             elsewhere = float(np.clip((overall.share * whole.rows - own.share * part.rows) / others, 0, 1))
             own_margin = own.share - own.interval[0] if own.share > elsewhere else own.interval[1] - own.share

@@ -25,8 +25,12 @@ from textcls_core.text.content_words import ContentWords
 from textcls_core.text.showing import as_shown
 
 SEVERAL_LABELS = Message("A text can have several labels, or none, so the shares need not add up to 100%.")
-_TYPICAL, _WORDS, _TEXTS_FOR_WORDS = 2, 8, 20_000
-_FEW_CLASSES, _FEWEST_FOR_THEMES, _TEXTS_FOR_THEMES = 3, 100, 400
+_TYPICAL = 2
+_WORDS = 8
+_TEXTS_FOR_WORDS = 20_000
+_FEW_CLASSES = 3
+_FEWEST_FOR_THEMES = 100
+_TEXTS_FOR_THEMES = 400
 RAW_COUNTS = Message(
     "These are raw counts of the model's answers. Its mistakes do not cancel out, so the true shares may be far from "
     "them. A checked random sample would correct them."
@@ -93,8 +97,11 @@ def classify_file(
     by: str | None,
     on_progress: ProgressCallback = silent,
 ) -> Classified:
-    place, classes = place_of(table, by, "by") if by else None, model.trained_.labels
-    texts, cells, answers = [], [], []
+    place = place_of(table, by, "by") if by else None
+    classes = model.trained_.labels
+    texts = []
+    cells = []
+    answers = []
     left_out = unread = 0
     for row, answer in classify_rows(model.trained_, table, columns, on_progress):
         if row.problem:
@@ -168,13 +175,16 @@ def findings(
     on_progress: ProgressCallback = silent,
 ) -> Findings:
     group_of = np.array(groups_of(found.cells, found.by) if found.by else [], dtype=object)
-    classes, chosen, names = found.classes, found.chosen, sorted(set(group_of))
+    classes = found.classes
+    chosen = found.chosen
+    names = sorted(set(group_of))
     if checked:
         whole = Part.corrected(classes, chosen, checked.rows)
         groups = Part.of_groups(classes, chosen, checked.rows, group_of)
         notes = [_method(checked.rows), *checked.notes]
     else:
-        whole, groups = Part.raw(classes, chosen), {name: Part.raw(classes, chosen[group_of == name]) for name in names}
+        whole = Part.raw(classes, chosen)
+        groups = {name: Part.raw(classes, chosen[group_of == name]) for name in names}
         notes = [RAW_COUNTS]
     answered = classes[: checked.predicted.shape[1]] if checked else classes  # without the share of skipped texts
     if found.left_out:

@@ -46,7 +46,8 @@ class Rows:
         sampled: np.ndarray,
         picked: np.ndarray,
     ) -> Self:
-        chance, could_be_drawn = np.ones(len(text)), sampled | picked | np.isnan(y[:, 0])
+        chance = np.ones(len(text))
+        could_be_drawn = sampled | picked | np.isnan(y[:, 0])
         for one in np.unique(stratum[sampled]):
             inside = could_be_drawn & (stratum == one)
             chance[inside] = _chances(text[inside], len(np.unique(text[inside & sampled])))
@@ -99,16 +100,20 @@ class _Sample:
 
     @property
     def slope(self) -> float | None:
-        hits, spread = self.y.sum(), self.mean((self.p - self.mean(self.p)) ** 2)
+        hits = self.y.sum()
+        spread = self.mean((self.p - self.mean(self.p)) ** 2)
         if min(hits, len(self.y) - hits) < FEWEST_OF_A_KIND or spread < 1e-12:
             return None
         return self.mean((self.p - self.mean(self.p)) * self.y) / spread
 
     def share_of(self, p_rest: np.ndarray, files_slope: float | None = None) -> tuple[float, list[float]]:
         """With its 95% interval. A group whose sample is too small to give b takes that of its whole file."""
-        count, mean_p, mean_y = len(self.y), self.mean(self.p), self.mean(self.y)
+        count = len(self.y)
+        mean_p = self.mean(self.p)
+        mean_y = self.mean(self.y)
         counted = wilson(mean_y * self.size, self.size)
-        slope, hits = self.slope, self.y.sum()
+        slope = self.slope
+        hits = self.y.sum()
         if files_slope is not None and count > 1 and min(hits, count - hits) < 2 * FEWEST_OF_A_KIND:
             share = float(np.clip(mean_y + files_slope * (p_rest.mean() - mean_p), 0, 1))
             squares = count * self.mean((self.y - mean_y - files_slope * (self.p - mean_p)) ** 2) + _UNSEEN_ERROR
@@ -134,7 +139,8 @@ def slope_of(rows: Rows, column: int) -> float | None:
 
 def _share_of_unknown(rows: Rows, column: int, files_slope: float | None) -> tuple[float, list[float]]:
     """Of one stratum's unknown rows."""
-    p, y = rows.p[:, column], rows.y[:, column]
+    p = rows.p[:, column]
+    y = rows.y[:, column]
     if not (sample := _Sample.of(rows, column)):
         return float(p[rows.unknown].mean()), [0.0, 1.0]
     share, (low, high) = sample.share_of(p[rows.unknown], files_slope)
@@ -151,13 +157,17 @@ def _share_of_unknown(rows: Rows, column: int, files_slope: float | None) -> tup
 
 def corrected_share(rows: Rows, column: int, files_slope: float | None = None) -> tuple[float, list[float]]:
     """With its 95% interval. The strata's margins add as independent errors do. With no row unknown, it is exact."""
-    total, below, above = float(np.nansum(rows.y[:, column])), 0.0, 0.0
+    total = float(np.nansum(rows.y[:, column]))
+    below = 0.0
+    above = 0.0
     for one in np.unique(rows.stratum[rows.unknown]):
         stratum = rows.where(rows.stratum == one)
-        rest, (share, (low, high)) = int(stratum.unknown.sum()), _share_of_unknown(stratum, column, files_slope)
+        rest = int(stratum.unknown.sum())
+        (share, (low, high)) = _share_of_unknown(stratum, column, files_slope)
         low, high = math.floor(rest * low) / rest, math.ceil(rest * high) / rest  # rows come whole, which counts if few
         total += rest * share
-        below, above = np.hypot(below, rest * (share - low)), np.hypot(above, rest * (high - share))
+        below = np.hypot(below, rest * (share - low))
+        above = np.hypot(above, rest * (high - share))
     count = len(rows.text)
     return total / count, [max(0.0, float(total - below) / count), min(1.0, float(total + above) / count)]
 
@@ -169,7 +179,8 @@ def margin_of(share: float, interval: list[float]) -> float:
 
 def labels_needed(rows: Rows, margin: float, wanted: float) -> int:
     """About how many more texts of the random order must be labelled, to narrow a `margin` to the `wanted` one."""
-    labelled, left = rows.sample_size, len(np.unique(rows.text[rows.unknown]))
+    labelled = rows.sample_size
+    left = len(np.unique(rows.text[rows.unknown]))
     if margin <= wanted or not labelled or not left:
         return 0
     whole = labelled + left  # a margin's square goes as 1 / labelled − 1 / whole

@@ -26,7 +26,9 @@ from textcls_core.system.progress import Progress, ProgressCallback, silent
 from textcls_core.text.language import Language, detect_language
 from textcls_core.text.normalise import HAN_CHARACTER
 
-MOST_THEMES, MOST_TEXTS, FEWEST_CLAUSES = 50, 100_000, 10
+MOST_THEMES = 50
+MOST_TEXTS = 100_000
+FEWEST_CLAUSES = 10
 _FEWEST_DIFFERENT = 3  # clauses, since there are at least three themes unless fewer are asked for
 # The encoder reads a sample of this many characters. The other clauses get their vectors from their TF-IDF.
 _ENCODED = {"en": 150_000}
@@ -34,7 +36,9 @@ _ENCODED_OF_OTHERS = 45_000
 _WIDTH = 50  # of the vectors that are clustered
 _LEAST_SHARING = 0.16  # of a cluster's clauses that have one of its three most telling words
 _CLEAR = 0.85  # of the usual closeness to a cluster's centre. A clause that is farther gives no second theme
-_WORDS, _EXAMPLES, _POINTS = 8, 4, 600
+_WORDS = 8
+_EXAMPLES = 4
+_POINTS = 600
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,8 @@ def _encoded(
     place, distinct = pd.factorize(np.array(texts, dtype=object))
     order = np.random.default_rng(0).permutation(len(distinct))
     within = np.cumsum([len(text) for text in distinct[order]]) <= _ENCODED.get(language, _ENCODED_OF_OTHERS)
-    read, others = order[within], order[~within]
+    read = order[within]
+    others = order[~within]
     of_read = encoder.vectors(distinct[read].tolist(), on_progress, cache=True)
     of_read = _reduced(normalize(of_read - of_read.mean(axis=0)))
     vectors = np.zeros((len(distinct), of_read.shape[1]), np.float32)
@@ -155,7 +160,8 @@ def find_themes(texts: Sequence[str], count: int | None = None, on_progress: Pro
     on_progress(Progress(Message("Finding the themes")))
     count = count or int(np.clip(round(np.sqrt(len(vectors) / 20)), 3, 10))
     on_a_subject = _on_a_subject(clauses, vectors, count)
-    clauses, vectors = clauses.where(on_a_subject), vectors[on_a_subject]
+    clauses = clauses.where(on_a_subject)
+    vectors = vectors[on_a_subject]
     clusters = _clustered(vectors, count)
     closeness = (vectors * normalize(clusters.cluster_centers_)[clusters.labels_]).sum(axis=1)
     of_clauses = pd.DataFrame({"row": clauses.row, "cluster": clusters.labels_, "closeness": closeness})

@@ -81,7 +81,8 @@ class ContentWords:
     def telling(self, inside: np.ndarray, count: int) -> list[str]:
         """The words that are both common in the texts `inside` and commoner there than in the others."""
         here, elsewhere = (np.asarray(self.has[some].sum(axis=0)).ravel() for some in (inside, ~inside))
-        share, other_share = here / max(inside.sum(), 1), (elsewhere + 0.5) / ((~inside).sum() + 1)
+        share = here / max(inside.sum(), 1)
+        other_share = (elsewhere + 0.5) / ((~inside).sum() + 1)
         lift = np.log((share + 1e-9) / other_share) if (~inside).any() else 1
         scores = share * lift * (here >= min(2, here.max(initial=0)))
         return [self.spelled[word] for word in np.argsort(-scores, kind="stable")[:count] if scores[word] > 0]

@@ -28,13 +28,16 @@ _FOREIGN_WORDS = """der das und ist nicht ein eine ich sehr aber für mit auch d
     el los las es una muy pero por esta este y para la de não muito uma é mas um
     è molto non che della questo di het een niet ik zeer maar deze"""
 _ENGLISH_WORDS = "the and of to is it this that was not but i you my for with are be very so have on at as a in an by"
-_FOREIGN, _ENGLISH = set(_FOREIGN_WORDS.split()), set(_ENGLISH_WORDS.split())
+_FOREIGN = set(_FOREIGN_WORDS.split())
+_ENGLISH = set(_ENGLISH_WORDS.split())
 
 
 def language_of(text: str) -> Language | None:
     """The language of most of a text's words, or None if it has no letters."""
     start = normalise(text[:2000])
-    words, characters, kana = _LATIN_WORD.findall(start), len(HAN_CHARACTER.findall(start)), len(_KANA.findall(start))
+    words = _LATIN_WORD.findall(start)
+    characters = len(HAN_CHARACTER.findall(start))
+    kana = len(_KANA.findall(start))
     others = 0 if start.isascii() else len(_OTHER_LETTER.findall(start))
     is_japanese = kana > 1 and 3 * kana >= characters and kana + characters > len(words)
     if is_japanese or others > _LETTERS_OF_A_WORD * (characters + len(words)):

@@ -74,7 +74,8 @@ class Tokens:
 
     def split(self, parts_of: Callable[[str], list[str]]) -> "Tokens":
         """Each token cut into the parts of its form, which must spell it again."""
-        parts, forms = [parts_of(form) for form in self.forms], dict[str, int]()
+        parts = [parts_of(form) for form in self.forms]
+        forms = dict[str, int]()
         ids = np.array([forms.setdefault(part, len(forms)) for some in parts for part in some], np.int64)
         sizes = np.array([len(part) for some in parts for part in some], np.int64)
         offsets = np.array([offset for some in parts for offset in accumulate(map(len, some))], np.int64) - sizes
@@ -103,10 +104,12 @@ def _spelling(form: str) -> str:
 @cache
 def _pattern(unit: Unit, whole_numbers: bool, all_scripts: bool) -> re.Pattern[str]:
     """With `all_scripts`, every letter keeps its combining marks, and a script with no spaces is cut by letter."""
-    marks, alone = _ACCENTS, HAN
+    marks = _ACCENTS
+    alone = HAN
     if all_scripts:
         marks = "".join(mark for mark in map(chr, range(0x300, 0x2000)) if unicodedata.category(mark)[0] == "M")
-        marks, alone = rf"{marks}\u3099\u309a", HAN + _UNSPACED
+        marks = rf"{marks}\u3099\u309a"
+        alone = HAN + _UNSPACED
     letters = rf"[^\W_{alone}]+(?:[{marks}]+[^\W_{alone}]*)*"
     modifiers = rf"[{marks}\ufe0f\u20e3\U0001f3fb-\U0001f3ff]*"
     symbol = rf"[\U0001f1e6-\U0001f1ff]{{2}}|[^ \u200d]{modifiers}(?:\u200d[^\w ]{modifiers})*"  # one flag or emoji
@@ -183,7 +186,8 @@ def tokenise(
     forms: dict[str, int] = {}
     cut = _cutter(_pattern(unit, whole_numbers, all_scripts), dictionary, segmenter)
     form, start, end, sentence = (array("i") for _ in range(4))
-    lengths, cut_short = np.zeros(len(texts), dtype=np.int64), np.zeros(len(texts), dtype=bool)
+    lengths = np.zeros(len(texts), dtype=np.int64)
+    cut_short = np.zeros(len(texts), dtype=bool)
     for row, typed in enumerate(texts):
         if row % 200 == 0:
             on_progress(Progress(Message("Reading the texts"), row, len(texts)))
@@ -193,7 +197,8 @@ def tokenise(
         spans = list(islice(remaining, max_length))
         if not spans:
             continue
-        lengths[row], cut_short[row] = len(spans), next(remaining, None) is not None
+        lengths[row] = len(spans)
+        cut_short[row] = next(remaining, None) is not None
         starts, ends = zip(*spans, strict=True)
         form.extend([forms.setdefault(text[left:right], len(forms)) for left, right in spans])
         start.extend([places[one] for one in starts] if places else starts)

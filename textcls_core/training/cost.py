@@ -24,7 +24,8 @@ def _constant_vectors(ids: np.ndarray, shape: tuple[int, int], algorithm: str) -
 
 def estimate_seconds(trainer: Trainer, device: torch.device) -> float:
     """Rough. It leaves out segmentation and word2vec, which are done once for all jobs on a corpus."""
-    options, selection = trainer.options, trainer.selection
+    options = trainer.options
+    selection = trainer.selection
     if selection.multi_label:
         raise TextClsError(NEEDS_ONE_LABEL)
     featuriser, texts = trainer.learn_vocabulary()
@@ -51,7 +52,8 @@ def estimate_seconds(trainer: Trainer, device: torch.device) -> float:
         batches.sort(key=lambda batch: sample.lengths[batch].sum())
         seconds = []
         for place in [0.5, *(np.arange(_STEPS) + 0.5) / _STEPS]:  # one to warm up, then batches of each size
-            batch, started = batches[int(place * len(batches))], time.perf_counter()
+            batch = batches[int(place * len(batches))]
+            started = time.perf_counter()
             optimisation.step(sample.take(batch), labels[batch], 0).item()
             seconds.append(time.perf_counter() - started)
     return _OVERHEAD * (preparing + float(np.mean(seconds[1:])) * len(batches) * options.epochs)

@@ -30,7 +30,8 @@ class ResumeFile:
     vocabulary: Vocabulary  # kept with the weights, since a later release may find other tokens in the same texts
 
     def write(self, arrays: Arrays, history: Sequence[Epoch]) -> None:
-        epochs, words = json.dumps([asdict(one) for one in history]), json.dumps(self.vocabulary.words)
+        epochs = json.dumps([asdict(one) for one in history])
+        words = json.dumps(self.vocabulary.words)
         write_arrays(self.path, self.origin, arrays | {_PAIRS: self.vocabulary.pairs}, history=epochs, words=words)
 
 
@@ -80,7 +81,10 @@ class TrainingState:
 
     def end_epoch(self, epoch: Epoch) -> None:
         self.history.append(epoch)
-        self.losses, self.random, self.seconds, self.cpu_seconds = [], {}, 0, 0
+        self.losses = []
+        self.random = {}
+        self.seconds = 0
+        self.cpu_seconds = 0
 
     def _under_way(self) -> dict[str, Tensor]:
         device = device_of(self.network)
@@ -129,7 +133,9 @@ class TrainingState:
             for key in arrays.keys() - {_PAIRS}:
                 part, name = key.split("/", 1)
                 parts.setdefault(part, {})[name] = torch.tensor(arrays[key])
-            weights, best, under_way = parts.pop("network"), parts.pop("best", {}), parts.pop("under way", {})
+            weights = parts.pop("network")
+            best = parts.pop("best", {})
+            under_way = parts.pop("under way", {})
             moments = {int(index): state for index, state in parts.items()}
             history = history_in(metadata)
         except (KeyError, ValueError, TypeError):
@@ -138,7 +144,8 @@ class TrainingState:
             return False
         self.network.load_state_dict(weights)
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
-        self.history, self.best = history, best
+        self.history = history
+        self.best = best
         if under_way:
             self.losses = list(under_way.pop("losses").to(device_of(self.network)))
             self.seconds, self.cpu_seconds = under_way.pop("clocks").tolist()

@@ -102,11 +102,13 @@ class Teacher:
     def _run(self, texts: Sequence[str], vectors: bool, report_share: Callable[[float], None]) -> Arrays:
         trained = self.trained
         encoded = replace(trained.featuriser.encode(trained.read(texts)), cache=True)
-        readable, done = np.flatnonzero(encoded.lengths), 0
+        readable = np.flatnonzero(encoded.lengths)
+        done = 0
         found = {"logits": np.zeros((len(texts), len(trained.labels)), np.float32), "readable": encoded.lengths > 0}
         for places in like_lengths(encoded.lengths[readable], trained.network.tokens_per_batch):
             report_share(done / len(texts))
-            rows, done = readable[places], done + len(places)
+            rows = readable[places]
+            done = done + len(places)
             recorded: dict[str, list[torch.Tensor]] = {}
             batch = replace(encoded.take(rows, trained.device), probe=Probe(activations=recorded if vectors else None))
             with running_on(trained.device):

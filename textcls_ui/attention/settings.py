@@ -37,7 +37,8 @@ def pick_method(checkpoints: Sequence[Checkpoint], others: bool = True) -> str |
     default = OWN if OWN in switch else offered[0][0] if offered[0][0] in shared else "occlusion"
     if not others:
         slower = {default: slower[default]} if default in slower else {}
-        switch, slower = slower | switch, {}
+        switch = slower | switch
+        slower = {}
     (method,) = widgets.chosen(t("Method"), "method", switch | slower, [default])
 
     def key(name: str, titles: dict[str, str]) -> str:

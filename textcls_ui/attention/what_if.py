@@ -38,7 +38,8 @@ def _joined(indices: Iterable[int]) -> str:
 
 
 def _editor(checkpoint: Checkpoint, text: str, words: bool, wide: bool) -> None:
-    model, found = resources.model(checkpoint), results.explained(checkpoint, text, words=words)
+    model = resources.model(checkpoint)
+    found = results.explained(checkpoint, text, words=words)
     name = f"struck:{text_hash(f'{checkpoint.name} {words} {text}')}"
     left, right = st.columns([2, 1], gap="large") if wide else (st.container(), st.container())
     with right:

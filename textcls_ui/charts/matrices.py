@@ -42,11 +42,14 @@ def grid(
     table = pd.DataFrame(
         {"i": i, "j": j, "row": np.array(rows)[i], "column": np.array(columns)[j], "value": values[i, j]}
     )
-    low, top = (0 if signed or not np.nanmin(values) else np.nanmin(values)), np.nanmax(np.abs(values)) or 1
+    low = 0 if signed or not np.nanmin(values) else np.nanmin(values)
+    top = np.nanmax(np.abs(values)) or 1
     if np.issubdtype(values.dtype, np.integer):
         low = 0
     if rates:
-        low, top, table = 0, 1, table.dropna()
+        low = 0
+        top = 1
+        table = table.dropna()
     table["shade"] = (np.sqrt((table["value"].abs() - low) / ((top - low) or 1)) * _DARKEST + 0.04).fillna(0)
     table["marked"] = [cell == marked for cell in zip(table["i"], table["j"], strict=True)]
     many = is_wide(columns)

@@ -6,7 +6,11 @@ A thing keeps its colour on every page. Orange and blue mean "for" and "against"
 from textcls_core.explain import heatmap
 
 FOR, AGAINST, VIOLET = (f"#{bytes(one).hex()}" for one in (heatmap.FOR, heatmap.AGAINST, heatmap.ATTENTION))
-TEAL, PINK, GOLD, RED, GREY = "#14a596", "#e0529c", "#b5c400", "#c81e3c", "#8a8f98"
+TEAL = "#14a596"
+PINK = "#e0529c"
+GOLD = "#b5c400"
+RED = "#c81e3c"
+GREY = "#8a8f98"
 POSITIVE, NEGATIVE = TEAL, PINK  # the numbers in a vector
 INK = "currentColor"  # the page's own text colour
 FAINT = "rgba(128, 128, 128, 0.08)"

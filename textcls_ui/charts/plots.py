@@ -78,10 +78,8 @@ def lines(
     axis = alt.Axis(tickMinStep=1, format="d") if whole else alt.Axis()
     scale = alt.Scale(zero=False, nice=False)
     if logarithmic:
-        axis, scale = (
-            alt.Axis(values=sorted(set(table["x"])), format=",d"),
-            alt.Scale(type="log", nice=False, padding=12),
-        )
+        axis = alt.Axis(values=sorted(set(table["x"])), format=",d")
+        scale = alt.Scale(type="log", nice=False, padding=12)
     base = alt.Chart(table, height=height).encode(
         alt.X("x:Q", title=x, scale=scale, axis=axis),
         colour("line", colours, colours=colours.values()) if colours else colour("line", table["line"].unique()),

@@ -55,14 +55,16 @@ def show() -> None:
     for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
         column.metric(name, f"{count:,}")
 
-    named, answered = label_namer(checkpoint.card.corpus), len(result.answers) - result.unanswered
+    named = label_namer(checkpoint.card.corpus)
+    answered = len(result.answers) - result.unanswered
     counted = [(named(label), count, count / answered) for label, count in result.counts.most_common()]
     titles = [t("Label"), t("Rows"), t("Model's raw share")]
     exports.table(
         pd.DataFrame(counted, columns=titles), "counts", column_config=plots.percent_columns({titles[2]: titles[2]})
     )
     if st.button(t("These are raw counts. Report corrects them for the model's mistakes"), icon=":material/summarize:"):
-        files.held()["report"], st.session_state["report_at_once"] = upload.files, True
+        files.held()["report"] = upload.files
+        st.session_state["report_at_once"] = True
         files.held().pop("checked", None)
         navigation.go("Report", pickers.choices_of(checkpoint))
 

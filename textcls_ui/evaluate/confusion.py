@@ -19,8 +19,10 @@ Cell = tuple[str, str]  # a true and a predicted label
 
 
 def show(evaluated: Evaluated) -> None:
-    evaluation, titles = evaluated.evaluation, evaluated.label_titles
-    labels, confused = evaluation.labels, evaluation.most_confused()
+    evaluation = evaluated.evaluation
+    titles = evaluated.label_titles
+    labels = evaluation.labels
+    confused = evaluation.most_confused()
     wide = matrices.is_wide(list(titles.values()))
     matrix, cell = st.columns([2, 1] if wide else 2, gap="large")
 
@@ -56,7 +58,8 @@ def _opening_key(name: str, evaluated: Evaluated, read: Callable[[Any], Cell | N
 
 
 def _matrix(evaluated: Evaluated, opened: tuple[int, int]) -> None:
-    labels, counts = evaluated.evaluation.labels, evaluated.evaluation.scores.confusion
+    labels = evaluated.evaluation.labels
+    counts = evaluated.evaluation.scores.confusion
 
     def clicked(event: Any) -> Cell | None:
         cells = plots.picked(event, "cell")

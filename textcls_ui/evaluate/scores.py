@@ -17,10 +17,8 @@ from textcls_ui.shell.translations import core, t
 
 def headline(evaluated: Evaluated) -> None:
     scores = evaluated.evaluation.scores
-    intervals, values = (
-        resources.cached(("intervals", evaluated.identity), lambda _: score_intervals(scores)),
-        scores.summary(),
-    )
+    intervals = resources.cached(("intervals", evaluated.identity), lambda _: score_intervals(scores))
+    values = scores.summary()
     notices.warn(evaluated.evaluation.notes())
     columns = st.columns(5)
     about = t("Below it is a 95% interval: where the score could lie on other texts of the same kind.")
@@ -94,7 +92,8 @@ def calibration(evaluated: Evaluated) -> None:
             )
         st.caption(caption)
     with right:
-        answer, table = st.container(), coverage(rows)
+        answer = st.container()
+        table = coverage(rows)
         curve = pd.DataFrame({"x": table.index, "y": table["accuracy"], "line": t("Accuracy of the rest")})
         chart_place = st.container()
         checked = widgets.slider(t("Least sure texts checked by hand"), "checked", 0, 90, 10, format="%d%%")

@@ -73,7 +73,8 @@ def say_which_are_off(checkpoint: Checkpoint, trained: TrainedModel, text: str) 
 def show(checkpoint: Checkpoint, trace: Trace) -> None:
     names = trace.stages["self_attention"].rows
     first = widgets.slider(t("From token"), "from:heads", 1, max(1, len(names) - _POSITIONS + 1), 1) - 1
-    part, off = slice(first, first + _POSITIONS), switched_off(checkpoint, trace.trained)
+    part = slice(first, first + _POSITIONS)
+    off = switched_off(checkpoint, trace.trained)
     opened = trace.stages.get(choices.first("stage"))
     layer = opened.layer or 0 if opened else 0
     enlarged = f"head:{checkpoint.name}:{layer}"  # each layer's stage opens on one of its own heads

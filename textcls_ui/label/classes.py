@@ -17,7 +17,8 @@ from textcls_ui.shell.translations import m, t
 
 
 def show(learner: Learner) -> None:
-    pool, labels = learner.pool, learner.pool.labels()
+    pool = learner.pool
+    labels = learner.pool.labels()
     left, right = st.columns([3, 2], gap="large")
     with left:
         _add(pool, labels)
@@ -74,10 +75,8 @@ def _list(pool: Pool, labels: Labels) -> None:
             f"class:{pool.path.stem}:{number}", name, partial(notices.attempt, pool.rename, number)
         )
         left.text_input(m("{name}: {count:,} texts", name=name, count=counts[name]), name, LONGEST_CLASS, key)
-        described, describe = (
-            labels.settings.descriptions.get(number, ""),
-            partial(notices.attempt, pool.describe, number),
-        )
+        described = labels.settings.descriptions.get(number, "")
+        describe = partial(notices.attempt, pool.describe, number)
         key = choices.widget_key(f"description:{pool.path.stem}:{number}", described, describe)
         hint = t("A few words help the model to start")
         right.text_input(m("Description of {name}", name=name), described, LONGEST_DESCRIPTION, key, placeholder=hint)

@@ -68,7 +68,9 @@ def _buttons(pool: Pool, labels: Labels, text: int | None) -> None:
 
     Boxes stand in a form, so ticking one waits for no server.
     """
-    shown, several, entry = f"{pool.path.stem}-{text}", labels.settings.several, labels.last.entry if labels.last else 0
+    shown = f"{pool.path.stem}-{text}"
+    several = labels.settings.several
+    entry = labels.last.entry if labels.last else 0
     keys = dict(zip(labels.classes, _KEYS, strict=False))
     draw = st.form_submit_button if several else st.button
 
@@ -115,7 +117,8 @@ def _card(learner: Learner) -> None:
     """The buttons stand above the text, so that they do not move."""
     notices.show_pending()
     with notices.guarded():
-        pool, labels = learner.pool, learner.pool.labels()
+        pool = learner.pool
+        labels = learner.pool.labels()
         uncertain = learner.learned(labels).uncertain
         if (text := _on_screen().get(pool)) is None:
             text = _on_screen()[pool] = pool.next_text(uncertain)

@@ -20,7 +20,8 @@ from textcls_ui.shell.translations import t
 
 
 def report(learner: Learner) -> None:
-    pool, labels = learner.pool, learner.pool.labels()
+    pool = learner.pool
+    labels = learner.pool.labels()
 
     def retitle(title: str) -> None:
         notices.attempt(partial(pool.change, title=title))
@@ -40,7 +41,9 @@ def report(learner: Learner) -> None:
 
 
 def export(learner: Learner) -> None:
-    pool, labels, stem = learner.pool, learner.pool.labels(), Path(learner.pool.name).stem
+    pool = learner.pool
+    labels = learner.pool.labels()
+    stem = Path(learner.pool.name).stem
     st.markdown(t("**The spreadsheet**, with its own columns. Each label is marked as given or predicted."))
     key = ("pool rows", learner, labels.version)
     rows = resources.cached(key, lambda progress: list(labelled_rows(learner, progress)), resources.TABLES)

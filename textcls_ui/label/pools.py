@@ -65,7 +65,8 @@ def _upload(pools: int) -> None:
     }
     if not (upload := uploads.read("label", labelled=False, steps=steps, sample=language())):
         return
-    table, columns = upload.table, upload.columns
+    table = upload.table
+    columns = upload.columns
     others = {"": t("None")} | {name: name for place, name in enumerate(table.columns) if place not in columns.text}
     guess = "" if columns.label is None else table.columns[columns.label]
     label = widgets.select(

@@ -25,7 +25,8 @@ _COUNTS = (3, 4, 5, 6, 8, 10, 12, 15, 20)
 
 
 def show(learner: Learner) -> None:
-    pool, classes = learner.pool, learner.pool.labels().classes
+    pool = learner.pool
+    classes = learner.pool.labels().classes
     scopes = {str(ALL): t("All the texts")} | {
         str(number): name for number, name in classes.items() if len(classes) > 1
     }
@@ -70,7 +71,8 @@ def _label_with(found: PoolThemes) -> None:
 
 
 def _board(found: PoolThemes) -> None:
-    kept, choice = {theme.name: theme for theme in found.kept}, f"theme:{found.pool.path.stem}:{found.scope}"
+    kept = {theme.name: theme for theme in found.kept}
+    choice = f"theme:{found.pool.path.stem}:{found.scope}"
     opened = choices.first(choice) if choices.first(choice) in kept else next(iter(kept))
 
     def open_theme(name: str | None) -> None:
@@ -113,7 +115,8 @@ def _clicked(event: Any) -> str | None:
 def _apart(centres: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
     """A name that would be printed over another is moved down."""
     centres = centres.sort_values("y", ascending=False, ignore_index=True)
-    width, line = np.ptp(points["x"]) / 4, np.ptp(points["y"]) / 20
+    width = np.ptp(points["x"]) / 4
+    line = np.ptp(points["y"]) / 20
     for row in range(1, len(centres)):
         above = centres[:row][(centres["x"][:row] - centres["x"][row]).abs() < width]
         centres.loc[row, "y"] = min([centres["y"][row], *(above["y"] - line)])
@@ -126,7 +129,8 @@ def _map(found: PoolThemes, opened: str) -> Any:
     points["opened"] = points["name"] == opened
     names = [name for name in dict.fromkeys(found.names) if name]
     scale = alt.Scale(domain=names, range=[COLOURS[found.names.index(name) % len(COLOURS)] for name in names])
-    across, up = alt.X("x:Q", axis=None), alt.Y("y:Q", axis=None)
+    across = alt.X("x:Q", axis=None)
+    up = alt.Y("y:Q", axis=None)
     dots = (
         alt.Chart(points, height=400)
         .mark_circle(size=70, cursor="pointer")
@@ -157,7 +161,8 @@ def _theme(found: PoolThemes, theme: Theme, open_theme: Callable[[str | None], N
     st.text_input(t("Name"), theme.name, LONGEST_CLASS, choices.widget_key(f"name:{of_theme}", theme.name, rename))
     with st.container(horizontal=True, vertical_alignment="center"):
         others = [one.name for one in found.kept if one.name != theme.name]
-        key, title = choices.widget_key(f"into:{of_theme}", None, rename, others), t("Merge it into")
+        key = choices.widget_key(f"into:{of_theme}", None, rename, others)
+        title = t("Merge it into")
         st.selectbox(title, others, None, key=key, placeholder=title, label_visibility="collapsed")
         proposed = found.proposed[found.names.index(theme.name)].name  # so that the button outlasts a renaming
         key = f"drop:{found.pool.path.stem}:{found.scope}:{proposed}"

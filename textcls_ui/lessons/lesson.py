@@ -31,19 +31,24 @@ def _keep(progress: CourseProgress) -> None:
 
 
 def show() -> None:
-    files, progress, titles, finished = lesson_files(language()), _progress(), {}, 0
+    files = lesson_files(language())
+    progress = _progress()
+    titles = {}
+    finished = 0
     for number, (name, path) in enumerate(files.items(), start=1):
         try:
             lesson = read_lesson(path)
             is_done = bool(progress.of(name).predictions) and progress.of(name).has_finished(lesson)
-            titles[name], finished = f"{number}. {lesson.title}" + " ✓" * is_done, finished + is_done
+            titles[name] = f"{number}. {lesson.title}" + " ✓" * is_done
+            finished = finished + is_done
         except TextClsError:  # it says why when it is opened
             titles[name] = path.name
     choices.forget("in-lesson")
     with st.container(horizontal=True, vertical_alignment="center"):
         last = progress.last_among(list(files))
         name = widgets.select(t("Lesson"), "lesson", titles, last, label_visibility="collapsed", width=380)
-        lesson, place = read_lesson(files[name]), progress.open(name)
+        lesson = read_lesson(files[name])
+        place = progress.open(name)
         place.step = max(0, min(place.step, len(lesson.steps) - 1))
         _step_tabs(lesson, name, place)
         st.progress(
@@ -65,7 +70,8 @@ def _go_to(place: Place, step: int) -> None:
 
 def _step_tabs(lesson: Lesson, name: str, place: Place) -> None:
     def title(number: int) -> str:
-        right, predicted = lesson.steps[number].right, place.predictions.get(number)
+        right = lesson.steps[number].right
+        predicted = place.predictions.get(number)
         mark = "" if predicted is None else " ✓" if right in (None, predicted) else " ✗"
         return f"{number + 1}{mark}"
 
@@ -77,7 +83,8 @@ def _step_tabs(lesson: Lesson, name: str, place: Place) -> None:
 
 def _way_on(lesson: Lesson, name: str, place: Place, titles: dict[str, str]) -> None:
     is_done = not lesson.steps or place.step in place.predictions or not lesson.steps[place.step].explanation
-    later, looks = list(titles)[list(titles).index(name) + 1 :], "primary" if is_done else "tertiary"
+    later = list(titles)[list(titles).index(name) + 1 :]
+    looks = "primary" if is_done else "tertiary"
     settings: dict[str, Any] = {"key": f"next:{name}:{place.step}", "type": looks}
     with st.container(horizontal=True):
         if place.step + 1 < len(lesson.steps):
@@ -96,11 +103,13 @@ def _way_on(lesson: Lesson, name: str, place: Place, titles: dict[str, str]) -> 
 def _start_again(name: str, place: Place) -> None:
     for step in place.predictions:
         choices.forget(f"prediction:{name}:{step}")
-    place.step, place.predictions = 0, {}
+    place.step = 0
+    place.predictions = {}
 
 
 def _step(step: Step, lesson: str, place: Place) -> None:
-    number, name = place.step, f"{lesson}:{place.step}"
+    number = place.step
+    name = f"{lesson}:{place.step}"
     with st.container(width=_TEXT_WIDTH):
         st.subheader(step.title, anchor=False)
         st.markdown(step.question)
@@ -113,7 +122,8 @@ def _step(step: Step, lesson: str, place: Place) -> None:
             for index, link in enumerate(step.links):
                 _link(link, lesson, f"link:{name}:{index}")
             if not has_run:
-                title, why = t("Run it") if step.views else t("What happened?"), t("Make your prediction first.")
+                title = t("Run it") if step.views else t("What happened?")
+                why = t("Make your prediction first.")
                 st.button(
                     title,
                     f"run:{name}",

@@ -31,7 +31,8 @@ VIEWS: dict[str, Callable[[Asked], Facts]] = {
     "study": views_of_results.study,
     "today": views_of_results.today,
 }
-_WIDE, _ACROSS = ("picture", "evidence", "study", "confusion"), 3
+_WIDE = ("picture", "evidence", "study", "confusion")
+_ACROSS = 3
 
 
 def draw(views: Sequence[Link]) -> list[Facts]:

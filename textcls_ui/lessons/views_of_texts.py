@@ -83,7 +83,8 @@ def answer(asked: Asked) -> Facts:
 
 
 def neighbours(asked: Asked) -> Facts:
-    checkpoint, word = asked.checkpoint(), asked["word"]
+    checkpoint = asked.checkpoint()
+    word = asked["word"]
     trace = Trace(resources.trained(checkpoint), word)
     if details.known_words(trace) != [word] or "embedding" not in trace.stages:
         raise asked.wrong("word")
@@ -98,15 +99,18 @@ def neighbours(asked: Asked) -> Facts:
 
 def faithful(asked: Asked) -> Facts:
     checkpoint = asked.checkpoint()
-    model, name = resources.model(checkpoint), label_namer(checkpoint.card.corpus)
-    key, method = ("lesson faithful", resources.identity(checkpoint), asked.text), model.methods[0]
+    model = resources.model(checkpoint)
+    name = label_namer(checkpoint.card.corpus)
+    key = ("lesson faithful", resources.identity(checkpoint), asked.text)
+    method = model.methods[0]
     found = resources.cached(key, lambda on_progress: model.faithfulness(asked.text, [method], report=on_progress))
     html.heatmap(checkpoint, results.explained(checkpoint, asked.text), gates=False)
     st.markdown(inert(core(found.verdict(method, name))))
     rows = [
         (*point, method_title(one)) for one, curve in found.deleted.items() for point in zip(SHARES, curve, strict=True)
     ]
-    colours, title = {method_title(one): METHOD_COLOURS[one] for one in found.deleted}, t("Top words deleted (%)")
+    colours = {method_title(one): METHOD_COLOURS[one] for one in found.deleted}
+    title = t("Top words deleted (%)")
     plots.show(
         plots.lines(pd.DataFrame(rows, columns=["x", "y", "line"]), title, t("Probability"), colours=colours), title
     )
@@ -128,10 +132,8 @@ def picture_with_facts(checkpoint: Checkpoint, trained: TrainedModel, text: str)
     board.show(checkpoint, text, trained)
     if not trained.spec.can("stages"):
         return {}
-    key, name = (
-        ("lesson picture", resources.identity(checkpoint), text, language()),
-        label_namer(checkpoint.card.corpus),
-    )
+    key = ("lesson picture", resources.identity(checkpoint), text, language())
+    name = label_namer(checkpoint.card.corpus)
     return resources.cached(key, lambda _: picture_facts(trained, text, translator(), name))
 
 

@@ -25,7 +25,8 @@ Results = dict[str, CheckResult]  # by the test's name
 
 def show(checkpoints: Sequence[Checkpoint]) -> None:
     st.caption(t("Each test tries one ability on many texts. A cell gives the share of them that the model fails."))
-    place, found = st.container(), [dict[str, CheckResult]() for _ in checkpoints]
+    place = st.container()
+    found = [dict[str, CheckResult]() for _ in checkpoints]
     with st.expander(t("Add a test of your own"), expanded=bool(choices.first("suite"))):
         form, outcome = st.columns(2, gap="large")
         with form:
@@ -93,13 +94,15 @@ def _own_suite(checkpoint: Checkpoint) -> str:
 
 def _own_results(checkpoint: Checkpoint, suite: str) -> Results:
     demo.check_text(suite)
-    tests, trained = named_apart(parse_suite(suite)), resources.trained(checkpoint)
+    tests = named_apart(parse_suite(suite))
+    trained = resources.trained(checkpoint)
     key = ("own tests", resources.identity(checkpoint), suite)
     return {one.name: one for one in resources.cached(key, lambda on_progress: run_tests(trained, tests, on_progress))}
 
 
 def _results(checkpoint: Checkpoint) -> Results:
-    name, trained = pickers.task_of(checkpoint), resources.trained(checkpoint)
+    name = pickers.task_of(checkpoint)
+    trained = resources.trained(checkpoint)
     is_here = checkpoint.card.corpus == name and is_available(name, visitor.owner())
     texts = resources.corpus(name).validation["text"].tolist() if is_here else []
     key = ("tests", resources.identity(checkpoint), is_here and resources.corpus_identity(name))
@@ -125,7 +128,9 @@ def _grid(checkpoints: Sequence[Checkpoint], found: Sequence[Results]) -> None:
         model = widgets.select(t("Model"), "tested", models) if len(models) > 1 else next(iter(models))
     opened = list(tests).index(test), list(models).index(model)
     with grid:
-        rows, columns, titles = list(tests.values()), list(models.values()), (t("Test"), t("Model"), t("Failed"))
+        rows = list(tests.values())
+        columns = list(models.values())
+        titles = (t("Test"), t("Model"), t("Failed"))
         columns = columns if len(columns) > 1 else [t("Failed")]
         chart = matrices.grid(rates, rows, columns, titles, ".0%", marked=opened, rates=True)
         key = choices.widget_key("tests", None, open_cell, (tests, models), clicked)

@@ -41,7 +41,8 @@ class Files:
 
     @classmethod
     def of(cls, uploads: Sequence[Any]) -> "Files":
-        scratch, digest = tempfile.TemporaryDirectory(prefix="textcls-"), hashlib.sha256()
+        scratch = tempfile.TemporaryDirectory(prefix="textcls-")
+        digest = hashlib.sha256()
         names = [safe_name(upload.name) for upload in uploads]
         folder = Path(scratch.name, _folder_name(names))
         folder.mkdir()

@@ -14,7 +14,8 @@ from textcls_ui.shell.translations import core, label_namer, t, translator
 
 
 def pick_column(name: str, columns: list[str]) -> str | None:
-    titles, about = {column: column for column in columns}, t("Dates are grouped by month.")
+    titles = {column: column for column in columns}
+    about = t("Dates are grouped by month.")
     return widgets.select_or_none(t("Also by"), name, titles, placeholder=t("No column"), help=about, width=260)
 
 

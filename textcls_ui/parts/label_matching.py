@@ -18,10 +18,8 @@ def ask(corpus: Corpus, known: Sequence[str], key: str) -> dict[str, str] | None
     """Each label of the corpus → the model's. None until the user has matched those that differ by more than case."""
     labels = sorted(corpus.labels)
     matches = same_labels(labels, known)
-    unmatched, free = (
-        [one for one in labels if one not in matches],
-        [one for one in known if one not in matches.values()],
-    )
+    unmatched = [one for one in labels if one not in matches]
+    free = [one for one in known if one not in matches.values()]
     if not unmatched:
         return matches
     if len(unmatched) > min(len(free), _MOST_BOXES):
@@ -35,7 +33,8 @@ def ask(corpus: Corpus, known: Sequence[str], key: str) -> dict[str, str] | None
     st.info(t("The model has other names for its labels. Say which is which."))
     with st.container(horizontal=True):
         for label in unmatched:
-            title, options = m("What the model calls {label}", label=label), {one: one for one in free}
+            title = m("What the model calls {label}", label=label)
+            options = {one: one for one in free}
             if chosen := widgets.select_or_none(
                 title, f"match:{key}:{label}", options, placeholder=t("Choose"), width=240
             ):

@@ -71,7 +71,8 @@ def cards(text_language: str) -> None:
 def card(paper: Paper, text_language: str = "") -> None:
     """Its model is the one for the reviews in this language, or else in the interface's."""
     task = pickers.reviews_in(text_language)
-    name, idea = names.model(paper.model), core(paper.idea)
+    name = names.model(paper.model)
+    idea = core(paper.idea)
     html.figure(html.part("paper", name=name, idea=idea, svg=sketches.sketch_svg(paper.sketch, idea)))
     shown = navigation.as_in_a_new_tab({"task": [task], "model": [paper.model], "example": [paper.example]})
     shown.pop("lesson", None)

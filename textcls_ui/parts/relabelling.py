@@ -30,7 +30,8 @@ def changed_rows(corpus: Corpus, corrections: dict[str, str], merges: dict[str, 
 
 
 def save(corpus: Corpus, corrections: dict[str, str], merges: dict[str, str]) -> None:
-    library, changed = Library(visitor.owner()), bool(corrections or merges)
+    library = Library(visitor.owner())
+    changed = bool(corrections or merges)
     mended = changed_rows(corpus, corrections, merges)
     suggested = library.free_name(t("{name} corrected", name=corpus.name), mended)
     name = widgets.text(

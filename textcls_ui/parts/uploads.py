@@ -121,7 +121,8 @@ def read(
 
 
 def _table_boxes(of_file: str, found: Preview) -> None:
-    encodings, sheets = {name: name for name in COMMON_ENCODINGS}, {name: name for name in found.sheets}
+    encodings = {name: name for name in COMMON_ENCODINGS}
+    sheets = {name: name for name in found.sheets}
     headers = {"yes": t("Names the columns"), "no": t("Is a text")}
     header = {True: "yes", False: "no", None: None}[found.reading.header]
     widgets.select_or_none(t("Encoding"), f"{of_file}:encoding", encodings, placeholder=t("Detect"))

@@ -209,7 +209,8 @@ def path_of(page: str) -> str:
 
 
 def write_address(page: str) -> None:
-    query, visit = urlencode(choices.linked(), doseq=True), st.session_state["visit"]
+    query = urlencode(choices.linked(), doseq=True)
+    visit = st.session_state["visit"]
     visit.queries = [*(earlier for earlier in visit.queries if earlier != query), query]
     afresh = secrets.token_hex(4)  # the script runs only when its data changes
     scripts.mount(

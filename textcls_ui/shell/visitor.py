@@ -16,7 +16,8 @@ import streamlit as st
 from textcls_core.checkpoints.run_folder import TAG_LENGTH
 from textcls_ui.shell import choices
 
-COOKIE, PASS_COOKIE = "textcls_visitor", "textcls_pass"
+COOKIE = "textcls_visitor"
+PASS_COOKIE = "textcls_pass"
 _A_YEAR = 365 * 24 * 3600
 _PROXY_HEADER = re.compile(r"forwarded|^via$|(real|client|connecting)-ip$", re.IGNORECASE)
 

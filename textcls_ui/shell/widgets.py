@@ -25,7 +25,8 @@ def chosen(label: str, name: str, titles: Titles, default: Sequence[str], most: 
     Lists change between two runs of a page, when a run ends or another tab deletes something. A button must still act
     on what was shown. So a box keeps what it shows while that is there, and otherwise the press is dropped.
     """
-    before, above = choices.boxes().get(name), choices.shown_so_far()
+    before = choices.boxes().get(name)
+    above = choices.shown_so_far()
     before = before if before and before.above == above else None  # if not, the user has changed what it depends on
     if before and name not in choices.everything() and _has_only_grown(before, default):
         wanted = before.values
@@ -72,7 +73,8 @@ def _key(name: str, value: object, looks: object = None) -> str:
 
 
 def _selectbox(label: str, name: str, titles: Titles, value: str | None, **settings: Any) -> None:
-    index, titles = None if value is None else list(titles).index(value), _distinct(titles)
+    index = None if value is None else list(titles).index(value)
+    titles = _distinct(titles)
     st.selectbox(label, list(titles), index, titles.__getitem__, _key(name, value, titles), **settings | _TYPING)
 
 
@@ -102,7 +104,8 @@ def segments(label: str, name: str, titles: Titles, default: str | None = None, 
 def radio(label: str, name: str, titles: Titles) -> str | None:
     """It starts with nothing chosen."""
     value = choices.first(name) if choices.first(name) in titles else None
-    index, titles = None if value is None else list(titles).index(value), _distinct(titles)
+    index = None if value is None else list(titles).index(value)
+    titles = _distinct(titles)
     st.radio(label, list(titles), index, titles.__getitem__, _key(name, value, titles))
     return value
 

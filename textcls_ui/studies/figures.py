@@ -48,7 +48,8 @@ def _activations(arms: Arms) -> None:
 
 
 def _by_epoch(arms: Arms) -> None:
-    epochs, rows = max(len(arm["curves"][0]) for arm in arms.values()), []
+    epochs = max(len(arm["curves"][0]) for arm in arms.values())
+    rows = []
     for name, arm in arms.items():  # a model with no epochs is a level line
         curves = np.array(arm["curves"]) if arm["curves"][0] else np.tile(np.array(arm["validation"])[:, None], epochs)
         rows += [

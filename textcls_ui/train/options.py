@@ -21,7 +21,8 @@ def prefix(model: str, preset: str) -> str:
 
 def field(option: str, info: FieldInfo, usual: Any, name: str) -> Any:
     """Its help gives the option's name as the command line and Python spell it. `name` is its choice's."""
-    label, about = inert(names.option(option)), inert(core(info.description or "")) + f" (`{option}`)"
+    label = inert(names.option(option))
+    about = inert(core(info.description or "")) + f" (`{option}`)"
     if option in FILE_OPTIONS:
         return _file(label, name, about)
     if option == "backbone":
@@ -40,7 +41,8 @@ def field(option: str, info: FieldInfo, usual: Any, name: str) -> Any:
 
 def _backbone(label: str, name: str, about: str) -> str:
     """A visitor chooses among those on this machine. The teacher may also type a hub name or a folder."""
-    offered, is_teacher = ["auto", *fetched()], visitor.is_teacher()
+    offered = ["auto", *fetched()]
+    is_teacher = visitor.is_teacher()
     if is_teacher:
         offered += [*(default.name for default in DEFAULTS.values()), *choices.get(name)]
     picked = widgets.select(label, name, {one: one for one in offered}, help=about, accept_new_options=is_teacher)

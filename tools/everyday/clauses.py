@@ -17,7 +17,8 @@ _LONG_SENTENCE = re.compile(r"(?<![^.!?\n])[^.!?\n]{30,140}[.!]")
 
 def clauses_of(corpus: str) -> pd.DataFrame:
     """`text`, and the `label` of the whole text that it stands in. The order is random, and always the same."""
-    rows, pattern = named_corpus(corpus).train, _CLAUSE[CATALOGUE[corpus].language]
+    rows = named_corpus(corpus).train
+    pattern = _CLAUSE[CATALOGUE[corpus].language]
     texts = zip(rows.text, rows.label, strict=True)
     found = sorted({(clause.strip(), str(label)) for text, label in texts for clause in pattern.findall(text)})
     random.Random(0).shuffle(found)

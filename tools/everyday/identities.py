@@ -70,7 +70,9 @@ def filled(frame: str, **words: str) -> str:
 
 def labelled(language: str) -> pd.DataFrame:
     """Each term's statements, which are neutral, and as many opinions of either kind."""
-    identities, draw, rows = IDENTITIES[language], random.Random(0), []
+    identities = IDENTITIES[language]
+    draw = random.Random(0)
+    rows = []
     for term in identities.terms.split("|"):
         statements = draw.sample(identities.statements.split("|"), _STATEMENTS_OF_A_TERM)
         rows += [[filled(frame, term=term), "neutral"] for frame in statements]

@@ -56,9 +56,12 @@ def _clause(sentence: str) -> str:
 
 def labelled(language: str) -> pd.DataFrame:
     """`text`, `label` and `written`: the written sentences, and those made from them by rule."""
-    written, grammar = pd.read_csv(Path(__file__).with_name(f"{language}.csv")), GRAMMARS[language]
-    is_word, draw = written.kind.isin(["quality", "feeling"]), random.Random(0)
-    words, rows = written[is_word].to_numpy().tolist(), written.loc[~is_word, ["text", "label"]].to_numpy().tolist()
+    written = pd.read_csv(Path(__file__).with_name(f"{language}.csv"))
+    grammar = GRAMMARS[language]
+    is_word = written.kind.isin(["quality", "feeling"])
+    draw = random.Random(0)
+    words = written[is_word].to_numpy().tolist()
+    rows = written.loc[~is_word, ["text", "label"]].to_numpy().tolist()
 
     def one_of(choices: str) -> str:
         return draw.choice(choices.split("|"))

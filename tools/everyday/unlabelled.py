@@ -15,7 +15,8 @@ CLAUSES = {
     "en": {"en-reviews": 8000, "yelp": 24_000, "20newsgroups": 3000},
 }
 _LONG_SENTENCES = 24_000  # of Yelp, whose reviews are nearer to everyday English than those of films
-_RARE_WORDS, _PERSON = 12_000, ("", "", "人", "者")
+_RARE_WORDS = 12_000
+_PERSON = ("", "", "人", "者")
 WORDS = {"zh": 32_000, "en": 18_000}
 _NEGATIONS = {
     "zh": (re.compile("很|非常|挺|比较|特别"), ["不", "不太", "一点也不", "并不"]),
@@ -40,7 +41,8 @@ def pool(language: str) -> list[str]:
     pattern, negations = _NEGATIONS[language]
     negated = [pattern.sub(draw.choice(negations), clause, 1) for clause in clauses if pattern.search(clause)]
     made = [*sentences.labelled(language).text, *identities.labelled(language).text]
-    words, frames = _common_words(language), identities.IDENTITIES[language].statements.split("|")
+    words = _common_words(language)
+    frames = identities.IDENTITIES[language].statements.split("|")
     framed = [identities.filled(draw.choice(frames), term=word) for word in words]
     if language == "en":
         more = long_sentences_of("yelp")[:_LONG_SENTENCES]

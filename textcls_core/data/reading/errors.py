@@ -13,7 +13,9 @@ class ReadingError(TextClsError):
 
     def __init__(self, cause: str, setting: Setting, candidates: Sequence[str] = ()) -> None:
         super().__init__(cause, setting, candidates)
-        self.cause, self.setting, self.candidates = cause, setting, list(candidates)
+        self.cause = cause
+        self.setting = setting
+        self.candidates = list(candidates)
 
     def __str__(self) -> str:
         flag = "--" + self.setting.replace("_", "-")

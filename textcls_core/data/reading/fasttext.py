@@ -26,7 +26,8 @@ def read_fasttext(source: TextFile, head: list[str]) -> Table:
     def rows() -> Iterator[Row]:
         for number, line in enumerate(source.lines(), start=1):
             if line.strip():
-                labels, text = pattern.findall(line), pattern.sub("", line).strip()
+                labels = pattern.findall(line)
+                text = pattern.sub("", line).strip()
                 label = labels if len(labels) > 1 else "".join(labels)
                 yield Row(number, [text, label], place_of=line_place)
 

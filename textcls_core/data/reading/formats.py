@@ -88,7 +88,8 @@ def _first_bytes(file: File) -> bytes:
 
 
 def _file(file: File, reading: Reading) -> Table:
-    magic, suffix = _first_bytes(file), file.suffix.lower()
+    magic = _first_bytes(file)
+    suffix = file.suffix.lower()
     if magic in (b"\xd0\xcf\x11\xe0", b"%PDF") or suffix in (".ods", ".numbers"):
         raise TextClsError(
             Message(

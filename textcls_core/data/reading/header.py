@@ -28,7 +28,8 @@ def _columns_below(head: Sequence[Row], index: int) -> list[Column]:
 def _votes_by_length(column: Column, spreadsheet: bool) -> int:
     """A name is shorter than the texts below it."""
     lengths = sorted(map(len, column.sample))
-    length, short_text = len(column.name), lengths[len(lengths) // 10]
+    length = len(column.name)
+    short_text = lengths[len(lengths) // 10]
     could_be_name = length > 1 and 0 < count_words(column.name) <= 3 and not _SENTENCE_MARK.search(column.name)
     if could_be_name and spreadsheet and column.has_sentences and len(lengths) >= 3 and 2 * length <= short_text:
         return 2
@@ -37,7 +38,8 @@ def _votes_by_length(column: Column, spreadsheet: bool) -> int:
 
 def _votes(column: Column, spreadsheet: bool = True) -> int:
     """What one cell, the column's name, says of its row."""
-    cell, fit = column.name, best_fit(column.name)
+    cell = column.name
+    fit = best_fit(column.name)
     if not cell:
         return 0
     if fit == Fit.EXACT:

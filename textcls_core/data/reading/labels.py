@@ -105,7 +105,8 @@ def label_cells(columns: Columns, rows: Sequence[Sequence[Any]]) -> Sequence[Has
 
 def read_labels(table: Table, columns: Columns, places: Mapping[Any, Callable[[], str]]) -> tuple[dict[Any, str], bool]:
     """The label of each distinct cell, and whether the column is multi-label. `places` say where each cell first is."""
-    names, values = [table.columns[place] for place in columns.yes_no], {}
+    names = [table.columns[place] for place in columns.yes_no]
+    values = {}
     if not names:
         values = {cell: _agreed(written(cell)) for cell in places}
     lists = {cell: value for cell, value in values.items() if isinstance(value, list) and value}
@@ -139,7 +140,8 @@ def class_names(table: Table, labels: Collection[str]) -> tuple[dict[str, str], 
     if table.class_list is None or not numbers:
         return {}, []
     file, names = table.class_list
-    lowest, highest = min(numbers.values()), max(numbers.values())
+    lowest = min(numbers.values())
+    highest = max(numbers.values())
     first = 1 if lowest > 0 and highest == len(names) else 0
     if highest - first >= len(names):
         raise TextClsError(

@@ -43,7 +43,8 @@ def preview(path: Path, reading: Reading, labelled: bool, label_set: Sequence[st
     """A problem that no setting can mend is raised. One that a setting can mend is the `question`."""
     try:
         table = open_table(path, reading)
-        width, first_rows = len(table.columns), islice(table.rows(), ROWS_SHOWN)
+        width = len(table.columns)
+        first_rows = islice(table.rows(), ROWS_SHOWN)
         rows = [[as_text(cell)[:_CHARACTERS_SHOWN] for cell in row.cells[:width]] for row in first_rows]
     except ReadingError as question:
         return Preview(reading, sheet_names(path), question=question)

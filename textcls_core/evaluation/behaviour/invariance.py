@@ -97,7 +97,8 @@ def invariance_tests(texts: Sequence[str]) -> Tests:
     """Each from the first of these texts that it can change."""
     tests: Tests = {}
     for name, change in CHANGES.items():
-        draw, cases = random.Random(0), tests.setdefault(name, [])
+        draw = random.Random(0)
+        cases = tests.setdefault(name, [])
         for text in texts:
             if len(cases) < CASES and (changed := change(text, draw)):
                 cases.append(Case(changed, original=text))

@@ -103,13 +103,15 @@ def _check_all_used(section: Section, slots: set[str]) -> None:
 
 def _cases(name: str, values: dict[str, str]) -> list[Case]:
     templates = [line for line in values.pop("template", "").split("\n") if line]
-    expected, swapped = values.pop("expect", ""), values.pop("swap", "").strip("{}").lower()
+    expected = values.pop("expect", "")
+    swapped = values.pop("swap", "").strip("{}").lower()
     if not templates or bool(expected) == bool(swapped):
         raise TextClsError(
             Message("The test {test!r} needs a line template = …, and either expect = … or swap = ….", test=name)
         )
     words = {slot: _listed(value) for slot, value in values.items()}
-    draw, cases = random.Random(0), []
+    draw = random.Random(0)
+    cases = []
     for template in templates:
         slots = list(dict.fromkeys(slot.lower() for slot in SLOT.findall(template)))
         if missing := [slot for slot in slots if not words.get(slot)]:

@@ -11,7 +11,11 @@ Point = tuple[float, float]
 Theme = Literal["light", "dark", "page"]  # "page" takes the colours of the web page that it is put in
 
 # They suit both themes. Orange and blue are kept for "for" and "against".
-VIOLET, TEAL, PINK, GOLD, GREY = "#8b6ce6", "#14a596", "#e0529c", "#a3ad00", "#8a8f98"
+VIOLET = "#8b6ce6"
+TEAL = "#14a596"
+PINK = "#e0529c"
+GOLD = "#a3ad00"
+GREY = "#8a8f98"
 _INK_AND_PAPER = {"light": ("#201b33", "#ffffff"), "dark": ("#f4f2fb", "#14121c"), "page": ("currentColor", "")}
 _ARROW_HEAD = 9
 
@@ -30,7 +34,8 @@ class Canvas:
         self._elements.append((tag, written, text))
 
     def box(self, centre: Point, width: float, height: float, colour: str, opacity: float, radius: float = 3) -> None:
-        left, top = centre[0] - width / 2, centre[1] - height / 2
+        left = centre[0] - width / 2
+        top = centre[1] - height / 2
         self._add("rect", x=left, y=top, width=width, height=height, rx=radius, fill=colour, fill_opacity=opacity)
 
     def dot(self, centre: Point, radius: float, colour: str, opacity: float = 1) -> None:

@@ -26,7 +26,8 @@ COLOURS: dict[Glyph, str] = {
 }
 _CELL = 18
 _GOLDEN_RATIO = 1.618034
-_STRONG, _PALE = 0.95, 0.28
+_STRONG = 0.95
+_PALE = 0.28
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,8 @@ def _window(area: Area, block: Block) -> None:
 def _gate(area: Area, block: Block) -> None:
     """Two convolutions read the same window. One is the signal, and the other says how much of it passes."""
     _window(replace(area, width=0.5 * area.width), block)
-    (start, y), (x, _) = area.at(0.52, 0.5), area.at(0.86, 0.5)
+    (start, y) = area.at(0.52, 0.5)
+    (x, _) = area.at(0.86, 0.5)
     for side, colour in ((-1, area.colour), (1, GOLD)):
         bend = y + 44 * side
         area.canvas.arrow([(start, y + 6 * side), (start + 14, bend), (x, bend), (x, y + 17 * side)], colour, 3)
@@ -200,7 +202,8 @@ def _graph(area: Area, block: Block) -> None:
     inner = [area.at(0.5, 0.5)]
     rings = [inner]
     for hop in range(1, block.layers + 1):
-        count, radius = 3 + 3 * hop, 0.47 * hop / block.layers
+        count = 3 + 3 * hop
+        radius = 0.47 * hop / block.layers
         turns = [2 * math.pi * (share + 0.04 * hop) for share in _spread(count)]
         ring = [area.at(0.5 + radius * math.cos(turn), 0.5 + radius * math.sin(turn)) for turn in turns]
         for node in ring:

@@ -112,7 +112,8 @@ def _columns(calls: list[_Call]) -> list[list[Block]]:
 
 
 def _block(call: _Call) -> Block:
-    layer, kind = call.layer, type(call.layer).__name__
+    layer = call.layer
+    kind = type(call.layer).__name__
     match layer:
         case nn.Embedding():
             return Block(call.name, "table", (kind,))

@@ -17,7 +17,8 @@ def sketch_svg(sketch: Sketch, description: str) -> str:
 def gates(canvas: Canvas) -> None:
     """The tokens at the top flow down through gates that stand more or less open."""
     for number, opening in enumerate((0.15, 0.3, 1, 0.85, 0.1, 0.5)):
-        x, gap = 25 + 50 * number, 15 * opening
+        x = 25 + 50 * number
+        gap = 15 * opening
         left = [(x - 15, 24), (x - gap, 48), (x - gap, 80)]
         right = [(x + gap, 80), (x + gap, 48), (x + 15, 24)]
         canvas.shape(left + right, VIOLET, 0.3)

@@ -46,7 +46,8 @@ def reading(backbone: Backbone) -> Iterator[dict[str, Any]]:
     """Gives the settings with which transformers reads files: only from this machine, and never as code."""
     from transformers.utils import logging
 
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    verbosity = logging.get_verbosity()
+    bars = logging.is_progress_bar_enabled()
     logging.set_verbosity_error()  # it would list the heads of pretraining, which are left out on purpose
     logging.disable_progress_bar()
     try:

@@ -62,7 +62,8 @@ class Pieces:
 
     def names(self, text: int) -> list[str]:
         """Each piece as it stands in the text. One that continues a word begins with ##."""
-        encoding, spelled = self.encodings[text], "".join(self.spellings[text])
+        encoding = self.encodings[text]
+        spelled = "".join(self.spellings[text])
         return [
             "##" * name.startswith("##") + spelled[start:end].strip() or name
             for name, (start, end) in zip(encoding.tokens, self._offsets(text), strict=True)
@@ -72,12 +73,15 @@ class Pieces:
 class WordPieces:
     def __init__(self, tokenizer: Any, unknown: int | None, padding: int, positions: int) -> None:
         """`tokenizer` is a `tokenizers.Tokenizer`. It is set up here, and then only read, so threads can share it."""
-        self.tokenizer, self.unknown, self.padding = tokenizer, unknown, padding
+        self.tokenizer = tokenizer
+        self.unknown = unknown
+        self.padding = padding
         self.most = positions - tokenizer.num_special_tokens_to_add(False)  # pieces of one text
         tokenizer.no_truncation()
         tokenizer.no_padding()
         # It adds [CLS] and [SEP]. Left in the tokenizer, RoBERTa's would trim the offsets in `_cut` and again later.
-        self.processor, tokenizer.post_processor = tokenizer.post_processor, None
+        self.processor = tokenizer.post_processor
+        tokenizer.post_processor = None
         tokenizer.encode_special_tokens = True  # a user's "[SEP]" is only text
         self.lower_case = not self.knows("A")  # bert-base-chinese has no capitals, yet does not lower them itself
 

@@ -47,7 +47,8 @@ class Featuriser:
         return _NO_PAIRS
 
     def read(self, texts: Sequence[str], on_progress: ProgressCallback = silent, cache: bool = False) -> Tokens:
-        cut, options = cached_tokens if cache else tokenise, self.options
+        cut = cached_tokens if cache else tokenise
+        options = self.options
         spelling = (self.dictionary, options.segmenter, options.whole_numbers, self.language == "other")
         tokens = cut(texts, options.unit, options.max_length, on_progress, *spelling)
         return self.split_unknown(tokens.without(self.skips))

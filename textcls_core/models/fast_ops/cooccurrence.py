@@ -17,7 +17,8 @@ def _window_counts(texts: Batch, words: int, window: int) -> tuple[sparse.csr_ma
     token at p then stands for its word in the windows that start from first[p] to last[p]. Two tokens share the
     windows in which their ranges overlap, which takes one pass over the texts for each distance.
     """
-    word, place = texts.words, np.arange(len(texts.words))
+    word = texts.words
+    place = np.arange(len(texts.words))
     start = np.repeat(texts.starts, texts.lengths)
     first = np.maximum(place - window + 1, start)
     last = np.minimum(place, start + np.repeat(np.maximum(texts.lengths - window, 0), texts.lengths))
@@ -30,7 +31,8 @@ def _window_counts(texts: Batch, words: int, window: int) -> tuple[sparse.csr_ma
     meetings = [np.zeros(0, np.int64)]  # i, j and the windows shared, in one number: sorting those is quick
     for distance in range(1, window):
         shared = np.minimum(last[:-distance], last[distance:]) - np.maximum(first[:-distance], first[distance:]) + 1
-        i, j = np.minimum(word[:-distance], word[distance:]), np.maximum(word[:-distance], word[distance:])
+        i = np.minimum(word[:-distance], word[distance:])
+        j = np.maximum(word[:-distance], word[distance:])
         meetings.append(((i * words + j) << _COUNT_BITS | shared)[shared > 0])
     ordered = np.sort(np.concatenate(meetings))
     pair = ordered >> _COUNT_BITS
@@ -46,13 +48,16 @@ def positive_pmi(texts: Batch, words: int, window: int, min_windows: int) -> spa
 
     A text shorter than the window is one window. Unknown words take up room in a window, but get no edge.
     """
-    together, alone = sparse.csr_matrix((words, words), dtype=np.int32), np.zeros(words)
+    together = sparse.csr_matrix((words, words), dtype=np.int32)
+    alone = np.zeros(words)
     for part in np.array_split(np.arange(len(texts)), min(len(texts), 1 + len(texts.words) // _TOKENS_AT_ONCE)):
         pairs, singles = _window_counts(texts.take(part), words, window)
-        together, alone = together + pairs, alone + singles
+        together = together + pairs
+        alone = alone + singles
     n = together.tocoo()
     often = n.data >= min_windows
-    i, j = n.row[often], n.col[often]
+    i = n.row[often]
+    j = n.col[often]
     windows = float(np.maximum(texts.lengths - window + 1, 1).sum())
     pmi = np.log(n.data[often] * windows / (alone[i] * alone[j]))
     upper = sparse.csr_matrix((pmi[pmi > 0], (i[pmi > 0], j[pmi > 0])), shape=(words, words), dtype=np.float32)
@@ -63,8 +68,11 @@ def strongest_neighbours(edges: sparse.csr_matrix, count: int) -> tuple[np.ndarr
     """Each word's `count` heaviest edges, as [V, count] ids and weights, filled up with zeros."""
     degrees = np.diff(edges.indptr)
     word = np.repeat(np.arange(len(degrees)), degrees)
-    order, rank = np.lexsort((-edges.data, word)), row_ranges(np.zeros_like(degrees), degrees)
-    ids, weights = np.zeros((len(degrees), count), np.int32), np.zeros((len(degrees), count), np.float16)
+    order = np.lexsort((-edges.data, word))
+    rank = row_ranges(np.zeros_like(degrees), degrees)
+    ids = np.zeros((len(degrees), count), np.int32)
+    weights = np.zeros((len(degrees), count), np.float16)
     top = rank < count
-    ids[word[top], rank[top]], weights[word[top], rank[top]] = edges.indices[order[top]], edges.data[order[top]]
+    ids[word[top], rank[top]] = edges.indices[order[top]]
+    weights[word[top], rank[top]] = edges.data[order[top]]
     return ids, weights

@@ -44,7 +44,8 @@ class _Recurrence(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, d_states: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
         U, hU, n, states = ctx.saved_tensors
-        running, width = ctx.running, U.shape[1]
+        running = ctx.running
+        width = U.shape[1]
         first = running[0]
         r, z, hU_n = hU.split(width, 2)
         earlier = np.arange(first, states.shape[1]) - np.repeat(running[:-1], running[1:]).astype(np.int64)
@@ -70,7 +71,8 @@ class _Recurrence(torch.autograd.Function):
             d_hU_thirds.mul_(d_h_spread)
             carried = torch.bmm(d_hU_t, U_T).addcmul_(d_h_t, z_t)
 
-        d_U, d_b = torch.bmm(h.transpose(1, 2), d_hU), d_hU.sum(1, keepdim=True)
+        d_U = torch.bmm(h.transpose(1, 2), d_hU)
+        d_b = d_hU.sum(1, keepdim=True)
         torch.mul(d_h, through_n, out=d_n)  # x_n is not scaled by r; otherwise ∂/∂x equals ∂/∂(h U + b)
         return d_hU, d_U, d_b, None
 

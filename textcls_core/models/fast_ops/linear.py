@@ -21,5 +21,6 @@ def replace_linear_layers(model: nn.Module) -> None:
     for name, old in list(model.named_modules()):
         if type(old) is nn.Linear:
             new = Linear(old.in_features, old.out_features, device="meta")
-            new.weight, new.bias = old.weight, old.bias
+            new.weight = old.weight
+            new.bias = old.bias
             model.set_submodule(name, new)

@@ -15,7 +15,8 @@ class Sequences:
 
     def __init__(self, batch: Batch, starts: np.ndarray, lengths: np.ndarray) -> None:
         order = np.argsort(-lengths, kind="stable")
-        starts, lengths = starts[order], lengths[order]
+        starts = starts[order]
+        lengths = lengths[order]
         self.running = np.searchsorted(-lengths, -np.arange(lengths[0]))  # sequences not yet ended, at each step
         sequence = row_ranges(np.zeros_like(self.running), self.running)
         step = np.repeat(np.arange(lengths[0]), self.running)

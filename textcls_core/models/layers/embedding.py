@@ -39,7 +39,8 @@ class Embedding(nn.Embedding):
             self.weight.data.copy_(torch.from_numpy(training.word_vectors(ids_N, shape, start)))
             self.is_pretrained = True
         if label_start:
-            texts, classes = training.texts, len(training.class_weights)
+            texts = training.texts
+            classes = len(training.class_weights)
             ratios_VC = Bags.of(texts.text, ids_N, (len(texts), shape[0])).label_ratios(training.labels, classes)
             directions_CE = nn.init.orthogonal_(torch.empty(classes, shape[1], device="cpu"))
             self.weight.data += label_start * (torch.from_numpy(ratios_VC).float() @ directions_CE).to(

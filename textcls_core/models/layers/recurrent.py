@@ -25,7 +25,8 @@ class BiGRU(_Differentiable):
         self.gru = nn.GRU(inputs, hidden, bidirectional=True)
 
     def forward(self, inputs_ND: Tensor, sequences: Sequences) -> Tensor:
-        ahead, back = sequences.forward_rows, sequences.backward_rows
+        ahead = sequences.forward_rows
+        back = sequences.backward_rows
         if inputs_ND.device.type == "cpu" and not sequences.follows_relevance:
             return both_directions(self.gru, inputs_ND, ahead, back, sequences.running)
         return self.stock(inputs_ND, sequences)

@@ -13,13 +13,16 @@ class SelfAttentionPass:
     """The attention of one forward pass. Each layer calls `attend` once, from the lowest up."""
 
     def __init__(self, mask_BT: Tensor, probe: Probe, explain: bool) -> None:
-        self.mask_BT, self.probe, self.explain = mask_BT, probe, explain
+        self.mask_BT = mask_BT
+        self.probe = probe
+        self.explain = explain
         self.layer = 0
         self.means: list[Tensor] = []  # for each layer, [B, T, T] the mean of its heads' weights
 
     def attend(self, query_BATD: Tensor, key_BATD: Tensor, value_BATD: Tensor) -> Tensor:
         """[B, A, T, D] what each head gathers for each token."""
-        probe, real_keys = self.probe, self.mask_BT[:, None, None, :]
+        probe = self.probe
+        real_keys = self.mask_BT[:, None, None, :]
         if self.explain or probe.uniform or probe.self_attention is not None:
             scores_BATT = query_BATD @ key_BATD.mT / math.sqrt(key_BATD.shape[-1])  # q · k / √d
             scores_BATT = probe.attention_scores(scores_BATT)

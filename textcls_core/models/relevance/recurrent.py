@@ -41,7 +41,8 @@ def _gates(kind: str, from_input: Tensor, from_state: Tensor, real: Tensor, firs
     """They are [T, R, B, H], from W x + b and U h + b of every step. `real` is false at padding."""
     ones = torch.ones_like(_candidate(kind, from_input))
     if kind == "gru":
-        (x_r, x_z, x_n), (h_r, h_z, h_n) = from_input.chunk(3, -1), from_state.chunk(3, -1)
+        (x_r, x_z, x_n) = from_input.chunk(3, -1)
+        (h_r, h_z, h_n) = from_state.chunk(3, -1)
         reset = (x_r + h_r).sigmoid()
         update = (x_z + h_z).sigmoid()
         return Gates(update, (1 - update) * _tanh_slope(x_n + reset * h_n), reset, ones)
@@ -63,7 +64,8 @@ class _HeldRecurrence(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, from_input: Tensor, states: Tensor, gates: Gates, U_RHH: Tensor) -> Tensor:
-        ctx.gates, ctx.U_RHH = gates, U_RHH
+        ctx.gates = gates
+        ctx.U_RHH = U_RHH
         ctx.set_materialize_grads(False)
         return states.detach()
 
@@ -117,7 +119,8 @@ def layers(kind: str, inputs: Tensor, *arguments: Any) -> tuple[Tensor, ...]:
         running = torch.full(inputs.shape[:1], inputs.shape[1], device="cpu")
         inputs = inputs.flatten(0, 1)
     starts = list(start) if kind == "lstm" else [start]
-    directions, each = 1 + both_ways, 4 if has_biases else 2
+    directions = 1 + both_ways
+    each = 4 if has_biases else 2
     if any(one.requires_grad for one in starts) or len(parameters) != depth * directions * each:
         raise CannotFollow(kind)  # the words enter by the first state, or it is an LSTM with projections
 
@@ -129,7 +132,8 @@ def layers(kind: str, inputs: Tensor, *arguments: Any) -> tuple[Tensor, ...]:
         zeros = values_ND.new_zeros(real_TB.numel(), values_ND.shape[1])
         return zeros.index_copy(0, rows_N, values_ND).unflatten(0, real_TB.shape)
 
-    outputs, last_cells = [], []
+    outputs = []
+    last_cells = []
     for layer in range(depth):
         own = parameters[layer * directions * each :][: directions * each]
         first = [one[layer * directions :][:directions] for one in starts]
@@ -165,7 +169,8 @@ def _last_states(states_TBH: Tensor, real_TB: Tensor, directions: int) -> Tensor
 def cell(kind: str, x: Tensor, state: Any, W: Tensor, U: Tensor, *biases: Tensor | None) -> Any:
     """This takes the place of `torch.gru_cell`, `torch.lstm_cell` and the like, which make one step."""
     h, c = state if kind == "lstm" else (state, state)
-    from_input, from_state = functional.linear(x, W, *biases[:1]), functional.linear(h, U, *biases[1:])
+    from_input = functional.linear(x, W, *biases[:1])
+    from_state = functional.linear(h, U, *biases[1:])
     real = torch.ones(1, 1, 1, dtype=torch.bool, device=x.device)
     gates = _gates(kind, from_input.detach()[None], from_state.detach()[None], real, c.detach())
     keep, write, reset, show = (gate[0] for gate in gates)

@@ -42,7 +42,8 @@ class FlatLstm(Network):
             states_BTD = lstm(states_BTD, batch)
         batch.probe.record("lstm", states_BTD)
 
-        states_ND, text_N = batch.unpadded(states_BTD), batch.tensor(batch.text)
+        states_ND = batch.unpadded(states_BTD)
+        text_N = batch.tensor(batch.text)
         if self.attention is None:
             weights_N = None
             texts_BD = group_sum(states_ND, text_N, len(batch)) / batch.tensor(batch.lengths)[:, None]  # the mean

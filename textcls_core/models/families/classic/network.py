@@ -69,7 +69,8 @@ class LinearModel(TermModel):
         from sklearn.linear_model import LogisticRegression
         from sklearn.svm import LinearSVC
 
-        options, texts = self.options, training.texts
+        options = self.options
+        texts = training.texts
         bags = self.bags(texts)
         self.idf.copy_(bags.idf())
         features = bags.matrix(self.values(texts, bags)).astype(np.float64)

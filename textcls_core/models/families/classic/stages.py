@@ -77,10 +77,14 @@ def term_table(trace: ForwardPass) -> "tuple[pd.DataFrame, np.ndarray]":
     import pandas as pd
 
     network: LinearModel = trace.network
-    batch, bags = trace.batch, ngram_bags(trace.batch, network.sizes)
-    names, values, rows = term_names(trace, bags), network.values(batch, bags).tolist(), bags.term.tolist()
+    batch = trace.batch
+    bags = ngram_bags(trace.batch, network.sizes)
+    names = term_names(trace, bags)
+    values = network.values(batch, bags).tolist()
+    rows = bags.term.tolist()
     if network.options.surface:
-        names, values = [*names, *_SURFACE], [*values, *network.surface_counts(batch)[0]]
+        names = [*names, *_SURFACE]
+        values = [*values, *network.surface_counts(batch)[0]]
         rows += range(network.terms, len(network.weight))
     weights = [network.logits(part).detach().cpu().numpy() for part in (network.weight[rows], network.bias[None])]
     table = pd.DataFrame({"term": pd.Series([*names, Message("bias")], dtype=object), "value": [*values, 1.0]})
@@ -90,7 +94,8 @@ def term_table(trace: ForwardPass) -> "tuple[pd.DataFrame, np.ndarray]":
 def columns(trace: ForwardPass) -> Columns:
     network: LinearModel = trace.network
     table, weights_KC = term_table(trace)
-    names, values = list(table["term"]), table[["value"]].to_numpy(copy=True)
+    names = list(table["term"])
+    values = table[["value"]].to_numpy(copy=True)
     terms = slice(table["count"].count())
     value_stage = PRESENCE if network.options.method == "nb-svm" else TF_IDF
     of_terms = term_wiring(trace, ngram_bags(trace.batch, network.sizes))

@@ -95,7 +95,8 @@ class HubNetwork(Network):
         return logits_BC
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
-        encoded, logits = self._encoded(batch), []
+        encoded = self._encoded(batch)
+        logits = []
         for row in range(len(batch)):
             inputs = {name: batch.tensor(np.array([values[row]], np.int64)) for name, values in encoded.items()}
             logits.append(

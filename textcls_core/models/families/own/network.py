@@ -95,7 +95,8 @@ class OwnNetwork(Network):
 
     def embeds_the_ids(self, batch: Batch) -> bool:
         """Whether those layers are given the ids as they came, as integrated gradients need."""
-        ids_BT, layers = batch.padded(batch.words), self.word_embeddings()
+        ids_BT = batch.padded(batch.words)
+        layers = self.word_embeddings()
         calls = [call for call in self.layer_calls(batch) if call.layer in layers]
         return bool(calls) and all(call.inputs and torch.equal(call.inputs[0], ids_BT) for call in calls)
 
@@ -108,7 +109,8 @@ class OwnNetwork(Network):
         device = next(self.parameters()).device
         length = min(self.options.max_length, _WORDS_TO_TRY)
         words = np.random.default_rng(0).integers(1, max(2, self.sizes.words), 2 * length) % self.sizes.words
-        zeros, absent = np.zeros_like(words), Probe(torch.zeros(length, device=device))
+        zeros = np.zeros_like(words)
+        absent = Probe(torch.zeros(length, device=device))
         texts = Batch(words, zeros, zeros, np.zeros((len(words), 3), bool), np.array([length, length]), device)
         with torch.no_grad():
             first, second = (self(replace(texts.take(np.array([row])), probe=absent)).logits_BC for row in (0, 1))
@@ -123,7 +125,8 @@ class OwnNetwork(Network):
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         if batch.probe.follows_relevance and not self.reads_only_vectors:
             raise CannotFollow
-        ids_BT, mask_BT = batch.padded(batch.words), batch.mask_BT
+        ids_BT = batch.padded(batch.words)
+        mask_BT = batch.mask_BT
         token = _batch.set(batch)
         try:
             logits_BC, weights_BT = self.definition.call(self.module, ids_BT, mask_BT, self.sizes.classes)

@@ -39,7 +39,8 @@ class SpellingFeaturiser(Featuriser):
         return word_pieces(self.options.pinned_backbone)
 
     def encode(self, tokens: Tokens) -> Batch:
-        batch, cutter = super().encode(tokens), self.word_pieces
+        batch = super().encode(tokens)
+        cutter = self.word_pieces
         known = np.array([cutter.knows(form) for form in cutter.forms(tokens)], bool)[tokens.form]
         arrays = {name: getattr(batch, name) for name in (*Batch.PER_TOKEN, "lengths")}
         return SpelledBatch(**arrays, spellings=cutter.spellings(tokens), in_backbone=known)

@@ -31,7 +31,8 @@ class FrozenEncoder(BackboneNetwork):
 
     def __init__(self, options: FrozenOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
-        self.max_pieces, self.prefix = options.max_pieces, options.prefix
+        self.max_pieces = options.max_pieces
+        self.prefix = options.prefix
         self.register_buffer("centre", torch.zeros(self.encoder.width))
         self.register_buffer("idf", torch.ones(sizes.terms))
         self.output = nn.Linear(self.encoder.width, sizes.classes)
@@ -82,7 +83,8 @@ class FrozenEncoder(BackboneNetwork):
         """[B, D] the encoder's vectors. Each batch is cached as soon as it is done, so an interruption loses little."""
         assert isinstance(texts, SpelledBatch)
         spellings = texts.by_text
-        cache, keys = VectorCache(self.encoder.backbone), [self._key(text) for text in spellings]
+        cache = VectorCache(self.encoder.backbone)
+        keys = [self._key(text) for text in spellings]
         found = cache.get(keys) if texts.cache else {}
         missing = np.array([row for row, key in enumerate(keys) if key not in found], np.int64)
         lengths = np.array([self.pieces_of([spellings[row]]).mask_BP.size for row in missing], np.int64)

@@ -42,7 +42,8 @@ class SentenceEncoder:
         """[texts, D]. A text with no token gets zeros. With `cache` they are kept on disk, so never for typed text."""
         device = self.network.centre.device
         batch = replace(self.featuriser.encode(self.featuriser.read(texts, on_progress)), device=device, cache=cache)
-        found, readable = np.zeros((len(texts), self.network.encoder.width), np.float32), np.flatnonzero(batch.lengths)
+        found = np.zeros((len(texts), self.network.encoder.width), np.float32)
+        readable = np.flatnonzero(batch.lengths)
         if len(readable):
             with running_on(device):
                 found[readable] = self.network.vectors(batch.take(readable), on_progress).cpu().numpy()

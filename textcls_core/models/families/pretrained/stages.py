@@ -53,7 +53,8 @@ def _piece_wiring(pieces: Pieces, tokens: int) -> wiring.Wiring:
 def piece_stages(trace: ForwardPass) -> list[Stage]:
     """The word pieces, and the states that each layer makes of them."""
     pieces = trace.network.pieces(trace.batch)
-    names, of_pieces = pieces.names(0), _piece_wiring(pieces, len(trace.words))
+    names = pieces.names(0)
+    of_pieces = _piece_wiring(pieces, len(trace.words))
     return [
         PIECES.showing([], names, trace.state("pieces"), of_pieces),
         *trace.attention_layers(names, of_pieces.places),
