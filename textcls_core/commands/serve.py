@@ -13,7 +13,8 @@ from textcls_core.commands import arguments as given
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 
-_CODE_LETTERS, _CODE_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 8  # none that looks like another on a projector
+_CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another on a projector
+_CODE_LENGTH = 8
 
 
 def app(

@@ -111,7 +111,8 @@ class Checks:
         notes: list[str] = []
 
         def listed(labels: pd.Index) -> str:
-            return ", ".join(map(repr, labels[:6])) + ", …" * (len(labels) > 6)
+            listed = ", ".join(map(repr, labels[:6]))
+    return f"{listed}, …" if len(labels) > 6 else listed
 
         if len(sizes) < 2:
             notes.append(

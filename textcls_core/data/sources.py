@@ -95,7 +95,8 @@ def mr(files: Sequence[Path]) -> pd.DataFrame:
 def yelp(files: Sequence[Path]) -> pd.DataFrame:
     with zipfile.ZipFile(files[0]) as archive:
         rows = _csv(io.BytesIO(archive.read("yelp.csv")))
-    return pd.DataFrame({"text": rows["text"], "label": rows["stars"].map(lambda n: f"{n} star{'s' * (n != '1')}")})
+    labels = rows["stars"].map(lambda stars: "1 star" if stars == "1" else f"{stars} stars")
+    return pd.DataFrame({"text": rows["text"], "label": labels})
 
 
 def emotions(files: Sequence[Path]) -> pd.DataFrame:

@@ -12,7 +12,9 @@ from textcls_core.text.showing import as_shown
 
 Attributes = Mapping[str, object]
 
-WIDTH, MARGIN, GUTTER = 960, 24, 84  # the gutter holds the sentences' scores
+WIDTH = 960
+MARGIN = 24
+GUTTER = 84  # it holds the sentences' scores
 SIZE = 20
 SMALL = 15
 LINE = 36

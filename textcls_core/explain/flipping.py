@@ -16,7 +16,8 @@ from textcls_core.system.progress import Progress, ProgressCallback, silent
 MOST_DELETIONS = 60
 _CANDIDATES = 16
 _STEPS_PER_SURVEY = 10
-_PASSAGES, _SURVEYED_WORDS = 128, 192  # a survey of a long text
+_PASSAGES = 128  # into which a long text is cut, to find where to look
+_SURVEYED_WORDS = 192  # that are then tried one by one
 
 NO_FLIP = Message(
     "No deletions were found that change the label. The search deletes at most {most} words, and in a text of more "

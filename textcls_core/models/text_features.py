@@ -16,7 +16,8 @@ from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.language import Language
 from textcls_core.text.tokens import tokenise
 
-_TOKENS, _TERMS = 400, 100_000  # read of one text; and kept of all
+_TOKENS = 400  # that are read of one text
+_TERMS = 100_000  # that are kept of all the texts
 _ENCODER_READS = {"en": 1_000_000}  # characters of a file, which take it about two minutes
 _ENCODER_READS_OF_OTHERS = 250_000
 

@@ -5,7 +5,10 @@ from textcls_core.reports.groups import are_months
 from textcls_core.reports.report import Findings
 from textcls_core.system.messages import Message, joined
 
-_CLASSES, _THEMES, _DIFFERENCES = 3, 3, 3  # that it names
+# How many of each the summary names:
+_CLASSES = 3
+_THEMES = 3
+_DIFFERENCES = 3
 
 
 def by_size(found: Findings) -> list[str]:

@@ -11,14 +11,33 @@ PINK = "#e0529c"
 GOLD = "#b5c400"
 RED = "#c81e3c"
 GREY = "#8a8f98"
-POSITIVE, NEGATIVE = TEAL, PINK  # the numbers in a vector
+POSITIVE = TEAL  # a number in a vector
+NEGATIVE = PINK
 INK = "currentColor"  # the page's own text colour
 FAINT = "rgba(128, 128, 128, 0.08)"
 
 # One for each class, as far apart as twenty can be. Beyond that they repeat.
 COLOURS = [
-    *(VIOLET, TEAL, PINK, GOLD, "#7a4a1e", RED, "#3cc832", GREY, "#1c4f8f", "#ffb3a0"),
-    *("#f032e6", "#4f6b00", "#c4b0ff", "#8c1c64", "#e6d98c", "#00565b", "#a0f0b4", "#9ff3ff", "#4a10c0", "#ff5a36"),
+    VIOLET,
+    TEAL,
+    PINK,
+    GOLD,
+    "#7a4a1e",
+    RED,
+    "#3cc832",
+    GREY,
+    "#1c4f8f",
+    "#ffb3a0",
+    "#f032e6",
+    "#4f6b00",
+    "#c4b0ff",
+    "#8c1c64",
+    "#e6d98c",
+    "#00565b",
+    "#a0f0b4",
+    "#9ff3ff",
+    "#4a10c0",
+    "#ff5a36",
 ]
 METHOD_COLOURS = {
     "attention": VIOLET,

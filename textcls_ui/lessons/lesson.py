@@ -39,8 +39,10 @@ def show() -> None:
         try:
             lesson = read_lesson(path)
             is_done = bool(progress.of(name).predictions) and progress.of(name).has_finished(lesson)
-            titles[name] = f"{number}. {lesson.title}" + " ✓" * is_done
-            finished = finished + is_done
+            titles[name] = f"{number}. {lesson.title}"
+            if is_done:
+                titles[name] += " ✓"
+                finished += 1
         except TextClsError:  # it says why when it is opened
             titles[name] = path.name
     choices.forget("in-lesson")

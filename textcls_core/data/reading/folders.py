@@ -52,7 +52,7 @@ def read_class_folders(name: str, folders: list[File], encoding: str | None) -> 
     """`folders` are the classes, or they are train, dev and test, each with the classes inside."""
     split = _are_splits(folders)
     classes = [
-        (f"{top.name}/{folder.name}" if split else folder.name, folder, [top.name] * split)
+        (f"{top.name}/{folder.name}" if split else folder.name, folder, [top.name] if split else [])
         for top in folders
         for folder in (contents(top) if split else [top])
         if folder.is_dir()
@@ -82,6 +82,7 @@ def read_class_folders(name: str, folders: list[File], encoding: str | None) -> 
                 raise not_valid(place, encodings[place].removesuffix("-sig")) from error
             yield Row(number, [place, text, *rest], place_of=place_of)
 
-    table = Table(name, Message("a folder for each class"), ["file", "text", "label", *["split"] * split], rows)
+    columns = ["file", "text", "label", "split"] if split else ["file", "text", "label"]
+    table = Table(name, Message("a folder for each class"), columns, rows)
     table.encoding = Counter(encodings.values()).most_common(1)[0][0].removesuffix("-sig")
     return table

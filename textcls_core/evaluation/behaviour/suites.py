@@ -13,7 +13,10 @@ from textcls_core.evaluation.behaviour.suite_lines import SLOT, Section, read_se
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
-MOST_BYTES, MOST_SECTIONS, MOST_CASES, MOST_CHARACTERS = 100_000, 50, 200, 2000  # the last two of one section, and text
+MOST_BYTES = 100_000
+MOST_SECTIONS = 50
+MOST_CASES = 200  # in one section
+MOST_CHARACTERS = 2000  # in one text
 _SHARED = "words"
 _SETTINGS = ("template", "expect", "swap")
 _OPENED_SLOT = re.compile(r"[{｛]\s*\w")

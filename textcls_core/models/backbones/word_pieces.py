@@ -64,10 +64,11 @@ class Pieces:
         """Each piece as it stands in the text. One that continues a word begins with ##."""
         encoding = self.encodings[text]
         spelled = "".join(self.spellings[text])
-        return [
-            "##" * name.startswith("##") + spelled[start:end].strip() or name
-            for name, (start, end) in zip(encoding.tokens, self._offsets(text), strict=True)
-        ]
+        names = []
+        for name, (start, end) in zip(encoding.tokens, self._offsets(text), strict=True):
+            prefix = "##" if name.startswith("##") else ""
+            names.append(prefix + spelled[start:end].strip() or name)
+        return names
 
 
 class WordPieces:

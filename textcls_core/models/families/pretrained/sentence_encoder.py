@@ -20,7 +20,11 @@ SPEC = MODELS[0]
 
 def quick_backbone(language: Language) -> Backbone | None:
     """One that is on this machine and reads this language. The Chinese BERT is last, as it is four times as slow."""
-    order = [DEFAULTS["en"]] * (language == "en") + [DEFAULTS["mixed"]] + [DEFAULTS["zh"]] * (language == "zh")
+    order = [DEFAULTS["mixed"]]
+    if language == "en":
+        order.insert(0, DEFAULTS["en"])
+    elif language == "zh":
+        order.append(DEFAULTS["zh"])
     return next((backbone.pinned() for backbone in order if backbone.is_here), None)
 
 
