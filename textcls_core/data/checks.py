@@ -112,7 +112,7 @@ class Checks:
 
         def listed(labels: pd.Index) -> str:
             listed = ", ".join(map(repr, labels[:6]))
-    return f"{listed}, …" if len(labels) > 6 else listed
+            return f"{listed}, …" if len(labels) > 6 else listed
 
         if len(sizes) < 2:
             notes.append(
