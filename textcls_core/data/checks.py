@@ -111,8 +111,8 @@ class Checks:
         notes: list[str] = []
 
         def listed(labels: pd.Index) -> str:
-            listed = ", ".join(map(repr, labels[:6]))
-            return f"{listed}, …" if len(labels) > 6 else listed
+            some = ", ".join(map(repr, labels[:6]))
+            return f"{some}, …" if len(labels) > 6 else some
 
         if len(sizes) < 2:
             notes.append(
