@@ -17,7 +17,6 @@ _RENAMES = {
     r"^lstms\.0\.back\.(\w+)": r"lstm.\1_reverse",
     r"^shared\.0": "convolution",
     r"^widths\.(\d)\.first": r"convolutions.\1",
-    r"^blocks\.(\d)\.(\w+)": r"\2.\1",
     r"^word_attention\.W\.bias": "b",
     r"^(word_)?attention\.": "",
     r"^sentence_attention\.(W|u)": r"\1_s",

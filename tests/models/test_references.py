@@ -2,8 +2,9 @@
 
 import ast
 import inspect
+import re
+import runpy
 
-import numpy as np
 import pytest
 import torch
 from samples import planted, tiny, trained
@@ -71,28 +72,20 @@ def test_the_reference_is_the_paper_preset(model):
     assert_same_logits(model, 1e-4)
 
 
-def test_the_reference_learns(model):
-    torch.manual_seed(0)
-    reference = new_reference(model)
-    optimizer = torch.optim.Adam(reference.parameters(), lr=0.006)
-    examples = [(inputs(model, text), model.labels.index(label)) for text, label in zip(*TRAINING, strict=True)]
-    for first in [*range(0, len(examples), 8)] * 4:
-        batch = examples[first : first + 8]
-        logits = torch.stack([reference(*arguments) for arguments, _ in batch])
-        optimizer.zero_grad()
-        torch.nn.functional.cross_entropy(logits, torch.tensor([label for _, label in batch])).backward()
-        optimizer.step()
-    predicted = [model.labels[reference(*inputs(model, text)).argmax()] for text in TEST[0]]
-    assert np.mean(np.array(predicted) == TEST[1]) >= 0.9
+@pytest.mark.parametrize("name", PAPER_MODELS)
+def test_run_as_a_script_the_reference_learns_its_toy_task(name, capsys):
+    runpy.run_path(inspect.getfile(MODELS[name].family.reference), run_name="__main__")
+    assert int(re.fullmatch(r"It classifies (\d+) of 100 new texts correctly.\n", capsys.readouterr().out)[1]) >= 90
 
 
 @pytest.mark.parametrize("name", PAPER_MODELS)
-def test_a_reference_is_one_class_with_integer_arguments_and_no_branches(name):
+def test_a_reference_stands_alone_with_integer_arguments_and_no_branches(name):
     reference = MODELS[name].family.reference
-    nodes = list(ast.walk(ast.parse(inspect.getsource(inspect.getmodule(reference)))))
-    assert [type(node) for node in nodes if isinstance(node, ast.ClassDef | ast.If | ast.Match)] == [ast.ClassDef]
+    module = ast.parse(inspect.getsource(inspect.getmodule(reference)))
+    classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
+    assert not any(isinstance(node, ast.If | ast.Match) for one in classes for node in ast.walk(one))
     assert {parameter.annotation for parameter in inspect.signature(reference).parameters.values()} == {int}
-    assert not any(isinstance(node, ast.ImportFrom) and "textcls" in node.module for node in nodes)
+    assert not any(isinstance(node, ast.ImportFrom) and "textcls" in node.module for node in ast.walk(module))
 
 
 @pytest.mark.parametrize(
@@ -107,6 +100,7 @@ def test_a_reference_is_one_class_with_integer_arguments_and_no_branches(name):
         ("att-lstm", "attention", "e.softmax(dim=0)", "h.mean"),
         ("lstm", "mean", "h.mean", "softmax"),
         ("gcn", "hops", "H_(l+1) = relu(Â H_l W_l)", "self.query"),
+        ("transformer", "self_attention", "Q @ K.T", "self.positions"),
     ],
 )
 def test_a_stage_shows_the_lines_that_compute_it(name, stage, line, not_line):

@@ -20,6 +20,7 @@ from textcls_core.text.tokens import Unit
 FULL = {"max_length": 256, "learning_rate": 0.003, "embedding_dropout": 0.1}
 QUICK = SMALL_NETWORK | {"layers": 1, "max_length": 128, "dropout": 0.1, "token_dropout": 0.1}
 WIDENING = 2  # of the feed-forward layers
+_POSITION_DEVIATION = 0.1
 
 
 class TransformerOptions(SequenceOptions):
@@ -46,18 +47,18 @@ class TransformerOptions(SequenceOptions):
         return self
 
 
-_POSITION_DEVIATION = 0.1
-
-
 class Block(nn.Module):
     """Each half normalises its input first, and adds its result to that input."""
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
-        self.attention_norm, self.feed_forward_norm = nn.LayerNorm(width), nn.LayerNorm(width)
-        self.query_key_value, self.merge = nn.Linear(width, 3 * width), nn.Linear(width, width)
-        self.widen, self.narrow = nn.Linear(width, WIDENING * width), nn.Linear(WIDENING * width, width)
+        self.attention_norm = nn.LayerNorm(width)
+        self.feed_forward_norm = nn.LayerNorm(width)
+        self.query_key_value = nn.Linear(width, 3 * width)
+        self.merge = nn.Linear(width, width)
+        self.widen = nn.Linear(width, WIDENING * width)
+        self.narrow = nn.Linear(WIDENING * width, width)
 
     def forward(self, states_BTD: Tensor, attention: SelfAttentionPass) -> Tensor:
         projected = self.query_key_value(self.attention_norm(states_BTD))
@@ -80,7 +81,8 @@ class TransformerNetwork(Network):
         self.blocks = nn.ModuleList(Block(width, options.heads) for _ in range(options.layers))
         self.norm = nn.LayerNorm(width)
         self.output = nn.Linear(width, sizes.classes)
-        self.embedding_dropout, self.dropout = Dropout(options.embedding_dropout), Dropout(options.dropout)
+        self.embedding_dropout = Dropout(options.embedding_dropout)
+        self.dropout = Dropout(options.dropout)
 
     def prepare(self, training: TrainingSet) -> None:
         self.embedding.start_from(training, training.texts.words, self.options.embedding, self.options.label_strength)

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from textcls_core.models.base.stages import EMBEDDING, MEAN, Columns, ForwardPass, Stage
+from textcls_core.models.base.stages import EMBEDDING, MEAN, Columns, ForwardPass, Stage, stage_code
 from textcls_core.models.families.transformer.network import TransformerNetwork
+from textcls_core.models.families.transformer.reference import Block
 from textcls_core.system.messages import Message
 
 POSITIONS = Stage(
@@ -20,6 +21,7 @@ def columns(trace: ForwardPass) -> Columns:
     if network.positions:
         stages.append(POSITIONS.showing([network.positions], trace.words, trace.state("positions")))
     for stage, block in zip(trace.attention_layers(trace.words), network.blocks, strict=True):
-        stages.append(replace(stage, parameters=sum(weight.numel() for weight in block.parameters())))
+        parameters = sum(weight.numel() for weight in block.parameters())
+        stages.append(replace(stage, parameters=parameters, code=stage_code(Block, stage.kind)))
     stages += [MEAN.showing([network.norm], ["p"], trace.state("document")), trace.prediction(network.output)]
     return [[stage] for stage in stages]
