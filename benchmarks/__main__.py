@@ -20,6 +20,7 @@ MODULES = {
     "tricks": "tricks",
     "everyday": "everyday",
     "zero_shot": "zero_shot",
+    **dict.fromkeys(("prompts", "asking"), "prompting"),
     **dict.fromkeys(("rivals", "small", "defaults", "taught"), "accuracy"),
     **dict.fromkeys(("tuned", "few", "encoder", "encoding", "setfit", "lora"), "pretrained"),
     **dict.fromkeys(("faithfulness", "hops"), "explanations"),

@@ -1,9 +1,10 @@
 """A classifier made from the names of its classes, with no labelled text.
 
-It is a `frozen-encoder` whose weights are the descriptions' own vectors. A class's score is then the cosine between
-the text and its description.
+With a language model it is a prompted one, which `prompting.py` makes. Without, it is a `frozen-encoder` whose weights
+are the descriptions' own vectors. A class's score is then the cosine between the text and its description.
 """
 
+import os
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -17,8 +18,11 @@ from textcls_core.data.labelled_rows import MAX_CLASSES
 from textcls_core.data.splits import repeat_key
 from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.models.backbones.download import fetch
+from textcls_core.models.backbones.language_model import LanguageModel
 from textcls_core.models.families.pretrained.sentence_encoder import SPEC, SentenceEncoder
+from textcls_core.models.families.prompted.options import DEFAULT_PROMPT
 from textcls_core.models.trained import TrainedModel
+from textcls_core.prompting import Examples, prompted
 from textcls_core.system.devices import resolve_device
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -50,15 +54,25 @@ def zero_shot(
     classes: Mapping[Any, str] | Iterable[str],
     texts: Iterable[Any] = (),
     *,
+    model: str | os.PathLike[str] | None = None,
+    prompt: str | None = None,
+    examples: Examples = (),
+    correct_leaning: bool = True,
     backbone: str = "auto",
     device: str = "auto",
     report: ProgressCallback = silent,
 ) -> TextClassifier:
-    """Return a trained classifier that needs no labelled text. Expect it to be right far less often than one that does.
+    """Return a trained classifier that needs no labelled text. It asks a language model, if you name one.
+
+    Otherwise an encoder picks the class that is nearest in meaning, and is right far less often than a trained model.
 
     Args:
         classes: The names of the classes, or a dictionary from each name to a description of it.
-        texts: Unlabelled texts of the kind that it will classify. What they all share is then left out of account.
+        texts: Unlabelled texts of the kind that it will classify. The encoder then ignores what they all share.
+        model: A language model to ask, as "hf:OWNER/NAME" or a folder. It is downloaded if it is not on this machine.
+        prompt: The question. It has {text} where the text stands, and may have {classes} for a list of the classes.
+        examples: Pairs of a text and its class, which the language model reads before the question.
+        correct_leaning: Subtract the language model's scores for an empty text, which show what it prefers anyway.
         backbone: The pretrained encoder. auto is the multilingual one, which puts sentences of like meaning
             together. It is downloaded if it is not on this machine.
         device: auto, cuda, mps or cpu.
@@ -68,6 +82,19 @@ def zero_shot(
     ['food', 'sport']
     """
     described, strings = _described(classes), as_texts(texts)
+    if model is None:
+        if prompt is not None or list(examples):
+            raise TextClsError(Message("A prompt and examples need a language model. Name one with model=."))
+        return _by_encoder(described, strings, backbone, device, report)
+    if strings or backbone != "auto":
+        raise TextClsError(Message("A language model takes no texts and no backbone. Give labelled texts as examples."))
+    asked = DEFAULT_PROMPT if prompt is None else prompt
+    return prompted(described, LanguageModel.called(str(model)), asked, examples, correct_leaning, device, report)
+
+
+def _by_encoder(
+    described: dict[Any, str], strings: list[str], backbone: str, device: str, report: ProgressCallback
+) -> TextClassifier:
     pinned, labels = fetch(Backbone.named(backbone, "mixed"), report), list(described)
     encoder = SentenceEncoder.on(pinned, resolve_device(device), len(labels))
     of_classes_CD = encoder.vectors(list(described.values()))

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, model_validator
 from textcls_core import upgrading
 from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.models.backbones.hub_classifier import HUB_MODELS, HubClassifier
+from textcls_core.models.backbones.language_model import PROMPTED, LanguageModel
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -59,7 +60,12 @@ class Header(BaseModel):
     @property
     def is_from_hub(self) -> bool:
         """Whether someone else trained it, on texts that we do not know. Its checkpoint then only names its files."""
-        return self.model in HUB_MODELS
+        return self.model in HUB_MODELS or self.is_prompted
+
+    @property
+    def is_prompted(self) -> bool:
+        """Whether it asks a language model."""
+        return self.model == PROMPTED
 
     @model_validator(mode="after")
     def _a_threshold_for_each_label(self) -> Self:
@@ -173,8 +179,10 @@ class Checkpoint:
         options = self.header.options
         if not {"backbone", "revision"} <= options.keys():
             return None
-        kind = HubClassifier if self.header.is_from_hub else Backbone
-        return kind(str(options["backbone"]), str(options["revision"]))
+        name, revision = str(options["backbone"]), str(options["revision"])
+        if self.header.is_prompted:
+            return LanguageModel(name, revision)
+        return HubClassifier(name, revision) if self.header.is_from_hub else Backbone(name, revision)
 
     @property
     def unsure_below(self) -> float:

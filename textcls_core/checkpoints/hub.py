@@ -9,7 +9,8 @@ from typing import Any
 
 from textcls_core.checkpoints.header import Card, Checkpoint, Header
 from textcls_core.models.backbones.download import fetch
-from textcls_core.models.backbones.hub_classifier import HubClassifier, is_address
+from textcls_core.models.backbones.hub_classifier import HubClassifier
+from textcls_core.models.backbones.hub_model import is_address
 from textcls_core.system.errors import TextClsError, TextClsNote
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress

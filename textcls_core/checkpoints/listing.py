@@ -12,7 +12,8 @@ from textcls_core.checkpoints.archive import in_zip
 from textcls_core.checkpoints.header import MODEL, Checkpoint
 from textcls_core.checkpoints.run_folder import RunFolder, run_numbers
 from textcls_core.models.backbones.backbone import CONFIG
-from textcls_core.models.backbones.hub_classifier import ADAPTER, HubClassifier, is_address
+from textcls_core.models.backbones.hub_classifier import HubClassifier
+from textcls_core.models.backbones.hub_model import ADAPTER, is_address
 from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message

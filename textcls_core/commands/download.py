@@ -1,5 +1,6 @@
 """`textcls download`: fetch backbones and corpora ahead of a class, or of a journey."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -7,9 +8,10 @@ from typer import Argument, Option
 from textcls_core.commands import arguments as given
 from textcls_core.commands.output import progress, say, to_json
 from textcls_core.data.catalogue import CATALOGUE
-from textcls_core.models.backbones.backbone import DEFAULTS, Backbone
+from textcls_core.models.backbones.backbone import DEFAULTS, Backbone, read_config
 from textcls_core.models.backbones.download import fetch
 from textcls_core.models.backbones.hub_classifier import HubClassifier
+from textcls_core.models.backbones.language_model import LanguageModel, is_language_model
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import ProgressCallback
 
@@ -18,9 +20,8 @@ def download(
     names: Annotated[
         list[str] | None,
         Argument(
-            help="A backbone as OWNER/MODEL[@COMMIT], a classifier as hf:OWNER/MODEL, a checkpoint "
-            "that needs a backbone, or a corpus. Default: the three "
-            "backbones of `auto`, 1 GB in all.",
+            help="A backbone as OWNER/MODEL[@COMMIT], a classifier or language model as hf:OWNER/MODEL, a "
+            "checkpoint that needs a backbone, or a corpus. Default: the three backbones of `auto`, 1 GB in all.",
             show_default=False,
         ),
     ] = None,
@@ -48,12 +49,21 @@ def _fetch(name: str, again: bool, on_progress: ProgressCallback) -> dict[str, A
     return {"name": backbone.name, "revision": backbone.revision, "credit": backbone.credit()}
 
 
+class _EitherKind(LanguageModel):
+    """A language model or a classifier. Only its config.json will tell which."""
+
+    def check_kind(self, config: Path) -> None:
+        if not is_language_model(read_config(self.name, config)):
+            HubClassifier(self.name, self.revision).check_kind(config)
+
+
 def _backbone(name: str) -> Backbone:
     from textcls_core.checkpoints.hub import parse
     from textcls_core.checkpoints.listing import find
 
     if name.startswith(HubClassifier.PREFIX):
-        return parse(name)[0]
+        named, _ = parse(name)
+        return _EitherKind(named.name, named.revision or LanguageModel.called(named.name).revision)
     try:
         checkpoint = find(name)
     except TextClsError:

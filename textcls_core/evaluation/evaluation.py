@@ -18,6 +18,7 @@ from textcls_core.data.multi_label import NEEDS_ONE_LABEL, as_matrix, each_of, p
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.intervals import score_intervals
 from textcls_core.models.backbones.hub_classifier import HUB_MODELS
+from textcls_core.models.backbones.language_model import PROMPTED
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import ProgressCallback, silent
@@ -234,11 +235,22 @@ class MultiLabelEvaluation(Evaluation):
 
 
 def check_labels_match(trained: "TrainedModel", labels: Iterable[Any]) -> None:
-    """Someone else named a hub classifier's labels. Where they differ from these, its answers are not mistakes."""
-    if trained.spec.name not in HUB_MODELS:
+    """A hub model did not learn its labels from a corpus. Where they differ from these, its answers are no mistakes."""
+    if trained.spec.name not in (*HUB_MODELS, PROMPTED):
         return
+    known = [str(label) for label in trained.labels]
     given = set(spelled_as({one for label in labels for one in each_of(label)}, trained.labels))
-    if unknown := sorted(given - set(trained.labels)):
+    unknown = sorted(given - set(known))
+    if unknown and trained.spec.name == PROMPTED:
+        raise TextClsError(
+            Message(
+                "The texts have labels that the model does not have: {unknown}. It has: {names}. Name its classes as "
+                "the texts do, or leave those texts out.",
+                unknown=", ".join(unknown[:10]),
+                names=", ".join(known[:20]),
+            )
+        )
+    if unknown:
         raise TextClsError(
             Message(
                 "The texts have labels that the model does not have: {unknown}. It has: {names}. Say which is which "

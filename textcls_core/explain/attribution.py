@@ -34,8 +34,13 @@ def _shared(group_scores: Tensor, group: np.ndarray) -> np.ndarray:
     return (group_scores.double().numpy() / np.bincount(group))[group]
 
 
-def occlusion(instance: Instance, target: int, on_progress: ProgressCallback) -> np.ndarray:
+def _occlusion_groups(instance: Instance) -> int:
     groups = OCCLUSION_GROUPS if len(instance) > LONG_TEXT else len(instance)
+    return min(groups, instance.trained.network.most_occlusions or groups)
+
+
+def occlusion(instance: Instance, target: int, on_progress: ProgressCallback) -> np.ndarray:
+    groups = _occlusion_groups(instance)
     group = neighbour_groups(len(instance), groups)
     keep_KG = group != np.arange(groups)[:, None]
     whole = instance.log_odds(instance.output.logits_BC, target)
@@ -108,17 +113,17 @@ def shapley(instance: Instance, target: int, on_progress: ProgressCallback) -> n
     return _shared(scores[0], player)
 
 
-def grouping_remark(method: str, words: int) -> str:
+def grouping_remark(method: str, instance: Instance) -> str:
     """What to tell the user when a method scored groups of words. Otherwise empty."""
-    if method == "shapley" and words > SHAPLEY_PLAYERS:
+    if method == "shapley" and len(instance) > SHAPLEY_PLAYERS:
         return Message(
             "In a text this long, neighbours are added together, in {shapley_players} groups, and share a score.",
             shapley_players=SHAPLEY_PLAYERS,
         )
-    if method == "occlusion" and words > LONG_TEXT:
+    if method == "occlusion" and _occlusion_groups(instance) < len(instance):
         return Message(
             "In a text this long, neighbours are deleted together, in {groups} groups, and share a score.",
-            groups=OCCLUSION_GROUPS,
+            groups=_occlusion_groups(instance),
         )
     return ""
 

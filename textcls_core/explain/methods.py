@@ -127,4 +127,4 @@ def _sentences(instance: Instance, scores: np.ndarray, own: bool) -> list[Senten
 def _remark(instance: Instance, method: str, scores: np.ndarray) -> str:
     if method == "attention":
         return instance.trained.network.attention_remark(float(scores.sum()))
-    return grouping_remark(method, len(instance))
+    return grouping_remark(method, instance)

@@ -8,7 +8,7 @@ from importlib import import_module
 from torch import nn
 
 from textcls_core.models.base.spec import ModelSpec
-from textcls_core.models.families import hub
+from textcls_core.models.families import hub, prompted
 from textcls_core.models.families.own.definition import Definition
 from textcls_core.models.families.own.spec import OwnSpec, own_spec
 from textcls_core.models.plugins import load_plugins
@@ -29,7 +29,8 @@ FAMILIES = [
 _BUILT_IN: dict[str, ModelSpec] = {
     spec.name: spec for folder in FAMILIES for spec in import_module(f"{__package__}.families.{folder}").MODELS
 }
-_OPENED = {spec.name: spec for spec in hub.MODELS}  # they cannot be trained, so `MODELS` does not list them
+# These cannot be trained, so `MODELS` does not list them.
+_OPENED = {spec.name: spec for spec in hub.MODELS + prompted.MODELS}
 _own: dict[str, OwnSpec] = {}
 
 
@@ -55,6 +56,8 @@ MODELS = _Models()
 
 def model_spec(name: str) -> ModelSpec:
     """Of a model that can be trained."""
+    if name == prompted.SPEC.name:
+        raise TextClsError(Message("A language model is asked, and not trained. To change it, call zero_shot again."))
     if name in _OPENED:
         raise TextClsError(
             Message(

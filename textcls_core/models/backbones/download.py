@@ -9,13 +9,21 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from textcls_core.models.backbones.backbone import CONFIG, DEFAULTS, Backbone, incomplete
-from textcls_core.models.backbones.hub_classifier import ADAPTER, unmerged_adapter
+from textcls_core.models.backbones.hub_model import ADAPTER, unmerged_adapter
+from textcls_core.models.backbones.language_model import FLAN_T5_BASE, FLAN_T5_SMALL, SMOLLM2
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, silent
 
 # Of the pinned revisions, so that the app can state them without asking the hub.
-KNOWN_BYTES = {DEFAULTS["zh"]: 411_934_867, DEFAULTS["en"]: 134_478_053, DEFAULTS["mixed"]: 484_797_467}
+KNOWN_BYTES = {
+    DEFAULTS["zh"]: 411_934_867,
+    DEFAULTS["en"]: 134_478_053,
+    DEFAULTS["mixed"]: 484_797_467,
+    FLAN_T5_BASE: 993_580_300,
+    FLAN_T5_SMALL: 311_099_729,
+    SMOLLM2: 727_059_090,
+}
 _SECONDS_PER_REPORT = 0.2
 AnyBackbone = TypeVar("AnyBackbone", bound=Backbone)
 

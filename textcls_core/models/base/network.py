@@ -84,6 +84,7 @@ class TrainingSet:
 class Network(nn.Module):
     pads = True  # whether batches of texts of like length save work
     tokens_per_batch = 12_000  # when it classifies
+    most_occlusions: int | None = None  # if a pass is costly: in how many groups a long text's words are deleted
     texts_to_time = 1000  # on which `prepare` is timed, to estimate a training without gradients
     bfloat16_on_cpu = False  # whether its layers are wide enough to gain by it
     changes = Changes()  # only a user's variation of a paper's model has any

@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.featuriser import Featuriser
-from textcls_core.models.families.hub.loading import HubTokenizer, tokenizer_of
+from textcls_core.models.families.hub.loading import tokenizer_of
 from textcls_core.models.families.pretrained.featuriser import SpelledBatch
 from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.text.normalise import HAN_CHARACTER
@@ -68,9 +69,20 @@ def _last(tokens: Tokens, counts_B: np.ndarray) -> Tokens:
     return replace(tokens, **kept, lengths=counts_B, cut_short=counts_B < tokens.lengths)
 
 
+class Reader(Protocol):
+    """What a featuriser asks of a model's own tokenizer."""
+
+    limit: int  # pieces of one text
+    cuts_start: bool
+
+    def fits(self, text: str) -> bool: ...
+
+    def knows(self, word: str) -> bool: ...
+
+
 class HubFeaturiser(Featuriser):
     @property
-    def tokenizer(self) -> HubTokenizer:
+    def tokenizer(self) -> Reader:
         return tokenizer_of(self.options.pinned_backbone)
 
     @property

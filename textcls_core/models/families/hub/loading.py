@@ -12,6 +12,7 @@ from safetensors.torch import load_file
 
 from textcls_core.models.backbones.backbone import ARCHITECTURES, WEIGHTS, architecture
 from textcls_core.models.backbones.hub_classifier import HUB_ENCODER, HUB_OTHER, HubClassifier
+from textcls_core.models.backbones.hub_model import HubModel
 from textcls_core.models.backbones.loading import LOADING, own_attention, reading
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -62,52 +63,50 @@ class HubTokenizer:
         return bool(ids) and self._tokenizer.unk_token_id not in ids
 
 
-def _needs_code(classifier: HubClassifier) -> TextClsError:
+def _needs_code(saved: HubModel) -> TextClsError:
     return TextClsError(
-        Message("{name} needs code that is not part of transformers. Such code is never run.", name=classifier.name)
+        Message("{name} needs code that is not part of transformers. Such code is never run.", name=saved.name)
     )
 
 
-def _config(classifier: HubClassifier) -> Any:
-    from transformers import CONFIG_MAPPING, MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING, AutoConfig
+def _config(saved: HubModel) -> Any:
+    from transformers import CONFIG_MAPPING, AutoConfig
 
-    folder, stated = classifier.sound_folder(), classifier.settings()
+    folder, stated = saved.sound_folder(), saved.settings()
     kind = stated["model_type"]
-    if kind not in CONFIG_MAPPING or CONFIG_MAPPING[kind] not in MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING:
-        raise _needs_code(classifier)
+    if kind not in CONFIG_MAPPING or CONFIG_MAPPING[kind] not in saved.classes_in_transformers():
+        raise _needs_code(saved)
     if stated.get("quantization_config"):
         raise TextClsError(
-            Message(
-                "The weights of {name} are quantised. Use the model that they were made from.", name=classifier.name
-            )
+            Message("The weights of {name} are quantised. Use the model that they were made from.", name=saved.name)
         )
     if stated.get("transformers_weights") not in (None, WEIGHTS, f"{WEIGHTS}.index.json"):
         raise TextClsError(
-            Message("The config.json of {name} names other weights than model.safetensors.", name=classifier.name)
+            Message("The config.json of {name} names other weights than model.safetensors.", name=saved.name)
         )
-    with reading(classifier) as settings:
+    with reading(saved) as settings:
         return AutoConfig.from_pretrained(folder, return_dict=True, **settings)
 
 
 @lru_cache(_KEPT)
-def _saved_tokenizer(classifier: HubClassifier) -> Any:
+def saved_tokenizer(saved: HubModel) -> Any:
     from transformers import AutoTokenizer
 
-    _config(classifier)  # its refusals say more than the tokenizer's would
-    with reading(classifier) as settings:
+    _config(saved)  # its refusals say more than the tokenizer's would
+    with reading(saved) as settings:
         try:
-            tokenizer = AutoTokenizer.from_pretrained(classifier.folder(), **settings)
+            tokenizer = AutoTokenizer.from_pretrained(saved.folder(), **settings)
         except ImportError as error:  # such as fugashi, which cuts Japanese
             raise TextClsError(
                 Message(
                     "The tokenizer of {name} needs a package that is not installed: {cause}",
-                    name=classifier.name,
+                    name=saved.name,
                     cause=" ".join(str(error).split()),
                 )
             ) from error
         except ValueError as error:
             if "trust_remote_code" in str(error):
-                raise _needs_code(classifier) from error
+                raise _needs_code(saved) from error
             raise
         if len(tokenizer) <= len(tokenizer.all_special_tokens):
             raise ValueError("it has no vocabulary")
@@ -116,15 +115,13 @@ def _saved_tokenizer(classifier: HubClassifier) -> Any:
 
 def _can_be_drawn(classifier: HubClassifier) -> bool:
     """Drawing needs each piece's place in the text, which a tokenizer that is written in Python does not give."""
-    tokenizer = _saved_tokenizer(classifier)
+    tokenizer = saved_tokenizer(classifier)
     return architecture(classifier.settings()) in ARCHITECTURES and tokenizer.is_fast
 
 
 def _check_weights(classifier: HubClassifier, model: Any, loaded: dict[str, Any]) -> None:
-    """Refuse weights that are missing or of another size. transformers has put random numbers in their place."""
+    """Refuse weights of another size. transformers has put random numbers in their place."""
     name, labels = classifier.name, len(classifier.labels)
-    if missing := sorted(loaded["missing_keys"]):
-        raise TextClsError(Message("{name} lacks some of its weights, such as {weight}.", name=name, weight=missing[0]))
     outputs = model.config.num_labels
     for weight, stored, expected in sorted(loaded["mismatched_keys"]):
         if weight.startswith(f"{model.base_model_prefix}.") or expected[0] != model.config.num_labels:
@@ -148,16 +145,12 @@ def _check_weights(classifier: HubClassifier, model: Any, loaded: dict[str, Any]
         )
 
 
-@lru_cache(2 * _KEPT)  # one on a GPU is on the CPU too
-def _model(classifier: HubClassifier, device: torch.device) -> Any:
-    from transformers import MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING
-
-    config = _config(classifier)
-    attention = own_attention() if _can_be_drawn(classifier) else "eager"
-    with reading(classifier), torch.random.fork_rng([]), torch.device("cpu"):
-        weights = {name: one for file in classifier.weight_files() for name, one in load_file(file).items()}
-        kind: Any = MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING[type(config)]
-        model, loaded = kind.from_pretrained(
+def read_weights(saved: HubModel, attention: str | None) -> tuple[Any, dict[str, Any]]:
+    """Return the model, and what transformers says of its loading. Only safetensors files are opened."""
+    config = _config(saved)
+    with reading(saved), torch.random.fork_rng([]), torch.device("cpu"):
+        weights = {name: one for file in saved.weight_files() for name, one in load_file(file).items()}
+        model, loaded = saved.classes_in_transformers()[type(config)].from_pretrained(
             None,
             config=config,
             state_dict=weights,
@@ -166,6 +159,16 @@ def _model(classifier: HubClassifier, device: torch.device) -> Any:
             ignore_mismatched_sizes=True,
             output_loading_info=True,
         )
+    if missing := sorted(loaded["missing_keys"]):
+        raise TextClsError(
+            Message("{name} lacks some of its weights, such as {weight}.", name=saved.name, weight=missing[0])
+        )
+    return model, loaded
+
+
+@lru_cache(2 * _KEPT)  # one on a GPU is on the CPU too
+def _model(classifier: HubClassifier, device: torch.device) -> Any:
+    model, loaded = read_weights(classifier, own_attention() if _can_be_drawn(classifier) else "eager")
     _check_weights(classifier, model, loaded)
     return model.requires_grad_(False).eval().to(device)
 
@@ -184,7 +187,7 @@ def _positions(model: Any) -> int:
 def _tokenizer(classifier: HubClassifier) -> HubTokenizer:
     model = _model(classifier, torch.device("cpu"))
     vectors = getattr(model.config, "vocab_size", None) or sys.maxsize
-    return HubTokenizer(classifier, _saved_tokenizer(classifier), _positions(model), vectors)
+    return HubTokenizer(classifier, saved_tokenizer(classifier), _positions(model), vectors)
 
 
 def model_of(classifier: HubClassifier) -> str:
