@@ -33,7 +33,7 @@ CLASSES = {
         "sci.space": "space",
     },
 }
-_TEXTS = {FLAN_T5_BASE: 100, SMOLLM2: 40}  # of each corpus
+_TEXTS = {FLAN_T5_BASE: 100, FLAN_T5_SMALL: 100, SMOLLM2: 40}  # of each corpus
 _TIMED_TEXTS = 20
 
 
@@ -72,17 +72,21 @@ def _accuracies(saved: LanguageModel, prompt: str, corpus: str, device: torch.de
     ]
 
 
+def _show_row(saved: LanguageModel, name: str, device: torch.device) -> list[float]:
+    """Return the corrected accuracy on each corpus."""
+    pairs = [_accuracies(saved, CANDIDATES[name], corpus, device) for corpus in CLASSES]
+    figures = ", ".join(f"{100 * plain:.0f} → {100 * corrected:.0f}" for plain, corrected in pairs)
+    show(f"{saved.name.split('/')[1]}, {_TEXTS[saved]} texts each, {name}", figures)
+    return [corrected for _, corrected in pairs]
+
+
 def prompts(device: torch.device) -> None:
     """Accuracy on validation texts of mr, emotions and 20newsgroups, without → with the correction for leaning."""
-    means: dict[str, list[float]] = {name: [] for name in CANDIDATES}
-    for saved, count in _TEXTS.items():
-        for name, prompt in CANDIDATES.items():
-            pairs = [_accuracies(saved, prompt, corpus, device) for corpus in CLASSES]
-            means[name] += [corrected for _, corrected in pairs]
-            figures = ", ".join(f"{100 * plain:.0f} → {100 * corrected:.0f}" for plain, corrected in pairs)
-            show(f"{saved.name.split('/')[1]}, {count} texts each, {name}", figures)
-    for name, accuracies in means.items():
-        show(f"mean with the correction, {name}", f"{np.mean(accuracies):.1%}")
+    means = {}
+    for name in CANDIDATES:
+        means[name] = np.mean([_show_row(saved, name, device) for saved in (FLAN_T5_BASE, FLAN_T5_SMALL)])
+        show(f"mean with the correction, {name}", f"{means[name]:.1%}")
+    _show_row(SMOLLM2, max(means, key=means.__getitem__), device)  # a chat model, which had no part in the choice
 
 
 @torch.no_grad()

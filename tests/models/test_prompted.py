@@ -16,7 +16,7 @@ from samples import planted, planted_csv, tiny
 
 from textcls_core import TextClsError, load, zero_shot
 from textcls_core.models.families.prompted.tokenizer import _COMMON_CHINESE
-from textcls_core.prompting import reading_of
+from textcls_core.zero_shot_classifier.prompting import reading_of
 
 TEXTS, LABELS = planted(30)
 PROMPT = "Text: {text}\nIs it {classes}?"

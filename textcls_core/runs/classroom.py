@@ -3,6 +3,7 @@
 import pandas as pd
 
 from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.data.corpus import Corpus
 from textcls_core.data.library import Library
 from textcls_core.job import Job
 from textcls_core.models.backbones.backbone import fetched
@@ -13,6 +14,7 @@ from textcls_core.system.messages import Message
 OPTIONS = ("kernel_size", "layers", "dropout", "epochs", "learning_rate", "activation", "neighbours", "c")
 PRESETS = ("quick", "tiny")
 MAX_EPOCHS = 12
+MAX_ASKED = 60_000  # characters of test texts that a visitor may have a language model read: a minute or two
 MAX_RUNS = MAX_CORPORA = 20
 _ONLY_FETCHED = Message("On a classroom server you can use only the backbones that the teacher has downloaded.")
 
@@ -35,6 +37,17 @@ def check_import(owner: str, checkpoint: Checkpoint) -> None:
     """A visitor's checkpoint must not name a folder of the server."""
     if owner and checkpoint.backbone and checkpoint.backbone.is_folder:
         raise TextClsError(_ONLY_FETCHED)
+
+
+def check_asking(owner: str, corpus: Corpus) -> None:
+    if owner and corpus.test["text"].str.len().sum() > MAX_ASKED:
+        raise TextClsError(
+            Message(
+                "On a classroom server, a language model can be tested on at most {limit:,} characters. Save a "
+                "smaller corpus on the Data page.",
+                limit=MAX_ASKED,
+            )
+        )
 
 
 def check_idle(owner: str) -> None:

@@ -5,6 +5,7 @@ import streamlit as st
 from textcls_core.models.backbones.backbone import Backbone
 from textcls_core.models.backbones.download import KNOWN_BYTES, download_bytes, fetch
 from textcls_core.models.backbones.hub_classifier import HubClassifier
+from textcls_core.models.backbones.language_model import LanguageModel
 from textcls_ui.shell import visitor
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import m, t
@@ -14,6 +15,8 @@ def offer(backbone: Backbone, key: str) -> None:
     name, sizes = backbone.name, st.session_state.setdefault("backbone_bytes", dict(KNOWN_BYTES))
     if isinstance(backbone, HubClassifier):
         st.info(m("The classifier {name} is not on this machine yet.", name=name))
+    elif isinstance(backbone, LanguageModel):
+        st.info(m("The language model {name} is not on this machine yet.", name=name))
     else:
         st.info(m("This model needs the pretrained encoder {name}, which is not on this machine.", name=name))
     if visitor.in_demo():

@@ -205,13 +205,17 @@ def damaged(name: str) -> TextClsError:
     )
 
 
-def fetched() -> list[str]:
-    """The names of the hub's backbones that are on this machine."""
+def cached_names() -> list[str]:
+    """Return the name of each model of which Hugging Face's cache has any file."""
     from huggingface_hub import constants
 
     folders = Path(constants.HF_HUB_CACHE).glob("models--*")
-    names = [folder.name.removeprefix("models--").replace("--", "/") for folder in folders]
-    return sorted(filter(_is_usable, names))
+    return sorted(folder.name.removeprefix("models--").replace("--", "/") for folder in folders)
+
+
+def fetched() -> list[str]:
+    """The names of the hub's backbones that are on this machine."""
+    return [name for name in cached_names() if _is_usable(name)]
 
 
 def _is_usable(name: str) -> bool:

@@ -1,10 +1,11 @@
 """A model that predicts the next token, and so can be asked a question. Nothing here needs PyTorch."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from textcls_core.models.backbones.backbone import read_config
+from textcls_core.models.backbones.backbone import cached_names, read_config
 from textcls_core.models.backbones.hub_model import HubModel
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -23,10 +24,15 @@ class LanguageModel(HubModel):
 
     @classmethod
     def called(cls, name: str) -> Self:
-        """A model that the app offers has its pinned revision, unless the name gives another."""
+        """A model that we suggest has its pinned revision, unless the name gives another."""
         named = super().called(name.strip().removeprefix(cls.PREFIX))
-        pinned = {one.name: one.revision for one in OFFERED}
+        pinned = {one.name: one.revision for one in SUGGESTED}
         return cls(named.name, named.revision or pinned.get(named.name, ""))
+
+    @property
+    def address(self) -> str:
+        """What `called` takes for exactly this model."""
+        return f"{self.name}@{self.revision}" if self.revision and not self.is_folder else self.name
 
     def check_kind(self, config: Path) -> None:
         if not is_language_model(read_config(self.name, config)):
@@ -48,4 +54,14 @@ class LanguageModel(HubModel):
 FLAN_T5_BASE = LanguageModel("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
 FLAN_T5_SMALL = LanguageModel("google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab")
 SMOLLM2 = LanguageModel("HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951")
-OFFERED = (FLAN_T5_BASE, FLAN_T5_SMALL, SMOLLM2)
+SUGGESTED = (FLAN_T5_BASE, FLAN_T5_SMALL, SMOLLM2)
+
+
+def offered() -> list[LanguageModel]:
+    """Return those that we suggest, and then any others that have been downloaded to this machine."""
+    found = list(SUGGESTED)
+    for name in cached_names():
+        with suppress(TextClsError):
+            if (one := LanguageModel.called(name)) not in found:
+                found.append(one.pinned())
+    return found

@@ -13,7 +13,7 @@ from textcls_core.text.tokens import Unit
 
 TEXT, CLASSES = "{text}", "{classes}"  # the places in a prompt
 # It did best on validation texts of three corpora: see `python -m benchmarks prompts`.
-DEFAULT_PROMPT = "Text: {text}\nWhich of these describes the text best: {classes}?"
+DEFAULT_PROMPT = "Classify the text as one of: {classes}.\nText: {text}\nAnswer:"
 MOST_CHARACTERS = 20_000  # of the prompt, the answers and the examples together
 
 

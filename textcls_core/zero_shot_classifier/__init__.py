@@ -22,13 +22,13 @@ from textcls_core.models.backbones.language_model import LanguageModel
 from textcls_core.models.families.pretrained.sentence_encoder import SPEC, SentenceEncoder
 from textcls_core.models.families.prompted.options import DEFAULT_PROMPT
 from textcls_core.models.trained import TrainedModel
-from textcls_core.prompting import Examples, prompted
 from textcls_core.system.devices import resolve_device
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.training.examples import as_texts
 from textcls_core.training.objectives import SingleLabel
+from textcls_core.zero_shot_classifier.prompting import Examples, prompted
 
 _TEMPERATURE = 0.1  # with it, confidence is near accuracy on validation texts: see `python -m benchmarks zero_shot`
 _MOST_TEXTS = 500  # from which the centre is taken
