@@ -213,6 +213,7 @@ class Picture:
             lines.append(
                 {
                     "value": value,
+                    "bar": None if value is None else float(np.clip(value / idea.full, 0, 1)),
                     "shown": "" if value is None else format(value, idea.form),
                     "names": [self.translate(name) for name in names],
                     "sentence": self.translate(idea.about(line.first)) if line.size == 1 else "",

@@ -158,7 +158,7 @@ def _panel(checkpoint: Checkpoint, trace: Trace, stage: Stage) -> None:
         st.latex(stage.equation)
     if stage.code:
         st.code(stage.code, "python", wrap_lines=True, height=190 if len(stage.code) > 330 else "content")
-        if trace.trained.spec.family.as_published:
+        if trace.trained.spec.family.as_published and not stage.is_changed:
             st.caption(t("This code is written for the paper's model. Other models and options differ a little."))
     if stage.parameters:
         st.caption(t("This stage has {count:,} parameters.", count=stage.parameters))

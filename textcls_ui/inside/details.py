@@ -17,7 +17,7 @@ from textcls_core.models.families.cahan.stages import sentence_step
 from textcls_core.models.families.cgga.stages import gate_parts
 from textcls_core.models.families.classic.stages import term_table
 from textcls_core.models.families.gcn.stages import neighbourhood, paths
-from textcls_core.models.families.wca_dcnn.stages import filter_phrases, word_pairs
+from textcls_core.models.families.wca_dcnn.stages import betas, filter_phrases, word_pairs
 from textcls_core.system.devices import running_on
 from textcls_ui.charts import matrices, plots, zooming
 from textcls_ui.charts.palette import GREY, INK
@@ -32,12 +32,13 @@ _ROWS = 24
 def _gate(checkpoint: Checkpoint, trace: Trace) -> None:
     if not (parts := gate_parts(trace)):
         return
-    st.caption(
-        t(
-            "First come the two halves of GTRU. Then come their product, and what the other gates would make of the "
-            "same two convolutions."
+    if not trace.stages["gate"].is_changed:
+        st.caption(
+            t(
+                "First come the two halves of GTRU. Then come their product, and what the other gates would make of "
+                "the same two convolutions."
+            )
         )
-    )
     first = widgets.slider(t("From token"), "from:gate", 1, max(1, len(trace.words) - _ROWS + 1), 1) - 1
     rows, own = slice(first, first + _ROWS), trace.trained.network.options.activation.upper()
     for name, values in parts.items():
@@ -76,14 +77,19 @@ def _neighbours(checkpoint: Checkpoint, trace: Trace) -> None:
     )
 
 
+def _betas(trace: Trace) -> None:
+    with running_on(trace.trained.device):
+        st.markdown("β₁ = {:.3f}, β₂ = {:.3f}".format(*betas(trace)))
+
+
 def _word_channel(checkpoint: Checkpoint, trace: Trace) -> None:
     if getattr(trace.trained.options, "pair_channel", False):
-        st.markdown("β₁ = {:.3f}, β₂ = {:.3f}".format(*trace.trained.network.beta))  # type: ignore[misc]
+        _betas(trace)
     _neighbours(checkpoint, trace)
 
 
 def _pairs(checkpoint: Checkpoint, trace: Trace) -> None:
-    st.markdown("β₁ = {:.3f}, β₂ = {:.3f}".format(*trace.trained.network.beta))  # type: ignore[misc]
+    _betas(trace)
     table = word_pairs(trace)
     names: dict[str, Any] = {
         "word": t("Word"),
@@ -112,7 +118,8 @@ def _sentences(checkpoint: Checkpoint, trace: Trace) -> None:
     number = widgets.slider(t("Step through the sentences"), "sentence", 1, len(trace.last("sentences")), 1)
     step = sentence_step(trace, number - 1)
     st.caption(t("This sentence later gets {weight:.1%} of the sentence attention.", weight=step.weight))
-    shown = {"weight": (t("Word weight"), ".0%", None), "gate": (t("Gate λ"), ".2f", (0, 1))}
+    gates = None if "gate" in trace.network.changes.ideas else (0, 1)  # a user's λ may have any size
+    shown = {"weight": (t("Word weight"), ".0%", None), "gate": (t("Gate λ"), ".2f", gates)}
     for field, (title, form, domain) in shown.items():
         if field in step.words:
             table = pd.DataFrame({"name": step.words["word"], "value": step.words[field]})
@@ -129,7 +136,7 @@ def _sentences(checkpoint: Checkpoint, trace: Trace) -> None:
 def _graph(checkpoint: Checkpoint, trace: Trace) -> None:
     with running_on(trace.trained.device):
         nodes, edges = neighbourhood(trace)
-    kinds = {"text": t("this text"), "word": t("its heaviest words"), "neighbour": t("their neighbours by PMI")}
+    kinds = {"text": t("this text"), "word": t("its heaviest words"), "neighbour": t("their strongest neighbours")}
     nodes = nodes.assign(word=nodes["word"].mask(nodes["kind"] == "text", kinds["text"]))
     plots.show(zooming.word_graph(nodes, edges, kinds), t("The text in the graph"))
     st.caption(t("Point at the middle of an edge for its weight."))

@@ -26,6 +26,8 @@ class Block:
     both_ways: bool = True  # of a recurrent layer
     dropout: float = 0  # the share of its cells that training hides
     handed_on: str = ""  # the symbol of what each sentence hands to the next
+    methods: tuple[str, ...] = ()  # those of its stage, which a user's subclass may override
+    general_title: str = ""  # for when it does, if `title` names the paper's choice
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from textcls_core.explain.diagram.blocks import TEXT_SO_FAR, WHOLE_TEXT, Block, Diagram
 from textcls_core.explain.diagram.layers import diagram_of_layers
+from textcls_core.models.base.changes import Changes
 from textcls_core.models.base.options import Options, SequenceOptions
 from textcls_core.models.base.spec import ModelSpec
 from textcls_core.models.base.stages import BIGRU, EMBEDDING, MEAN, OUTPUT
@@ -54,10 +55,28 @@ def diagram_of(spec: ModelSpec, options: Options) -> Diagram:
             found = _classic(options)
         case _:
             found = diagram_of_layers(spec, options)
+    if spec.changes:
+        found = _as_changed(found, spec.changes)
     hidden = getattr(options, "token_dropout", 0) if "token_dropout" in spec.settable else 0
     text = Block(Message("Text"), "text", dropout=hidden)
     window = found.window and min(found.window, options.max_length)
     return Diagram([[text], *found.columns], window, found.remark)
+
+
+def _as_changed(diagram: Diagram, changes: Changes) -> Diagram:
+    """A block that the user's code computes names that code, and says nothing of the paper's choice."""
+
+    def changed(block: Block) -> Block:
+        if not (methods := changes.among(block.methods)):
+            return block
+        notes = (Message("Changed:"), *methods)
+        return replace(block, title=block.general_title or block.title, notes=notes)
+
+    columns = [[changed(block) for block in column] for column in diagram.columns]
+    if not changes.others:
+        return replace(diagram, columns=columns)
+    remark = Message("This is the paper's model. The variation changes: {methods}.", methods=", ".join(changes.others))
+    return Diagram(columns, remark=remark)
 
 
 def _size(count: int) -> str:
@@ -100,12 +119,14 @@ def _cgga(options: GatedOptions) -> Diagram:
         branches.append(_stacked(convolution, gates))
     elif gates:
         title = Message("{name} gate", name=options.activation.upper())
-        branches.append(_stacked(replace(convolution, title=title, glyph="gate"), gates))
+        gate = replace(convolution, title=title, glyph="gate", methods=cgga.GATE.methods, general_title=cgga.GATE.title)
+        branches.append(_stacked(gate, gates))
     if grus:
         branches.append(_stacked(Block(BIGRU.title, "recurrent"), grus))
     columns.append(branches)
     if options.attention:
-        columns.append([replace(_MEAN, notes=(Message("The query"),))])
+        pooling = replace(_MEAN, methods=cgga.POOLING.methods, general_title=cgga.ANY_POOLING.title)
+        columns.append([replace(pooling, notes=(Message("The query"),))])
         columns.append([Block(cgga.HEADS.title, "attention", (_heads(options.heads),), heads=options.heads)])
     else:
         columns.append([_MEAN])
@@ -125,10 +146,11 @@ def _wca_dcnn(options: WordCnnOptions) -> Diagram:
         channels.append(_embedding(options, wca_dcnn.PAIR_CHANNEL.title))
     if options.weighted:
         betas = 1 / (1 + options.z), options.z / (1 + options.z)
+        channels = [replace(one, methods=wca_dcnn.WORD_CHANNEL.methods) for one in channels]
         channels = [replace(one, notes=(f"β = {beta:.2f}",)) for one, beta in zip(channels, betas, strict=True)]
     widths = [max(1, options.kernel_size + step) for step in (-1, 0, 1)]
     notes = Message("Kernel sizes"), ", ".join(map(str, widths))
-    filters = Block(wca_dcnn.FILTERS.title, "window", notes, window=widths[-1])
+    filters = Block(wca_dcnn.FILTERS.title, "window", notes, window=widths[-1], methods=wca_dcnn.FILTERS.methods)
     regions = (Message("{count} regions", count=options.regions),) if options.regions > 1 else ()
     columns = [
         channels,
@@ -145,7 +167,7 @@ def _cahan(options: HierarchicalOptions) -> Diagram:
     words = Block(cahan.WORD_ATTENTION.title, "attention", (Message("In each sentence"),))
     if options.context != "none":
         note = Message("Context c, gate λ") if options.gate else Message("Context c")
-        words = replace(words, notes=(note,), handed_on="c")
+        words = replace(words, notes=(note,), handed_on="c", methods=cahan.overridable(options))
     columns = [
         [_embedding(options)],
         [_stacked(Block(BIGRU.title, "recurrent", (Message("In each sentence"),)), options.layers)],
@@ -167,12 +189,12 @@ def _lstm(options: FlatLstmOptions) -> Diagram:
 def _gcn(options: GraphOptions) -> Diagram:
     columns = [
         [Block(gcn.WORDS.title, "table", (_size(options.hidden_size),), dropout=options.embedding_dropout)],
-        [Block(gcn.NODE.title, "pooling", ("TF-IDF",))],
+        [Block(gcn.NODE.title, "pooling", ("TF-IDF",), methods=gcn.NODE.methods)],
     ]
     if options.layers:
         hops = Message("1 hop") if options.layers == 1 else Message("{count} hops", count=options.layers)
         notes = hops, Message("Window {size}", size=options.kernel_size)
-        columns.append([Block(gcn.HOPS.title, "graph", notes, layers=options.layers)])
+        columns.append([Block(gcn.HOPS.title, "graph", notes, layers=options.layers, methods=gcn.HOPS.methods)])
     if options.attention:
         columns.append([Block(gcn.NODE_ATTENTION.title, "attention")])
     remark = Message("The text's node can see all its known words, but not where they stand.")

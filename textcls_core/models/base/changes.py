@@ -1,15 +1,20 @@
 """What a user's subclass has changed in a paper's network."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class Changes:
-    methods: Mapping[str, str] = field(default_factory=dict)  # the source of each method that it overrides
-    stages: Mapping[str, str] = field(default_factory=dict)  # for each kind of stage, the user's code that computes it
-    everywhere: str = ""  # the user's code, if it changes something that belongs to no one stage, such as `forward`
+    """Each mapping gives a method's name its source. All are empty for a model that is no variation."""
 
-    def code(self, stage: str) -> str:
-        """The user's code for this kind of stage. It is empty if the stage is as in the paper's model."""
-        return self.everywhere or self.stages.get(stage, "")
+    ideas: Mapping[str, str] = field(default_factory=dict)  # the methods that the paper's class offers for overriding
+    others: Mapping[str, str] = field(default_factory=dict)  # such as `forward`, which may change any stage
+    helpers: Mapping[str, str] = field(default_factory=dict)  # `__init__` and new methods, which those may use
+
+    def __bool__(self) -> bool:
+        return bool(self.ideas or self.others)
+
+    def among(self, methods: Iterable[str]) -> list[str]:
+        """Those of these methods that are overridden."""
+        return [name for name in methods if name in self.ideas]

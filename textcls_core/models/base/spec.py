@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
+from textcls_core.models.base.changes import Changes
 from textcls_core.models.base.featuriser import Featuriser
 from textcls_core.models.base.network import Network, Sizes
 from textcls_core.models.base.option_groups import ARCHITECTURE, GROUPS, MAIN, MOST_MAIN, RETIRED, group_of
@@ -69,6 +70,7 @@ class ModelSpec:
     fixed: Settings = field(default_factory=dict)  # what makes it this model; not offered
     unused: tuple[str, ...] = ()  # options of the family that mean nothing here; not offered
     defaults: Settings = field(default_factory=dict)  # where it differs from its family, in every preset
+    changes: Changes = field(default_factory=Changes)  # if it is a user's variation of a paper's model
 
     @property
     def settable(self) -> dict[str, FieldInfo]:

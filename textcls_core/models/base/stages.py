@@ -30,7 +30,8 @@ class Idea:
     title: str
     sentence: str  # what it did on this text
     about: Callable[[int], str]  # a sentence on one token
-    values_N: np.ndarray | None = None  # drawn as bars from 0 to 1. A token with NaN has none
+    values_N: np.ndarray | None = None  # drawn as bars. A token with NaN has none
+    full: float = 1  # the value that fills a bar
     form: str = ".2f"  # in which a value is written
     names_N: Sequence[Sequence[str]] = ()  # for each token: its class, or with no values its neighbours in a graph
     chain: str = ""  # names what each row of its stage hands to the next, if anything
@@ -54,6 +55,8 @@ class Stage:
     row_axis: int = 0  # along which those have their rows. Axes of length 1 before it do not count
     idea: Idea | None = None
     layer: int | None = None  # if it is a layer of self-attention, which one, from 0
+    methods: tuple[str, ...] = ()  # those of its network's `ideas` that take part in it
+    is_changed: bool = False  # whether `code` is that of a user's subclass
 
     @property
     def kind(self) -> str:

@@ -10,7 +10,7 @@ function drawMeter(parent, { layout, colours }, line, x, y) {
   const size = Math.min(14, layout.tokenSize);
   if (line.value === null) return;
   add(parent, "rect", { x, y: y - 4, width: BAR, height: 8, rx: 2, fill: "currentColor", opacity: 0.08 });
-  add(parent, "rect", { x, y: y - 4, width: BAR * Math.min(1, line.value), height: 8, rx: 2, fill: colours.attention });
+  add(parent, "rect", { x, y: y - 4, width: BAR * line.bar, height: 8, rx: 2, fill: colours.attention });
   write(parent, line.shown, x + BAR + 5, y, size, { "data-idea": line.value });
 }
 

@@ -26,6 +26,7 @@ from textcls_core.models.layers.recurrent import BiGRU
 
 class HierarchicalNetwork(Network):
     options: HierarchicalOptions
+    ideas = ("context", "gate")
 
     def __init__(self, options: HierarchicalOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
@@ -118,7 +119,9 @@ class HierarchicalNetwork(Network):
         """The sentence vectors, the word weights and the mean gates, one sentence of each text at a time."""
         steps = SentenceSteps(batch)
         memory_BD = states_ND.new_zeros(len(batch), self.W_c.in_features)  # c_1 = 0
-        vectors, weights, gates = [], [], []
+        vectors = []
+        weights = []
+        gates = []
         for earlier, (h, text) in enumerate(steps.split(states_ND)):
             context_BD = memory_BD / max(1, earlier) if self.options.centroid else memory_BD  # c_i
             batch.probe.record("context", context_BD)

@@ -77,17 +77,26 @@ def _word_attention_code(options: HierarchicalOptions) -> str:
     return f"{keys}\n{shared}\n{context}"
 
 
+def overridable(options: HierarchicalOptions) -> tuple[str, ...]:
+    """The methods that the word attention calls."""
+    return ("context", "gate") if options.gate else ("context",)
+
+
 def columns(trace: ForwardPass) -> Columns:
     network: HierarchicalNetwork = trace.network
     count = len(trace.last("sentences"))
     sentences = [Message("sentence {number}", number=number) for number in range(1, count + 1)]
     if network.options.context == "none":
-        equation, context_layers = HAN_EQUATION, []
+        equation = HAN_EQUATION
+        context_layers = []
     elif network.options.gate:
-        equation, context_layers = CAHAN_EQUATION, [network.W_c, network.A, network.B]
+        equation = CAHAN_EQUATION
+        context_layers = [network.W_c, network.A, network.B]
     else:
-        equation, context_layers = UNGATED_EQUATION, [network.W_c]
-    word_attention = replace(WORD_ATTENTION, equation=equation, code=_word_attention_code(network.options))
+        equation = UNGATED_EQUATION
+        context_layers = [network.W_c]
+    code = _word_attention_code(network.options)
+    word_attention = replace(WORD_ATTENTION, equation=equation, code=code, methods=overridable(network.options))
     if network.options.context != "none":
         word_attention = replace(word_attention, idea=_context(trace))
     in_sentence, of_words, of_sentences, to_text = _hierarchy(trace)
@@ -135,10 +144,13 @@ def _context(trace: ForwardPass) -> Idea:
 
 
 def _hierarchy(trace: ForwardPass) -> list[wiring.Wiring]:
-    """Of the word BiGRU, the word attention, the sentence BiGRU and the sentence attention."""
-    starts, lengths, output = trace.batch.sentence_starts, trace.batch.sentence_lengths, trace.output
+    """The wirings of the word BiGRU, the word attention, the sentence BiGRU and the sentence attention."""
+    starts = trace.batch.sentence_starts
+    lengths = trace.batch.sentence_lengths
+    output = trace.output
     assert output.in_sentence_N is not None and output.sentences_S is not None
-    sentence_N, weights_N = np.repeat(np.arange(len(starts)), lengths), output.in_sentence_N.numpy()
+    sentence_N = np.repeat(np.arange(len(starts)), lengths)
+    weights_N = output.in_sentence_N.numpy()
     places = wiring.centred(starts + lengths / 2)
     return [
         wiring.Wiring(spans=np.column_stack([starts, starts + lengths - 1])[sentence_N]),
@@ -150,7 +162,8 @@ def _hierarchy(trace: ForwardPass) -> list[wiring.Wiring]:
 
 def flat_columns(trace: ForwardPass) -> Columns:
     network: FlatLstm = trace.network
-    in_order, weights_N = wiring.in_order(len(trace.words), network.options.both_ways), trace.output.tokens_N
+    in_order = wiring.in_order(len(trace.words), network.options.both_ways)
+    weights_N = trace.output.tokens_N
     if weights_N is None:
         pooled = replace(MEAN, code="v = h.mean(dim=0)").showing([], ["v"], trace.state("document"))
     else:
@@ -174,7 +187,8 @@ class SentenceStep:
 def sentence_step(trace: ForwardPass, index: int) -> SentenceStep:
     import pandas as pd
 
-    batch, output = trace.batch, trace.output
+    batch = trace.batch
+    output = trace.output
     assert output.sentences_S is not None
     span = slice(batch.sentence_starts[index], batch.sentence_starts[index] + batch.sentence_lengths[index])
     values = {"weight": output.in_sentence_N, "gate": output.gates_N if index else None}

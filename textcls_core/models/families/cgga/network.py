@@ -31,13 +31,6 @@ from textcls_core.models.layers.pooling import masked_softmax, mean_over_tokens
 from textcls_core.models.layers.recurrent import BiGRU
 
 
-def activate(both: Tensor, activation: Activation) -> Tensor:
-    if activation == "relu":
-        return both.relu()
-    signal, gate = both.chunk(2, dim=-1)
-    return apply_gate(signal, gate, activation)
-
-
 def apply_gate(signal: Tensor, gate: Tensor, activation: Activation) -> Tensor:
     match activation:
         case "glu":
@@ -84,6 +77,7 @@ class PooledQueryAttention(nn.Module):
 
 class GatedNetwork(Network):
     options: GatedOptions
+    ideas = ("gate", "combine", "pool")
 
     def __init__(self, options: GatedOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
@@ -150,7 +144,7 @@ class GatedNetwork(Network):
         if self.grus:
             branches.append(self.recurrent(features_BTD, batch))
         states_BTD = self.combine(*branches) if len(branches) == 2 else branches[0]  # H = [ GTRU(F) ; BiGRU(F) ]
-        if self.changes.methods:  # a subclass's gate need not leave the padding zero
+        if self.changes:  # a subclass's gate need not leave the padding zero
             states_BTD = states_BTD * batch.mask_BT.unsqueeze(2)
 
         text_BD = self.pool(states_BTD, batch.mask_BT)  # p
@@ -192,7 +186,11 @@ class GatedNetwork(Network):
     def gated(self, states_BTD: Tensor, batch: Batch) -> Tensor:
         for depth, convolution in enumerate(self.gates):
             both_BTD = convolution(states_BTD, batch)
-            new_BTD = both_BTD.relu() if self.options.activation == "relu" else self.gate(*both_BTD.chunk(2, dim=2))
+            if self.options.activation == "relu":
+                new_BTD = both_BTD.relu()
+            else:
+                signal_BTD, gate_BTD = both_BTD.chunk(2, dim=2)
+                new_BTD = self.gate(signal_BTD, gate_BTD)
             states_BTD = states_BTD + new_BTD if depth else new_BTD
         batch.probe.record("gate", states_BTD)
         return states_BTD

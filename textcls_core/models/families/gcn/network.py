@@ -40,6 +40,7 @@ class GraphNetwork(Network):
     """While it trains, it holds the graph. Afterwards it keeps only the words' states, degrees and neighbours."""
 
     options: GraphOptions
+    ideas = ("word_edges", "document_edges", "hop")
     pads = False
     idf: Tensor
     degree: Tensor
@@ -52,13 +53,16 @@ class GraphNetwork(Network):
         width = options.hidden_size
         self.embedding = Embedding(sizes.terms, width, deviation=0.02)
         self.W = nn.ModuleList(nn.Linear(width, width, bias=False) for _ in range(options.layers))
-        for W in self.W.parameters() if options.hop_start else []:
-            nn.init.eye_(W).data.mul_(options.hop_start)
+        if options.hop_start:
+            for W in self.W.parameters():
+                nn.init.eye_(W).data.mul_(options.hop_start)
         self.embedding_dropout = Dropout(options.embedding_dropout)
         self.dropout = Dropout(options.dropout)
         self.output = nn.Linear(width, sizes.classes)
         if options.attention:
-            self.query, self.key, self.value = (nn.Linear(width, width, bias=False) for _ in range(3))
+            self.query = nn.Linear(width, width, bias=False)
+            self.key = nn.Linear(width, width, bias=False)
+            self.value = nn.Linear(width, width, bias=False)
             nn.init.zeros_(self.value.weight)  # it starts as the plain GCN
         self.register_buffer("idf", torch.ones(sizes.terms))
         self.register_buffer("degree", torch.ones(sizes.terms))
@@ -100,7 +104,7 @@ class GraphNetwork(Network):
 
     def text_edges(self, bags: Bags, batch: Batch, idf: Tensor) -> Tensor:
         """[M] the weights a_w of the edges from each text to its words."""
-        return bags.unit_length(batch, self.document_edges(bags.tf(batch), idf[batch.tensor(bags.term)]))
+        return bags.unit_length(batch, self.document_edges(bags.tf(batch), idf[batch.tensor(bags.term)]).float())
 
     def bags(self, texts: Batch) -> Bags:
         return ngram_bags(texts, self.sizes)
@@ -164,9 +168,10 @@ class GraphNetwork(Network):
         self.graph = None
 
     def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
-        hops = [] if self.options.hop_start else list(self.W.parameters())
-        fast = [*self.embedding.parameters(), *hops, *self.output.parameters()]
-        slow = [parameter for parameter in self.parameters() if not any(parameter is other for other in fast)]
+        slow = list(self.W.parameters()) if self.options.hop_start else []
+        if self.options.attention:
+            slow += [*self.query.parameters(), *self.key.parameters(), *self.value.parameters()]
+        fast = [parameter for parameter in self.parameters() if not any(parameter is other for other in slow)]
         return [(fast, 1.0), (slow, SLOW_RATE)]
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:

@@ -33,11 +33,14 @@ class SparseMatrix:
 
     def __init__(self, matrix: sparse.spmatrix, device: torch.device) -> None:
         self.device = torch.device("cpu") if device.type == "mps" else device  # MPS has no CSR product
-        self.matrix, self.transposed = self._tensor(matrix.tocsr()), self._tensor(matrix.T.tocsr())
+        self.matrix = self._tensor(matrix.tocsr())
+        self.transposed = self._tensor(matrix.T.tocsr())
 
     def _tensor(self, matrix: sparse.csr_matrix) -> Tensor:
         matrix.sort_indices()
-        rows, columns, values = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data.astype(np.float32)))
+        rows = torch.from_numpy(matrix.indptr)
+        columns = torch.from_numpy(matrix.indices)
+        values = torch.from_numpy(matrix.data.astype(np.float32))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
             return torch.sparse_csr_tensor(rows, columns, values, matrix.shape, check_invariants=False).to(self.device)

@@ -17,7 +17,8 @@ from textcls_core.text.vocabulary import UNKNOWN
 if TYPE_CHECKING:
     import pandas as pd
 
-GRAPH_WORDS, GRAPH_NEIGHBOURS = 8, 3
+GRAPH_WORDS = 8
+GRAPH_NEIGHBOURS = 3
 
 WORDS = Stage(
     "words",
@@ -34,6 +35,7 @@ NODE = Stage(
         "words that they often appear beside."
     ),
     detail="node",
+    methods=("word_edges", "document_edges"),
 )
 HOPS = Stage(
     "hops",
@@ -44,6 +46,7 @@ HOPS = Stage(
         "In the first hop, the text's node gathers its words' own vectors. Nothing of their neighbours reaches it yet."
     ),
     detail="paths",
+    methods=("hop",),
 )
 LATER_HOP = replace(
     HOPS,
@@ -64,10 +67,11 @@ def columns(trace: ForwardPass) -> Columns:
     network: GraphNetwork = trace.network
     batch = trace.batch
     node, *hops = trace.recorded["node"]
-    bags, ids_N = network.bags(batch), batch.tensor(batch.words)
+    bags = network.bags(batch)
+    ids_N = batch.tensor(batch.words)
     known_N1 = batch.tensor(batch.known)[:, None]
-    tf_idf_N = bags.per_token(batch, bags.tf_idf(batch, network.idf)).cpu().numpy()
-    edges = wiring.pooling(tf_idf_N / (tf_idf_N.sum() or 1))
+    weights_N = bags.per_token(batch, network.text_edges(bags, batch, network.idf)).cpu().numpy()
+    edges = wiring.pooling(weights_N / (weights_N.sum() or 1))
     words = WORDS.showing([network.embedding], trace.words, network.embedding.weight.detach()[ids_N] * known_N1)
     found = [
         [replace(words, idea=_neighbours(trace)).holding(*trace.recorded.get("presence", []))],
@@ -89,7 +93,7 @@ def without_neighbours(network: GraphNetwork) -> GraphNetwork:
     """A copy in which each word has heard only itself at every hop. The network itself is not changed."""
     states = [network.word_inputs()]
     for W in network.W:
-        states.append(W(states[-1] / network.degree.unsqueeze(1)).relu())
+        states.append(network.hop(states[-1] / network.degree.unsqueeze(1), W))
     alone = copy.copy(network)
     alone._buffers = {**network._buffers, "word_states": torch.stack(states)[1:]}
     return alone
@@ -98,7 +102,8 @@ def without_neighbours(network: GraphNetwork) -> GraphNetwork:
 @torch.no_grad()
 def _neighbours(trace: ForwardPass) -> Idea:
     """Each word's strongest neighbours, and what they do to the answer, which is found by cutting their edges."""
-    network, vocabulary = trace.network, trace.featuriser.vocabulary.words
+    network = trace.network
+    vocabulary = trace.featuriser.vocabulary.words
     nearest = network.neighbours[trace.batch.tensor(trace.batch.words), :GRAPH_NEIGHBOURS].tolist()
     names_N = [[vocabulary[word - 1] for word in words if 0 < word <= len(vocabulary)] for words in nearest]
 
@@ -113,8 +118,8 @@ def _neighbours(trace: ForwardPass) -> Idea:
 
     cut = trace.log_odds(without_neighbours(network)(trace.batch).logits_BC)
     sentence = Message(
-        "Each word has edges to its neighbours in the graph. Cutting those edges would change the answer's log-odds "
-        "by {change:+.2f}.",
+        "A word's neighbours are other words and training texts. Cutting the edges to them would change the answer's "
+        "log-odds by {change:+.2f}.",
         change=cut - trace.log_odds(trace.output.logits_BC),
     )
     return Idea(Message("Strongest neighbours"), sentence, about, names_N=names_N)
@@ -123,39 +128,48 @@ def _neighbours(trace: ForwardPass) -> Idea:
 def paths(trace: ForwardPass, label: int, rival: int) -> dict[str, float]:
     """What each path adds to the label's logit over the rival's. The last layer is linear, so the parts add up."""
     network: GraphNetwork = trace.network
-    states, nothing = torch.cat(trace.activations["node"]), torch.zeros(network.options.hidden_size)
+    states = torch.cat(trace.activations["node"])
+    nothing = torch.zeros(network.options.hidden_size)
     if network.options.sum_depths or not network.W:
-        direct, hops = states[0], states[1:].sum(0)
+        direct = states[0]
+        hops = states[1:].sum(0)
     else:
-        direct, hops = nothing, states[-1]
+        direct = nothing
+        hops = states[-1]
     vectors = {Message("round the graph"): direct, Message("through the graph"): hops}
     if network.options.attention:
         vectors[Message("through attention")] = trace.last("attended")[0]
-    weight, bias = (part.detach().cpu() for part in (network.output.weight, network.output.bias))
+    weight = network.output.weight.detach().cpu()
+    bias = network.output.bias.detach().cpu()
     parts: dict[str, float] = {name: float((weight[label] - weight[rival]) @ one) for name, one in vectors.items()}
     return parts | {Message("bias"): float(bias[label] - bias[rival])}
 
 
 def neighbourhood(trace: ForwardPass) -> "tuple[pd.DataFrame, pd.DataFrame]":
-    """Nodes and edges: from left to right the text, its heaviest words, and their PMI neighbours, one on each line."""
+    """Nodes and edges: from left to right the text, its heaviest words, and their neighbours, one on each line."""
     import pandas as pd
 
-    network, batch, vocabulary = trace.network, trace.batch, trace.featuriser.vocabulary.words
+    network = trace.network
+    batch = trace.batch
+    vocabulary = trace.featuriser.vocabulary.words
+    to_text = "document_edges" if "document_edges" in network.changes.ideas else "TF-IDF"
+    between_words = "word_edges" if "word_edges" in network.changes.ideas else "PMI"
     bags = network.bags(batch)
     with running_on(batch.device):
-        weights = pd.Series(bags.tf_idf(batch, network.idf).cpu().numpy(), bags.term)
+        weights = pd.Series(network.text_edges(bags, batch, network.idf).cpu().numpy(), bags.term)
         heaviest = weights[bags.term <= len(vocabulary)].nlargest(GRAPH_WORDS)  # a pair has no neighbours to draw
-        neighbours, neighbour_pmi = network.neighbours.cpu(), network.neighbour_pmi.cpu()
+        neighbours = network.neighbours.cpu()
+        neighbour_pmi = network.neighbour_pmi.cpu()
     nodes = {UNKNOWN: ("", "text", 0.0, -(len(heaviest) * GRAPH_NEIGHBOURS - 1) / 2)}
     for place, word in enumerate(heaviest.index):
         nodes[int(word)] = (vocabulary[word - 1], "word", 1.0, -(place + 0.5) * GRAPH_NEIGHBOURS + 0.5)
-    edges = [(UNKNOWN, int(word), "TF-IDF", float(weight)) for word, weight in heaviest.items()]
+    edges = [(UNKNOWN, int(word), to_text, float(weight)) for word, weight in heaviest.items()]
     for place, word in enumerate(heaviest.index):
         others = zip(neighbours[word].tolist(), neighbour_pmi[word].tolist(), strict=True)
         for rank, (other, pmi) in enumerate(islice(others, GRAPH_NEIGHBOURS)):
             if 0 < other <= len(vocabulary):
                 nodes.setdefault(other, (vocabulary[other - 1], "neighbour", 2.0, -place * GRAPH_NEIGHBOURS - rank))
-                edges.append((int(word), other, "PMI", pmi))
+                edges.append((int(word), other, between_words, pmi))
     placed = [(start, end, kind, weight, *nodes[start][2:], *nodes[end][2:]) for start, end, kind, weight in edges]
     return (
         pd.DataFrame([(key, *node) for key, node in nodes.items()], columns=["node", "word", "kind", "x", "y"]),

@@ -1,5 +1,7 @@
 """Trying the user's network on a few invented texts, for the mistakes that would otherwise spoil it in silence."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -15,34 +17,43 @@ from textcls_core.text.vocabulary import UNKNOWN
 
 SIZES = Sizes(words=50, pairs=1, classes=3)
 _LENGTHS = (12, 7, 2, 1, 4)
+_SENTENCE_LENGTH = 4
 _STEPS = 2
 
 
-def invented_texts(max_length: int) -> Batch:
-    """The last text has only unknown words."""
+def invented_texts(max_length: int, vocabulary_size: int = SIZES.words) -> Batch:
+    """The last text has only unknown words. Checkpoints hold answers to these texts, so they must never change."""
     lengths = np.minimum(_LENGTHS, max_length)
-    words = np.random.default_rng(0).integers(1, SIZES.words, lengths.sum())
+    places = np.arange(lengths.sum())
+    words = 1 + (11 * places) % (vocabulary_size - 1)
     words[-lengths[-1] :] = UNKNOWN
-    zeros = np.zeros_like(words)
-    return Batch(words, pairs=zeros, sentence=zeros, marks=np.zeros((len(words), 3), bool), lengths=lengths)
+    marks = np.zeros((len(words), 3), bool)
+    return Batch(words, np.zeros_like(words), places // _SENTENCE_LENGTH, marks, lengths)
+
+
+def differ(first: Tensor, second: Tensor) -> bool:
+    """Whether they differ by more than rounding."""
+    return not torch.allclose(first, second, rtol=0, atol=1e-4 * max(1, float(first.abs().max())))
 
 
 def check(definition: Definition, options: Options) -> None:
     """It tries a small network of its own, and leaves the caller's random numbers as they were."""
     texts = invented_texts(options.max_length)
-    ids_BT, mask_BT = texts.padded(texts.words), texts.mask_BT
+    ids_BT = texts.padded(texts.words)
+    mask_BT = texts.mask_BT
     with torch.random.fork_rng([]):
         torch.default_generator.manual_seed(0)
-        module, rebuilt = definition.build(options, SIZES), definition.build(options, SIZES)
+        module = definition.build(options, SIZES)
+        rebuilt = definition.build(options, SIZES)
+        check_layers(definition.name, module)
         _check_numbers(definition, module, ids_BT, mask_BT)
-        _train_briefly(definition, module, ids_BT, mask_BT)
+        with definition.reporting(Message("{name} cannot be trained.", name=definition.name)):
+            train_briefly(module, lambda: definition.call(module, ids_BT, mask_BT, SIZES.classes)[0])
         rebuilt.load_state_dict(module.state_dict())
         _check_same_answers(definition, module.eval(), rebuilt.eval(), ids_BT, mask_BT)
 
 
-@torch.no_grad()
-def _check_numbers(definition: Definition, module: nn.Module, ids_BT: Tensor, mask_BT: Tensor) -> None:
-    name = definition.name
+def check_layers(name: str, module: nn.Module) -> None:
     if any(nn.parameter.is_lazy(parameter) for parameter in module.parameters()):
         raise TextClsError(Message("{name} has a lazy layer. Give each layer its sizes in __init__.", name=name))
     if not all(tensor.isfinite().all() for tensor in module.state_dict().values()):
@@ -52,6 +63,11 @@ def _check_numbers(definition: Definition, module: nn.Module, ids_BT: Tensor, ma
                 name=name,
             )
         )
+
+
+@torch.no_grad()
+def _check_numbers(definition: Definition, module: nn.Module, ids_BT: Tensor, mask_BT: Tensor) -> None:
+    name = definition.name
     logits_BC, weights_BT = definition.call(module, ids_BT, mask_BT, SIZES.classes)
     if not logits_BC.isfinite().all():
         raise TextClsError(
@@ -68,17 +84,36 @@ def _check_numbers(definition: Definition, module: nn.Module, ids_BT: Tensor, ma
 
 
 @torch.enable_grad()
-def _train_briefly(definition: Definition, module: nn.Module, ids_BT: Tensor, mask_BT: Tensor) -> None:
+def train_briefly(module: nn.Module, logits: Callable[[], Tensor]) -> None:
     """Layers that start at zero would hide what padding does."""
-    labels_B = torch.arange(len(ids_BT)) % SIZES.classes
-    with definition.reporting(Message("{name} cannot be trained.", name=definition.name)):
-        for _ in range(_STEPS):
-            logits_BC, _ = definition.call(module.train(), ids_BT, mask_BT, SIZES.classes)
-            module.zero_grad()
-            functional.cross_entropy(logits_BC, labels_B).backward()
-            for parameter in module.parameters():
-                if parameter.grad is not None:
-                    parameter.data -= 0.01 * parameter.grad.sign()
+    module.train()
+    for _ in range(_STEPS):
+        logits_BC = logits()
+        module.zero_grad()
+        functional.cross_entropy(logits_BC, torch.arange(len(logits_BC)) % SIZES.classes).backward()
+        for parameter in module.parameters():
+            if parameter.grad is not None:
+                parameter.data -= 0.01 * parameter.grad.sign()
+
+
+def check_repeatable(name: str, logits_BC: Tensor, again_BC: Tensor, rebuilt_BC: Tensor) -> None:
+    """The logits are those of one network, of the same network again, and of a new one that was given its weights."""
+    if differ(logits_BC, again_BC):
+        raise TextClsError(
+            Message(
+                "{name} gives the same text two different answers. Make every layer in __init__, and use "
+                "nn.Dropout, which is switched off after training.",
+                name=name,
+            )
+        )
+    if differ(logits_BC, rebuilt_BC):
+        raise TextClsError(
+            Message(
+                "{name} would answer differently after saving and loading. Keep layers in nn.ModuleList, not in a "
+                "list, and other tensors in nn.Parameter or register_buffer.",
+                name=name,
+            )
+        )
 
 
 @torch.no_grad()
@@ -90,26 +125,8 @@ def _check_same_answers(
     def logits(network: nn.Module, texts: slice = slice(None), length: int | None = None) -> Tensor:
         return definition.call(network, ids_BT[texts, :length], mask_BT[texts, :length], SIZES.classes)[0]
 
-    def differ(first: Tensor, second: Tensor) -> bool:
-        return not torch.allclose(first, second, rtol=0, atol=1e-4 * max(1, float(first.abs().max())))
-
     together_BC = logits(module)
-    if differ(together_BC, logits(module)):
-        raise TextClsError(
-            Message(
-                "{name} gives the same text two different answers. Make every layer in __init__, and use "
-                "nn.Dropout, which is switched off after training.",
-                name=name,
-            )
-        )
-    if differ(together_BC, logits(rebuilt)):
-        raise TextClsError(
-            Message(
-                "{name} would answer differently after saving and loading. Keep layers in nn.ModuleList, not in a "
-                "list, and other tensors in nn.Parameter or register_buffer.",
-                name=name,
-            )
-        )
+    check_repeatable(name, together_BC, logits(module), logits(rebuilt))
     for row, length in enumerate(mask_BT.sum(1).tolist()):
         text = slice(row, row + 1)
         padded = logits(module, text)

@@ -17,6 +17,7 @@ from textcls_core.models.plugins import describe_error, plugin_digest
 from textcls_core.system.devices import memory_advice
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
+from textcls_core.system.progress import Stopped
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,13 @@ class Definition:
     keywords: dict[str, tuple[Any, Any]]  # each argument of __init__ that is an option: its type and default
     code: str  # of `forward`; empty where Python has not kept it
     identity: str  # a digest of its plugin. A class from a notebook or a script gets a new one at each registration
+    file: str  # whose lines an error's message names
 
     @classmethod
-    def of(cls, name: str, module: Any) -> Self:
+    def of(
+        cls, name: str, module: Any, given: str = "vocabulary_size, classes", base: type[Options] = GradientOptions
+    ) -> Self:
+        """`given` names the two arguments that its `__init__` is always given, and `base` has its usual options."""
         if not (isinstance(module, type) and issubclass(module, nn.Module)):
             raise TextClsError(
                 Message("{name} must be a subclass of torch.nn.Module: give the class, not an instance.", name=name)
@@ -37,7 +42,17 @@ class Definition:
             code = textwrap.dedent(inspect.getsource(module.forward)).rstrip()
         except (OSError, TypeError):
             code = ""
-        return cls(name, module, _keywords(name, module), code, plugin_digest(module) or uuid.uuid4().hex)
+        identity = plugin_digest(module) or uuid.uuid4().hex
+        file = inspect.getfile(inspect.unwrap(module.forward))
+        return cls(name, module, _keywords(name, module, given, base), code, identity, file)
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {keyword: default for keyword, (_, default) in self.keywords.items()}
+
+    def arguments(self, options: Options) -> dict[str, Any]:
+        """The options that its `__init__` takes."""
+        return {keyword: getattr(options, keyword) for keyword in self.keywords}
 
     def options_class(self, base: type[GradientOptions]) -> type[GradientOptions]:
         """A keyword with the name of a usual option, such as `dropout`, is that option."""
@@ -50,9 +65,8 @@ class Definition:
         return create_model(f"{self.module.__name__}Options", __base__=base, **fields)
 
     def build(self, options: Options, sizes: Sizes) -> nn.Module:
-        arguments = {keyword: getattr(options, keyword) for keyword in self.keywords}
         with self.reporting(Message("{name} cannot be built.", name=self.name)):
-            return self.module(sizes.words, sizes.classes, **arguments)
+            return self.module(sizes.words, sizes.classes, **self.arguments(options))
 
     def call(self, module: nn.Module, ids_BT: Tensor, mask_BT: Tensor, classes: int) -> tuple[Tensor, Tensor | None]:
         """The logits, and the tokens' weights if it gives any."""
@@ -99,24 +113,23 @@ class Definition:
         try:
             with memory_advice():
                 yield
-        except TextClsError:
+        except (TextClsError, Stopped):
             raise
         except Exception as error:
-            file = inspect.getfile(inspect.unwrap(self.module.forward))
-            raise TextClsError(joined([failure, describe_error(error, file)])) from error
+            raise TextClsError(joined([failure, describe_error(error, self.file)])) from error
 
 
-def _keywords(name: str, module: type[nn.Module]) -> dict[str, tuple[Any, Any]]:
+def _keywords(name: str, module: type[nn.Module], given: str, base: type[Options]) -> dict[str, tuple[Any, Any]]:
     """An argument whose default is not a number, a string or a bool just keeps its default."""
     signature = inspect.signature(module)
     try:
-        sizes = signature.bind("vocabulary_size", "classes").arguments
+        sizes = signature.bind(*given.split(", ")).arguments
     except TypeError:
         raise TextClsError(
             Message(
-                "{name} needs __init__(self, vocabulary_size, classes), and a default for any other argument. It "
-                "takes {found}.",
+                "{name} needs __init__(self, {given}), and a default for any other argument. It takes {found}.",
                 name=name,
+                given=given,
                 found=str(signature),
             )
         ) from None
@@ -124,7 +137,7 @@ def _keywords(name: str, module: type[nn.Module]) -> dict[str, tuple[Any, Any]]:
     for keyword, parameter in signature.parameters.items():
         if keyword in sizes or type(parameter.default) not in (bool, int, float, str):
             continue
-        if keyword.startswith("_") or hasattr(GradientOptions, keyword):
+        if keyword.startswith("_") or hasattr(base, keyword):
             raise TextClsError(
                 Message(
                     "{name} cannot have an option named {option!r}. Rename that argument.", name=name, option=keyword

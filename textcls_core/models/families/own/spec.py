@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from textcls_core.models.base.batch import Batch
-from textcls_core.models.base.network import Sizes
+from textcls_core.models.base.network import Network, Sizes
 from textcls_core.models.base.options import SAMPLE, SHORT_RUN, GradientOptions, Options, SequenceOptions
 from textcls_core.models.base.probe import CannotFollow, Probe
 from textcls_core.models.base.spec import Capability, Family, ModelSpec, Settings
@@ -60,7 +60,8 @@ def own_spec(definition: Definition) -> OwnSpec:
 
 
 def _spec(definition: Definition, base: type[GradientOptions], full: Settings, quick: Settings) -> OwnSpec:
-    options, network = definition.options_class(base), partial(OwnNetwork, definition)
+    options = definition.options_class(base)
+    network = partial(OwnNetwork, definition)
     docstring = inspect.cleandoc(definition.module.__doc__ or "")
     return OwnSpec(
         definition.name,
@@ -68,14 +69,15 @@ def _spec(definition: Definition, base: type[GradientOptions], full: Settings, q
         docstring.partition("\n")[0] or Message("A model of your own."),
         evidence=None,
         unused=tuple(name for name in (*_APPLIED_BY_THE_NETWORK, "adversarial") if name not in definition.keywords),
-        defaults={keyword: default for keyword, (_, default) in definition.keywords.items()},
+        defaults=definition.defaults,
         definition=definition,
     )
 
 
 @torch.enable_grad()
-def _can_be_followed(network: OwnNetwork, text: Batch) -> bool:
+def can_be_followed(network: Network, texts: Batch) -> bool:
     """Whether relevance propagation has a rule for every operation between the words and the answer."""
+    text = texts.take(np.zeros(1, int))
     presence_N = torch.ones(len(text.words), requires_grad=True)
     try:
         with RelevanceRules():
@@ -96,7 +98,7 @@ def _with_capabilities(spec: OwnSpec, network: OwnNetwork) -> OwnSpec:
         capabilities.append("document vector")
     if network.embeds_the_ids(texts):
         capabilities.append("gradients")
-    if _can_be_followed(network, texts.take(np.zeros(1, int))):
+    if can_be_followed(network, texts):
         capabilities.append("contributions")
     attends = network(texts, explain=True).tokens_N is not None
     family = replace(spec.family, capabilities=tuple(capabilities))

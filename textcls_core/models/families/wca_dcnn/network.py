@@ -30,7 +30,8 @@ class PooledConvolution(nn.Module):
         self.regions = regions
         self.first = Convolution(inputs, filters, width)
         self.rest = nn.ModuleList(Convolution(filters, filters, width) for _ in range(layers - 1))
-        self.before, self.after = layers * self.first.before, layers * self.first.after  # a filter's reach
+        self.before = layers * self.first.before  # the tokens that a filter sees on each side
+        self.after = layers * self.first.after
 
     def forward(self, inputs_BTE: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         states_BTF = self.first(inputs_BTE, batch.mask_BT).relu_()  # c_i
@@ -57,6 +58,7 @@ class PooledConvolution(nn.Module):
 
 class WordCnn(Network):
     options: WordCnnOptions
+    ideas = ("channel_weights", "combine")
 
     def __init__(self, options: WordCnnOptions, sizes: Sizes) -> None:
         super().__init__(options, sizes)
@@ -91,13 +93,6 @@ class WordCnn(Network):
         """
         return torch.cat([words, pairs], dim=2)  # [W1 W2] · [L1 ; L2] = W1 · L1 + W2 · L2
 
-    @property
-    @torch.no_grad()
-    def beta(self) -> tuple[float, float]:
-        """The channels' weights, as plain numbers to show."""
-        beta_1, beta_2 = self.channel_weights()
-        return float(beta_1), float(beta_2)
-
     def pair_symbols(self, batch: Batch) -> np.ndarray:
         """[N] rows of the pair table, which lists the bare words first: a rare pair falls back to its word."""
         return np.where(batch.pairs == UNKNOWN, batch.words, batch.pairs + self.sizes.words - 1)
@@ -122,7 +117,7 @@ class WordCnn(Network):
         for channel in channels:
             batch.probe.record("channels", channel)
         inputs_BTE = self.combine(*channels) if len(channels) == 2 else channels[0]
-        if "combine" in self.changes.methods:  # a subclass's layers need not leave the padding zero
+        if "combine" in self.changes.ideas:  # a subclass's layers need not leave the padding zero
             inputs_BTE = inputs_BTE * batch.mask_BT.unsqueeze(2)
         inputs_BTE = self.embedding_dropout(inputs_BTE)
 

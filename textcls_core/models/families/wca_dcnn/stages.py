@@ -28,6 +28,7 @@ WORD_CHANNEL = Stage(
         "filters, so it changes how training goes, not what the network can express."
     ),
     detail="word_channel",
+    methods=("channel_weights",),
 )
 PAIR_CHANNEL = Stage(
     "pair_channel",
@@ -38,12 +39,14 @@ PAIR_CHANNEL = Stage(
         "rare in training falls back to its word."
     ),
     detail="pair_channel",
+    methods=("channel_weights",),
 )
 FILTERS = Stage(
     "filters",
     Message("Convolution"),
     r"c_i = \mathrm{relu}(W_1 \cdot L_1[i{:}i{+}h] + W_2 \cdot L_2[i{:}i{+}h] + b)",
     Message("Filters of three widths slide along the words. Each one fires on the kind of phrase that it has learned."),
+    methods=("combine",),
 )
 MAX = Stage(
     "max",
@@ -121,6 +124,12 @@ def _word_classes(trace: ForwardPass) -> Idea:
     return Idea(Message("Word class and α"), sentence, about, alphas_N, names_N=[[tag] for tag in tags])
 
 
+@torch.no_grad()
+def betas(trace: ForwardPass) -> list[float]:
+    """The two channels' weights, which a user's subclass may have learned."""
+    return [float(beta) for beta in trace.network.channel_weights()]
+
+
 def _winners(trace: ForwardPass) -> Iterator[tuple[PooledConvolution, Tensor, Tensor]]:
     """For the filters of each width: their strongest responses, and where those were."""
     for layer, responses in zip(trace.network.widths, trace.activations["convolution"], strict=True):
@@ -138,9 +147,12 @@ def word_pairs(trace: ForwardPass) -> "pd.DataFrame":
     """Each word with its tag, α, and the symbol that the second channel looks up."""
     import pandas as pd
 
-    tokens, batch, decimals = trace.tokens, trace.batch, trace.network.options.alpha_decimals
+    tokens = trace.tokens
+    batch = trace.batch
+    decimals = trace.network.options.alpha_decimals
     assert isinstance(trace.featuriser, WordClassFeaturiser)
-    shares, words = trace.featuriser.alphas(tokens), [tokens.words[form] for form in tokens.form]
+    shares = trace.featuriser.alphas(tokens)
+    words = [tokens.words[form] for form in tokens.form]
     rounded = np.floor(shares * 10**decimals + 0.5) / 10**decimals
     pairs = [
         f"({word}, {share:.{decimals}f})" if pair != UNKNOWN else word if known != UNKNOWN else ""
@@ -158,7 +170,8 @@ def filter_phrases(trace: ForwardPass) -> "pd.DataFrame":
     filters = trace.network.options.filters
     for order, (layer, strengths, places) in enumerate(_winners(trace)):
         for index, (strength, place) in enumerate(zip(strengths.tolist(), places.tolist(), strict=True)):
-            first, last = max(0, place - layer.before), min(len(trace.words) - 1, place + layer.after)
+            first = max(0, place - layer.before)
+            last = min(len(trace.words) - 1, place + layer.after)
             phrase = trace.text[trace.tokens.start[first] : trace.tokens.end[last]]
             rows.append((order * filters + index % filters + 1, layer.first.kernel_size[0], phrase, strength))
     table = pd.DataFrame(rows, columns=["filter", "width", "phrase", "response"])
