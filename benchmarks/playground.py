@@ -1,4 +1,4 @@
-"""The playground: one try, and a whole class pressing Play together."""
+"""The playground: one try, and a whole class starting tries together."""
 
 import statistics
 import tempfile
@@ -22,7 +22,7 @@ VISITORS = 30
 def _times(setup: Setup) -> tuple[float, float]:
     """Seconds to its first picture, and to its last."""
     started, frames = time.perf_counter(), []
-    player.play(setup, lambda frame: frames.append(time.perf_counter() - started))
+    player.play(setup, lambda timeline: frames.append(time.perf_counter() - started))
     return frames[0], frames[-1]
 
 
@@ -39,24 +39,25 @@ def play(device: torch.device) -> None:
 
 
 def crowd(device: torch.device) -> None:
-    """30 visitors press Play together, while another classifies."""
+    """30 visitors each start a different try at the same time, while another classifies."""
     with tempfile.TemporaryDirectory() as home, server(Path(home), classroom=True) as (_, address):
-        reader, visitors = Client(address), [Client(address, "Playground", "kernel_size=3") for _ in range(VISITORS)]
+        reader = Client(address)
+        Client(address, "Playground")  # which starts the training process
         together = threading.Barrier(VISITORS)
 
-        def visit(client: Client) -> tuple[float, bool]:
+        def visit(number: int) -> tuple[float, bool]:
             together.wait()
             started, queued = time.perf_counter(), False
-            client.send(pressed=client.widget("button", "Play"))
+            client = Client(address, "Playground", f"kernel_size={4 + number // 10}&start={number % 10}")
             while True:
-                client.receive()
-                queued |= any("in the queue" in one.alert.body for one in client.elements)
+                queued |= any("in the queue" in one.bidi_component.json for one in client.elements)
                 if any(one.HasField("code") for one in client.elements):  # only a try that has ended shows its code
                     return time.perf_counter() - started, queued
                 client.poll()
+                client.receive()
 
         with ThreadPoolExecutor(VISITORS) as threads:
-            playing = [threads.submit(visit, client) for client in visitors]
+            playing = [threads.submit(visit, number) for number in range(VISITORS)]
             waits: list[float] = []
             while not all(one.done() for one in playing):
                 time.sleep(1)

@@ -5,6 +5,7 @@ import platform
 import time
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from numbers import Integral
 from pathlib import Path
@@ -48,6 +49,7 @@ from textcls_core.training.examples import as_labels, as_texts, select
 from textcls_core.training.seen import SeenTexts
 from textcls_core.training.teacher import Teacher
 from textcls_core.training.trainer import Trainer
+from textcls_core.training.watcher import Watcher
 
 TextsAndLabels = tuple[Iterable[Any], Iterable[Any]]
 _TEXTS_AT_ONCE = 5000
@@ -161,6 +163,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         unlabelled: Iterable[Any] = (),
         report: ProgressCallback = silent,
         resume: Path | None = None,
+        watcher: Watcher | None = None,
     ) -> Self:
         """Train the model, and return it. Its backbone, if it has one, is downloaded when it is not on this machine.
 
@@ -172,6 +175,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             unlabelled: More texts for the teacher to answer. Without a teacher, only a transductive graph reads them.
             report: A function that is called with the progress.
             resume: A file that keeps the state of training. If it exists, training goes on from it.
+            watcher: It is shown the model after each step. The app takes its snapshots with one.
 
         >>> texts = ["a good film", "a bad film", "good acting", "bad acting"] * 5
         >>> TextClassifier("svm").fit(texts, ["yes", "no"] * 10).classes_.tolist()
@@ -183,6 +187,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if teacher is not None:
             teacher = teacher if isinstance(teacher, TextClassifier) else _load_teacher(teacher, self.device, report)
             trainer = trainer.under(Teacher(teacher._trained), unlabelled)
+        if watcher:
+            trainer = replace(trainer, watcher=watcher)
         result = trainer.run(int(self.seed), device, unlabelled, resume)
         trained = result.trained
         options = trained.options.model_dump()

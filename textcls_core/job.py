@@ -34,6 +34,7 @@ from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, Stopped, ignoring_stop, silent
 from textcls_core.text.language import detect_language
 from textcls_core.training.loop import best_epoch
+from textcls_core.training.watcher import Watcher
 from textcls_core.upgrading.stopped_models import prepare_resuming
 
 CrossValidator = Callable[[], CrossValidated | None]
@@ -223,7 +224,9 @@ class Job(BaseModel):
         file = paths.cache() / f"resume-{place}-{asked}.safetensors"
         return file if file.is_file() else next(iter(upgrading.earlier_state_files(paths.cache(), place)), file)
 
-    def fit(self, corpus: Corpus, on_progress: ProgressCallback, resume: Path | None = None) -> TextClassifier:
+    def fit(
+        self, corpus: Corpus, on_progress: ProgressCallback, resume: Path | None = None, watcher: Watcher | None = None
+    ) -> TextClassifier:
         """Train the model on the corpus's training split."""
         keep_freed_memory()
         teacher = self._load_teacher(corpus) if self.teacher else None
@@ -237,6 +240,7 @@ class Job(BaseModel):
             unlabelled=unlabelled,
             report=on_progress,
             resume=resume,
+            watcher=watcher,
         )
 
     def run(
@@ -266,6 +270,7 @@ def train_and_save(
     on_progress: ProgressCallback = silent,
     resume: Path | None = None,
     cross_validate: CrossValidator | None = None,
+    watcher: Watcher | None = None,
 ) -> TextClassifier:
     """Do a job from start to end: train, test, cross-validate, refit and save.
 
@@ -277,7 +282,7 @@ def train_and_save(
     resume = resume or job.resume_file(corpus, folder)
     prepare_resuming(folder, resume, job.model, job.resolved(), job.seed, corpus)
 
-    model = job.fit(corpus, on_progress, resume)
+    model = job.fit(corpus, on_progress, resume, watcher)
     tested = score_on_test(model, corpus, ignoring_stop(on_progress))
 
     if model.card_.stopped or cross_validate or job.refit:

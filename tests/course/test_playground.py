@@ -8,7 +8,7 @@ from benchmarks.live import wait_for
 from textcls_core import load_corpus
 from textcls_core.course.first_tries import first_try
 from textcls_core.course.player import play
-from textcls_core.course.playground import REVIEWS, TASKS, Example, Setup
+from textcls_core.course.playground import Setup, example_of, window_over
 from textcls_core.course.turns import Turns
 from textcls_core.data.library import Library
 from textcls_core.data.toys import TOYS, opinion_words, toy_rows
@@ -30,27 +30,35 @@ def test_negation_counts_at_exactly_its_gap(gap):
         assert (opinions[words[place]] != label) == (words[place - gap] == "not")
 
 
-def test_the_bracket_is_as_wide_as_the_network_sees():
-    example = Example(label="", probability=0, tokens=["a"] * 20, scores=[], signed=True, anchor=9)
-    assert example.bracket(Setup(kernel_size=3, layers=2).reach) == range(5, 10)
-    assert example.bracket(Setup(kernel_size=7, layers=3).reach) == range(19)
-    assert example.bracket(Setup(model="bigru").reach) == range(20)
+def test_the_frame_is_as_wide_as_the_network_sees_and_ends_at_the_opinion():
+    tokens = ["a"] * 9 + ["good"] + ["a"] * 20
+    assert window_over(tokens, Setup(kernel_size=3, layers=2).reach) == range(5, 10)
+    assert window_over(tokens, Setup(kernel_size=7, layers=3).reach) == range(19)
+    assert window_over(["short"], 3) == range(1)
 
 
-def test_tries_take_turns_match_python_and_outlive_their_process():
+def test_tries_take_turns_match_python_give_way_and_outlive_their_process():
     turns, setup = Turns(), Setup(kernel_size=3, language="zh")
     turns._player.kill()
-    lost, first, second = turns.join(setup), turns.join(setup), turns.join(Setup())
-    assert turns.ahead_of(second) >= 1
-    wait_for(lambda: second.ended)
+    lost = turns.join(setup, "ann")
+    wait_for(lambda: lost.ended and not len(turns._queue))
+    assert "ended unexpectedly" in lost.error
+
+    begun, waiting = turns.join(Setup(model="bigru"), "ann"), turns.join(Setup(seed=1), "ann")
+    shared = turns.join(setup, "ann")
+    assert turns.join(setup, "bob") is shared and turns.ahead_of(shared) == 2
+    for one in (begun, waiting, shared):
+        turns.leave(one, "ann")
+    assert turns.ahead_of(shared) == 1
+    wait_for(lambda: shared.ended)
     turns._player.kill()
-    assert "ended unexpectedly" in lost.error and not first.error
-    history = setup.job().run().header_.history
-    assert [frame.epoch.validation_loss for frame in first.frames] == pytest.approx(
-        [one.validation_loss for one in history], abs=1e-4
+    assert [len(one.timeline.snapshots) for one in (begun, waiting, shared)] == [1, 0, 20]
+
+    last, epoch = shared.timeline.snapshots[-1], setup.job().run().header_.history[-1]
+    assert (last.accuracy, last.validation_loss) == pytest.approx(
+        (epoch.validation_accuracy, epoch.validation_loss), abs=1e-4
     )
-    assert [example.probability > 0.9 for example in first.frames[-1].examples] == [True] * 4
-    assert first.frames[0].examples != first.frames[-1].examples
+    assert shared.timeline.labels[last.reading.likeliest] == example_of(setup.task, "zh")[1]
 
 
 def test_a_saved_corpus_keeps_a_name_that_the_catalogue_gains(home, monkeypatch):
@@ -62,10 +70,9 @@ def test_a_saved_corpus_keeps_a_name_that_the_catalogue_gains(home, monkeypatch)
 
 
 def test_the_first_try_is_what_playing_gives():
-    stored, frames = first_try("toy-negation-2", "zh"), []
-    play(stored.setup, frames.append)
-    assert [one.epoch.train_loss for one in frames] == pytest.approx(
-        [one.epoch.train_loss for one in stored.frames], abs=0.03
+    stored = first_try("zh").timeline
+    played = play(first_try("zh").setup)
+    assert (played.tokens, played.hashes) == (stored.tokens, stored.hashes)
+    assert [one.validation_loss for one in played.snapshots] == pytest.approx(
+        [one.validation_loss for one in stored.snapshots], abs=0.05
     )
-    assert [one.tokens for one in frames[-1].examples] == [one.tokens for one in stored.frames[-1].examples]
-    assert all(first_try(task, "en").frames[-1].examples for task in TASKS if task != REVIEWS)

@@ -12,6 +12,8 @@ from torch import nn
 
 from textcls_core import Embedding, device_check, load, register_model, zero_shot
 from textcls_core.explain.picture import Picture
+from textcls_core.explain.snapshots import SnapshotTaker
+from textcls_core.explain.timeline import Timeline
 from textcls_core.job import Job
 from textcls_core.models import trained
 from textcls_core.models.backbones import loading
@@ -97,6 +99,7 @@ def test_a_model_trains_resumes_learns_from_a_teacher_and_is_explained(name, tmp
     teacher = tiny("frozen-encoder", device="auto").fit(TEXTS, LABELS)
     model = tiny(name, device="auto", **({} if name in ("svm", "knn", "frozen-encoder") else {"epochs": 2}))
     asked = {"teacher": teacher, "unlabelled": planted(10, seed=1)[0], "resume": tmp_path / "state"}
+    timeline = Timeline(sentence=TEXTS[0])
 
     def kill(progress):
         if progress.history:
@@ -106,7 +109,9 @@ def test_a_model_trains_resumes_learns_from_a_teacher_and_is_explained(name, tmp
         with pytest.raises(Killed):
             model.fit(TEXTS, LABELS, report=kill, **asked)
         assert asked["resume"].exists()
-    use_every_way(model.fit(TEXTS, LABELS, **asked), tmp_path / "model")
+    watcher = SnapshotTaker(timeline, lambda timeline: None)
+    use_every_way(model.fit(TEXTS, LABELS, **asked, watcher=watcher), tmp_path / "model")
+    assert timeline.snapshots[-1].reading.scores
 
 
 @pytest.mark.parametrize("kind", ["bert", "gpt2"])

@@ -136,7 +136,9 @@ def test_each_explanation_is_true_of_what_its_page_shows(name, language, home, m
                 "\\", ""
             )
             quoted = set(re.findall(r"\d+\.\d+%?", explanation)) - set(re.findall(r"\d+\.\d+%?", step.explanation))
-            charts = "".join(str(chart.proto) for chart in app.get("vega_lite_chart"))
+            charts = "".join(
+                str(chart.proto) for kind in ("vega_lite_chart", "bidi_component") for chart in app.get(kind)
+            )
             assert all(on_page.count(figure) > explanation.count(figure) or figure in charts for figure in quoted), (
                 step.title
             )

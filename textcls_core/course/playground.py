@@ -1,13 +1,15 @@
-"""A try on the playground: what is set up, and what each epoch shows."""
+"""What is set up for a try on the playground."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from textcls_core.data.toys import CHINESE, TOYS
+from textcls_core.data.toys import CHINESE, TOYS, opinion_words, toy_rows
+from textcls_core.explain.timeline import LONGEST_SENTENCE
 from textcls_core.job import Job
 from textcls_core.system.messages import Message
-from textcls_core.system.progress import Epoch
 
 REVIEWS = "reviews"
 TASKS = {name: (toy.title, toy.about) for name, toy in TOYS.items() if not toy.repeats} | {
@@ -21,6 +23,10 @@ NETWORKS = {  # its title, and the most layers that train in a few seconds
 }
 WIDEST_KERNEL = 7
 _OF_REVIEWS = {"train_size": 1000, "max_length": 40}
+_REVIEW = {
+    "en": "The plot is thin, but the cast is wonderful. I loved every minute.",
+    "zh": "房间有点小，但是很干净。前台也很热情。",
+}
 
 
 class Setup(BaseModel):
@@ -33,6 +39,14 @@ class Setup(BaseModel):
     token_dropout: float = 0
     positions: bool = True  # of a transformer
     seed: int = 0
+    sentence: str = Field("", max_length=LONGEST_SENTENCE)  # to follow; if it is empty, the task's example
+
+    @property
+    def followed(self) -> str:
+        return self.sentence or example_of(self.task, self.language)[0]
+
+    def trains_like(self, other: "Setup") -> bool:
+        return self.model_dump(exclude={"sentence"}) == other.model_dump(exclude={"sentence"})
 
     @property
     def convolves(self) -> bool:
@@ -53,23 +67,27 @@ class Setup(BaseModel):
         return Job(model=self.model, data=data, preset="tiny", options=options, seed=self.seed, device="cpu")
 
 
-class Example(BaseModel):
-    """A validation text, as the network reads it after one epoch."""
-
-    label: str
-    probability: float  # that it gives to the label
-    tokens: list[str]
-    scores: list[float]  # attention; or, if `signed`, each token's push towards "positive"
-    signed: bool
-    anchor: int  # the token at which the bracket ends
-
-    def bracket(self, reach: int | None) -> range:
-        if reach is None:
-            return range(len(self.tokens))
-        first = max(0, self.anchor + 1 - reach)
-        return range(first, min(len(self.tokens), first + reach))
+def _last_opinion(tokens: Sequence[str]) -> int:
+    opinions = opinion_words()
+    return max((place for place, token in enumerate(tokens) if token in opinions), default=len(tokens) // 2)
 
 
-class Frame(BaseModel):
-    epoch: Epoch
-    examples: list[Example]
+def window_over(tokens: Sequence[str], width: int) -> range:
+    """Return the places of the tokens that one position sees, when its window ends at the last opinion word."""
+    first = max(0, _last_opinion(tokens) + 1 - width)
+    return range(first, min(len(tokens), first + width))
+
+
+@cache
+def example_of(task: str, language: str) -> tuple[str, str]:
+    """Return a text and its label. A toy's is a validation text, if possible one whose last opinion misleads."""
+    if task == REVIEWS:
+        return _REVIEW[language], "positive"
+    rows = toy_rows(task + CHINESE if language == "zh" else task)
+    texts = [(text, label) for text, label, split in rows if split == "validation"]
+    opinions = opinion_words()
+    for text, label in texts:
+        words = text.split()
+        if opinions[words[_last_opinion(words)]] != label:
+            return text, label
+    return texts[0]

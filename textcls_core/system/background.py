@@ -36,6 +36,12 @@ class WorkQueue:
             self._running += 1
         threading.Thread(target=self._work_from, args=(work,), daemon=True).start()
 
+    def withdraw(self, work: Work) -> None:
+        """Work that has begun goes on."""
+        with self._lock:
+            if work in self._waiting:
+                self._waiting.remove(work)
+
     def ahead_of(self, work: Work) -> int:
         with self._lock:
             return self._running + self._waiting.index(work) if work in self._waiting else 0

@@ -2,9 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -22,6 +21,7 @@ from textcls_core.system.progress import TRAINING, Epoch, Progress, ProgressCall
 from textcls_core.training.adversarial import backward_twice
 from textcls_core.training.objectives import MultiLabel, Objective
 from textcls_core.training.resuming import ResumeFile, TrainingState
+from textcls_core.training.watcher import Step, Watcher
 
 # Multiples of the loss of guessing. Sound training stays near or below 1.
 ANY_EPOCH = 100  # on the training or the validation texts
@@ -146,7 +146,7 @@ class TrainingLoop:
     seed: int
     on_progress: ProgressCallback
     resume: ResumeFile | None = None  # where the state is kept: after each epoch, each minute, and on a stop
-    after_epoch: Callable[[list[Epoch]], None] | None = None  # the network is then in evaluation mode
+    watcher: Watcher = field(default_factory=Watcher)
     stopped: bool = False
     earlier_seconds: float = 0  # of the work done before it was resumed
 
@@ -167,14 +167,14 @@ class TrainingLoop:
             self.earlier_seconds = sum(epoch.seconds for epoch in state.history) + state.seconds
         try:
             self.report_step()
+            self.show_step()
             while not self.done():
                 state.end_epoch(self.epoch(len(state.history) + 1))
                 if best_epoch(state.history, self.by_macro_f1) is state.history[-1]:
                     state.best = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
                 self.save()
-                if self.after_epoch:
-                    self.after_epoch(state.history)
                 self.report_step()
+            self.show_step(is_last=True)
         except Stopped:
             if state.losses:
                 self.save()
@@ -201,6 +201,9 @@ class TrainingLoop:
 
     def report_step(self, loss: float | None = None) -> None:
         self.on_progress(Progress(TRAINING, self.step, self.steps, loss, tuple(self.state.history)))
+
+    def show_step(self, is_last: bool = False) -> None:
+        self.watcher.after_step(Step(self.step, self.steps, self.steps_per_epoch, self.state.losses, is_last))
 
     def epoch(self, number: int) -> Epoch:
         state = self.state
@@ -229,6 +232,7 @@ class TrainingLoop:
             if place < len(losses):  # done before an interruption
                 continue
             losses.append(self.optimisation.step(batch, train.targets[rows], one_cycle(self.step, self.steps)))
+            self.show_step()
             if time.monotonic() - saved_at > _SECONDS_PER_SAVE:
                 self.save()
                 saved_at = time.monotonic()

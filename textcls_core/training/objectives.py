@@ -33,6 +33,9 @@ class SingleLabel:
     def scores(self, logits_BC: Tensor, labels_B: np.ndarray) -> Scores:
         return Scores.of(labels_B, logits_BC.argmax(dim=1).numpy(), self.classes)
 
+    def right(self, logits_BC: Tensor, labels_B: np.ndarray) -> np.ndarray:
+        return logits_BC.argmax(dim=1).numpy() == labels_B
+
     def fit_temperature(self, logits_BC: Tensor, labels_B: np.ndarray) -> float:
         """The divisor of the logits that makes the probabilities fit the validation labels best.
 
@@ -78,6 +81,11 @@ class MultiLabel:
         """With the thresholds that suit these very texts, so only for the validation texts."""
         probabilities = self.probabilities(logits_BC.double()).numpy()
         return MultiLabelScores(labels_BC > 0, probabilities >= self.fit_thresholds(probabilities, labels_BC))
+
+    def right(self, logits_BC: Tensor, labels_BC: np.ndarray) -> np.ndarray:
+        """A text is right if all its labels are."""
+        scores = self.scores(logits_BC, labels_BC)
+        return (scores.true == scores.predicted).all(axis=1)
 
     def fit_temperature(self, logits_BC: Tensor, labels_BC: np.ndarray) -> float:
         targets = (torch.from_numpy(labels_BC).double() * len(labels_BC) + 1) / (len(labels_BC) + 2)

@@ -2,8 +2,8 @@
 
 import hashlib
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -33,6 +33,7 @@ from textcls_core.training.resuming import ResumeFile, saved_vocabulary
 from textcls_core.training.scores import MultiLabelScores, Scores
 from textcls_core.training.teacher import Teacher
 from textcls_core.training.user_files import read_dictionary, read_vectors
+from textcls_core.training.watcher import Watcher
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Trainer:
     language: Language
     on_progress: ProgressCallback
     teacher: Teacher | None = None
-    watch: Callable[[TrainedModel], None] | None = None  # is shown the model after each epoch, not yet calibrated
+    watcher: Watcher = field(default_factory=Watcher)
 
     def with_unlabelled(self, texts: Iterable[Any]) -> Self:
         return replace(self, selection=self.selection.with_unlabelled(texts))
@@ -226,16 +227,15 @@ class Trainer:
             model = TrainedModel(
                 self.spec, featuriser, network, self.language, selection.classes, objective.probabilities
             )
+            self.watcher.start(model, objective, selection.validation, encoded)
             history, stopped, earlier_seconds = [], False, 0.0
             if isinstance(options, GradientOptions):
                 if selection.multi_label:
                     _start_at_the_labels_odds(network, train.labels)
                 file = ResumeFile(resume, self.origin(seed), featuriser.vocabulary) if resume else None
                 loop = TrainingLoop(
-                    network, options, objective, train, validation, weights, seed, self.on_progress, file
+                    network, options, objective, train, validation, weights, seed, self.on_progress, file, self.watcher
                 )
-                if watch := self.watch:
-                    loop.after_epoch = lambda so_far: watch(replace(model, history=so_far))
                 history = loop.run()
                 stopped, earlier_seconds = loop.stopped, loop.earlier_seconds
             network.finish()
@@ -248,6 +248,9 @@ class Trainer:
         trained.thresholds = objective.fit_thresholds(trained.calibrated(logits), validation.labels)
         trained.margin_temperature = objective.fit_margin_temperature(trained.calibrated(logits), validation.labels)
         scores, answers = objective.scores(logits, validation.labels), self._answers(encoded, logits)
+        right_B = np.zeros(len(encoded), bool)
+        right_B[encoded.lengths > 0] = objective.right(logits, validation.labels)
+        self.watcher.finish(trained, right_B)
         return TrainingResult(trained, scores, answers, stopped, earlier_seconds)
 
     def _answers(self, texts: Batch, logits_BC: torch.Tensor) -> ValidationAnswers:

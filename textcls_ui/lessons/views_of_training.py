@@ -9,7 +9,6 @@ from pydantic import ValidationError
 from textcls_core import TextClassifier, TextClsError
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.course.playground import NETWORKS, TASKS, Setup
-from textcls_core.course.turns import Try
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.checks import Checks
 from textcls_core.data.corpus import Corpus
@@ -21,12 +20,12 @@ from textcls_ui.lessons.asked import Asked, Facts
 from textcls_ui.lessons.views_of_texts import picture_with_facts
 from textcls_ui.parts import html
 from textcls_ui.playground import board, knobs, pictures
-from textcls_ui.shell import resources
+from textcls_ui.shell import choices, resources
 from textcls_ui.shell.translations import label_namer, language, m, t
 
 _AS_ON_THE_PLAYGROUND = {"toy": "task", "network": "model", "start": "seed", "script": "language"}
-_SECONDS_PER_FRAME = 0.15
-_TRIES = resources.Cache(100)
+_SECONDS_PER_POLL = 0.15
+_LESSONS = "lessons"  # as the watcher of a try, which never leaves it
 
 
 def play(asked: Asked) -> Facts:
@@ -38,29 +37,24 @@ def play(asked: Asked) -> Facts:
         raise asked.wrong(str(error.errors()[0]["loc"][0])) from None
     if setup.task not in TASKS or setup.model not in NETWORKS:
         raise asked.wrong("toy, network")
-    tries: list[Try] = _TRIES.get(setup.model_dump_json(), list)
-    if not tries or tries[-1].error:
-        tries.append(board.turns().join(setup))
-    one, place, losses = tries[-1], st.empty(), asked.get("show") == "loss"
-    while True:
-        has_ended = one.ended
-        with place.container():
-            pictures.score(knobs.described(setup), one.frames)
-            st.vega_lite_chart(pictures.small_curves(one.frames, losses), width="stretch", alt=knobs.described(setup))
-        if has_ended:
-            break
-        time.sleep(_SECONDS_PER_FRAME)
+    turns, place = board.turns(), st.empty()
+    one = turns.join(setup, _LESSONS)
+    while not one.ended:
+        place.info(pictures.waiting(turns.ahead_of(one)), icon=":material/hourglass_top:")
+        time.sleep(_SECONDS_PER_POLL)
+    place.empty()
     if one.error:
         raise TextClsError(one.error)
-    last = one.frames[-1].epoch
+    shows_loss = asked.get("show") == "loss"
+    key = f"{choices.numbered('try')} {choices.first('lesson')} {shows_loss} {setup.model_dump_json()}"
+    pictures.watch(key, knobs.described(setup), one, charts=["loss" if shows_loss else "accuracy"])
+    last = one.timeline.snapshots[-1]
     facts = {"train_loss": f"{last.train_loss:.2f}", "validation_loss": f"{last.validation_loss:.2f}"}
-    if losses:
+    if shows_loss:
         st.caption(
             t("At the end, the training loss is {train_loss} and the validation loss {validation_loss}.", **facts)
         )
-    else:
-        pictures.examples(setup, one.frames[-1], 2)
-    return facts | {"accuracy": f"{last.validation_accuracy:.1%}"}
+    return facts | {"accuracy": f"{last.accuracy:.1%}"}
 
 
 def _toy(asked: Asked) -> Corpus:

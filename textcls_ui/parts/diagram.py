@@ -6,13 +6,15 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.diagram.families import diagram_of
-from textcls_core.explain.diagram.figure import as_svg
+from textcls_core.explain.diagram.figure import as_svg, as_thumbnail
 from textcls_core.models.base.options import Options
 from textcls_core.models.base.spec import ModelSpec
 from textcls_core.models.registry import checkpoint_spec
 from textcls_ui.parts import exports, html, names
 from textcls_ui.shell import choices
-from textcls_ui.shell.translations import t, translator
+from textcls_ui.shell.translations import core, t, translator
+
+_ENLARGED = 680  # pixels
 
 
 def show(spec: ModelSpec, options: Options) -> None:
@@ -27,6 +29,17 @@ def show(spec: ModelSpec, options: Options) -> None:
                 st.download_button(
                     label, partial(drawn, theme), file, "image/svg+xml", f"{theme}:{key}", **exports.LOOKS
                 )
+
+
+def in_brief(spec: ModelSpec, options: Options) -> None:
+    """For a narrow column of knobs. The whole diagram is one click away."""
+    diagram = diagram_of(spec, options)
+    with st.container(gap=None):
+        html.figure(as_thumbnail(diagram, t("Diagram of the model")))
+        if diagram.reach:
+            st.markdown(core(diagram.reach))
+    with st.popover(t("Enlarge the diagram"), type="tertiary"), st.container(width=_ENLARGED):
+        show(spec, options)
 
 
 def of_checkpoint(checkpoint: Checkpoint) -> None:

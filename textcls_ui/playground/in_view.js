@@ -1,8 +1,8 @@
-// On a phone the result stands above the knobs (see style.css), so a press of Play scrolls up to it.
+// On a phone the result stands above the knobs (see style.css), so a new try scrolls up to it.
 export default function ({ data }) {
-  const isNewPress = data.press && data.press !== window.textclsPlayed;
-  if (isNewPress && matchMedia("(max-width: 640px)").matches) {
+  const isNewTry = window.textclsTry && data.key !== window.textclsTry;
+  if (isNewTry && matchMedia("(max-width: 640px)").matches) {
     document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   }
-  window.textclsPlayed = data.press;
+  window.textclsTry = data.key;
 }

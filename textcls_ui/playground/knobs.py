@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from textcls_core.course.playground import NETWORKS, TASKS, WIDEST_KERNEL, Setup
+from textcls_core.course.playground import NETWORKS, TASKS, WIDEST_KERNEL, Setup, example_of
 from textcls_ui.shell import widgets
 from textcls_ui.shell.translations import LANGUAGES, core, language, t
+from textcls_ui.watching import sentence_box
 
 
 def pick() -> Setup:
@@ -34,6 +35,9 @@ def pick() -> Setup:
         setup.language = "zh" if widgets.select(t("Texts in"), "script", LANGUAGES, language()) == "zh" else "en"
     if model == "transformer":
         setup.positions = widgets.segments(t("Position vectors"), "positions", {"on": t("On"), "off": t("Off")}) == "on"
+    example, _ = example_of(task, setup.language)
+    followed = sentence_box.show(setup.job().data, example)
+    setup.sentence = "" if followed == example else followed
     return setup
 
 

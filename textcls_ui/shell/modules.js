@@ -5,7 +5,7 @@ const urls = (window.textclsModules ??= new Map());
 function urlOf(name) {
   const source = SOURCES[name];
   if (!urls.has(source)) {
-    const linked = source.replace(/(?<=from ")\.\/(\w+\.js)/g, (_, imported) => urlOf(imported));
+    const linked = source.replace(/(?<=from ")\.[.\/\w]*\/(\w+\.js)/g, (_, imported) => urlOf(imported));
     urls.set(source, URL.createObjectURL(new Blob([linked], { type: "text/javascript" })));
   }
   return urls.get(source);

@@ -15,6 +15,7 @@ _LEAST_WIDTH, _LEAST_PANEL, _WIDEST_PANEL = 1280, 154, 210
 _MARGIN, _GAP, _PADDING = 24, 26, 12
 _TOP, _PANELS, _LEAST_PANEL_HEIGHT, _FOOT = 76, 480, 190, 84
 _TITLE, _NOTE, _SENTENCE = 22, 19, 24  # font sizes
+_THUMBNAIL = 0.42  # its height, as a share of its width
 _BOLD = 1.12  # how much wider bold letters are
 
 
@@ -33,9 +34,8 @@ def as_svg(diagram: Diagram, title: str, translate: Translate = str, theme: Them
         each = (height + _PADDING) / len(column)
         middles = [_TOP + (row + 0.5) * each - _PADDING / 2 for row in range(len(column))]
         for block, middle in zip(column, middles, strict=True):
-            shown = replace(block, window=diagram.window or 1) if block.glyph == "text" else block
             area = Area(canvas, left, middle - (each - _PADDING) / 2, panel, each - _PADDING, COLOURS[block.glyph])
-            _panel(area, shown, translate, alone=len(column) == 1)
+            _panel(area, _with_window(block, diagram), translate, alone=len(column) == 1)
         _arrows(canvas, left - step + panel, before, left, middles)
         before = middles
 
@@ -48,23 +48,31 @@ def as_svg(diagram: Diagram, title: str, translate: Translate = str, theme: Them
     return canvas.svg(f"{title}: {stages}. {translate(diagram.reach)}")
 
 
-def _panel(area: Area, block: Block, translate: Translate, alone: bool) -> None:
-    """Blocks that stand alone keep the same room for their words, so that their rows line up."""
-    canvas = area.canvas
-    middle = area.left + area.width / 2
-    canvas.box(area.at(0.5, 0.5), area.width, area.height, area.colour, 0.1, radius=14)
-    room = area.width - 1.5 * _PADDING
-    titles = [line.strip() for line in wrapped(translate(block.title), _TITLE * _BOLD, room)]
-    notes = [translate(note) for note in block.notes]
-    if block.dropout:
-        notes.append(translate(Message("Dropout {share:g}", share=block.dropout)))
-    above = 16 + 26 * (max(2, len(titles)) if alone else len(titles))
-    below = 14 + 23 * (3 if alone else len(notes))
-    for line, text in enumerate(titles):
-        down = area.top + above / 2 + 26 * (line - (len(titles) - 1) / 2)
-        canvas.text((middle, down), text, _fitting(text, _TITLE, room / _BOLD), bold=True)
-    for line, text in enumerate(notes):
-        canvas.text((middle, area.top + area.height - below + 19 + 23 * line), text, _fitting(text, _NOTE, room))
+def as_thumbnail(diagram: Diagram, description: str) -> str:
+    """The same pictures without their words, small enough to stand beside the knobs."""
+    count = len(diagram.columns)
+    width = count * _LEAST_PANEL + (count - 1) * _GAP
+    canvas = Canvas(width, round(_THUMBNAIL * width), "page")
+    before: list[float] = []
+    for number, column in enumerate(diagram.columns):
+        left = number * (_LEAST_PANEL + _GAP)
+        each = (canvas.height + _PADDING) / len(column)
+        middles = [(row + 0.5) * each - _PADDING / 2 for row in range(len(column))]
+        for row, block in enumerate(column):
+            panel = Area(canvas, left, row * each, _LEAST_PANEL, each - _PADDING, COLOURS[block.glyph])
+            _draw_glyph(panel, _with_window(block, diagram), _PADDING, _PADDING)
+        _arrows(canvas, left - _GAP, before, left, middles)
+        before = middles
+    return canvas.svg(description)
+
+
+def _with_window(block: Block, diagram: Diagram) -> Block:
+    return replace(block, window=diagram.window or 1) if block.glyph == "text" else block
+
+
+def _draw_glyph(area: Area, block: Block, above: float, below: float) -> None:
+    """It is drawn on a tinted panel, with this much room left above and below."""
+    area.canvas.box(area.at(0.5, 0.5), area.width, area.height, area.colour, 0.1, radius=14)
     inside = replace(
         area,
         left=area.left + _PADDING,
@@ -73,6 +81,25 @@ def _panel(area: Area, block: Block, translate: Translate, alone: bool) -> None:
         height=area.height - above - below,
     )
     DRAW[block.glyph](inside, block)
+
+
+def _panel(area: Area, block: Block, translate: Translate, alone: bool) -> None:
+    """Blocks that stand alone keep the same room for their words, so that their rows line up."""
+    canvas = area.canvas
+    middle = area.left + area.width / 2
+    room = area.width - 1.5 * _PADDING
+    titles = [line.strip() for line in wrapped(translate(block.title), _TITLE * _BOLD, room)]
+    notes = [translate(note) for note in block.notes]
+    if block.dropout:
+        notes.append(translate(Message("Dropout {share:g}", share=block.dropout)))
+    above = 16 + 26 * (max(2, len(titles)) if alone else len(titles))
+    below = 14 + 23 * (3 if alone else len(notes))
+    _draw_glyph(area, block, above, below)
+    for line, text in enumerate(titles):
+        down = area.top + above / 2 + 26 * (line - (len(titles) - 1) / 2)
+        canvas.text((middle, down), text, _fitting(text, _TITLE, room / _BOLD), bold=True)
+    for line, text in enumerate(notes):
+        canvas.text((middle, area.top + area.height - below + 19 + 23 * line), text, _fitting(text, _NOTE, room))
 
 
 def _fitting(text: str, size: float, room: float) -> float:

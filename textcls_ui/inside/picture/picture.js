@@ -6,7 +6,7 @@ import { describeIdea, drawIdea, ideaAt } from "./idea.js";
 import { HEADER, layOut } from "./layout.js";
 import { drawVectorSpot, moved, vectorAt } from "./pointing.js";
 import { describeVector } from "./readout.js";
-import { add, percent, shortened, write } from "./svg.js";
+import { add, download, percent, shortened, write } from "./svg.js";
 import { drawStage } from "./vectors.js";
 import { lanesOf } from "./wiring.js";
 import { describeWord, drawAnswer, drawScores, drawTokens, foldAt, shadeLine, wordAt } from "./words.js";
@@ -252,9 +252,7 @@ class View {
     drawHeadings(drawing, scene, null);
     drawRows(drawing, scene);
     write(drawing, shortened(this.data.title, 14, layout.width), 4, fullHeight + CAPTION / 2, 14, { "data-caption": "" });
-    const href = URL.createObjectURL(new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" }));
-    Object.assign(document.createElement("a"), { href, download: `${this.data.file}.svg` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download(svg, `${this.data.file}.svg`);
   }
 }
 

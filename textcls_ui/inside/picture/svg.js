@@ -50,6 +50,12 @@ export function ribbon(x1, y1, from, x2, y2, to = from) {
   return `${curve(x1, y1 - from / 2, x2, y2 - to / 2)}${back}Z`;
 }
 
+export function download(svg, file) {
+  const href = URL.createObjectURL(new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" }));
+  Object.assign(document.createElement("a"), { href, download: file }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export const signed = (value, digits = 2) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(digits);
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 export const filled = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => values[name]);

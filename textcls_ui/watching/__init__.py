@@ -1,0 +1,1 @@
+"""The one view of training, for Train, the Playground and the lessons."""

@@ -1,0 +1,13 @@
+"""The box for the sentence that the next training follows."""
+
+from textcls_core.explain.timeline import LONGEST_SENTENCE
+from textcls_ui.shell import widgets
+from textcls_ui.shell.translations import t
+
+
+def show(name: str, example: str) -> str:
+    """`name` tells this box from those of other corpora. An empty box stands for the example."""
+    about = t("Training shows the model's answer for this text, and the score of each word, as they change.")
+    looks = {"max_chars": LONGEST_SENTENCE, "placeholder": example, "help": about}
+    typed = widgets.text(t("A text to follow"), f"follow:{name}", example, **looks)
+    return typed.strip()[:LONGEST_SENTENCE] or example
