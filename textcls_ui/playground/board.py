@@ -110,7 +110,7 @@ def _draw(entries: list[Entry], ahead: int = 0) -> None:
     pictures.watch(last.key, f"#{last.number}", last.one, behind, ahead, title=last.name, tall=True)
     if last.one.error:
         st.error(inert(core(last.one.error)))
-        st.button(t("Try again"), on_click=_forget, args=(entries, [last]), type="primary")
+        st.button(t("Try again"), on_click=notices.on_press(_forget, entries, [last]), type="primary")
 
 
 def _forget(entries: list[Entry], unwanted: list[Entry]) -> None:
@@ -128,7 +128,9 @@ def _table(entries: list[Entry]) -> None:
     columns |= {title: st.column_config.NumberColumn(format="%.3f") for title in titles[3:]}
     exports.table(pd.DataFrame(rows, columns=titles), "tries", scores=True, column_config=columns)
     if len(entries) > 1:
-        st.button(t("Clear the earlier tries"), on_click=_forget, args=(entries, entries[:-1]), type="tertiary")
+        st.button(
+            t("Clear the earlier tries"), on_click=notices.on_press(_forget, entries, entries[:-1]), type="tertiary"
+        )
     with st.expander(t("The same from a terminal, or in Python")):
         job = entries[-1].one.setup.job()
         st.code(job.command(), "bash", wrap_lines=True)

@@ -87,7 +87,7 @@ PAGES = {
         "pages/9_Playground.py",
         "toys",
         Message("Playground"),
-        Message("Move a knob, press Play, and watch a small network learn or fail."),
+        Message("Move a knob, and watch a small network learn or fail."),
     ),
     "Lessons": Page(
         "pages/10_Lessons.py",
