@@ -12,6 +12,8 @@ import pytest
 from nbclient import NotebookClient
 from samples import planted_csv
 
+from textcls_core.models.registry import MODELS
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -43,7 +45,8 @@ def test_the_examples_of_a_text_and_of_a_model_of_ones_own_run(no_own_models, ho
     exec(blocks("docs/architecture.md", "python")[0], {})
     assert capsys.readouterr().out.strip() in ("negative", "positive")
     names = {"__name__": "notebook"}
-    exec(blocks("docs/own-model.md", "python")[0], names)
+    exec("\n".join(blocks("docs/own-model.md", "python")), names)
+    assert list(MODELS["swiglu"].changes.ideas) == ["gate"]
     assert list(names["table"].model) == ["mean", "svm"] and names["table"].accuracy.min() > 0.75
 
 

@@ -11,6 +11,7 @@ from textcls_core.models.base.spec import ModelSpec
 from textcls_core.models.families import hub, prompted
 from textcls_core.models.families.own.definition import Definition
 from textcls_core.models.families.own.spec import OwnSpec, own_spec
+from textcls_core.models.families.own.variation import variation_spec
 from textcls_core.models.plugins import load_plugins
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
@@ -31,6 +32,7 @@ _BUILT_IN: dict[str, ModelSpec] = {
 }
 # These cannot be trained, so `MODELS` does not list them.
 _OPENED = {spec.name: spec for spec in hub.MODELS + prompted.MODELS}
+_ORIGINALS = [_BUILT_IN[name] for name in ("cgga", "wca-dcnn", "cahan-sum", "gcn-attention")]  # see papers.py
 _own: dict[str, OwnSpec] = {}
 
 
@@ -95,8 +97,15 @@ def register_model(name: str, module: type[nn.Module]) -> None:
 
     Args:
         name: The name that `TextClassifier` and the commands will know it by.
-        module: The class. It needs `__init__(self, vocabulary_size, classes, ...)`, whose keyword defaults become its
-            options, and `forward(self, ids, mask)`, which returns the logits, or those and a weight for each token.
+        module: A subclass of `CGGA`, `WCADCNN`, `CAHAN` or `GCN`, from `textcls_core.papers`. Or any other module with
+            `__init__(self, vocabulary_size, classes, ...)`, whose keyword defaults become its options, and
+            `forward(self, ids, mask)`, which returns the logits, or those and a weight for each token.
+
+    >>> from textcls_core.papers import CGGA
+    >>> class SwiGLU(CGGA):
+    ...     def gate(self, signal, gate):
+    ...         return signal * nn.functional.silu(gate)
+    >>> register_model("swiglu", SwiGLU)
 
     >>> from textcls_core import Embedding, TextClassifier
     >>> class Votes(nn.Module):
@@ -117,6 +126,10 @@ def register_model(name: str, module: type[nn.Module]) -> None:
     if name in _BUILT_IN | _OPENED:
         raise TextClsError(Message("{name} is a built-in model. Choose another name.", name=name))
     load_plugins()  # now, or one of them could later take the name back
+    for original in _ORIGINALS:
+        if original.family.network in getattr(module, "__mro__", ()):
+            _own[name] = variation_spec(name, module, original)
+            return
     _own[name] = own_spec(Definition.of(name, module))
 
 

@@ -19,8 +19,8 @@ from textcls_core.models.families.gcn.options import GraphOptions
 from textcls_core.models.families.hub.network import HubOptions
 from textcls_core.models.families.pretrained import stages as pretrained
 from textcls_core.models.families.pretrained.options import FrozenOptions, TunedOptions
+from textcls_core.models.families.transformer import POSITIONS
 from textcls_core.models.families.transformer.network import TransformerOptions
-from textcls_core.models.families.transformer.stages import POSITIONS
 from textcls_core.models.families.wca_dcnn import stages as wca_dcnn
 from textcls_core.models.families.wca_dcnn.options import WordCnnOptions
 from textcls_core.system.messages import Message

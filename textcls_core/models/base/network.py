@@ -87,6 +87,7 @@ class Network(nn.Module):
     most_occlusions: int | None = None  # if a pass is costly: in how many groups a long text's words are deleted
     texts_to_time = 1000  # on which `prepare` is timed, to estimate a training without gradients
     bfloat16_on_cpu = False  # whether its layers are wide enough to gain by it
+    ideas: tuple[str, ...] = ()  # the methods that hold a paper's ideas, for a user's subclass to override
     changes = Changes()  # only a user's variation of a paper's model has any
 
     def __init__(self, options: Any, sizes: Sizes) -> None:

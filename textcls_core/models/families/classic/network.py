@@ -117,7 +117,8 @@ def _nb_svm(svm: Any, present: sparse.csr_matrix, wanted: np.ndarray, counts: np
     """Wang and Manning's SVM on features scaled by r = ln((p / |p|) / (q / |q|)), with r folded into the weights."""
     if wanted.all():
         return np.zeros(present.shape[1]), ALWAYS
-    p, q = (1 + np.asarray(present[rows].sum(axis=0)).ravel() for rows in (wanted, ~wanted))
+    p = 1 + np.asarray(present[wanted].sum(axis=0)).ravel()
+    q = 1 + np.asarray(present[~wanted].sum(axis=0)).ravel()
     r = np.log((p / p.sum()) / (q / q.sum()))
     svm.fit(present @ sparse.diags(r), wanted, counts)
     return r * svm.coef_[0], svm.intercept_[0]

@@ -113,7 +113,8 @@ class OwnNetwork(Network):
         absent = Probe(torch.zeros(length, device=device))
         texts = Batch(words, zeros, zeros, np.zeros((len(words), 3), bool), np.array([length, length]), device)
         with torch.no_grad():
-            first, second = (self(replace(texts.take(np.array([row])), probe=absent)).logits_BC for row in (0, 1))
+            first = self(replace(texts.take(np.array([0])), probe=absent)).logits_BC
+            second = self(replace(texts.take(np.array([1])), probe=absent)).logits_BC
         return torch.allclose(first, second, atol=1e-4)
 
     def prepare(self, training: TrainingSet) -> None:
