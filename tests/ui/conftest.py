@@ -1,13 +1,20 @@
+import os
 import shutil
+import warnings
+from unittest.mock import patch
 
 import pytest
 from driving import new_page
-from visiting import finished, save_planted
+from huggingface_hub import close_session, constants
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.pages_manager import PagesManager
+from visiting import DOWNLOADS, finished, save_planted
 
 from benchmarks.live import CHROMIUM, chromium, server, wait_for
 from textcls_core.data.library import Library
 from textcls_core.job import Job
-from textcls_core.runs.run import runs
+from textcls_core.runs import worker
+from textcls_core.runs.run import Run, runs
 
 
 def pytest_collection_modifyitems(items):
@@ -20,6 +27,32 @@ def pytest_collection_modifyitems(items):
 def _no_search_for_components(monkeypatch):
     """Each new AppTest would search every installed package for components. The app uses only its own."""
     monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+
+
+@pytest.fixture(autouse=True)
+def _pages_are_remembered(monkeypatch):
+    """A server knows the pages from the last run, so a callback can open one. AppTest would forget them."""
+    managers = {}
+
+    def manager_of(script, *arguments, **settings):
+        return managers.setdefault(script, PagesManager(script, *arguments, **settings))
+
+    monkeypatch.setattr("streamlit.testing.v1.app_test.PagesManager", manager_of)
+
+
+@pytest.fixture(autouse=True)
+def _downloads_are_kept(monkeypatch):
+    """AppTest cannot download a file, so `visiting.downloaded` needs the function that makes it."""
+    add = MediaFileManager.add_deferred
+
+    def add_and_keep(manager, make, mimetype, coordinates, file_name=None, **more):
+        file_id = add(manager, make, mimetype, coordinates, file_name, **more)
+        DOWNLOADS[file_id] = (file_name, make)
+        return file_id
+
+    monkeypatch.setattr(MediaFileManager, "add_deferred", add_and_keep)
+    yield
+    DOWNLOADS.clear()
 
 
 @pytest.fixture(scope="session")
@@ -68,3 +101,28 @@ def page(browser, site, monkeypatch):
 def own_model(home):
     save_planted("mine")
     return finished(Job(model="han", data="mine", preset="quick", options={"epochs": 2}))
+
+
+@pytest.fixture
+def runs_at_once(home, monkeypatch):
+    """A run that a page starts is done at once, in this process. A worker would take seconds to import PyTorch."""
+
+    def work(run):
+        (run.folder / "stop").unlink(missing_ok=True)
+        with patch.dict(os.environ), warnings.catch_warnings():
+            worker.main(run.folder)
+
+    monkeypatch.setattr(Run, "start", work)
+
+
+@pytest.fixture
+def hub_here(hub, monkeypatch):
+    """The mirror and the empty cache are those of this process too, whose client has already read its settings."""
+    monkeypatch.setattr(constants, "ENDPOINT", hub.address)
+    monkeypatch.setattr(
+        constants, "HUGGINGFACE_CO_URL_TEMPLATE", hub.address + "/{repo_id}/resolve/{revision}/{filename}"
+    )
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", os.environ["HF_HUB_CACHE"])
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    close_session()
+    return hub

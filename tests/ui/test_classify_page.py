@@ -1,18 +1,8 @@
 """Classify."""
 
 import pytest
-from driving import (
-    box,
-    expect,
-    open_at,
-    pick,
-    press,
-    sources,
-    tab,
-    upload,
-)
 from samples import planted, write_csv
-from visiting import click, labelled, rerun, shown, visit
+from visiting import choose, click, labelled, put_file, rerun, shown, source_ids, visit
 
 from textcls_core.checkpoints import listing
 
@@ -47,13 +37,10 @@ def test_the_front_page_is_taught_and_says_when_it_is_unsure():
         assert expected in shown(rerun(app)) and "its teacher" in shown(app)
 
 
-def test_a_row_that_was_taken_for_the_header_can_be_made_a_text(page, tmp_path):
-    open_at(page, "/")
+def test_a_row_that_was_taken_for_the_header_can_be_made_a_text(home, tmp_path):
     rows = [["text", "label"], *zip(*planted(9), strict=True)]
-    tab(page, "A file")
-    upload(page, write_csv(tmp_path / "new.csv", rows))
-    expect(box(page, "First row")).to_have_value("Names the columns")
-    pick(page, "First row", "Is a text")
-    press(page, "Classify every row")
-    expect(page.get_by_test_id("stMetricValue").first).to_have_text("10")
-    expect(sources(page)).to_have_text("CAHAN (distilled), trained on Chinese shop and hotel reviews · new.csv")
+    app = put_file(visit("Classify", input="file"), write_csv(tmp_path / "new.csv", rows))
+    assert labelled(app.selectbox, "First row").value == "yes"
+    choose(app, "First row", "Is a text")
+    click(app, "Classify every row with CAHAN (distilled)")
+    assert app.metric[0].value == "10" and source_ids(app) == {"cahan-taught", "zh-reviews"} and "new.csv" in shown(app)

@@ -6,66 +6,49 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from driving import (
-    alerts,
-    answer,
-    box,
-    expect,
-    expect_source,
-    fill,
-    go,
-    new_page,
-    open_at,
-    pick,
-    press,
-    settle,
-    upload,
-)
 from samples import planted_csv
-from visiting import finished, save_planted
+from visiting import (
+    choose,
+    click,
+    enter,
+    finished,
+    has_button,
+    labelled,
+    put_file,
+    save_planted,
+    shown,
+    source_ids,
+    turn_to,
+    visit,
+)
 
-from benchmarks.live import server
 from textcls_core.job import Job
 from textcls_ui.shell.door import is_our_host
 from textcls_ui.shell.visitor import is_on_this_computer
 
 
-def test_classroom_visitors_see_only_their_own(browser, tmp_path):
-    with server(tmp_path / "home", classroom=True) as (_, address):
-        first, second = new_page(browser), new_page(browser)
-        first.goto(f"{address}/Data")
-        settle(first)
-        upload(first, planted_csv(tmp_path / "private.csv"))
-        press(first, "Save and go to Train")
-        expect(box(first, "Corpus")).to_have_value("private")
-        settle(first)
-        assert first.get_by_text("Advanced").count() == first.get_by_text("A sweep").count() == 0
-        pick(first, "Model", "CGGA")
-        fill(first, "Epochs", 20)
-        expect(alerts(first).filter(has_text="at most 12 epochs")).to_be_visible()
-        expect(first.get_by_role("button", name="Start training")).to_have_count(0)
-        pick(first, "Model", "svm")
-        first.get_by_role("button", name="Start training").click()
-        press(first, "Classify with it")
-        expect_source(first, "svm-run1")
-        settle(first)
-        link = first.url
-        first.reload()
-        expect(first.get_by_text("#1 SVM · quick").last).to_be_visible()
-        second.goto(link)
-        expect(second.get_by_text("Task: “private” is not here.")).to_be_visible()
-        expect(answer(second)).to_contain_text("positive")
-        go(second, "Runs")
-        expect(second.get_by_text("Train your first model")).to_be_visible()
+def test_classroom_visitors_see_only_their_own(runs_at_once, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTCLS_CLASSROOM", "1")
+    first = click(put_file(visit("Data"), planted_csv(tmp_path / "private.csv")), "Save and go to Train")
+    assert labelled(first.selectbox, "Corpus").value == "private"
+    choose(first, "Model", "CGGA")
+    assert "Advanced" not in [expander.label for expander in first.expander]
+    assert "A sweep" not in [title for group in first.button_group for title in group.options]
+    assert "at most 12 epochs" in shown(enter(first, "Epochs", 20)) and not has_button(first, "Start training")
+    click(choose(first, "Model", "SVM"), "Start training")
+    assert "svm-run1" in source_ids(click(first, "Classify with it"))
+
+    second = visit("Classify", task="private", model="svm-run1")
+    assert "Task: “private” is not here." in shown(second) and "svm-run1" not in source_ids(second)
+    assert has_button(turn_to(second, "Runs"), "Train your first model")
 
 
-def test_the_teacher_sees_whose_run_it_is(page):
+def test_the_teacher_sees_whose_run_it_is(home):
     save_planted("theirs", owner="abcdef123")
     run = finished(Job(model="svm", data="theirs", preset="quick", owner="abcdef123"))
-    open_at(page, "/Runs")
-    page.get_by_text("Include classroom visitors' runs").click()
-    expect(page.get_by_role("button", name=f"Delete #{run.number} SVM · visitor abcdef")).to_be_visible()
-    expect(page.get_by_test_id("stDataFrame").first.locator("td", has_text="visitor abcdef")).to_be_attached()
+    app = enter(visit("Runs"), "Include classroom visitors' runs", True)
+    assert labelled(app.button, f"Delete #{run.number} SVM · visitor abcdef for good")
+    assert app.dataframe[0].value["owner"].tolist() == ["visitor abcdef"]
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,22 @@
 import re
 
 import pytest
-from driving import alerts, answer, box, download, expect, fill, go, new_page, pick, press, settle
+from driving import alerts, answer, box, expect, go, new_page, pick, press, settle
 from samples import planted_csv
-from visiting import click, finished, labelled, rerun, save_planted, shown, visit
+from visiting import (
+    choose,
+    click,
+    downloaded,
+    enter,
+    finished,
+    has_button,
+    labelled,
+    rerun,
+    save_planted,
+    shown,
+    turn_to,
+    visit,
+)
 
 from benchmarks.live import server
 from textcls_core import load, load_corpus
@@ -13,6 +26,7 @@ from textcls_core.course.assignments import assignments, set_assignment
 from textcls_core.course.lessons import SHIPPED, read_lesson
 from textcls_core.data.corpus import named_corpus
 from textcls_core.job import Job
+from textcls_ui.shell import visitor
 from textcls_ui.shell.choices import LINKED
 
 LINKS = {
@@ -52,7 +66,12 @@ def classroom(tmp_path_factory):
             yield home, address
 
 
-def test_no_page_shows_before_the_word(browser, classroom):
+def visitors_key(page):
+    """Every session writes its own key to the cookie."""
+    return next(cookie["value"] for cookie in page.context.cookies() if cookie["name"] == visitor.COOKIE)
+
+
+def test_no_page_shows_before_the_word_and_a_reload_keeps_the_visitor(browser, classroom):
     page = new_page(browser)
     page.goto(f"{classroom[1]}/Studies?study=gates")
     page.get_by_role("textbox").fill("open")
@@ -63,8 +82,11 @@ def test_no_page_shows_before_the_word(browser, classroom):
     press(page, "Come in")
     expect(box(page, "Study")).to_have_value(re.compile("^Does the GTRU gate"))
     settle(page)
+    key = visitors_key(page)
     page.reload()
     expect(page.locator("h1")).to_have_text("Studies")
+    settle(page)
+    assert visitors_key(page) == key
     press(page, "Show the address")
     expect(page.get_by_role("dialog").locator("img")).to_have_attribute("src", re.compile("^data:image/png"))
     expect(page.get_by_role("dialog").locator("code")).to_have_text(
@@ -72,6 +94,7 @@ def test_no_page_shows_before_the_word(browser, classroom):
     )
 
 
+@pytest.mark.long
 def test_a_lesson_runs_in_place_marks_the_prediction_and_remembers_the_step(browser, classroom):
     page = come_in(browser, classroom[1])
     page.set_viewport_size({"width": 1366, "height": 600})
@@ -114,39 +137,27 @@ def test_the_teacher_renames_and_removes_an_entry_and_deletes_the_assignment(hom
     assert "No assignment has been set" in shown(rerun(app)) and assignments() == {}
 
 
-def test_a_student_trains_hands_in_and_sees_the_test_score_at_the_end(browser, classroom, tmp_path):
+def test_a_student_trains_hands_in_and_sees_the_test_score_at_the_end(runs_at_once, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTCLS_CLASSROOM", "1")
     corpus = load_corpus(planted_csv(tmp_path / "secret.csv"))
-    assignment, page = set_assignment("week 1", corpus, "Beat the *SVM*."), come_in(browser, classroom[1])
-    go(page, "Homework")
-    expect(page.get_by_text("Beat the SVM.")).to_be_visible()
-    press(page, "Open its corpus on Train")
-    expect(box(page, "Corpus")).to_have_value("week 1")
-    settle(page)
-    pick(page, "Model", "svm")
-    page.get_by_role("button", name="Start training").click()
-    press(page, "Evaluate it")
-    expect(page.get_by_text("A labelled file")).to_be_visible()
-    assert page.get_by_text("Its test split").count() == 0
-    go(page, "Homework")
-    fill(page, "Your name on the board", "=Ada <b>", role="textbox")
-    expect(box(page, "Run")).to_have_value(re.compile("validation 100.0%"))
-    page.get_by_text("validation mistakes").click()
-    expect(page.get_by_text("Mistakes: 0.")).to_be_visible()
-    settle(page)
-    press(page, "Hand it in")
-    expect(alerts(page)).to_have_text(re.compile(r"You handed in #\d+ SVM for week 1."))
-    assert download(page, "CSV")[1].decode("utf-8-sig").split() == [
-        "Rank,Name,Model,Validation",
-        "accuracy",
-        "(%)",
-        "1,'=Ada",
-        "<b>,svm,100",
-    ]
-    assert page.get_by_text("Close it").count() == page.get_by_text("Set an assignment").count() == 0
+    assignment = set_assignment("week 1", corpus, "Beat the *SVM*.")
+    app = visit("Homework")
+    assert "Beat the *SVM*." in shown(app)
+    assert labelled(click(app, "Open its corpus on Train").selectbox, "Corpus").value == "week 1"
+    click(choose(app, "Model", "SVM"), "Start training")
+    click(app, "Evaluate it")
+    assert app.file_uploader and not any("Its test split" in group.options for group in app.button_group)
+
+    enter(turn_to(app, "Homework"), "Your name on the board", "=Ada <b>")
+    assert "validation 100.0%" in labelled(app.selectbox, "Run").options[0]
+    assert "Mistakes: 0." in shown(enter(app, "Show this run's validation mistakes", True))
+    assert click(app, "Hand it in").success[0].value.replace("\\", "") == "You handed in #1 SVM for week 1."
+    board = downloaded(app, "CSV")[1].decode("utf-8-sig").splitlines()
+    assert board == ["Rank,Name,Model,Validation accuracy (%)", "1,'=Ada <b>,svm,100"]
+    assert not has_button(app, "Close it") and "Set an assignment" not in [one.label for one in app.expander]
+
     assignment.close()
-    press(page, "Refresh")
-    assert (
-        download(page, "CSV")[1].splitlines()[0].endswith(b'Test accuracy (%),"95% interval, from","95% interval, to"')
-    )
-    (copy,) = classroom[0].glob("visitors/*/corpora/*/rows.parquet")
+    header = downloaded(click(app, "Refresh"), "CSV")[1].splitlines()[0]
+    assert header.endswith(b'Test accuracy (%),"95% interval, from","95% interval, to"')
+    (copy,) = home.glob("visitors/*/corpora/*/rows.parquet")
     assert not set(load_corpus(copy).rows.text) & set(corpus.test.text)

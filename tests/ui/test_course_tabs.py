@@ -2,8 +2,14 @@
 
 from types import SimpleNamespace
 
+import pytest
 from driving import expect, new_page, open_at, press, settle
-from visiting import click, labelled, shown, visit
+from visiting import (
+    click,
+    labelled,
+    shown,
+    visit,
+)
 
 from textcls_core.course.turns import Try
 
@@ -23,6 +29,13 @@ def marked_steps(context, lesson):
     return [title[0] for title in titles if title[-1] in "✓✗"]
 
 
+def test_the_browser_keeps_a_lessons_progress(page):
+    open_at(page, "/Lessons?lesson=01-tokens")
+    answer_step(page)
+    assert marked_steps(page.context, "01-tokens") == ["1"]
+
+
+@pytest.mark.long
 def test_an_older_tab_erases_no_progress_and_brings_back_none_that_was_cleared(page):
     older, newer = page, page.context.new_page()
     for tab in (older, newer):
@@ -42,6 +55,7 @@ def test_an_older_tab_erases_no_progress_and_brings_back_none_that_was_cleared(p
     assert marked_steps(page.context, "01-tokens") == []
 
 
+@pytest.mark.long
 def test_on_a_phone_play_brings_its_result_into_view(browser, site):
     page = new_page(browser, site[1], viewport={"width": 390, "height": 720})
     open_at(page, "/Playground?kernel_size=2")

@@ -5,10 +5,19 @@ import shutil
 import socket
 import subprocess
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from driving import alerts, answer, expect, fill, go, new_page, press, settle
-from visiting import finished, rerun, save_planted, shown, visit
+from visiting import (
+    click,
+    enter,
+    finished,
+    rerun,
+    save_planted,
+    shown,
+    visit,
+)
 
 from benchmarks.live import free_port, server, wait_for
 from textcls_core.job import Job
@@ -44,6 +53,14 @@ def test_a_long_text_and_too_much_work_are_refused(in_demo, monkeypatch):
     monkeypatch.setattr(demo, "VISITOR_SECONDS", 1e-6)
     app = rerun(visit("Classify"))
     assert "used your share" in shown(app) and "tc-answer" not in shown(app)
+
+
+def test_a_text_is_answered_and_shared_and_never_stored(in_demo, home):
+    app = enter(visit("Classify", task="en-reviews"), "Text", TEXT)
+    link = next(code.value for code in click(app, "Share").code if "text=" in code.value)
+    other = visit("Classify", **parse_qs(urlsplit(link).query))
+    assert other.text_area[0].value == TEXT and "tc-answer" in shown(other)
+    assert [path for path in home.rglob("*") if path.is_file() and b"zq7" in path.read_bytes()] == []
 
 
 def test_an_allowance_comes_back_over_a_minute():
@@ -82,6 +99,7 @@ def type_and_share(browser, page, address):
     return other
 
 
+@pytest.mark.long
 def test_on_a_phone_a_text_is_answered_and_shared_and_never_stored(browser, tmp_path):
     with server(tmp_path, TEXTCLS_DEMO="1") as (_, address):
         phone = new_page(browser, viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
@@ -99,6 +117,7 @@ def test_on_a_phone_a_text_is_answered_and_shared_and_never_stored(browser, tmp_
     assert [path for path in tmp_path.rglob("*") if path.is_file() and b"zq7" in path.read_bytes()] == []
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not (shutil.which("nginx") and shutil.which("openssl")), reason="needs nginx and openssl")
 def test_the_manuals_nginx_recipe_works_with_tls_and_a_base_path(browser, tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")

@@ -8,18 +8,28 @@ import pandas as pd
 import pytest
 from driving import (
     box,
-    download,
     expect,
-    fill,
     open_at,
     pick,
     press,
-    sources,
     tab,
-    upload,
 )
-from samples import planted, planted_csv, write_csv
-from visiting import click, finished, labelled, rerun, save_planted, shown, visit
+from samples import as_long, planted, planted_csv, write_csv
+from visiting import (
+    choose,
+    click,
+    downloaded,
+    enter,
+    finished,
+    labelled,
+    open_tab,
+    put_file,
+    rerun,
+    save_planted,
+    shown,
+    turn_to,
+    visit,
+)
 
 from textcls_core import load, load_corpus
 from textcls_core.data.library import Library
@@ -65,7 +75,7 @@ def test_the_details_show_this_models_own_figures(own_model):
     assert (card["Test accuracy"], card["Corpus"], options["epochs"]) == (f"{right.mean():.1%}", "mine", "2")
 
 
-@pytest.mark.parametrize(("right", "texts"), [(True, 12), (False, 12), (True, 1), (False, 2)])
+@pytest.mark.parametrize(("right", "texts"), [as_long(True, 12), (False, 12), (True, 1), as_long(False, 2)])
 def test_a_model_that_is_always_right_or_always_wrong(home, tmp_path, right, texts):
     rows = load_corpus(planted_csv(tmp_path / "data.csv")).rows
     test = rows[rows.split == "test"].head(texts)
@@ -103,15 +113,20 @@ def test_a_cell_can_be_clicked_again_or_twice(page):
         expect(page.get_by_text("Labelled positive; the model says negative").first).to_be_visible()
 
 
-def test_a_box_on_the_map_opens_its_texts(page):
-    save_planted("mine")
-    finished(Job(model="svm", data="mine"))
+def test_the_map_shows_a_users_markup_as_text_and_a_box_opens_its_texts(page):
+    marked = '<a href="http://localhost:9/">{}</a><b>$x$</b> %{{y}}'
+    save_planted("mine", label=marked.format)
+    finished(Job(model="han", data="mine", preset="tiny"))
     open_at(page, "/Evaluate?task=mine&detail=map")
-    page.locator(".scatterlayer .point").first.wait_for()
-    chart = page.get_by_test_id("stPlotlyChart").bounding_box()
-    page.mouse.move(chart["x"] + 30, chart["y"] + 70)
+    expect(page.locator(".legendtext")).to_have_text([marked.format(label) for label in ("bad", "good", "odd")])
+    page.locator(".scatterlayer .point").first.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text("</a><b>$x$</b> %{y}")
+    assert page.locator(".main-svg a").count() == 0
+
+    plot = page.locator(".nsewdrag").bounding_box()
+    page.mouse.move(plot["x"] + 5, plot["y"] + 5)
     page.mouse.down()
-    page.mouse.move(chart["x"] + chart["width"] - 30, chart["y"] + 400, steps=5)
+    page.mouse.move(plot["x"] + plot["width"] - 5, plot["y"] + plot["height"] - 5, steps=5)
     page.mouse.up()
     selected = page.get_by_text(re.compile(r"Texts selected: [1-9]"))
     said = selected.inner_text()
@@ -120,32 +135,39 @@ def test_a_box_on_the_map_opens_its_texts(page):
     expect(selected).to_have_text(said)
 
 
-def test_a_file_and_its_corrections_outlast_a_tab_and_a_heatmap_and_are_then_listed(page, tmp_path):
+def test_a_file_and_its_corrections_outlast_a_tab_and_a_heatmap_and_are_then_listed(home, tmp_path):
     texts, labels = planted(40, seed=5)
     wrong = ["bad", "good", *labels[2:]]
     Library().save("mine", load_corpus(planted_csv(tmp_path / "data.csv")).rows)
     finished(Job(model="svm", data="mine"))
-    open_at(page, "/Evaluate?task=mine&on=file&detail=labels")
-    upload(page, write_csv(tmp_path / "checked.csv", [("text", "label"), *zip(texts, wrong, strict=True)]))
-    text, was = page.locator(".tc-quote").first.inner_text(), box(page, "Label").input_value()
+    app = visit("Evaluate", task="mine", on="file", detail="labels")
+    put_file(app, write_csv(tmp_path / "checked.csv", [("text", "label"), *zip(texts, wrong, strict=True)]))
+    text = re.search('tc-quote">(.*?)<', shown(app))[1]
+    was = labelled(app.selectbox, "Label").value
     now = {"good": "bad", "bad": "good"}[was]
-    pick(page, "Label", now)
-    fill(page, "Name of the new corpus", "mended", "textbox")
-    tab(page, "Classes")
-    tab(page, "Its test split")
-    tab(page, "A labelled file")
-    tab(page, "Label errors")
-    press(page, "Heatmap")
-    expect(page.locator("h1")).to_have_text("Attention")
-    page.go_back()
-    expect(sources(page)).to_contain_text("scored on checked.csv")
-    expect(box(page, "Label")).to_have_value(now)
+    choose(app, "Label", now)
+    enter(app, "Name of the new corpus", "mended")
+    for title in ("Classes", "Its test split", "A labelled file", "Label errors"):
+        open_tab(app, title)
+    assert click(app, "Heatmap").title[0].value == "Attention"
+    assert "scored on checked.csv" in shown(turn_to(app, "Evaluate")) and labelled(app.selectbox, "Label").value == now
+
+    click(click(app, "Save as a new corpus"), "See the changes")
+    assert "Rows whose label was changed when this corpus was made: 1." in shown(app)
+    assert [corpus.name for corpus in Library().saved()] == ["mended", "mine"]
+    (changed,) = csv.DictReader(io.StringIO(downloaded(app, "Download CSV")[1].decode("utf-8-sig")))
+    assert (changed["text"], changed["earlier_label"], changed["label"]) == (text, was, now)
+
+
+@pytest.mark.long
+def test_a_double_click_saves_the_corrections_once(page):
+    save_planted("mine")
+    finished(Job(model="svm", data="mine"))
+    open_at(page, "/Evaluate?task=mine&detail=labels")
+    pick(page, "Label", "bad" if box(page, "Label").input_value() == "good" else "good")
     page.get_by_role("button", name="Save as a new corpus").dblclick()
     press(page, "See the changes")
-    expect(page.get_by_text("Rows whose label was changed when this corpus was made: 1.")).to_be_visible()
-    assert [corpus.name for corpus in Library().saved()] == ["mended", "mine"]
-    (changed,) = csv.DictReader(io.StringIO(download(page, "Download CSV")[1].decode("utf-8-sig")))
-    assert (changed["text"], changed["earlier_label"], changed["label"]) == (text, was, now)
+    assert len(Library().saved()) == 2
 
 
 def test_texts_that_the_model_was_trained_on_are_left_out(own_model, tmp_path):

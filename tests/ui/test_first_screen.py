@@ -4,10 +4,16 @@ import io
 from xml.etree import ElementTree
 
 import pytest
-from driving import answer, box, expect, expect_source, fill, go, open_at, pick, press, settle, tab
-from visiting import click, finished, labelled, save_planted, shown, visit
+from driving import answer, box, expect, expect_source, fill, go, open_at, pick, press, settle
+from samples import as_long
+from visiting import (
+    click,
+    labelled,
+    save_planted,
+    shown,
+    visit,
+)
 
-from textcls_core.job import Job
 from textcls_core.models.registry import MODELS
 from textcls_ui.parts import names
 
@@ -43,6 +49,7 @@ def test_the_users_own_corpus_comes_first_and_the_svm_is_proposed_for_it(home):
     assert labelled(app.selectbox, "Model").value == "svm" != labelled(visit("Train").selectbox, "Model").value
 
 
+@pytest.mark.long
 def test_each_pages_result_is_in_view_on_a_laptop(page):
     page.set_viewport_size({"width": 1366, "height": 768})
     open_at(page, "/Playground")
@@ -74,21 +81,15 @@ def test_a_page_that_needs_a_file_shows_three_steps_and_a_sample(home, name, ask
     assert said in shown(click(app, then) if then else app) and "tc-steps" not in shown(app) and not app.error
 
 
-def test_streamlits_own_hints_follow_the_language(page):
-    open_at(page, "/Data?lang=zh")
-    dropzone = page.get_by_test_id("stFileUploaderDropzone")
-    expect(dropzone).to_contain_text("上传200MB（单个文件上限）")
-    tab(page, "English")
-    expect(dropzone).to_contain_text("Upload200MB per file")
-
-
 def saved(page, kind):
     with page.expect_download() as started:
         page.locator(".tc-save").first.get_by_role("button", name=kind).click()
     return started.value.path().read_bytes()
 
 
-@pytest.mark.parametrize(("detail", "word"), [("matrix", "negative"), ("card", "validation")])  # Altair, and Plotly
+@pytest.mark.parametrize(
+    ("detail", "word"), [("matrix", "negative"), as_long("card", "validation")]
+)  # Altair, and Plotly
 def test_a_chart_saves_as_svg_and_png(page, detail, word):
     from PIL import Image
 
@@ -115,14 +116,3 @@ def test_a_table_can_be_copied_but_not_exported_with_live_formulas(page):
     table.hover()
     expect(table.get_by_role("button", name="Search")).to_be_visible()
     expect(table.get_by_role("button", name="Download as CSV")).to_have_count(0)
-
-
-def test_plotly_shows_a_users_markup_as_text(page):
-    marked = '<a href="http://localhost:9/">{}</a><b>$x$</b> %{{y}}'
-    save_planted("mine", label=marked.format)
-    finished(Job(model="han", data="mine", preset="tiny"))
-    open_at(page, "/Evaluate?task=mine&detail=map")
-    expect(page.locator(".legendtext")).to_have_text([marked.format(label) for label in ("bad", "good", "odd")])
-    page.locator(".scatterlayer .point").first.hover(force=True)
-    expect(page.locator(".hovertext")).to_contain_text("</a><b>$x$</b> %{y}")
-    assert page.locator(".main-svg a").count() == 0

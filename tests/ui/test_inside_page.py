@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from driving import alerts, box, expect, expect_source, new_page, open_at, press, query, settle
 from samples import tiny_options
-from visiting import finished, save_planted, shown, visit
+from visiting import finished, labelled, save_planted, shown, source_ids, turn_to, visit
 
 from textcls_core import load
 from textcls_core.explain.picture import Picture
@@ -66,6 +66,7 @@ def test_every_family_is_drawn_with_its_own_numbers_and_fits_a_laptop(page, ship
         expect(page.locator(".tc-sheet")).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.long
 def test_the_vectors_show_true_values_and_ask_nothing_of_the_server(page, shipped):
     trace = Trace(shipped("zh-reviews/cgga").trained_, TEXT)
     open_at(page, "/Inside?model=cgga")
@@ -163,6 +164,7 @@ def test_two_labels_to_compare_come_with_a_link(shipped):
     assert [box.value for box in app.main.selectbox[-2:]] == ["sports", "finance"]
 
 
+@pytest.mark.long
 def test_a_phone_shows_the_answer_and_the_scores_without_scrolling_sideways(page):
     page.set_viewport_size({"width": 390, "height": 844})
     open_at(page, "/Inside?model=cgga")
@@ -172,6 +174,7 @@ def test_a_phone_shows_the_answer_and_the_scores_without_scrolling_sideways(page
         assert place["x"] >= 0 and place["x"] + place["width"] <= 390
 
 
+@pytest.mark.long
 def test_a_stage_opens_beside_the_picture_by_keyboard_and_by_touch(browser, site):
     page = new_page(browser, site[1], has_touch=True)
     open_at(page, "/Inside?model=han")
@@ -200,6 +203,7 @@ def saved_svg(page):
     return ElementTree.fromstring(started.value.path().read_bytes())
 
 
+@pytest.mark.long
 def test_a_long_text_is_folded_by_sentence_and_saved_as_a_slide(page):
     page.set_viewport_size({"width": 1366, "height": 768})
     open_at(page, "/Inside?task=en-reviews&model=han")
@@ -223,9 +227,7 @@ def test_a_long_text_is_folded_by_sentence_and_saved_as_a_slide(page):
     expect(page.locator('[data-fold="open"]')).to_have_count(0)
 
 
-def test_look_inside_from_the_svm_stays_with_the_svm(page):
-    open_at(page, "/?model=svm")
-    page.get_by_role("link", name="Look inside").click()
-    expect(page.locator("h1")).to_have_text("Inside")
-    expect(box(page, "Model")).to_have_value("SVM")
-    expect_source(page, "svm", "zh-reviews")
+def test_look_inside_from_the_svm_stays_with_the_svm():
+    app = visit("Classify", model="svm")
+    assert labelled(app.page_link, "Look inside the network").proto.page == "Inside"
+    assert source_ids(turn_to(app, "Inside")) == {"svm", "zh-reviews"}

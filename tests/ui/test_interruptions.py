@@ -1,5 +1,6 @@
 """What the user does while the server is slow, cut off or restarted still counts, and counts once."""
 
+import pytest
 from driving import answer, download, expect, go, link_to, new_page, open_at, press, settle, tab
 
 from benchmarks.live import free_port, server
@@ -14,8 +15,19 @@ WebSocket.prototype.addEventListener = function (name, heard, ...more) {
   listen.call(this, name, name === "message" ? slowly : heard, ...more);
 };
 """
+# The browser never names its last session, so a new connection gets a new session, as after a restart of the server.
+FORGETFUL_LINE = """
+window.sockets = [];
+window.WebSocket = class extends WebSocket {
+  constructor(address, protocols) {
+    super(address, protocols.slice(0, 2));
+    sockets.push(this);
+  }
+};
+"""
 
 
+@pytest.mark.long
 def test_what_is_entered_after_a_restart_of_the_server_is_answered(browser, tmp_path):
     port = free_port()
     with server(tmp_path, port=port) as (_, address):
@@ -51,6 +63,21 @@ def test_what_is_entered_after_a_restart_of_the_server_is_answered(browser, tmp_
         expect(chooser.get_by_text("Struck out:")).to_have_text(struck)
     typist.context.close()
     chooser.context.close()
+
+
+def test_what_is_entered_after_the_session_was_lost_is_answered(page):
+    page.add_init_script(FORGETFUL_LINE)
+    open_at(page, "/?task=en-reviews&model=svm")
+    page.get_by_role("textbox").fill("A wonderful film.")
+    expect(page.locator(".tc-heatmap")).to_contain_text("A wonderful film.")
+    settle(page)
+    page.evaluate("sockets[0].close()")
+    page.wait_for_function("sockets[1]?.readyState === WebSocket.OPEN")
+    page.locator(CONNECTED).wait_for()
+    page.get_by_role("textbox").press("End")
+    page.keyboard.type(" No: awful.", delay=60)
+    expect(page.locator(".tc-heatmap")).to_contain_text("A wonderful film. No: awful.")
+    expect(page.get_by_role("textbox")).to_be_focused()
 
 
 def test_back_during_a_run_adds_no_step_to_the_history(page):

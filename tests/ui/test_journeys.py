@@ -6,12 +6,9 @@ import re
 import pytest
 from driving import (
     answer,
-    box,
     expect,
-    expect_source,
     fill,
     go,
-    new_page,
     open_at,
     pick,
     press,
@@ -21,9 +18,22 @@ from driving import (
     upload,
 )
 from samples import planted, planted_csv, write_csv
-from visiting import finished, save_planted
+from visiting import (
+    choose,
+    click,
+    downloaded,
+    finished,
+    labelled,
+    open_tab,
+    put_file,
+    rerun,
+    save_planted,
+    shown,
+    source_ids,
+    turn_to,
+    visit,
+)
 
-from benchmarks.live import server
 from textcls_core import load_corpus
 from textcls_core.data.library import Library
 from textcls_core.job import Job
@@ -69,24 +79,16 @@ def test_classify_read_the_matrix_train_and_classify_again(page):
     expect(answer(page)).to_contain_text("positive")
 
 
-def test_a_spreadsheet_in_and_a_spreadsheet_out(page, tmp_path):
-    open_at(page, "/Data")
-    upload(page, planted_csv(tmp_path / "投诉.csv", 300, "zh", ("评论内容", "类别"), "gb18030"))
-    press(page, "Save and go to Train")
-    expect(box(page, "Corpus")).to_have_value("投诉")
-    pick(page, "Model", "svm")
-    page.get_by_role("button", name="Start training").click()
-    expect(page.get_by_text("It is in every model picker, as #")).to_be_visible()
-    press(page, "Classify with it")
-    tab(page, "A file")
+def test_a_spreadsheet_in_and_a_spreadsheet_out(runs_at_once, tmp_path):
+    app = put_file(visit("Data"), planted_csv(tmp_path / "投诉.csv", 300, "zh", ("评论内容", "类别"), "gb18030"))
+    assert labelled(click(app, "Save and go to Train").selectbox, "Corpus").value == "投诉"
+    assert "It is in every model picker, as " in shown(click(choose(app, "Model", "SVM"), "Start training"))
+    open_tab(click(app, "Classify with it"), "A file")
     texts, labels = planted(30, "zh", seed=7)
     rows = [["编号", "评论内容"], *([f"={n}", text] for n, text in enumerate(texts)), ["last", ""]]
-    upload(page, write_csv(tmp_path / "new.csv", rows, "gb18030"))
-    press(page, "Classify every row")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
-    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
-        header, *written = csv.reader(file)
+    put_file(app, write_csv(tmp_path / "new.csv", rows, "gb18030"))
+    next(button for button in app.button if "Classify every row" in button.label).click()
+    header, *written = csv.reader(downloaded(rerun(app), "Download CSV")[1].decode("utf-8-sig").splitlines())
     assert header[:3] == ["编号", "评论内容", "predicted_label"]
     assert [row[:3] for row in written] == [
         *([f"'={n}", *row] for n, row in enumerate(zip(texts, labels, strict=True))),
@@ -142,19 +144,12 @@ def test_a_users_words_stay_words_on_every_page(page, tmp_path):
     check()
 
 
-def test_a_plugins_model_is_on_every_page(browser, monkeypatch, home):
+def test_a_plugins_model_is_on_every_page(no_own_models, runs_at_once, monkeypatch):
     monkeypatch.setenv("TEXTCLS_PLUGINS", str(APP_ROOT / "examples" / "mine.py"))
     save_planted("planted")
-    with server(home) as (_, address):
-        page = new_page(browser)
-        page.goto(f"{address}/Train?task=planted&train=mine")
-        page.get_by_role("button", name="Start training").click()
-        press(page, "Classify with it")
-        for title in ("Attention", "Inside", "Evaluate", "Compare", "Classify"):
-            go(page, title)
-            expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
-            expect(box(page, "Task")).to_have_value("planted")
-            if title != "Compare":
-                expect_source(page, "mine-run1")
-        expect(page.locator(".tc-token").first).to_be_visible()
-        page.context.close()
+    app = click(click(visit("Train", task="planted", train="mine"), "Start training"), "Classify with it")
+    for name in ("Attention", "Inside", "Evaluate", "Compare", "Classify"):
+        turn_to(app, name)
+        assert not app.error and labelled(app.selectbox, "Task").value == "planted", name
+        assert name == "Compare" or "mine-run1" in source_ids(app)
+    assert "tc-token" in shown(app)

@@ -4,9 +4,21 @@ import io
 import re
 
 import pandas as pd
-from driving import alerts, answer, download, expect, fill, go, new_page, open_at, pick, press, settle, tab, upload
+import pytest
+from driving import download, expect, fill, go, new_page, open_at, pick, press, settle, tab, upload
 from samples import complaints, planted, tiny_options, topics, write_csv
-from visiting import finished, shown, visit
+from visiting import (
+    choose,
+    click,
+    downloaded,
+    enter,
+    finished,
+    open_tab,
+    put_file,
+    rerun,
+    shown,
+    visit,
+)
 
 from benchmarks.live import free_port, server
 from textcls_core.data.multi_label import unpack
@@ -25,6 +37,7 @@ def label_by_keyboard(page, truth, first, last):
     expect(page.get_by_text(f"Labelled: {last} of")).to_be_visible()
 
 
+@pytest.mark.long
 def test_upload_label_restart_label_on_and_report(browser, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     truth, port, page = dict(zip(*planted(200), strict=True)), free_port(), new_page(browser)
@@ -85,6 +98,40 @@ def test_upload_label_restart_label_on_and_report(browser, tmp_path, monkeypatch
     page.context.close()
 
 
+def name_the_classes(app):
+    next(box for box in app.text_input if "Name the classes" in box.label).set_value("praise, complaint")
+    return click(app, "Add")
+
+
+def test_upload_label_report_and_train(runs_at_once, tmp_path):
+    truth = dict(zip(*planted(200), strict=True))
+    rows = [(f"2025-0{1 + number % 2}-15", text) for number, text in enumerate(truth)]
+    app = put_file(visit("Label"), write_csv(tmp_path / "comments.csv", [("day", "comment"), *rows]))
+    name_the_classes(click(app, "Start labelling"))
+    for count in range(30):
+        assert f"Labelled: {count} of" in shown(app) + app.get("progress")[0].proto.text
+        number = {"good": 1, "bad": 2}[truth[re.search("tc-quote[^>]*>(.*?)<", shown(app))[1]]]
+        next(button for button in app.button if (button.key or "").startswith(f"answer-{number}-")).click()
+        rerun(app)
+    name, report = downloaded(choose(open_tab(app, "Report"), "Also by", "day"), "Download the report")
+    assert name == "comments-report.html" and b"by 30 checked texts" in report and b"2025-02" in report
+    table = pd.read_excel(io.BytesIO(downloaded(open_tab(app, "Export"), "Download xlsx")[1]))
+    given = table[table.label_source == "given"]
+    assert table.comment.tolist() == list(truth) and len(given) == 30
+    assert given.label.tolist() == [{"good": "praise", "bad": "complaint"}[truth[text]] for text in given.comment]
+    click(choose(click(app, "Save and go to Train"), "Model", "SVM"), "Start training")
+    assert app.metric[0].label == "Cross-validated accuracy"
+
+
+def test_themes_are_found_and_become_the_classes(home, tmp_path):
+    app = put_file(visit("Label"), write_csv(tmp_path / "complaints.csv", [("comment",), *zip(complaints(200)[0])]))
+    click(click(app, "Start labelling"), "No classes in mind? Find themes")
+    click(choose(app, "How many themes", "4"), "Find themes")
+    click(app, "Label with these themes")
+    (labels,) = [Pool(path).labels() for path in pool_names()]
+    assert [box.label for box in app.checkbox] and any("price" in name for name in labels.classes.values())
+
+
 def start_pool(page, path, seed):
     upload(page, write_csv(path, [("comment",), *zip(planted(30, seed=seed)[0])]))
     press(page, "Start labelling")
@@ -132,6 +179,7 @@ def test_each_answer_goes_to_the_text_and_the_file_that_were_shown(page, tmp_pat
         store.delete(pool.path)
 
 
+@pytest.mark.long
 def test_themes_are_found_changed_and_labelled_by_keyboard(page, tmp_path):
     open_at(page, "/Label")
     upload(page, write_csv(tmp_path / "complaints.csv", [("comment",), *zip(complaints(200)[0])]))
@@ -168,19 +216,16 @@ def test_themes_are_found_changed_and_labelled_by_keyboard(page, tmp_path):
     store.delete(*pool_names())
 
 
-def test_several_labels_from_upload_to_heatmap(page, tmp_path):
+def test_several_labels_from_upload_to_heatmap(home, tmp_path):
     texts, labels = topics()
     labels[:20] = [["noise"]] * 20  # so that there are errors
-    open_at(page, "/Data")
-    upload(
-        page, write_csv(tmp_path / "topics.csv", [("text", "label"), *zip(texts, map(";".join, labels), strict=True)])
-    )
-    expect(alerts(page).filter(has_text="name the label separator")).to_be_visible()
-    page.get_by_text("Multi-label").click()
-    fill(page, "Label separator", ";", role="textbox")
-    expect(page.get_by_text("texts to train on")).to_be_visible()
-    assert sum(map(int, re.findall(r"\d+", page.get_by_text("texts to train on").inner_text()))) == len(texts)
-    press(page, "Save and go to Train")
+    path = write_csv(tmp_path / "topics.csv", [("text", "label"), *zip(texts, map(";".join, labels), strict=True)])
+    app = put_file(visit("Data"), path)
+    assert "name the label separator" in shown(app)
+    enter(app, "Label separator", ";")
+    (sizes,) = [one.value for one in (*app.caption, *app.markdown, *app.success) if "texts to train on" in one.value]
+    assert sum(map(int, re.findall(r"\d+", sizes))) == len(texts)
+    click(app, "Save and go to Train")
     for name in ("svm", "cgga"):
         finished(Job(model=name, data="topics", preset="quick", options=tiny_options(name)))
     for name, asked in [
@@ -195,19 +240,13 @@ def test_several_labels_from_upload_to_heatmap(page, tmp_path):
         assert not app.error and "\x1f" not in shown(app), (name, asked)
         tabs = [title for group in app.get("button_group") for title in group.options]
         assert not {"Confusion", "Is the difference real?", "Where it looks"} & set(tabs)
-    go(page, "Evaluate")
-    pick(page, "Model", "svm")
-    expect(page.get_by_test_id("stMetric").first).to_contain_text("Micro F1")
-    tab(page, "A labelled file")
-    f1 = page.get_by_test_id("stMetricValue").first
-    upload(page, tmp_path / "topics.csv")
-    expect(page.get_by_text("label separator: ';'")).to_be_visible()
-    on_file = f1.inner_text()
-    tab(page, "Its test split")
-    expect(f1).to_have_text(on_file)
-    pick(page, "The errors of the label", "noise")
-    press(page, "Heatmap")
-    expect(page.locator(".tc-legend")).to_contain_text("for “noise”")
-    settle(page)
-    fill(page, "Text", "the costly soup", role="textbox")
-    expect(answer(page)).to_have_text(re.compile(r"food [\d.]+%, price [\d.]+%"))
+
+    app = visit("Evaluate", task="topics", model="svm-run1")
+    on_test_split = app.metric[0].value
+    assert app.metric[0].label == "Micro F1"
+    put_file(open_tab(app, "A labelled file"), path)
+    assert "label separator: ';'" in shown(app).replace("\\", "") and app.metric[0].value == on_test_split
+    choose(open_tab(app, "Its test split"), "The errors of the label", "noise")
+    assert "for “noise”" in shown(click(app, "Heatmap"))
+    answer = re.search('(?s)class="tc-answer.*?</div>', shown(enter(app, "Text", "the costly soup")))[0]
+    assert "food <small>" in answer and "price <small>" in answer and "noise" not in answer

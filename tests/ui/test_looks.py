@@ -10,7 +10,11 @@ from driving import (
     open_at,
 )
 from playwright.sync_api import Error
-from visiting import finished, save_planted
+from samples import as_long
+from visiting import (
+    finished,
+    save_planted,
+)
 
 from textcls_core.job import Job
 from textcls_ui.charts.palette import COLOURS
@@ -56,12 +60,12 @@ def wait_until_readable(page):
 @pytest.mark.parametrize(
     "path",
     [
-        "/",
+        as_long("/"),
         "/Attention?method=occlusion&task=gone",
-        "/Evaluate",
+        as_long("/Evaluate"),
         "/Inside?model=cgga",
-        "/Train",
-        "/Studies",
+        as_long("/Train"),
+        as_long("/Studies"),
     ],
 )
 def test_all_text_is_readable_in_both_themes_without_a_click(page, path):
@@ -72,6 +76,7 @@ def test_all_text_is_readable_in_both_themes_without_a_click(page, path):
         wait_until_readable(page)
 
 
+@pytest.mark.long
 def test_long_labels_do_not_overprint_in_the_matrix(page):
     save_planted("mine", label=lambda label: f"{label}: a complaint about the delivery")
     finished(Job(model="svm", data="mine"))

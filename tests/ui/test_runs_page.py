@@ -5,19 +5,19 @@ import re
 import zipfile
 
 import pytest
-from driving import (
-    alerts,
-    download,
-    expect,
-    fill,
-    go,
-    open_at,
-    press,
-    settle,
-    sources,
-    tab,
+from visiting import (
+    click,
+    downloaded,
+    enter,
+    finished,
+    has_button,
+    labelled,
+    open_tab,
+    rerun,
+    save_planted,
+    shown,
+    visit,
 )
-from visiting import finished, rerun, save_planted, visit
 
 from textcls_core.checkpoints import listing
 from textcls_core.checkpoints.archive import as_zip
@@ -30,51 +30,42 @@ from textcls_core.runs.status import Status
 from textcls_core.system.storage import write_json
 
 
-def test_a_renamed_run_is_still_chosen_here_and_in_another_tab(page):
-    open_at(page, "/")
+def test_a_renamed_run_is_still_chosen_here_and_in_another_tab(home):
     save_planted("mine")
     run = finished(Job(model="svm", data="mine"))
-    other = page.context.new_page()
-    other.goto(page.url.split("?")[0] + "?task=mine")
-    expect(sources(other)).to_contain_text(f"#{run.number} SVM · full")
-    go(page, "Runs")
-    fill(page, "Name", "first *try*", "textbox")
-    page.get_by_text("Show the test score").first.click()
-    settle(page)
-    expect(sources(page)).to_contain_text(f"#{run.number} first *try*")
-    name, content = download(page, "Download")
+    other = visit("Classify", task="mine")
+    assert f"#{run.number} SVM · full" in shown(other)
+    app = enter(visit("Runs"), "Name", "first *try*")
+    assert f"#{run.number} first *try*" in shown(enter(app, "Show the test score", True))
+    name, content = downloaded(app, "Download")
     assert name == "first _try_.zip" and "weights.safetensors" in zipfile.ZipFile(io.BytesIO(content)).namelist()
-    tab(other, "Example 2")
-    expect(sources(other)).to_contain_text(f"#{run.number} SVM · first *try*")
+    assert f"#{run.number} SVM · first *try*" in shown(open_tab(other, "Example 2"))
 
 
 @pytest.mark.parametrize(
-    ("name", "button"), [("Runs", "Run again"), ("Train", "Resume run"), ("Train", "Classify with it")]
+    ("name", "button"), [("Runs", "Run again with changes"), ("Train", "Resume run 2"), ("Train", "Classify with it")]
 )
-def test_a_stale_tab_is_told_that_its_run_was_deleted(page, name, button):
+def test_a_stale_tab_is_told_that_its_run_was_deleted(home, name, button):
     save_planted("mine")
     finished(Job(model="tfidf-lr", data="mine"))
     run = finished(Job(model="svm", data="mine"))
     run.write_status(Status(state="stopped"))
-    open_at(page, f"/{name}?task=mine")
+    app = visit(name, task="mine")
     run.delete()
-    press(page, button)
-    expect(alerts(page).first).to_contain_text(re.compile(f"{run.number}(” is not here| was deleted)"))
-    assert "interrupted" not in page.get_by_test_id("stMain").inner_text() and not run.folder.exists()
+    said = shown(click(app, button))
+    assert re.search("2(” is not here| was deleted)", said) and "interrupted" not in said and not run.folder.exists()
 
 
-def test_sweeps_and_studies_are_listed_and_deleted(page):
+def test_sweeps_and_studies_are_listed_and_deleted(home):
     plans = {"sweep": Sweep(job=Job(model="svm", data="r8"), grid={"c": [1, 2]}), "study": StudyPlan(name="gates")}
     made = [runs.create(kind, plan.model_dump(mode="json")) for kind, plan in plans.items()]
     for run in made:
         run.write_status(Status(state="stopped"))
-    open_at(page, "/Runs")
+    app = visit("Runs")
     for run, name in zip(made, ("SVM", "gates"), strict=True):
-        press(page, f"Delete #{run.number} {name}")
-        press(page, f"Delete #{run.number} {name} for good")
-        expect(alerts(page).first).to_have_text(f"Deleted #{run.number} {name}.")
-        assert run not in runs.runs()
-    expect(page.get_by_text("Train your first model")).to_be_visible()
+        click(app, f"Delete #{run.number} {name} for good")
+        assert app.success[0].value.replace("\\", "") == f"Deleted #{run.number} {name}." and run not in runs.runs()
+    assert has_button(app, "Train your first model")
 
 
 def test_a_download_is_imported_again(own_model):
@@ -84,13 +75,12 @@ def test_a_download_is_imported_again(own_model):
     assert table[["name", "kind", "model"]].values.tolist() == [["Li Wei", "import", "HAN"], ["", "training", "HAN"]]
 
 
-def test_run_again_fills_the_form_and_says_what_is_no_longer_here(page):
+def test_run_again_fills_the_form_and_says_what_is_no_longer_here(home):
     save_planted("mine")
     run = finished(Job(model="svm", data="mine", options={"c": 3}))
     Library().delete("mine")
     job = run.manifest.job | {"options": {"c": 3, "gone": 1}}
     write_json(run.folder / "job.json", run.manifest.model_dump() | {"job": job})
-    open_at(page, "/Runs")
-    press(page, "Run again with changes")
-    expect(page.get_by_role("spinbutton", name="Penalty C", exact=True)).to_have_value("3")
-    expect(alerts(page).filter(has_text="is not here")).to_contain_text(["Corpus: “mine”", "Options: “gone”"])
+    app = click(visit("Runs"), "Run again with changes")
+    assert labelled(app.number_input, "Penalty C").value == 3
+    assert "Corpus: “mine” is not here" in shown(app) and "Options: “gone” is not here" in shown(app)

@@ -16,7 +16,7 @@ from driving import (
     sources,
     tab,
 )
-from visiting import labelled, rerun, save_planted, visit
+from visiting import labelled, rerun, save_planted, source_ids, turn_to, visit
 
 from textcls_ui.shell.navigation import PAGES
 from textcls_ui.shell.resources import Cache
@@ -29,6 +29,7 @@ def test_every_page_opens_with_an_empty_home(page, language, home):
     assert not app.error and app.title[0].value.isascii() == (language == "en")
 
 
+@pytest.mark.long
 def test_the_boxes_name_what_is_shown_after_every_change_of_page(page):
     open_at(page, "/?lang=zh-CN&task=en-reviews&model=han")
     for name in ("网络内部", "评估", "注意力", "比较", "分类"):
@@ -77,6 +78,7 @@ def test_typed_text_is_kept_but_never_in_the_url(page):
     expect(page.get_by_role("textbox")).to_have_value("Secret before the language.")
 
 
+@pytest.mark.long
 def test_a_link_repeats_the_example_the_label_and_the_grouping(page, browser):
     open_at(page, "/Attention?model=cgga&method=occlusion")
     tab(page, "Sarcasm")
@@ -124,8 +126,8 @@ def test_what_follows_from_the_users_own_click_raises_no_warning():
     app = visit("Inside", model="cgga", stage="gate")
     labelled(app.selectbox, "Model").set_value("wca-dcnn")  # which has no gate
     assert not rerun(app).warning and not app.latex
-    labelled(app.selectbox, "Task").set_value("en-reviews")  # which has no WCA-DCNN
-    assert not rerun(app).warning and labelled(app.selectbox, "Model").value == "cahan-taught"
+    labelled(app.selectbox, "Task").set_value("bilingual-reviews")  # which has no WCA-DCNN
+    assert not rerun(app).warning and labelled(app.selectbox, "Model").value == "han"
 
 
 def test_a_link_sets_no_option_of_the_form(home):
@@ -133,13 +135,11 @@ def test_a_link_sets_no_option_of_the_form(home):
     assert labelled(app.number_input, "Seed").value == 0 and labelled(app.number_input, "Epochs").value != 9
 
 
-def test_a_corpus_without_a_model_is_still_chosen_after_a_look_at_classify(page):
+def test_a_corpus_without_a_model_is_still_chosen_after_a_look_at_classify(home):
     save_planted("mine")
-    open_at(page, "/Train?task=mine")
-    go(page, "Classify")
-    expect_source(page, "en-reviews")
-    go(page, "Train")
-    expect(box(page, "Corpus")).to_have_value("mine")
+    app = visit("Train", task="mine")
+    assert "en-reviews" in source_ids(turn_to(app, "Classify"))
+    assert labelled(turn_to(app, "Train").selectbox, "Corpus").value == "mine"
 
 
 def test_a_cache_is_bounded_and_computes_each_value_once():

@@ -9,11 +9,10 @@ from driving import (
     expect,
     expect_source,
     open_at,
-    pick,
     settle,
     tab,
 )
-from visiting import shown, visit
+from visiting import choose, downloaded, shown, source_ids, visit
 
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.plan import StudyPlan
@@ -40,30 +39,34 @@ def test_a_result_of_other_models_says_so():
     assert "earlier versions" in shown(visit("Studies", study="gates", result="small"))
 
 
-def test_a_claim_in_the_picture_opens_its_runs_and_the_study_exports(page):
+@pytest.mark.long
+def test_a_claim_in_the_picture_opens_its_runs(page):
     open_at(page, "/Studies")
     expect(page.get_by_text("Of 46 claims")).to_be_visible()
     page.locator("svg text", has_text="The CNN with GLU beats the CNN with ReLU.").first.click(force=True)
     expect(box(page, "The runs of a claim")).to_have_value("The CNN with GLU beats the CNN with ReLU.")
-    settle(page)
-    header, *rows = download(page, "CSV")[1].decode("utf-8-sig").splitlines()
+
+
+def test_a_claims_runs_and_the_study_export():
+    app = choose(visit("Studies", study="gates"), "The runs of a claim", "The CNN with GLU beats the CNN with ReLU.")
+    header, *rows = downloaded(app, "CSV")[1].decode("utf-8-sig").splitlines()
     assert header == "Seed,the CNN with GLU,the CNN with ReLU"
     assert len(rows) == len(shipped_result("gates")["arms"]["GLU"]["accuracy"])
-    name, latex = download(page, "LaTeX", nth=1)
+    name, latex = downloaded(app, "LaTeX", nth=1)
     assert name == "gates.tex" and b"The CNN with GTRU beats" in latex
 
 
-def test_a_second_small_study_leaves_the_first_in_reach(page):
+def test_a_second_small_study_leaves_the_first_in_reach(home):
     for corpus in ("zh-reviews", "en-reviews"):
         run = runs.create("study", StudyPlan(name="gates", corpus=corpus, scale="small").model_dump(mode="json"))
         write_json(run.result_file, shipped_result("gates") | {"corpus": corpus})
         run.write_status(Status(state="finished"))
-    open_at(page, "/Studies?study=gates&result=small")
-    expect_source(page, "en-reviews")
-    pick(page, "Run", "Chinese shop and hotel reviews")
-    expect_source(page, "zh-reviews")
+    app = visit("Studies", study="gates", result="small")
+    assert "en-reviews" in source_ids(app)
+    assert "zh-reviews" in source_ids(choose(app, "Run", "Chinese shop and hotel reviews"))
 
 
+@pytest.mark.long
 def test_on_a_phone_the_verdict_is_on_the_screen(page):
     page.set_viewport_size({"width": 375, "height": 800})
     open_at(page, "/Studies?study=gates")
@@ -75,6 +78,7 @@ def test_on_a_phone_the_verdict_is_on_the_screen(page):
         assert 0 <= place["x"] < place["x"] + place["width"] <= 375
 
 
+@pytest.mark.long
 def test_a_claim_tested_on_articles_opens_that_corpus_and_the_address_keeps_it(page):
     open_at(page, "/Studies")
     expect(page.get_by_text("We tested 12 of them again on Chinese news articles")).to_be_visible()

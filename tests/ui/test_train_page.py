@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from driving import (
     alerts,
     expect,
@@ -9,14 +10,20 @@ from driving import (
     fill,
     go,
     open_at,
-    pick,
-    press,
     settle,
-    sources,
-    upload,
 )
 from samples import planted, write_csv
-from visiting import click, finished, labelled, rerun, save_planted, shown, visit
+from visiting import (
+    choose,
+    click,
+    finished,
+    labelled,
+    put_file,
+    rerun,
+    save_planted,
+    shown,
+    visit,
+)
 
 from benchmarks.live import wait_for
 from textcls_core.checkpoints import listing
@@ -46,13 +53,12 @@ def test_train_leads_with_validation(own_model):
     assert rerun(app).metric[-1].label == "Test accuracy"
 
 
-def test_a_sweep_and_a_cross_validation_in_the_app(own_model):
+def test_a_sweep_and_a_cross_validation_in_the_app(own_model, runs_at_once):
     app = visit("Train", task="mine", train="svm", mode="sweep")
     labelled(app.number_input, "Seed").set_value(7)
     assert "9 trials, of which 0" in shown(rerun(app))
     click(app, "Start the sweep")
     click(visit("Train", task="mine", train="svm"), "Start training")  # so small a corpus is cross-validated
-    wait_for(lambda: runs.runs()[-1].status().state == "finished")
     assert {trial["seed"] for trial in runs.Run(2).result} == {7, 8, 9}
     assert "Best on validation" in shown(visit("Train", task="mine", run="2"))
     assert "Each of the 160 texts" in shown(visit("Train", task="mine", run="3"))
@@ -60,13 +66,11 @@ def test_a_sweep_and_a_cross_validation_in_the_app(own_model):
     click(visit("Train", task="mine", run="2"), "Train the best setting")
     best = Sweep.model_validate(runs.Run(2).manifest.job).summarise(runs.Run(2).result).best
     assert (runs.Run(4).manifest.kind, runs.Run(4).manifest.job["options"]) == ("train", best.options)
-    runs.Run(4).stop()
 
 
-def test_any_corpus_can_be_cross_validated(home):
+def test_any_corpus_can_be_cross_validated(runs_at_once):
     save_planted("mine", count=1200)
     click(visit("Train", task="mine", train="svm", mode="folds"), "Cross-validate")
-    wait_for(lambda: runs.runs()[-1].status().state == "finished")
     assert "Each of the 1,200 texts" in shown(visit("Train", task="mine", run="1"))
 
 
@@ -88,25 +92,32 @@ def test_a_value_out_of_range_is_never_trained_as_another(page):
     assert [header.seed, *(header.options[name] for name in ("kernel_size", "dropout", "layers"))] == [4, 3, 0.2, 2]
 
 
-def test_a_student_is_taught_with_an_uploaded_file_and_run_again(page, tmp_path):
+def test_a_student_is_taught_with_an_uploaded_file_and_run_again(runs_at_once, tmp_path):
     save_planted("mine")
     teacher = listing.of_run(finished(Job(model="svm", data="mine"))).name
-    open_at(page, "/Train?task=mine&train=gcn")
-    page.get_by_text("Learn from a teacher").click()
-    page.wait_for_timeout(800)  # for the expander to open
-    settle(page)
-    pick(page, "Teacher", "SVM · full · mine")
-    upload(page, write_csv(tmp_path / "more.csv", [["text"], *([text] for text in planted(30, seed=5)[0])]))
-    press(page, "Start training")
-    press(page, "Classify with it")
-    expect(sources(page)).to_contain_text("GCN (distilled)")
+    app = choose(visit("Train", task="mine", train="gcn"), "Teacher", "SVM · full · mine")
+    put_file(app, write_csv(tmp_path / "more.csv", [["text"], *([text] for text in planted(30, seed=5)[0])]))
+    assert "GCN (distilled)" in shown(click(click(app, "Start training"), "Classify with it"))
     run = runs.runs()[-1]
     assert (run.manifest.job["teacher"], listing.of_run(run).card.unlabelled_texts) == (teacher, 30)
-    open_at(page, f"/Runs?runs={run.number}")
-    press(page, "Run again with changes")
-    expect(page.get_by_text("Using more.parquet.")).to_be_visible()
+    app = click(visit("Runs", runs=str(run.number)), "Run again with changes")
+    assert "Using more.parquet." in shown(app).replace("\\", "").replace("\u2060", "")
 
 
+def test_the_buttons_stop_and_resume_a_run(runs_at_once):
+    save_planted("mine")
+    run = finished(Job(model="svm", data="mine"))
+    with run.alive_lock():
+        run.write_status(Status(state="running"))
+        app = click(visit("Train", task="mine"), "Stop run 1")
+        assert run.stop_asked
+        run.write_status(Status(state="stopped"))
+    assert "The best epoch so far is kept" in shown(rerun(app))
+    click(app, "Resume run 1")
+    assert run.status().state == "finished"
+
+
+@pytest.mark.long
 def test_a_stopped_run_is_resumed(page):
     save_planted("mine")
     open_at(page, "/Train?task=mine&train=cgga")

@@ -2,34 +2,42 @@
 
 import re
 
-from driving import alerts, box, expect, expect_source, go, new_page, open_at, pick, press, settle, tab
-from visiting import finished, save_planted, shown, visit
+import pytest
+from driving import expect, go, open_at, press, settle
+from visiting import (
+    click,
+    finished,
+    has_button,
+    labelled,
+    open_tab,
+    rerun,
+    save_planted,
+    shown,
+    source_ids,
+    turn_to,
+    visit,
+)
 
-from benchmarks.live import server
 from textcls_core.job import Job
 
 
-def test_a_download_is_asked_for_survives_a_break_and_leads_to_a_trained_model(browser, hub, home):
+def test_a_download_is_asked_for_survives_a_break_and_leads_to_a_trained_model(hub_here, runs_at_once):
     save_planted("mine")
-    with server(home) as (_, address):
-        page = new_page(browser)
-        page.goto(f"{address}/Train?task=mine&train=frozen-encoder")
-        expect(page.get_by_role("button", name="Download intfloat/e5-small-v2 (134 MB)")).to_be_visible()
-        expect(page.get_by_role("button", name="Start training")).to_have_count(0)
-        pick(page, "Pretrained encoder", "tiny/bert")
-        assert hub.asked == []
-        press(page, "Ask the hub for its size")
-        hub.broken = True
-        press(page, "Download tiny/bert (0 MB)")
-        expect(alerts(page).filter(has_text="could not be downloaded")).to_be_visible()
-        hub.broken = False
-        press(page, "Download tiny/bert")
-        page.get_by_role("button", name="Start training").click()
-        press(page, "Classify with it")
-        expect_source(page, "frozen-encoder-run1")
-        go(page, "Inside")
-        expect(page.locator(".tc-picture").get_by_text("[CLS]")).to_be_visible()
-        page.context.close()
+    app = visit("Train", task="mine", train="frozen-encoder")
+    assert has_button(app, "e5-small-v2 (134 MB)") and not has_button(app, "Start training")
+    box = labelled(app.selectbox, "Pretrained encoder")
+    box.options.append("tiny/bert")  # as if it were typed
+    box.set_value("tiny/bert")
+    rerun(app)
+    assert hub_here.asked == []
+    click(app, "Ask the hub for its size")
+    hub_here.broken = True
+    assert "could not be downloaded" in shown(click(app, "Download tiny/bert (0 MB)"))
+    hub_here.broken = False
+    click(app, "Download tiny/bert (0 MB)")
+    assert "frozen-encoder-run1" in source_ids(click(click(app, "Start training"), "Classify with it"))
+    (picture,) = [one for one in turn_to(app, "Inside").get("bidi_component") if one.proto.component_name == "picture"]
+    assert "[CLS]" in str(picture.proto)
 
 
 def test_a_shipped_adapter_is_scored_at_once_and_offers_its_backbone_to_classify(home, monkeypatch):
@@ -82,15 +90,24 @@ def test_a_linear_models_terms_add_up_to_its_score(shipped):
     assert [term for term in terms["term"] if term not in text] == ["bias"]
 
 
-def test_a_learning_curve_is_drawn_and_found_again_from_runs(page):
+def test_a_learning_curve_is_drawn_and_found_again_from_runs(runs_at_once):
     save_planted("mine")
     finished(Job(model="svm", data="mine"))
-    open_at(page, "/Compare?task=mine")
-    tab(page, "Learning curve")
+    app = open_tab(visit("Compare", task="mine"), "Learning curve")
+    labelled(app.slider, "Draws").set_value(1)
+    charts = len(rerun(app).get("vega_lite_chart"))
+    assert len(click(app, "Draw the curve").get("vega_lite_chart")) == charts + 1 and not app.error
+    click(turn_to(app, "Runs"), "Open it on Compare")
+    assert "SVM, CGGA" in labelled(app.selectbox, "Run").options[0]
+
+
+@pytest.mark.long
+def test_a_double_click_draws_one_learning_curve(page):
+    save_planted("mine")
+    finished(Job(model="svm", data="mine"))
+    open_at(page, "/Compare?task=mine&comparison=curve")
     page.get_by_role("button", name="Draw the curve").dblclick(delay=60)
     expect(page.locator("g.mark-symbol.role-mark path")).to_have_count(4)
     expect(page.get_by_role("button", name="Stop run")).to_have_count(0)
     go(page, "Runs")
     expect(page.get_by_role("button", name="Open it on Compare")).to_have_count(1)
-    press(page, "Open it on Compare")
-    expect(box(page, "Run")).to_have_value(re.compile("SVM, CGGA"))

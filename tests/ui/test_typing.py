@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from driving import answer, expect, expect_source, open_at, settle
 
 
@@ -44,6 +45,7 @@ def test_an_input_method_is_not_interrupted_even_when_the_task_changes(page):
     assert (text_box.input_value(), heatmap_text(page)) == ("房间很脏", "房间很脏")
 
 
+@pytest.mark.long
 def test_a_slow_answer_shows_that_it_is_working_and_never_replaces_a_newer_one(page):
     open_at(page, "/Attention?task=en-reviews&model=han&view=faithful")
     text_box = page.get_by_role("textbox")

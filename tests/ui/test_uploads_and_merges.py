@@ -2,8 +2,16 @@
 
 import pytest
 from driving import box, expect, open_at, pick, settle, upload
-from samples import planted, write_csv
-from visiting import click, finished, labelled, rerun, save_planted, shown, visit
+from samples import as_long, planted, write_csv
+from visiting import (
+    click,
+    finished,
+    labelled,
+    rerun,
+    save_planted,
+    shown,
+    visit,
+)
 
 from textcls_core import load_corpus
 from textcls_core.job import Job
@@ -35,7 +43,7 @@ def test_the_files_of_two_splits_give_the_corpus_its_name(home):
     assert labelled(uploaded("train.csv", "test.csv").text_input, "Name").value == "train + test"
 
 
-@pytest.mark.parametrize("source", ["test", "file"])
+@pytest.mark.parametrize("source", [as_long("test"), "file"])
 def test_corrections_outlast_a_reload(page, tmp_path, source):
     rows = save_planted("mine")
     finished(Job(model="svm", data="mine"))

@@ -1,49 +1,40 @@
 """A button acts on what was on screen, whatever has changed since."""
 
-import re
-import shutil
-
 import pytest
-from driving import alerts, answer, box, expect, expect_source, fill, go, new_page, open_at, press, settle
-from visiting import finished, save_planted
+from driving import alerts, answer, expect, expect_source, fill, new_page, open_at, settle
+from visiting import click, enter, finished, labelled, save_planted, shown, turn_to, visit
 
 from textcls_core import load_corpus
 from textcls_core.course.assignments import set_assignment
 from textcls_core.job import Job
-from textcls_core.system import paths
 
 
 @pytest.fixture
-def homework(page):
+def homework(home):
     save_planted("mine")
-    yield set_assignment("week 1", load_corpus("mine"))
-    shutil.rmtree(paths.home() / "assignments")
+    return set_assignment("week 1", load_corpus("mine"))
 
 
-def test_the_run_and_the_assignment_that_were_shown_are_handed_in(page, homework):
-    shown = finished(Job(model="svm", data="mine"))
-    open_at(page, "/Homework")
-    page.get_by_role("textbox", name="Your name on the board").fill("Ada")
+def test_the_run_and_the_assignment_that_were_shown_are_handed_in(homework):
+    finished(Job(model="svm", data="mine"))
+    app = visit("Homework")
+    labelled(app.text_input, "Your name on the board").set_value("Ada")
     finished(Job(model="tfidf-lr", data="mine"))
     later = set_assignment("week 2", load_corpus("mine"))
-    press(page, "Hand it in")
-    expect(alerts(page)).to_have_text(f"You handed in #{shown.number} SVM for week 1.")
+    assert click(app, "Hand it in").success[0].value.replace("\\", "") == "You handed in #1 SVM for week 1."
     assert [row["model"] for row in homework.board()] == ["svm"] and later.board() == []
-    go(page, "Runs")
-    go(page, "Homework")
-    expect(box(page, "Run")).to_have_value(re.compile(f"^#{shown.number + 1} Logistic regression · validation"))
+    turn_to(turn_to(app, "Runs"), "Homework")
+    assert labelled(app.selectbox, "Run").value == "2"
 
 
-def test_no_other_run_is_handed_in_for_one_that_was_deleted(page, homework):
-    _, shown = (finished(Job(model=name, data="mine")) for name in ("svm", "tfidf-lr"))
-    open_at(page, "/Homework")
-    fill(page, "Your name on the board", "Ada", role="textbox")
-    shown.delete()
-    press(page, "Hand it in")
-    expect(alerts(page)).to_contain_text(f"Run: “{shown.number}” is not here.")
-    assert homework.board() == []
+def test_no_other_run_is_handed_in_for_one_that_was_deleted(homework):
+    _, last = (finished(Job(model=name, data="mine")) for name in ("svm", "tfidf-lr"))
+    app = enter(visit("Homework"), "Your name on the board", "Ada")
+    last.delete()
+    assert "Run: “2” is not here." in shown(click(app, "Hand it in")) and homework.board() == []
 
 
+@pytest.mark.long
 def test_a_deleted_run_is_not_downloaded(page):
     save_planted("mine")
     run, downloads = finished(Job(model="svm", data="mine")), []
@@ -56,6 +47,7 @@ def test_a_deleted_run_is_not_downloaded(page):
     assert downloads == []
 
 
+@pytest.mark.long
 def test_a_links_task_holds_until_a_text_is_typed(browser, site):
     page = new_page(browser, locale="zh-CN")
     page.goto(f"{site[1]}/?task=en-reviews&auto=en-reviews")

@@ -1,5 +1,7 @@
 """Visiting a page through AppTest, which is quick but is no browser; and things for the pages to show."""
 
+import re
+
 import pandas as pd
 from samples import planted
 from streamlit.testing.v1 import AppTest
@@ -10,6 +12,8 @@ from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
 from textcls_core.system.paths import APP_ROOT
 from textcls_ui.shell.navigation import PAGES
+
+DOWNLOADS = {}  # the id of a download button's file → its name and what makes it; conftest.py fills this
 
 
 def rerun(app):
@@ -38,6 +42,51 @@ def labelled(widgets, label):
 def click(app, label):
     labelled(app.button, label).click()
     return rerun(app)
+
+
+def turn_to(app, page):
+    """As by the menu: the choices that were made so far come along."""
+    app.query_params.clear()
+    return rerun(app.switch_page(PAGES[page].script))
+
+
+def choose(app, label, title):
+    """Take the first option of a box that has these words in its title."""
+    box = labelled(app.selectbox, label)
+    box.set_value(next(option for option in box.options if title in option))
+    return rerun(app)
+
+
+def enter(app, label, value):
+    labelled([*app.text_input, *app.text_area, *app.number_input, *app.toggle], label).set_value(value)
+    return rerun(app)
+
+
+def open_tab(app, title):
+    next(group for group in app.button_group if title in group.options).set_value(title)
+    return rerun(app)
+
+
+def put_file(app, path):
+    app.file_uploader[0].set_value([(path.name, path.read_bytes(), "application/octet-stream")])
+    return rerun(app)
+
+
+def downloaded(app, label, nth=0):
+    """The file's name and its bytes."""
+    button = [one for one in app.download_button if one.label == label][nth]
+    name, make = DOWNLOADS[button.proto.deferred_file_id]
+    content = make()
+    return name, content.encode() if isinstance(content, str) else content
+
+
+def source_ids(app):
+    """The corpora and the models that are named as having made the results."""
+    return set(re.findall('data-id="(.*?)"', shown(app)))
+
+
+def has_button(app, words):
+    return any(words in button.label for button in app.button)
 
 
 def finished(job):
