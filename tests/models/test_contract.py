@@ -349,7 +349,7 @@ def test_the_picture_is_plain_data_whose_links_lead_to_rows_that_exist(name):
         assert evidence["links"] or text == "zzz"
         rows = {"tokens": len(picture["tokens"])}
         for stage in (stage for column in picture["columns"] for stage in column):
-            read = [row for span in stage["spans"] or [] for row in span]
+            read = [last for first, last in stage["spans"] or [] if first <= last]  # [CLS] reads no token
             read += [row for pairs in stage["weights"] or [] for row, _ in pairs]
             assert all(max(read, default=-1) < rows[source] for source in stage["sources"]), stage["name"]
             rows[stage["name"]] = len(stage["rows"])

@@ -126,3 +126,9 @@ def hub_here(hub, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     close_session()
     return hub
+
+
+@pytest.fixture
+def no_public_corpora(monkeypatch):
+    """Setting an assignment searches the whole catalogue for its texts, which takes seconds."""
+    monkeypatch.setattr("textcls_core.course.assignments.CATALOGUE", {})

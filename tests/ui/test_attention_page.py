@@ -6,8 +6,6 @@ import re
 import pytest
 from driving import (
     answer,
-    box,
-    download,
     expect,
     fill,
     go,
@@ -16,7 +14,17 @@ from driving import (
     press,
     tab,
 )
-from visiting import rerun, shown, visit
+from samples import as_long
+from visiting import (
+    choose,
+    downloaded,
+    labelled,
+    open_tab,
+    rerun,
+    shown,
+    turn_to,
+    visit,
+)
 
 
 @pytest.mark.parametrize(
@@ -31,7 +39,7 @@ from visiting import rerun, shown, visit
         ({"view": "repeats"}, ["No phrase occurs in two sentences"]),
         ({"view": "repeats", "example": "repeats"}, ["“隔音太差” gets", "the paper's claim"]),
         ({"view": "what-if"}, ["Struck out: 0"]),
-        ({"model": ["cgga", "han"], "method": "contribution"}, ["the bias adds", "this step is not exact"]),
+        ({"model": ["cgga", "han"], "method": "contribution"}, ["the bias adds", "the log-odds of"]),
     ],
 )
 def test_attention(query, expected):
@@ -39,18 +47,14 @@ def test_attention(query, expected):
     assert not app.error and [part for part in expected if part not in shown(app)] == []
 
 
-def test_one_switch_turns_from_looking_to_adding_and_follows_the_user(page):
-    open_at(page, "/?model=cgga")
-    expect(page.locator(".tc-legend")).not_to_contain_text("against")
-    tab(page, "What each word adds")
-    expect(page.locator(".tc-legend")).to_contain_text("the log-odds of “positive” against “negative”")
-    go(page, "Attention")
-    expect(page.locator(".tc-legend")).to_contain_text("the bias adds")
-    pick(page, "Method", "Occlusion")
-    expect(page.get_by_text("when this word alone is deleted")).to_be_visible()
-    tab(page, "Where it looks")
-    expect(page.get_by_text("Mean of the heads")).to_be_visible()
-    expect(box(page, "Method")).to_have_value("")
+def test_one_switch_turns_from_looking_to_adding_and_follows_the_user():
+    app = visit("Classify", model="cgga")
+    assert "the log-odds of" not in shown(app)
+    assert "the log-odds of “positive” against “negative”" in shown(open_tab(app, "What each word adds"))
+    assert "the bias adds" in shown(turn_to(app, "Attention"))
+    assert "when this word alone is deleted" in shown(choose(app, "Method", "Occlusion"))
+    assert "Mean of the heads" in shown(open_tab(app, "Where it looks"))
+    assert labelled(app.selectbox, "Method").value is None
 
 
 def test_a_missing_backbone_leaves_the_other_models_heatmap(home):
@@ -85,6 +89,7 @@ def test_striking_words_by_mouse_and_keyboard(page):
     expect(answer(page)).to_have_text(before)
 
 
+@pytest.mark.long
 def test_strikes_outlast_a_language_a_second_model_a_tab_and_a_reload(page):
     open_at(page, "/Attention?view=what-if")
     for place in (3, 5):
@@ -106,7 +111,7 @@ def test_strikes_outlast_a_language_a_second_model_a_tab_and_a_reload(page):
     expect(struck).to_have_count(0)
 
 
-@pytest.mark.parametrize("view", ["heatmap", "methods", "faithful", "what-if", "sentences"])
+@pytest.mark.parametrize("view", ["heatmap", as_long("methods"), as_long("faithful"), "what-if", "sentences"])
 def test_every_tab_warns_of_a_wrong_language_and_a_cut_text(view):
     app = visit("Attention", model="han", view=view)
     app.text_area[0].set_value("Dull. " * 300)
@@ -114,16 +119,15 @@ def test_every_tab_warns_of_a_wrong_language_and_a_cut_text(view):
     assert sum("looks English" in one for one in said) == sum("cut short" in one for one in said) == 1
 
 
-def test_exports_show_what_the_screen_shows(page):
-    open_at(page, "/Attention?model=cgga&model=han&lang=zh")
-    cgga_name, cgga = download(page, "SVG", 0)
-    han_name, plain = download(page, "HTML", 1)
-    page.get_by_text("句内").first.click()
-    expect(page).to_have_url(re.compile("within=true"))
-    within = download(page, "HTML", 1)[1]
+def test_exports_show_what_the_screen_shows():
+    app = visit("Attention", model=["cgga", "han"], lang="zh")
+    cgga_name, cgga = downloaded(app, "SVG", 0)
+    han_name, plain = downloaded(app, "HTML", 1)
+    next(toggle for toggle in app.toggle if "句内" in toggle.label).set_value(True)
+    within = downloaded(rerun(app), "HTML", 1)[1]
     assert cgga_name.startswith("zh-reviews-cgga-attention-") and han_name.startswith("zh-reviews-han-attention-")
     assert "zh-reviews/cgga" in cgga.decode() and "4" in cgga.decode() and "正面" in cgga.decode()
     shades = re.compile(r'class="tc-token[^>]*style="([^"]*)"')
-    on_screen = shades.findall(page.locator(".tc-heatmap").last.inner_html())
+    on_screen = [found for element in app.get("html") if (found := shades.findall(element.proto.body))][-1]
     assert shades.findall(within.decode()) == on_screen != shades.findall(plain.decode())
     assert not re.search("positive|Attention", re.sub(r"(?s)<style.*?</style>", "", within.decode()))

@@ -29,6 +29,8 @@ from textcls_core.job import Job
 from textcls_ui.shell import visitor
 from textcls_ui.shell.choices import LINKED
 
+pytestmark = pytest.mark.usefixtures("no_public_corpora")
+
 LINKS = {
     (link.page, *((name, one) for name, (one,) in link.choices.items()))
     for path in SHIPPED.glob("*.md")

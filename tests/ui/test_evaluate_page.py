@@ -152,7 +152,7 @@ def test_a_file_and_its_corrections_outlast_a_tab_and_a_heatmap_and_are_then_lis
     assert click(app, "Heatmap").title[0].value == "Attention"
     assert "scored on checked.csv" in shown(turn_to(app, "Evaluate")) and labelled(app.selectbox, "Label").value == now
 
-    click(click(app, "Save as a new corpus"), "See the changes")
+    click(click(app, "Save as a new corpus"), "See the changes, or download it")
     assert "Rows whose label was changed when this corpus was made: 1." in shown(app)
     assert [corpus.name for corpus in Library().saved()] == ["mended", "mine"]
     (changed,) = csv.DictReader(io.StringIO(downloaded(app, "Download CSV")[1].decode("utf-8-sig")))

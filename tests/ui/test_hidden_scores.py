@@ -8,6 +8,8 @@ from textcls_core.data.corpus import named_corpus
 from textcls_core.data.library import Library
 from textcls_core.job import Job
 
+pytestmark = pytest.mark.usefixtures("no_public_corpora")
+
 
 def tasks_on(page, task):
     app = visit(page, task=task)

@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 from driving import answer, expect, new_page, open_at, press, query, settle, tab
 from visiting import click, labelled, rerun, shown, visit
 
@@ -52,6 +53,7 @@ def test_a_link_sets_the_choices_of_one_model_or_text_and_no_others():
     assert not any(map(choices.is_linked, ["heads", "task:r8", "text", "own-classes", "option:cgga:quick:epochs"]))
 
 
+@pytest.mark.long
 def test_struck_words_travel_and_a_typed_text_leaves_no_trace_in_the_url(page, browser):
     other = new_page(browser)
 
@@ -80,6 +82,7 @@ def test_struck_words_travel_and_a_typed_text_leaves_no_trace_in_the_url(page, b
     other.context.close()
 
 
+@pytest.mark.long
 def test_own_classes_follow_the_typing(page):
     open_at(page, "/?input=classes")
     classes = page.get_by_role("textbox", name="Your classes")

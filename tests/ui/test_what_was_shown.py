@@ -8,6 +8,8 @@ from textcls_core import load_corpus
 from textcls_core.course.assignments import set_assignment
 from textcls_core.job import Job
 
+pytestmark = pytest.mark.usefixtures("no_public_corpora")
+
 
 @pytest.fixture
 def homework(home):
