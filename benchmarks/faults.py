@@ -81,12 +81,12 @@ def faults(device: torch.device) -> None:
         os.environ["TEXTCLS_HOME"] = home
         rows = load_corpus("zh-reviews").rows.sample(3000, random_state=0)
         Library().save("mine", rows.assign(label=rows.label.mask(rows.index % 9 == 0, "odd")))
-        run = submit("train", JOB)
+        run = submit("model", JOB)
         wait_for(lambda: run.status().stage == "Training")
         span = timed(lambda: wait_for(lambda: run.status().state == "finished")).seconds
         while kills < KILLS:
             if run.has_model:
-                run = submit("train", JOB)
+                run = submit("model", JOB)
             else:
                 queue.resume(run)
             kills += _kill_worker(run, draw.uniform(0, span * (1 - len(run.status().history) / 7)))

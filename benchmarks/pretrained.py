@@ -12,7 +12,7 @@ import torch
 
 from benchmarks.measuring import show, timed
 from textcls_core import TextClassifier, learning_curve, load, load_corpus
-from textcls_core.experiments.learning_curves import with_labels
+from textcls_core.experiments.plan import with_labels
 from textcls_core.job import Job
 from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.models.backbones.download import fetch

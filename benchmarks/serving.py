@@ -38,7 +38,7 @@ def classroom(device: torch.device) -> None:
     expected = [model.classify(some) for some in texts]
     with tempfile.TemporaryDirectory() as home, server(Path(home), classroom=True) as (process, address):
         os.environ["TEXTCLS_HOME"] = home
-        run = submit("train", Job(model="cgga", data="zh-reviews", preset="quick", options={"epochs": 200}))
+        run = submit("model", Job(model="cgga", data="zh-reviews", preset="quick", options={"epochs": 200}))
         try:
             Client(address, query="task=zh-reviews&model=cahan-sum")
             wait_for(lambda: run.status().losses)

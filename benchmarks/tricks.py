@@ -8,7 +8,8 @@ import torch
 
 from benchmarks.measuring import show
 from textcls_core import load_corpus
-from textcls_core.experiments.experiment import run_trials
+from textcls_core.experiments.plan import comparison
+from textcls_core.experiments.trials import run_trials
 from textcls_core.job import Job
 
 SEEDS = 3
@@ -69,8 +70,8 @@ def _accuracy(setting: Setting, name: str, changes: dict[str, Any], device: torc
         teacher=setting.teacher,
         device=device.type,
     )
-    trials = run_trials([job.model_copy(update={"seed": seed}) for seed in range(SEEDS)], corpus)
-    return 100 * fmean(trial.validation.accuracy for trial in trials)
+    finished = run_trials(comparison({setting.model: job}, SEEDS, on_validation=True).trials(corpus))
+    return 100 * fmean(trial.validation.accuracy for _, trial in finished)
 
 
 def tricks(device: torch.device) -> None:

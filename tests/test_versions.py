@@ -102,7 +102,10 @@ def test_a_trials_key_changes_with_its_own_familys_version_alone(monkeypatch):
 @pytest.mark.parametrize("left_out", [set(), {"preset_values"}], ids=["today's", "the last release's"])
 def test_a_stored_job_stays_the_same_when_its_preset_changes(home, monkeypatch, left_out):
     job = Job(model="han", data="", options={"layers": 2})
-    run, before = runs.create("train", job.model_dump(mode="json", exclude=left_out)), job.resolved()
+    before = job.resolved()
+    run = runs.create("model", {})
+    stored = {"format": 2, "kind": "train", "job": job.model_dump(mode="json", exclude=left_out)}
+    (run.folder / "job.json").write_text(json.dumps(stored), encoding="utf-8")
     change_family(monkeypatch, "han", full={"epochs": 77})
     assert Job.model_validate(run.manifest.job).resolved() == before != job.resolved()
 

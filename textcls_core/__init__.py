@@ -9,8 +9,7 @@ if TYPE_CHECKING:
     from textcls_core.classifier import TextClassifier, load
     from textcls_core.data.corpus import load_corpus
     from textcls_core.data.unlabelled import read_unlabelled
-    from textcls_core.experiments.comparing import compare
-    from textcls_core.experiments.learning_curves import learning_curve
+    from textcls_core.experiments.comparing import compare, learning_curve
     from textcls_core.models.layers.embedding import Embedding
     from textcls_core.models.registry import register_model
     from textcls_core.zero_shot_classifier import zero_shot
@@ -39,7 +38,7 @@ _MODULES = {
     "register_model": "models.registry",
     "Embedding": "models.layers.embedding",
     "compare": "experiments.comparing",
-    "learning_curve": "experiments.learning_curves",
+    "learning_curve": "experiments.comparing",
     "zero_shot": "zero_shot_classifier",
 }
 

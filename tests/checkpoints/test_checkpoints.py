@@ -161,7 +161,7 @@ def change(folder, **fields):
 
 
 def test_a_newer_or_broken_checkpoint_is_explained_and_leaves_the_list_standing(saved, home):
-    good, bad = (runs.create("import", {}, model=shutil.copytree(saved, saved.with_name(name))) for name in "ab")
+    good, bad = (runs.create("model", {}, model=shutil.copytree(saved, saved.with_name(name))) for name in "ab")
     change(bad.model_folder, format=99)
     assert [one.name for one in listing.checkpoints()][len(RECIPES) :] == [f"imported/cgga-run{good.number}"]
     assert "Update TextCls Lab" in RunSummary.of(bad).status.error

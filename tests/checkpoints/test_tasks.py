@@ -11,7 +11,7 @@ from textcls_core.runs import run as runs
 
 
 def train(data):
-    Job(model="svm", data=data).run().save(runs.create("train", {}).model_folder)
+    Job(model="svm", data=data).run().save(runs.create("model", {}).model_folder)
 
 
 def runs_by_task():

@@ -12,6 +12,7 @@ from textcls_core.checkpoints.archive import as_zip
 from textcls_core.checkpoints.run_folder import RunFolder
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.intervals import wilson
+from textcls_core.experiments.comparing import model_and_options
 from textcls_core.job import Job, train_and_save
 from textcls_core.runs.run import create
 
@@ -77,6 +78,13 @@ def test_what_one_model_has_seen_is_left_out_for_all(new):
         (["gpt"], {}, "no model 'gpt'"),
         (["zh-reviews/gpt"], {}, "no checkpoint"),
         ([3], {}, "not int"),
+        (["gpt:layers=2"], {}, "no model 'gpt'"),
+        (["svm:layers=2"], {}, "svm has no option 'layers'"),
+        (["svm:c=much"], {}, "valid number"),
+        (["svm:4"], {}, "Write a model's options as in"),
+        (["svm:c=1,c=2"], {}, "sets c twice"),
+        (["zh-reviews/svm:c=1"], {}, "trained already"),
+        (["svm"], {"out": "table.doc"}, "End the name with"),
         (["svm"], {"seeds": 0}, "at least one seed"),
         (["svm"], {"split": "all"}, "only be compared on a test split"),
     ],
@@ -123,8 +131,59 @@ def test_a_corpus_name_that_was_used_twice_mixes_no_test_sets(textcls, home, tmp
     for count in (100, 160):
         job = Job(model="svm", data=str(planted_csv(tmp_path / "mine.csv", count)))
         train_and_save(job, job.corpus(), tmp_path / "model")
-        create("import", {}, model=tmp_path / "model")
+        create("model", {}, model=tmp_path / "model")
     first = textcls("compare", "mine", "--json")
     assert [row["name"] for row in first.json] == [listing.of_run(RunFolder(1)).name]
     other = first.err.split("See: ")[1].strip().rstrip(".")
     assert [row["name"] for row in textcls("compare", other, "--json").json] == ["mine/svm-run2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("cgga", ("cgga", {})),
+        ("cgga:kernel_size=5,layers=2", ("cgga", {"kernel_size": "5", "layers": "2"})),
+        ("cgga: kernel-size = 5， layers=2", ("cgga", {"kernel_size": "5", "layers": "2"})),
+        (r"han:user_dictionary=C:\a,b.txt,layers=2", ("han", {"user_dictionary": r"C:\a,b.txt", "layers": "2"})),
+        ("hf:owner/name", None),
+        ("https://huggingface.co/owner/name?a=1", None),
+        (r"C:\models\lr=1", None),
+        ("C:/models/lr=1", None),
+        ("zh-reviews/cgga", None),
+    ],
+)
+def test_a_name_is_a_model_with_options_or_a_checkpoint(name, read):
+    assert model_and_options(name) == read
+
+
+def test_a_comparison_lists_what_differs_everywhere(textcls, data, tmp_path):
+    names = ["svm", "svm:max_length=2,c=3"]
+    command = ["compare", *names, "--data", data, "--preset", "quick"]
+    rows = textcls(*command, "--json").json
+    assert [row["settings"] for row in rows] == [{"max_length": 1000, "c": 1}, {"max_length": 2, "c": 3}]
+    assert {(row["corpus"], row["preset"]) for row in rows} == {("data", "quick")} and rows[1]["difference"] < -0.2
+    said = textcls(*command).out
+    assert "Corpus: data. Preset: quick." in said and "svm has max_length=1000, c=1.0" in said
+
+    files = [tmp_path / f"python.{suffix}" for suffix in ("tex", "md", "csv", "svg")]
+    assert compare(names, data, preset="quick", out=files).settings.tolist() == [row["settings"] for row in rows]
+    latex, markdown, sheet, chart = (file.read_text(encoding="utf-8-sig") for file in files)
+    assert textcls(*command, "--out", tmp_path / "command.tex").code == 0
+    assert (tmp_path / "command.tex").read_text(encoding="utf-8") == latex
+    headings = latex.splitlines()[2].split(" & ")
+    assert len(set(headings)) == len(headings) and "& $-$" in latex and "-" not in latex.replace("$-$", "")
+    assert all(row in latex for row in ("corpus & data & data", "preset & quick & quick", r"max\_length & 1000 & 2"))
+    assert "| c | 1.0 | 3.0 |" in markdown and 'data,quick,"max_length=2, c=3.0"' in sheet
+    assert "Preset: quick" in chart and "has max_length=2, c=3.0" in chart
+
+
+def test_differences_that_a_preset_or_a_checkpoint_hides_are_listed(home, tmp_path, weak):
+    data = write_csv(tmp_path / "data.csv", [("text", "label"), *zip(*planted(seed=9), strict=True)])
+    full, quick, saved = compare(["svm", "svm:preset=quick", weak], data).settings
+    assert (full["preset"], quick["preset"]) == ("full", "quick") and full["train_tokens"] != quick["train_tokens"]
+    assert (full["trained_on"], saved["trained_on"], saved["max_length"]) == ("data", None, 2)
+
+
+def test_python_never_writes_over_the_corpus(data):
+    with pytest.raises(TextClsError, match="is the corpus"):
+        compare(["svm"], data, out=data)

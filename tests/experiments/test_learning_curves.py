@@ -4,7 +4,9 @@ import pytest
 from samples import planted_csv
 
 from textcls_core import TextClsError, learning_curve, load_corpus
-from textcls_core.experiments.learning_curves import ALL, LearningCurve, with_labels
+from textcls_core.experiments.plan import ALL, curve, with_labels
+from textcls_core.experiments.table import curve_records, run, so_far
+from textcls_core.job import Job
 from textcls_core.system.progress import Stopped
 
 
@@ -31,21 +33,28 @@ def test_the_command_gives_a_table_and_a_size_past_the_corpus_is_all(textcls, tm
     assert (tmp_path / "curve.md").read_text(encoding="utf-8").startswith("| model | 50 labels | 112 labels |")
     assert "such as 50,200" in textcls(*arguments, "--sizes", "many").refusal
     assert "at least 4" in textcls(*arguments, "--sizes", "-5").refusal
+    assert "no train_size" in textcls(*arguments, "svm:train_size=10").refusal
+    assert "no checkpoint" in textcls(*arguments, "en-reviews/svm").refusal
     assert "needs --data" in textcls("compare", "svm", "--curve").refusal
 
 
 def test_a_stopped_curve_has_its_beginning_and_a_failed_model_leaves_the_rest(tmp_path, home):
     corpus = load_corpus(planted_csv(tmp_path / "a.csv"))
-    plan = LearningCurve.of(["svm", "tfidf-lr"], [ALL, 20], 1, data="a")
-    plan.jobs[1].options["min_count"] = 1000
+    failing = Job(model="tfidf-lr", data="a", options={"min_count": 1000})
+    plan = curve({"svm": Job(model="svm", data="a"), "failing": failing}, [ALL, 20], 1)
 
     def stop(progress):
         if progress.done >= 2 * 20:
             raise Stopped
 
     with pytest.raises(Stopped):
-        plan.run(stop, corpus)
-    assert [point["labels"] for point in plan.so_far(corpus)] == [20, 20]
-    assert [point["accuracy"] is None for point in plan.run(corpus=corpus)] == [False, True] * 2
+        run(plan, corpus, stop)
+    assert [(row.finished, row.failed) for row in so_far(plan, plan.trials(corpus)).rows] == [
+        (1, 0),
+        (0, 1),
+        (0, 0),
+        (0, 0),
+    ]
+    assert [point["accuracy"] is None for point in curve_records(run(plan, corpus))] == [False, True] * 2
     with pytest.raises(TextClsError, match="Every trial failed"):
-        plan.model_copy(update={"jobs": plan.jobs[1:]}).run(corpus=corpus)
+        run(curve({"failing": failing}, [20], 1), corpus)

@@ -1,6 +1,7 @@
 """What all experiments share: the paired difference, the choice of metric, and `--out`."""
 
 import csv
+import shlex
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -9,9 +10,13 @@ import pytest
 from samples import planted_csv
 from sklearn.metrics import f1_score
 
-from textcls_core import compare
+from textcls_core import TextClsError, compare
 from textcls_core.evaluation.evaluation import Evaluation
-from textcls_core.evaluation.side_by_side import ModelAnswers, comparison_rows
+from textcls_core.evaluation.side_by_side import ModelAnswers
+from textcls_core.experiments import table as tables
+from textcls_core.experiments.plan import comparison
+from textcls_core.experiments.table import Table
+from textcls_core.job import Job
 
 COMMANDS = {
     "compare": "compare svm knn --data a.csv --seeds 2",
@@ -42,17 +47,18 @@ def simulated(random, seed_luck, texts=300, seeds=4):
 @pytest.mark.parametrize("seed_luck", [0, 0.3])
 def test_the_interval_of_a_difference_covers_the_truth(seed_luck):
     random = np.random.default_rng(0)
-    rows = [comparison_rows(simulated(random, seed_luck), "macro_f1")[1] for _ in range(40)]
-    assert sum(row["difference_low"] < 0 < row["difference_high"] for row in rows) >= 35
-    assert np.mean([row["difference_high"] - row["difference_low"] for row in rows]) < 0.12 + seed_luck
+    rows = [Table.of_answers(simulated(random, seed_luck), "", {}, "macro_f1").rows[1] for _ in range(40)]
+    intervals = [row.difference_interval for row in rows]
+    assert sum(low < 0 < high for low, high in intervals) >= 35
+    assert np.mean([high - low for low, high in intervals]) < 0.12 + seed_luck
 
 
 def test_the_metric_is_scikit_learns():
     entries = simulated(np.random.default_rng(1), 0.3)
     scores = [[f1_score(one.rows.label, one.rows.predicted, average="macro") for one in e.evaluations] for e in entries]
-    second = comparison_rows(entries, "macro_f1")[1]
-    assert (second["macro_f1"], second["sd"]) == pytest.approx((np.mean(scores[1]), np.std(scores[1], ddof=1)))
-    assert second["difference"] == pytest.approx(np.mean(scores[1]) - np.mean(scores[0]))
+    second = Table.of_answers(entries, "", {}, "macro_f1").rows[1]
+    assert (second.score, second.sd) == pytest.approx((np.mean(scores[1]), np.std(scores[1], ddof=1)))
+    assert second.difference == pytest.approx(np.mean(scores[1]) - np.mean(scores[0]))
 
 
 def test_cross_validation_scores_every_text(home, tmp_path):
@@ -89,3 +95,32 @@ def test_a_sweep_is_paired_on_validation(textcls, home, tmp_path):
     assert long["best"] and long["difference"] == 0
     assert short["difference"] == pytest.approx(short["validation_accuracy"] - long["validation_accuracy"])
     assert short["difference_low"] < short["difference"] < short["difference_high"]
+
+
+@pytest.mark.parametrize(("validation_size", "texts"), [(0, 40), (30, 30)])
+def test_any_two_jobs_are_paired_on_the_validation_texts_that_they_share(home, tmp_path, validation_size, texts):
+    data = str(planted_csv(tmp_path / "a.csv", 400))
+    weak = Job(model="svm", data=data, options={"max_length": 2, "validation_size": validation_size})
+    plan = comparison({"weak": weak, "strong": Job(model="nb-svm", data=data, preset="quick")}, 3, on_validation=True)
+    table = tables.run(plan, weak.corpus())
+    first, second = table.rows
+    assert (second.score, second.finished, second.texts) == (1, 3, texts)
+    assert 0 < second.difference_interval[0] < second.difference == pytest.approx(1 - first.score)
+    assert table.verdicts()[0].startswith(f"strong is better than weak, by {100 * second.difference:.1f} points")
+    assert Table.model_validate_json(table.model_dump_json()) == table
+
+
+def test_jobs_of_two_corpora_are_not_compared():
+    with pytest.raises(TextClsError, match="only on one corpus"):
+        comparison({name: Job(model="svm", data=name) for name in ("r8", "mr")}).check()
+
+
+def test_a_plans_command_gives_the_plans_table(textcls, home, tmp_path):
+    data = str(planted_csv(tmp_path / "a.csv"))
+    jobs = {str(length): Job(model="svm", data=data, options={"max_length": length}, seed=3) for length in (2, 4)}
+    plan = comparison(jobs, 2, "macro_f1", folds=3)
+    rows = tables.run(plan, plan.job.corpus()).rows
+    printed = textcls(*shlex.split(plan.command())[1:], "--json").json
+    assert [(row["macro_f1"], row["difference"]) for row in printed] == [
+        pytest.approx((row.score, row.difference)) for row in rows
+    ]

@@ -13,12 +13,18 @@ from samples import planted_csv
 
 from textcls_core.data.corpus import load_corpus
 from textcls_core.data.writing import as_latex
-from textcls_core.experiments.cross_validation import fold_of
+from textcls_core.experiments.plan import fold_of
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.design import SCALES, Arm, Claim, Scale
-from textcls_core.experiments.studies.pilot import search
-from textcls_core.experiments.studies.plan import PILOT_SEEDS, StudyPlan, is_current
 from textcls_core.experiments.studies.results import completed, measured_corpora, shipped_result
+from textcls_core.experiments.studies.running import (
+    SEARCH_SEED,
+    after_search,
+    is_current,
+    models_version,
+    search,
+    study_plan,
+)
 from textcls_core.job import Job
 from textcls_core.models import registry
 from textcls_core.models.registry import MODELS
@@ -40,23 +46,31 @@ def test_studies_share_their_trials(textcls, data, fits):
 
 
 @pytest.mark.parametrize("folds", [0, 3])
-def test_a_pilot_fixes_the_seeds_before_the_real_trials(textcls, data, fits, monkeypatch, tmp_path, folds):
+def test_a_study_has_the_catalogues_seeds_after_a_search_on_another(textcls, data, fits, monkeypatch, tmp_path, folds):
     arms = {"A": Arm("svm"), "B": Arm("knn"), "aside": Arm("nb-svm", seeds=1)}
-    claims, scales = (Claim("A > B", ("A",), ("B",), "accuracy"),), {"shipped": Scale("quick", {}, "")}
+    claims = (Claim("A > B", ("A",), ("B",), "accuracy"),)
+    scales = {"shipped": Scale("quick", {}, "", seeds=6)}
     monkeypatch.setitem(
         STUDIES, "gates", replace(STUDIES["gates"], arms=arms, claims=claims, scales=scales, folds=folds)
     )
     plan = textcls("study", "gates", "--plan", "--corpus", data, "--json").json
-    assert {job.seed for job in fits} == set(PILOT_SEEDS) and len(plan["arms"]["B"]["tried"]) == 3
-    assert {job.seed for job in fits if job.model == "nb-svm"} == {PILOT_SEEDS[0]}  # no claim needs its spread
-    fits.clear()
+    assert (plan["seeds"], plan["trials"], plan["seconds"], fits) == (6, 13, None, [])
+
     assert textcls("study", "gates", "--run", "--corpus", data, "--out", tmp_path).code == 0
-    assert len(fits) == plan["trials"] == 2 * plan["seeds"] + 1
-    assert [(job.seed, job.options) for job in fits if job.model == "knn"] == [
-        (seed, plan["arms"]["B"]["options"]) for seed in range(plan["seeds"])
-    ]
     result = json.loads((tmp_path / "gates.json").read_text(encoding="utf-8"))
-    assert result["plan"] == plan and result["folds"] == folds and is_current(result)
+    searched = result["plan"]["arms"]["B"]
+    assert [job.seed for job in fits[:9]] == [SEARCH_SEED] * 9 and len(searched["tried"]) == 3 and len(fits) == 9 + 13
+    assert [(job.seed, job.options) for job in fits[9:] if job.model == "knn"] == [
+        (seed, searched["options"]) for seed in range(6)
+    ]
+    assert result["folds"] == folds and result["test_texts"] == (160 if folds else 32) and is_current(result)
+
+
+def test_the_plan_shows_the_stored_times(textcls):
+    seconds = sum(sum(arm["seconds"]) for arm in shipped_result("gates")["arms"].values())
+    assert textcls("study", "gates", "--plan", "--json").json["seconds"] == round(seconds)
+    assert "16 trials, which took" in textcls("study", "gates", "--plan").out
+    assert "8 trials. No result ships" in textcls("study", "gates", "--plan", "--scale", "small").out
 
 
 def test_the_search_takes_the_best_rate_and_trains_until_it_stops_improving():
@@ -67,7 +81,7 @@ def test_the_search_takes_the_best_rate_and_trains_until_it_stops_improving():
         return [SimpleNamespace(validation=SimpleNamespace(accuracy=score(job)), seconds=1) for job in jobs]
 
     arms, rates = {"A": Job(model="ccnn", data="", options={"epochs": 4})}, (0.1, 0.2, 0.3)
-    found = search(arms, rates, run)["A"]
+    found = search(arms, rates, run, doublings=3)["A"]
     assert found["options"] == {"learning_rate": 0.2, "epochs": 8}
     assert [one["epochs"] for one in found["tried"]] == [4, 4, 4, 8, 16]
     assert [one["epochs"] for one in search(arms, rates, run, doublings=1)["A"]["tried"]] == [4, 4, 4, 8]
@@ -82,24 +96,25 @@ def test_each_round_of_folds_tests_every_text_once_and_deals_them_anew(data):
 
 @pytest.mark.parametrize(("name", "corpus"), SHIPPED)
 def test_a_shipped_result_is_of_todays_networks(name, corpus):
-    result, study = shipped_result(name, corpus), StudyPlan(name=name, corpus=corpus)
-    assert is_current(result), f"run it again, with --out the folder that holds it: {study.command()}"
+    result = shipped_result(name, corpus)
+    plan = after_search(study_plan(name, corpus), result["plan"]["arms"] if result["plan"] else {})
+    assert is_current(result), f"run it again, with --out the folder that holds it: {plan.command()}"
     assert {arm: (found["options"], len(found["accuracy"])) for arm, found in result["arms"].items()} == {
-        arm: (jobs[0].options, len(jobs)) for arm, jobs in study.jobs(result["plan"]).items()
+        arm.name: (arm.job.options, arm.seeds) for arm in plan.arms
     }
 
 
 def test_articles_are_read_at_a_scale_of_their_own():
-    headlines, articles = StudyPlan(name="gates"), StudyPlan(name="gates", corpus="sogou-news")
-    assert [study.arms()["GTRU"].options["train_size"] for study in (headlines, articles)] == [20_000, 3000]
-    assert "headlines" in headlines.budget.differs and "headlines" not in articles.budget.differs
+    corpora = ("thucnews-titles", "sogou-news")
+    assert [study_plan("gates", corpus).job.options["train_size"] for corpus in corpora] == [20_000, 3000]
+    assert ["headlines" in STUDIES["gates"].scale("shipped", corpus).differs for corpus in corpora] == [True, False]
 
 
 def test_a_studys_version_changes_with_a_setting_or_a_familys_version(monkeypatch):
-    before, spec = StudyPlan(name="gates").version(), MODELS["ccnn"]
+    before, spec = models_version(study_plan("gates")), MODELS["ccnn"]
     for change in ({"version": 2}, {"as_published": spec.family.as_published | {"dropout": 0.1}}):
         monkeypatch.setitem(registry._BUILT_IN, "ccnn", replace(spec, family=replace(spec.family, **change)))
-        assert StudyPlan(name="gates").version() != before
+        assert models_version(study_plan("gates")) != before
 
 
 def test_every_claim_ships_with_a_finding(textcls):
@@ -123,7 +138,7 @@ def test_the_cgga_claims_ship_on_articles_too_beside_the_papers_figure_for_them(
 @pytest.mark.parametrize("scale", SCALES)
 def test_every_arm_has_valid_options(scale):
     for name in STUDIES:
-        for job in StudyPlan(name=name, scale=scale).arms().values():
+        for job in study_plan(name, scale=scale).jobs().values():
             assert MODELS[job.model].resolve(job.preset, job.options)
 
 
@@ -147,3 +162,6 @@ def test_a_study_exports_as_csv_and_latex(textcls):
     latex = textcls("study", "gates", "--latex").out
     assert latex.startswith(r"\begin{tabular}{llrrrllll}") and latex.count(r"\\") == 5
     assert r"\textbackslash{}input\{x\} \& 5\% & 1.5 \\" in as_latex([["a", "b"], [r"\input{x} & 5%", 1.5]])
+    assert r" & $-$0.11 & " in latex and r"$-$1.5 to $-$1 & K-1 & 2025-03-31" in as_latex(
+        [["-1.5 to -1", "K-1", "2025-03-31"]]
+    )

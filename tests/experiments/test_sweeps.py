@@ -1,4 +1,4 @@
-"""Sweeps, cross-validation and studies."""
+"""Sweeps and cross-validation."""
 
 from pathlib import Path
 
@@ -6,8 +6,8 @@ import pytest
 from samples import flags, planted, planted_csv, write_csv
 
 from textcls_core.experiments import trials
-from textcls_core.experiments.experiment import run_trials
-from textcls_core.experiments.sweeps import Cost, Sweep
+from textcls_core.experiments.plan import sweep
+from textcls_core.experiments.table import Row, Table, TrialScores, run, so_far
 from textcls_core.job import Job
 from textcls_core.system.progress import Stopped
 
@@ -47,10 +47,10 @@ def test_a_sweep_starts_from_its_seed_and_repeats_nothing(textcls, data, fits):
 
 def test_the_estimate_is_the_known_time_of_each_trial_to_do(data):
     job = Job(model="svm", data=str(data))
-    corpus, sweep = job.corpus(), Sweep(job=job, grid={"c": [1.0]}, seeds=4)
-    (trial,) = run_trials(sweep.jobs()[:1], corpus)
-    trials._store(sweep.jobs()[0].key(corpus), trial.model_copy(update={"seconds": 5.0}))
-    assert sweep.estimate(corpus) == Cost(trials=4, to_do=3, seconds=15)
+    planned = sweep(job, {"c": [1.0]}, seeds=4).trials(job.corpus())
+    ((first, trial),) = trials.run_trials(planned[:1])
+    trials._store(first.key, trial.model_copy(update={"seconds": 5.0}))
+    assert trials.estimate(planned) == trials.Cost(trials=4, to_do=3, seconds=15)
 
 
 def test_a_setting_that_fails_is_recorded_and_the_sweep_goes_on(textcls, data):
@@ -69,27 +69,32 @@ def test_a_setting_that_fails_is_recorded_and_the_sweep_goes_on(textcls, data):
 
 def test_a_stopped_sweep_names_no_best(data):
     job = Job(model="svm", data=str(data))
-    corpus, sweep = job.corpus(), Sweep(job=job, grid={"c": [1.0, 2.0]}, seeds=1)
+    corpus = job.corpus()
+    plan = sweep(job, {"c": [1.0, 2.0]}, seeds=1)
 
     def stop_after_one(progress):
         if progress.fraction >= 0.5:
             raise Stopped
 
     with pytest.raises(Stopped):
-        sweep.run(stop_after_one, corpus)
-    summary = sweep.summarise(sweep.so_far(corpus))
-    assert [(one.finished, one.mean) for one in summary.settings] == [(1, 1), (0, None)]
-    assert summary.best is None and summary.verdict().startswith("1 of 2 trials have ended")
+        run(plan, corpus, stop_after_one)
+    table = so_far(plan, plan.trials(corpus))
+    assert [(row.finished, row.score) for row in table.rows] == [(1, 1), (0, None)]
+    assert table.best is None and table.verdicts()[0].startswith("1 of 2 trials have ended")
 
 
 def test_a_setting_that_failed_with_one_seed_is_not_the_best():
-    def row(c, score):
-        return {"options": {"c": c}, "validation_accuracy": score, "accuracy": score, "error": None if score else "No."}
+    plan = sweep(Job(model="svm", data=""), {"c": [1, 2, 3]}, seeds=2)
 
-    sweep = Sweep(job=Job(model="svm", data=""), grid={"c": [1, 2, 3]}, seeds=2)
-    summary = sweep.summarise([row(1, 0.9), row(1, None), row(2, 0.8), row(2, 0.7), row(3, 0.6), row(3, 0.75)])
-    assert (summary.best.options, summary.best.mean, summary.is_close) == ({"c": 2}, 0.75, True)
-    assert (summary.settings[0].finished, summary.settings[0].failed, summary.settings[0].error) == (1, 1, "No.")
+    def row(arm, *scores):
+        ended = [
+            TrialScores(arm=arm, seed=0, validation={"accuracy": one}, error=None if one else "No.") for one in scores
+        ]
+        return Row.of_trials(arm, None, 2, ended, plan)
+
+    table = Table.of_plan(plan, "", [row("c=1", 0.9, 0), row("c=2", 0.8, 0.7), row("c=3", 0.6, 0.75)])
+    assert (table.best.arm, table.best.score, table.is_close) == ("c=2", 0.75, True)
+    assert (table.rows[0].finished, table.rows[0].failed, table.rows[0].error) == (1, 1, "No.")
 
 
 @pytest.mark.parametrize("damage", ["[]", "{}", '{"validation": 3}', "\0\0", "score", "another's"])

@@ -4,15 +4,19 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from textcls_core.evaluation.luck import Luck
 from textcls_core.experiments.studies.catalogue import STUDIES
+from textcls_core.experiments.studies.claims import Measured, judge, measure, seconds_to_converge
 from textcls_core.experiments.studies.design import Claim
-from textcls_core.experiments.studies.findings import finding, holm, in_words, p_value, with_findings
-from textcls_core.experiments.studies.measuring import Measured, measure, seconds_to_converge
-from textcls_core.experiments.studies.pilot import plan_seeds, seeds_needed
-from textcls_core.experiments.studies.results import measured_corpora, shipped_result
-from textcls_core.experiments.studies.tables import claim_rows
-from textcls_core.experiments.studies.verdicts import judge
+from textcls_core.experiments.studies.results import (
+    claim_rows,
+    finding,
+    holm,
+    in_words,
+    measured_corpora,
+    p_value,
+    shipped_result,
+    with_findings,
+)
 from textcls_core.experiments.trials import Trial
 from textcls_core.system.progress import Epoch
 
@@ -119,14 +123,3 @@ def test_no_shipped_claim_whose_interval_includes_zero_survives_holm():
         for row in (dict(zip(header, row, strict=True)) for row in rows):
             answers[row["95% interval, from"] < 0 < row["95% interval, to"]].add(row["Survives Holm"])
     assert answers[True] == {""} and {"yes", "no"} <= answers[False]
-
-
-def test_the_plan_asks_for_the_fewest_seeds_that_suffice_within_its_budget():
-    luck = Luck(0.001**2, 0.006**2)
-    seeds = seeds_needed(luck, 0.005)
-    assert luck.margin(seeds) <= 0.005 < luck.margin(seeds - 1)
-    assert seeds_needed(Luck(0.01**2, 0.001**2), 0.005) == 3  # the texts are the limit, so seeds are no use
-    assert plan_seeds([(claim_of(), luck)], {"A": 1, "B": 1}, 7200)[0] == seeds
-    assert plan_seeds([(claim_of(), luck)], {"A": 900, "B": 900}, 7200)[0] == 4
-    assert plan_seeds([(claim_of(), luck)], {"A": 900, "B": 900}, -60)[0] == 3  # the search took it all
-    assert plan_seeds([(claim_of(), luck)], {"A": 1, "B": 1}, 7200, folds=5)[0] == 10

@@ -38,7 +38,7 @@ for name in sys.argv[2:]:
     if "backbone" in MODELS[name].offered:
         narrow["backbone"] = "tiny/bert"
     job = Job(model=name, data="planted", preset="quick", options=tiny_options(name, **narrow), device="cpu")
-    run, model = runs.create("train", job.model_dump(mode="json")), job.run()
+    run, model = runs.create("model", job.model_dump(mode="json")), job.run()
     model.save(run.model_folder)
     run.write_status(Status(state="finished", history=model.header_.history))
     expected[name] = model.predict_proba(job.corpus().test.text).round(6).tolist()

@@ -1,4 +1,4 @@
-"""Writes the experiments that one release ran in the background, with that release's own code.
+"""Writes the experiments that a release before run format 3 ran in the background, with that release's own code.
 
     git archive COMMIT textcls_core | tar -x -C OLD
     PYTHONPATH=OLD python tests/formats/make_experiments.py COMMIT

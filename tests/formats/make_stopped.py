@@ -29,7 +29,8 @@ from textcls_core.data.splits import complete_split  # noqa: E402
 from textcls_core.models.registry import MODELS  # noqa: E402
 
 IS_FIRST_RELEASE = sys.argv[1] == "763df09"
-places = ["runs.run", "runs.worker", "experiments.job"]
+IS_BEFORE_FORMAT_3 = sys.argv[1] in ("763df09", "d6e7ecf", "d67a044")
+places = ["runs.run", "runs.worker", "experiments.job" if IS_BEFORE_FORMAT_3 else "job"]
 if IS_FIRST_RELEASE:
     places = ["training.runs", "worker", "experiment"]
 runs, worker, jobs = (import_module(f"textcls_core.{place}") for place in places)
@@ -43,7 +44,7 @@ for name, some in {"planted": texts, "escaped": escaped}.items():
 
 
 def work(job, end=None):
-    run = runs.create("train", job.model_dump(mode="json"))
+    run = runs.create("train" if IS_BEFORE_FORMAT_3 else "model", job.model_dump(mode="json"))
     draw = worker.Reporter.draw
 
     def draw_and_stop(reporter, progress):

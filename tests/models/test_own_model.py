@@ -16,7 +16,8 @@ from torch import nn
 
 from textcls_core import Embedding, TextClassifier, TextClsError, load, register_model
 from textcls_core.evaluation.mistakes import document_vectors
-from textcls_core.experiments.sweeps import Sweep
+from textcls_core.experiments import table
+from textcls_core.experiments.plan import sweep
 from textcls_core.explain.stages import Trace
 from textcls_core.job import Job
 from textcls_core.models.plugins import use_plugins
@@ -323,10 +324,10 @@ def test_a_plugin_is_known_by_its_bytes_and_a_notebooks_class_never_twice(tmp_pa
 def test_a_model_from_a_notebook_sweeps_in_other_processes(tmp_path, monkeypatch):
     run_cell(PLUGIN)
     data = planted_csv(tmp_path / "data.csv")
-    sweep = Sweep(job=Job(model="mine", data=str(data), preset="quick"), grid={"width": [2, 16]})
+    plan = sweep(Job(model="mine", data=str(data), preset="quick"), {"width": [2, 16]})
     results = []
     for workers in (1, 2):
         monkeypatch.setenv("TEXTCLS_HOME", str(tmp_path / f"home{workers}"))
-        rows = sweep.run(workers=workers)
-        results.append([(row["parameters"], row["validation_accuracy"]) for row in rows])
+        trials = table.run(plan, plan.job.corpus(), workers=workers).trials
+        results.append([(trial.parameters, trial.validation["accuracy"]) for trial in trials])
     assert results[0] == results[1] and results[0][0][0] < results[0][1][0] and results[0][1][1] > 0.8

@@ -13,7 +13,7 @@ from textcls_core.checkpoints.archive import as_zip
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.library import Library
 from textcls_core.data.reading.table import Reading
-from textcls_core.experiments.typed_values import typed_values
+from textcls_core.experiments.plan import typed_values
 from textcls_core.job import Job, train_and_save
 from textcls_core.runs.importing import import_zip
 from textcls_core.runs.run import Run

@@ -41,7 +41,7 @@ def job(home, tmp_path):
 
 def test_a_run_of_format_1_trains_the_network_of_format_1(job):
     job.options["epochs"] = 1
-    run = runs.create("train", job.model_dump(mode="json", include={"model", "data", "preset", "options"}))
+    run = runs.create("model", job.model_dump(mode="json", include={"model", "data", "preset", "options"}))
     write_json(run.folder / "job.json", read_json(run.folder / "job.json") | {"format": 1})
     run.start()
     wait_for(lambda: run.status().state == "finished")
@@ -50,7 +50,7 @@ def test_a_run_of_format_1_trains_the_network_of_format_1(job):
 
 
 def test_a_killed_run_shows_as_interrupted_and_resumes_to_the_same_model(job):
-    run = runs.submit("train", job)
+    run = runs.submit("model", job)
     wait_for(lambda: len(run.status().history) >= 2)
     worker_of(run).kill()
     wait_for(lambda: run.status().state == "interrupted")
@@ -65,8 +65,8 @@ def test_a_killed_run_shows_as_interrupted_and_resumes_to_the_same_model(job):
 
 
 def test_runs_queue_and_stop_keeps_the_best_epoch(job):
-    first = runs.submit("train", job.model_copy(update={"options": job.options | {"epochs": 500}}))
-    second, third = (runs.submit("train", job.model_copy(update={"data": "nowhere"})) for _ in range(2))
+    first = runs.submit("model", job.model_copy(update={"options": job.options | {"epochs": 500}}))
+    second, third = (runs.submit("model", job.model_copy(update={"data": "nowhere"})) for _ in range(2))
     wait_for(lambda: first.status().history)
     assert second.status().state == third.status().state == "queued"
     with pytest.raises(TextClsError, match="still going"):
@@ -84,7 +84,7 @@ def test_runs_queue_and_stop_keeps_the_best_epoch(job):
     assert listing.checkpoints()[-1].title == "long ../one"
     assert differences([RunSummary.of(first), RunSummary.of(second)]).index.tolist() == ["corpus", "epochs"]
     third.delete()
-    assert runs.create("train", {}).number == 4 and [run.number for run in runs.runs()] == [1, 2, 4]
+    assert runs.create("model", {}).number == 4 and [run.number for run in runs.runs()] == [1, 2, 4]
 
 
 def test_a_visitor_has_their_own_things_and_one_quick_run(home, tmp_path, monkeypatch):
@@ -108,7 +108,7 @@ def test_a_visitor_has_their_own_things_and_one_quick_run(home, tmp_path, monkey
 
 def test_a_stopped_run_resumes_to_the_same_model(job):
     job = job.model_copy(update={"options": job.options | {"patience": 25}})
-    run = runs.submit("train", job)
+    run = runs.submit("model", job)
     wait_for(lambda: run.status().history)
     run.stop()
     wait_for(lambda: run.status().state == "stopped")
@@ -151,7 +151,7 @@ def test_a_visitors_corpora_and_runs_have_limits_of_their_own(no_worker, tmp_pat
     "act", [runs.Run.status, runs.Run.stop, runs.Run.start, runs.Run.delete, queue.resume, lambda run: run.rename("x")]
 )
 def test_a_deleted_run_says_so_and_does_not_come_back(home, act):
-    run = runs.create("train", {})
+    run = runs.create("model", {})
     run.write_status(Status(state="stopped"))
     run.delete()
     with pytest.raises(TextClsError, match="Run 1 was deleted"):
@@ -160,7 +160,7 @@ def test_a_deleted_run_says_so_and_does_not_come_back(home, act):
 
 
 def test_a_workers_sentences_can_still_be_translated(home):
-    run, said = runs.create("train", {}), Message("{count} of {what}", count=3, what=Message("texts"))
+    run, said = runs.create("model", {}), Message("{count} of {what}", count=3, what=Message("texts"))
     run.write_status(Status(state="failed").model_copy(update={"error": said, "warnings": [said, "plain"]}))
     status, gettext = run.status(), {"{count} of {what}": "{what}之{count}", "texts": "文本"}.get
     assert [translate(one, gettext) for one in (status.error, *status.warnings)] == ["文本之3", "文本之3", "plain"]
@@ -173,7 +173,7 @@ def test_on_windows_a_worker_has_a_console_of_its_own(home, monkeypatch):
     monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
     monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x8000000, raising=False)
     monkeypatch.setattr(subprocess, "Popen", lambda _, **settings: started.update(settings) or Mock())
-    runs.create("train", {}).start()
+    runs.create("model", {}).start()
     assert started["creationflags"] == 0x8000200 and started["stdin"] == subprocess.DEVNULL
 
 
@@ -206,7 +206,7 @@ STAGES = [
 def test_a_kill_in_any_stage_shows_as_interrupted_and_resumes(job, model, stages):
     options = tiny_options(model) | ({"epochs": 2} if model == "cgga" else {})
     job = job.model_copy(update={"model": model, "options": options, "refit": True})
-    run = runs.create("train", job.model_dump(mode="json"))
+    run = runs.create("model", job.model_dump(mode="json"))
     for stage in stages:
         assert subprocess.run([sys.executable, "-c", KILLED_IN, run.folder, stage]).returncode == 9, stage
         assert run.status().state == "interrupted" and (not run.has_model or listing.of_run(run).unfinished)
@@ -222,13 +222,13 @@ def test_a_worker_keeps_the_meaning_of_a_relative_path(job, tmp_path, monkeypatc
     (tmp_path / "mirror").mkdir()
     (tmp_path / "random.py").write_text("raise SystemExit")
     load_corpus(job.data).rows.to_parquet(tmp_path / "mirror" / "en-reviews.parquet")
-    run = runs.submit("train", Job(model="svm", data="en-reviews", owner="ann"))
+    run = runs.submit("model", Job(model="svm", data="en-reviews", owner="ann"))
     wait_for(lambda: not run.status().active)
     assert listing.of_run(run).header.labels == ["bad", "good"]
 
 
 def test_a_teacher_is_kept_until_its_student_has_finished(no_worker):
-    teacher, student = runs.create("train", {}), runs.create("train", {"teacher": "mine/svm-run1"})
+    teacher, student = runs.create("model", {}), runs.create("model", {"teacher": "mine/svm-run1"})
     teacher.write_status(Status(state="finished"))
     student.write_status(Status(state="stopped"))
     with pytest.raises(TextClsError, match="Run 2 learns from run 1"):

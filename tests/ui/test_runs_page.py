@@ -22,8 +22,8 @@ from visiting import (
 from textcls_core.checkpoints import listing
 from textcls_core.checkpoints.archive import as_zip
 from textcls_core.data.library import Library
-from textcls_core.experiments.studies.plan import StudyPlan
-from textcls_core.experiments.sweeps import Sweep
+from textcls_core.experiments.plan import sweep
+from textcls_core.experiments.studies.running import study_plan
 from textcls_core.job import Job
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
@@ -57,8 +57,8 @@ def test_a_stale_tab_is_told_that_its_run_was_deleted(home, name, button):
 
 
 def test_sweeps_and_studies_are_listed_and_deleted(home):
-    plans = {"sweep": Sweep(job=Job(model="svm", data="r8"), grid={"c": [1, 2]}), "study": StudyPlan(name="gates")}
-    made = [runs.create(kind, plan.model_dump(mode="json")) for kind, plan in plans.items()]
+    plans = [sweep(Job(model="svm", data="r8"), {"c": [1, 2]}), study_plan("gates")]
+    made = [runs.create("experiment", plan.model_dump(mode="json")) for plan in plans]
     for run in made:
         run.write_status(Status(state="stopped"))
     app = visit("Runs")

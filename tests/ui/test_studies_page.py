@@ -15,8 +15,8 @@ from driving import (
 from visiting import choose, downloaded, shown, source_ids, visit
 
 from textcls_core.experiments.studies.catalogue import STUDIES
-from textcls_core.experiments.studies.plan import StudyPlan
 from textcls_core.experiments.studies.results import find_result, shipped_result
+from textcls_core.experiments.studies.running import study_plan, table_of
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
 from textcls_core.system.storage import write_json
@@ -33,8 +33,8 @@ def test_each_study_has_its_findings_and_figure(name):
 
 
 def test_a_result_of_other_models_says_so():
-    run = runs.create("study", StudyPlan(name="gates", scale="small").model_dump(mode="json"))
-    write_json(run.result_file, shipped_result("gates") | {"models": "00000000"})
+    run = runs.create("experiment", study_plan("gates", scale="small").model_dump(mode="json"))
+    write_json(run.result_file, table_of(shipped_result("gates") | {"models": "00000000"}).model_dump())
     run.write_status(Status(state="finished"))
     assert "earlier versions" in shown(visit("Studies", study="gates", result="small"))
 
@@ -58,8 +58,8 @@ def test_a_claims_runs_and_the_study_export():
 
 def test_a_second_small_study_leaves_the_first_in_reach(home):
     for corpus in ("zh-reviews", "en-reviews"):
-        run = runs.create("study", StudyPlan(name="gates", corpus=corpus, scale="small").model_dump(mode="json"))
-        write_json(run.result_file, shipped_result("gates") | {"corpus": corpus})
+        run = runs.create("experiment", study_plan("gates", corpus, "small").model_dump(mode="json"))
+        write_json(run.result_file, table_of(shipped_result("gates") | {"corpus": corpus}).model_dump())
         run.write_status(Status(state="finished"))
     app = visit("Studies", study="gates", result="small")
     assert "en-reviews" in source_ids(app)

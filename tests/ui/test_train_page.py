@@ -27,11 +27,13 @@ from visiting import (
 
 from benchmarks.live import wait_for
 from textcls_core.checkpoints import listing
-from textcls_core.experiments.sweeps import Sweep
+from textcls_core.experiments import table
+from textcls_core.experiments.plan import sweep
 from textcls_core.job import Job
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
+from textcls_core.runs.summary import RunSummary
 from textcls_ui.parts import names
 
 
@@ -59,13 +61,14 @@ def test_a_sweep_and_a_cross_validation_in_the_app(own_model, runs_at_once):
     assert "9 trials, of which 0" in shown(rerun(app))
     click(app, "Start the sweep")
     click(visit("Train", task="mine", train="svm"), "Start training")  # so small a corpus is cross-validated
-    assert {trial["seed"] for trial in runs.Run(2).result} == {7, 8, 9}
+    swept = RunSummary.of(runs.Run(2))
+    assert {trial.seed for trial in swept.table().trials} == {7, 8, 9}
     assert "Best on validation" in shown(visit("Train", task="mine", run="2"))
     assert "Each of the 160 texts" in shown(visit("Train", task="mine", run="3"))
 
     click(visit("Train", task="mine", run="2"), "Train the best setting")
-    best = Sweep.model_validate(runs.Run(2).manifest.job).summarise(runs.Run(2).result).best
-    assert (runs.Run(4).manifest.kind, runs.Run(4).manifest.job["options"]) == ("train", best.options)
+    best = swept.plan.arm(swept.table().best.arm)
+    assert (runs.Run(4).manifest.kind, runs.Run(4).manifest.job["options"]) == ("model", best.setting)
 
 
 def test_any_corpus_can_be_cross_validated(runs_at_once):
@@ -154,8 +157,8 @@ def test_a_press_counts_though_the_run_ends_at_that_moment(page):
 def test_a_stopped_sweep_names_no_best(home):
     save_planted("mine")
     job = Job(model="svm", data="mine", preset="quick")
-    Sweep(job=job, grid={"c": [1.0]}, seeds=1).run()
-    run = runs.create("sweep", Sweep(job=job, grid={"c": [1.0, 2.0]}, seeds=1).model_dump(mode="json"))
+    table.run(sweep(job, {"c": [1.0]}, seeds=1), job.corpus())
+    run = runs.create("experiment", sweep(job, {"c": [1.0, 2.0]}, seeds=1).model_dump(mode="json"))
     run.write_status(Status(state="stopped"))
     app = visit("Train", task="mine")
     assert "Best" not in shown(app) and app.dataframe[0].value["finished"].tolist() == [1, 0]

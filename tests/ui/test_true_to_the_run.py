@@ -9,8 +9,7 @@ from samples import PLANTED
 from visiting import click, finished, labelled, rerun, save_planted, shown, visit
 
 from textcls_core.evaluation.behaviour.checking import named_apart
-from textcls_core.experiments.cross_validation import CrossValidation
-from textcls_core.experiments.sweeps import Sweep
+from textcls_core.experiments.plan import cross_validation, sweep
 from textcls_core.job import Job
 from textcls_core.runs import queue
 from textcls_core.runs import run as runs
@@ -28,7 +27,7 @@ def started(home, monkeypatch):
         found.append((kind, plan))
         return stored(kind, plan)
 
-    monkeypatch.setattr(queue, "start", start)
+    monkeypatch.setattr(queue, "_start", start)
     monkeypatch.setattr("streamlit.switch_page", lambda *page, **query: None)  # AppTest cannot; `again` does it
     return found
 
@@ -57,12 +56,12 @@ def test_run_again_gives_an_old_run_its_own_preset(home, started, release):
 def test_run_again_keeps_the_kind_of_run(started):
     save_planted("mine")
     job = Job(model="svm", data="mine", preset="quick", options={"c": 3.0}, seed=4)
-    again(stored("cross-validation", CrossValidation(job=job)), "Cross-validate")
-    again(stored("sweep", Sweep(job=job, grid={"bigrams": [100, 200]}, seeds=2)), "Start the sweep")
-    again(stored("train", job.model_copy(update={"refit": True})), "Start training")
-    (first, folds), (_, sweep), (_, one) = started
-    assert first == "cross-validation" and (sweep.grid, sweep.seeds, one.refit) == ({"bigrams": [100, 200]}, 2, True)
-    assert all((new.resolved(), new.seed) == (job.resolved(), 4) for new in (folds.job, sweep.job, one))
+    again(stored("experiment", cross_validation(job)), "Cross-validate")
+    again(stored("experiment", sweep(job, {"bigrams": [100, 200]}, seeds=2)), "Start the sweep")
+    again(stored("model", job.model_copy(update={"refit": True})), "Start training")
+    (_, folds), (_, swept), (_, one) = started
+    assert folds.splits.folds == 5 and (swept.grid, swept.seeds, one.refit) == ({"bigrams": [100, 200]}, 2, True)
+    assert all((new.resolved(), new.seed) == (job.resolved(), 4) for new in (folds.job, swept.job, one))
 
 
 def test_a_sweeps_form_reads_thousands(started):
@@ -86,7 +85,7 @@ def test_an_error_on_train_has_the_forms_names(home, language, option, value):
 def test_a_failed_run_has_the_forms_names_and_the_users_own_words(home):
     save_planted("mine")
     error = Message("Lower learning_rate. {name!r}, {path}", name="svm", path="batch_size=1")
-    stored("train", Job(model="svm", data="mine"), state="failed", error=error)
+    stored("model", Job(model="svm", data="mine"), state="failed", error=error)
     said = visit("Train", task="mine").error[0].value.replace("\\", "").replace("\u2060", "")
     assert said == "Lower “Learning rate”. 'svm', batch_size=1"
 

@@ -90,7 +90,7 @@ def has_button(app, words):
 
 
 def finished(job):
-    run = runs.create("train", job.model_dump(mode="json"), job.owner)
+    run = runs.create("model", job.model_dump(mode="json"), job.owner)
     job.run().save(run.model_folder)
     run.write_status(Status(state="finished"))
     return run

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -12,17 +12,20 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST, MODEL_FOLDER = "job.json", "model"
 TAG_LENGTH = 6  # a visitor is named by the start of their `owner`
+
+Kind = Literal["model", "experiment"]
 
 
 class Manifest(BaseModel):
     """What job.json holds."""
 
     format: int = FORMAT
-    kind: str  # train, import, sweep, cross-validation, learning-curve or study
-    job: dict[str, Any]
+    kind: str  # a Kind
+    job: dict[str, Any]  # a model's Job, or an experiment's Plan
+    imported: bool = False  # the model was trained elsewhere, so it has no job
     title: str = ""
     owner: str = ""  # a classroom visitor's key, hashed; empty for the teacher
     created: float = 0
@@ -39,16 +42,14 @@ class RunFolder:
     @property
     def manifest(self) -> Manifest:
         try:
-            manifest = Manifest.model_validate(upgrading.manifest(read_json(self.folder / MANIFEST), self.model_folder))
+            stored = read_json(self.folder / MANIFEST)
+            if stored.get("format", FORMAT) <= FORMAT:
+                return Manifest.model_validate(upgrading.manifest(stored, self.model_folder))
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-            if not self.folder.is_dir():
-                raise self.deleted() from error
-            raise TextClsError(Message("The job.json of run {number} is damaged.", number=self.number)) from error
-        if manifest.format > FORMAT:
-            raise TextClsError(
-                Message("Run {number} was made by a newer TextCls Lab. Update to open it.", number=self.number)
-            )
-        return manifest
+            raise self.damaged() if self.folder.is_dir() else self.deleted() from error
+        raise TextClsError(
+            Message("Run {number} was made by a newer TextCls Lab. Update to open it.", number=self.number)
+        )
 
     @property
     def model_folder(self) -> Path:
@@ -57,6 +58,9 @@ class RunFolder:
     @property
     def has_model(self) -> bool:
         return self.model_folder.is_dir()
+
+    def damaged(self) -> TextClsError:
+        return TextClsError(Message("The job.json of run {number} is damaged.", number=self.number))
 
     def deleted(self) -> TextClsError:
         return TextClsError(Message("Run {number} was deleted.", number=self.number))

@@ -8,24 +8,22 @@ from typer import Argument, Option
 from textcls_core.commands import arguments as given
 from textcls_core.commands.destinations import COMPARISON, check_output
 from textcls_core.commands.output import checkpoint_title, name_columns, percent, progress, say, table, to_json, warn
-from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, difference_cells, metric_title, score_cell
 from textcls_core.data.reading.table import Reading
-from textcls_core.experiments.typed_values import typed_values
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import ProgressCallback
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from textcls_core.data.corpus import Corpus
     from textcls_core.evaluation.side_by_side import ModelAnswers
+    from textcls_core.experiments.exports import Export
+    from textcls_core.experiments.table import Table
 
 _SIZES = "50,200,1000,all"
 
 
 @dataclass(frozen=True)
 class _Result:
-    table: ResultTable
+    export: "Export"
     json: Any
     verdict: str = ""  # shown in place of the table
 
@@ -34,7 +32,10 @@ class _Result:
 def compare(
     names: Annotated[
         list[str],
-        Argument(help="One corpus, for a table of its models; or checkpoints. With --data, also models to train."),
+        Argument(
+            help="One corpus, for a table of its models; or checkpoints. With --data, also models to train, "
+            "which can have options: cgga:kernel_size=5,layers=2."
+        ),
     ],
     data: Annotated[
         str | None, Option(help="Test them on this corpus or file. Default: the answers that each checkpoint holds.")
@@ -64,24 +65,21 @@ def compare(
     from textcls_core.evaluation.side_by_side import check_metric
 
     check_metric(metric)
-    if data is not None and curve:
-        from textcls_core.experiments.learning_curves import learning_curve
+    if data is not None:
+        from textcls_core.experiments import comparing
+        from textcls_core.experiments.table import Table
 
         numbers = _numbers(sizes or _SIZES)
         with progress() as on_progress:
+            models = comparing.named_classifiers(names, preset, seed, device)
             corpus = _corpus(data, reading, on_progress)
-            settings: dict[str, Any] = {"seeds": seeds, "preset": preset, "seed": seed, "device": device}
-            points = learning_curve(
-                names, corpus, sizes=numbers, metric=metric, workers=jobs, report=on_progress, **settings
-            )
-        result = _of_curve(points, metric)
-    elif data is not None:
-        from textcls_core.experiments.comparing import measure, named_classifiers
-
-        with progress() as on_progress:
-            models = named_classifiers(names, preset, seed, device)
-            entries = measure(models, _corpus(data, reading, on_progress), seeds, split, jobs, on_progress, folds)
-        result = _of_entries(entries, metric, folds, all_trained=all(one.is_trained for one in models.values()))
+            if curve:
+                result = _of_curve(comparing.measure_curve(models, corpus, numbers, seeds, metric, jobs, on_progress))
+            else:
+                answers = comparing.measure(models, corpus, seeds, split, jobs, on_progress, folds)
+                settings = comparing.differing_settings(models, corpus)
+                found = Table.of_answers(answers, corpus.name, settings, metric, folds)
+                result = _of_answers(found, answers, all_trained=all(one.is_trained for one in models.values()))
     elif (split, preset, seeds, seed) != (None, "full", 1, 0):
         raise TextClsError("--split, --preset, --seeds and --seed need --data.")
     elif len(names) == 1:
@@ -89,15 +87,16 @@ def compare(
             raise TextClsError("--metric needs two or more checkpoints, or --data.")
         result = _of_corpus(names[0])
     else:
-        result = _of_entries(_stored_entries(names), metric, folds, all_trained=True)
+        result = _of_stored_answers(names, metric)
     if out:
-        result.table.write(out)
+        result.export.write(out)
     if as_json:
-        print(to_json(result.json))
-    elif result.verdict:
+        return print(to_json(result.json))
+    if result.verdict:
         say(result.verdict)
     else:
-        table(result.table.cells[0], result.table.cells[1:])
+        table(result.export.cells[0], result.export.cells[1:])
+    say("", *result.export.lines())
 
 
 def _corpus(data: str, reading: Reading, on_progress: ProgressCallback) -> "Corpus":
@@ -110,66 +109,70 @@ def _corpus(data: str, reading: Reading, on_progress: ProgressCallback) -> "Corp
 
 
 def _numbers(sizes: str) -> list[int]:
+    from textcls_core.experiments.plan import typed_values
+
     try:
         return [0 if size == "all" else int(size) for size in typed_values(sizes)]
     except ValueError:
         raise TextClsError(f"--sizes takes numbers of labels, such as {_SIZES}, not {sizes!r}.") from None
 
 
-def _of_curve(points: "pd.DataFrame", metric: str) -> _Result:
-    records: list[Any] = points.astype(object).where(points.notna(), None).to_dict("records")
-    warn(f"{one['model']} failed with {one['labels']:,} labels. {one['error']}" for one in records if one["error"])
-    point = {(one["model"], one["labels"]): one for one in records}
-    models, sizes = points["model"].unique(), points["labels"].unique()
-    cells = [["model", *(f"{size:,} labels" for size in sizes)]]
-    cells += [[model, *(score_cell(point[model, size], metric) for size in sizes)] for model in models]
-    for model in models[1:]:
-        differences = [difference_cells(point[model, size]) for size in sizes]
-        shown = [f"{difference} ({interval})" if interval else "" for difference, interval in differences]
-        cells.append([f"{model} less {models[0]}", *shown])
-    cells.append(["seeds", *(str(point[models[0], size]["draws"]) for size in sizes)])
-    return _Result(ResultTable(records, cells, metric), records)
+def _of_curve(found: "Table") -> _Result:
+    from textcls_core.experiments import exports
+
+    export = exports.of_curve(found)
+    for point in export.records:
+        if point["error"]:
+            warn([f"{point['model']} failed with {point['labels']:,} labels. {point['error']}"])
+    return _Result(export, export.records)
 
 
-def _stored_entries(names: list[str]) -> list["ModelAnswers"]:
+def _of_stored_answers(names: list[str], metric: str) -> _Result:
+    """Compare checkpoints by the test answers that they hold."""
     from textcls_core.checkpoints.header import PREDICTIONS
     from textcls_core.checkpoints.listing import find
     from textcls_core.evaluation.evaluation import Evaluation
     from textcls_core.evaluation.side_by_side import ModelAnswers
+    from textcls_core.experiments.comparing import model_and_options
+    from textcls_core.experiments.settings import of_checkpoints
+    from textcls_core.experiments.table import Table
 
-    entries = []
+    checkpoints = {}
+    answers = []
     for name in names:
-        found = find(name)
-        if not (found.folder / PREDICTIONS).is_file():
+        if ":" in name and model_and_options(name):
+            raise TextClsError(f"{name} is a model to train. Give the corpus to train it on with --data.")
+        checkpoint = checkpoints[name] = find(name)
+        if not (checkpoint.folder / PREDICTIONS).is_file():
             raise TextClsError(f"{name} was saved without test predictions. Give labelled texts with --data.")
-        entries.append(ModelAnswers(name, [Evaluation.stored(found)], found.card.parameters, found.card.seconds))
-    return entries
+        card = checkpoint.card
+        answers.append(ModelAnswers(name, [Evaluation.stored(checkpoint)], card.parameters, card.seconds))
+    corpus = checkpoints[names[0]].card.corpus or "unknown"
+    found = Table.of_answers(answers, corpus, of_checkpoints(checkpoints), metric)
+    return _of_answers(found, answers, all_trained=True)
 
 
-def _of_entries(entries: list["ModelAnswers"], metric: str, folds: int, all_trained: bool) -> _Result:
+def _of_answers(found: "Table", answers: list["ModelAnswers"], all_trained: bool) -> _Result:
     from textcls_core.evaluation.comparison import Comparison
-    from textcls_core.evaluation.side_by_side import comparison_rows
+    from textcls_core.experiments import exports
 
-    records = comparison_rows(entries, metric, folds)
-    costs = ["trained parameters", "training", "seeds"]  # a backbone's own parameters are not trained
-    cells = [["model", metric_title(metric), "95% interval", *DIFFERENCE_HEADER, *costs]]
-    for row in records:
-        score = [score_cell(row, metric), f"{row['low']:.1%} to {row['high']:.1%}"]
-        cost = [f"{row['parameters']:,}", f"{row['seconds']:.0f} s", str(row["seeds"])]
-        cells.append([row["model"], *score, *difference_cells(row), *cost])
-    result = ResultTable(records, cells, metric)
-    if not (all_trained and len(entries) == 2 and metric == "accuracy"):  # McNemar's test is of right and wrong
-        return _Result(result, records)
-    names = [entry.name for entry in entries]
-    first, second = (entry.evaluations[0] for entry in entries)
+    export = exports.of_comparison(found)
+    if not (all_trained and len(answers) == 2 and found.metric == "accuracy"):  # McNemar's test is of right and wrong
+        return _Result(export, export.records)
+    names = [one.name for one in answers]
+    first, second = (one.evaluations[0] for one in answers)
     pair = Comparison(first, second.spelled_like(first))
-    return _Result(result, pair.as_json(*names), pair.verdict(*names))
+    settings = {column: [record[column] for record in export.records] for column in ("preset", "settings")}
+    return _Result(export, pair.as_json(*names) | {"corpus": found.corpus} | settings, pair.verdict(*names))
 
 
 def _of_corpus(name: str) -> _Result:
     from textcls_core.checkpoints import listing
     from textcls_core.checkpoints.tasks import corpus_name, tasks
     from textcls_core.evaluation.comparison import leaderboard
+    from textcls_core.experiments.exports import Export
+    from textcls_core.experiments.settings import of_checkpoints
+    from textcls_core.experiments.table import settings_columns
     from textcls_core.job import Job
 
     by_task = tasks(one for one in listing.checkpoints() if one.card.corpus and one.card.test)
@@ -183,8 +186,12 @@ def _of_corpus(name: str) -> _Result:
     if name == corpus_name(found[0]) and not any(one.header.model == "svm" for one in found):
         command = Job(model="svm", data=name).command("svm")
         warn([f"No SVM is trained on this corpus. To compare with one: {command}"])
+    by_name = {one.name: one for one in found}
     rows = leaderboard(found)
-    records, cells = [], [["checkpoint", "accuracy", "95% interval", "parameters", "MB", "training", "texts/s"]]
+    settings = of_checkpoints({row["name"]: by_name[row["name"]] for row in rows})
+    rows = [row | settings_columns(name, settings, row["name"]) for row in rows]
+    records = []
+    cells = [["checkpoint", "accuracy", "95% interval", "parameters", "MB", "training", "texts/s"]]
     for row in rows:
         low, high = row["interval"]
         records.append({key: value for key, value in row.items() if key != "interval"} | {"low": low, "high": high})
@@ -199,4 +206,4 @@ def _of_corpus(name: str) -> _Result:
                 f"{row['texts_per_second'] or 0:,.0f}",
             ]
         )
-    return _Result(ResultTable(records, cells), rows)
+    return _Result(Export(records, cells, name, settings), rows)

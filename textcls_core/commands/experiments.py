@@ -1,6 +1,5 @@
 """Commands that train."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,14 +8,13 @@ from typer import Option
 from textcls_core.commands import arguments as given
 from textcls_core.commands.destinations import COMPARISON, check_not_an_input, check_output
 from textcls_core.commands.output import mention, name_columns, percent, progress, say, table, to_json, warn
-from textcls_core.commands.results import DIFFERENCE_HEADER, ResultTable, difference_cells, metric_title, score_cell
 from textcls_core.data.reading.table import Reading
-from textcls_core.experiments.typed_values import typed_values
 from textcls_core.system.messages import from_stored
 from textcls_core.system.progress import duration
 
 if TYPE_CHECKING:
-    from textcls_core.experiments.sweeps import SweepSummary
+    from textcls_core.experiments.plan import Plan
+    from textcls_core.experiments.table import Table
 
 
 @given.with_reading_flags
@@ -96,58 +94,54 @@ def sweep(
     as_json: given.Json = False,
 ) -> None:
     """Train with each value of one or two options, over several seeds. Finished trials are not repeated."""
-    from textcls_core.experiments.sweeps import Sweep
+    from textcls_core.experiments import exports, trials
+    from textcls_core.experiments import plan as plans
+    from textcls_core.experiments.table import run, sweep_records
     from textcls_core.job import Job
 
     options = given.assignments(settings, "--set")
     job = Job(model=model, data=data, preset=preset, options=options, seed=seed, device=device, reading=reading)
-    axes = {name: typed_values(values) for name, values in given.assignments(grid, "--grid").items()}
+    typed = {name: plans.typed_values(values) for name, values in given.assignments(grid, "--grid").items()}
     check_output(out, COMPARISON, [data])
-    plan = Sweep(job=job, grid=axes, seeds=seeds, metric=metric).checked()
+    values = plans.read_grid(job, typed, seeds)
+    plans.sweep(job, values, seeds, metric).check()  # before the corpus is read
     with progress() as on_progress:
         corpus = job.corpus(on_progress)
         name_columns(corpus.read_as)
         corpus.need_one_label()
-        plan = plan.on(corpus)
-        cost = plan.estimate(corpus, on_progress)
+        plan = plans.sweep(job, plans.with_real_sizes(job, values, corpus), seeds, metric)
+        cost = trials.estimate(plan.trials(corpus), on_progress)
         done = cost.trials - cost.to_do
         line = f"{cost.trials} trials, {done} done already; about {duration(cost.seconds)} on one worker."
         if estimate:
             return print(
                 to_json({"runs": cost.trials, "to_do": cost.to_do, "seconds": cost.seconds}) if as_json else line
             )
-        print(line, file=sys.stderr)
-        rows = plan.run(on_progress, corpus, jobs, scheduler)
-    summary = plan.summarise(rows)
-    warn(f"{one.name} failed with {one.failed} of {seeds} seeds. {one.error}" for one in summary.settings if one.failed)
+        mention(line)
+        found = run(plan, corpus, on_progress, jobs, scheduler)
+    for row in found.rows:
+        if row.failed:
+            warn([f"{row.arm} failed with {row.failed} of {seeds} seeds. {from_stored(row.error)}"])
     if out:
-        _sweep_table(summary, metric).write(out)
+        exports.of_arms(found).write(out)
     if as_json:
-        return print(to_json([row | {"error": from_stored(row["error"])} for row in rows]))
-    _show_sweep(summary, metric)
+        return print(to_json(sweep_records(plan, found)))
+    _show_sweep(plan, found)
 
 
-def _sweep_table(summary: "SweepSummary", metric: str) -> ResultTable:
-    records, cells = [], [["model", f"validation {metric_title(metric)}", "seeds", *DIFFERENCE_HEADER]]
-    for one in summary.settings:
-        scores = {metric: one.mean, "low": one.low, "high": one.high, "sd": one.sd, "seeds": one.finished}
-        record = {"model": one.name} | scores | one.difference
-        records.append(record)
-        cells.append([one.name, score_cell(record, metric), str(one.finished), *difference_cells(record)])
-    return ResultTable(records, cells, metric)
+def _show_sweep(plan: "Plan", found: "Table") -> None:
+    from textcls_core.experiments.exports import DIFFERENCE_HEADER, difference_cells, metric_title
 
-
-def _show_sweep(summary: "SweepSummary", metric: str) -> None:
-    best, rows = summary.best, []
-    for setting in summary.settings:
-        spread = f"{setting.low:.1%} to {setting.high:.1%}" if setting.finished else ""
-        mark = "best" if setting is best else ""
-        scores = [percent(setting.mean), spread, *difference_cells(setting.difference)]
-        rows.append([*setting.options.values(), setting.finished, setting.failed, *scores, mark])
-    titles = ["finished", "failed", f"validation {metric_title(metric)}", "across seeds", *DIFFERENCE_HEADER, ""]
-    table([*summary.settings[0].options, *titles], rows)
-    say("", summary.verdict())
-    if summary.is_close:
+    best = found.best
+    metric = metric_title(found.metric)
+    rows = []
+    for arm, row in zip(plan.arms, found.rows, strict=True):
+        spread = f"{row.lowest:.1%} to {row.highest:.1%}" if row.finished else ""
+        scores = [percent(row.score), spread, *difference_cells(row.difference_columns)]
+        rows.append([*arm.setting.values(), row.finished, row.failed, *scores, "best" if row is best else ""])
+    table([*plan.grid, "finished", "failed", f"validation {metric}", "across seeds", *DIFFERENCE_HEADER, ""], rows)
+    say("", f"Corpus: {found.corpus}. Preset: {plan.job.preset}.", *found.verdicts())
+    if found.is_close:
         say("Another seed could change the winner.")
-    if best and best.test is not None:
-        say(f"It has a test {metric_title(metric)} of {best.test:.1%}.")
+    if best and best.test_score is not None:
+        say(f"It has a test {metric} of {best.test_score:.1%}.")

@@ -1,19 +1,14 @@
 """Results go to standard output; progress and warnings to standard error."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from textcls_core.data.reading.columns import described
+from textcls_core.system.messages import plain
 from textcls_core.system.progress import Progress, ProgressCallback
-
-
-def plain(value: object) -> str:
-    """Without the control codes that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))
 
 
 def to_json(value: Any) -> str:
@@ -37,7 +32,9 @@ def mention(line: str) -> None:
 
 
 def checkpoint_title(name: str, transductive: bool, unfinished: str) -> str:
-    return name + " (transductive)" * transductive + f" ({unfinished})" * bool(unfinished)
+    if transductive:
+        name += " (transductive)"
+    return f"{name} ({unfinished})" if unfinished else name
 
 
 def name_columns(read_as: dict[str, str]) -> None:

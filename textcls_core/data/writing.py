@@ -5,7 +5,7 @@ import datetime
 import io
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from pathlib import Path
 from typing import Any
@@ -48,8 +48,10 @@ _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {mark: f"{{{mark}}}" for mark in "[*"}  # which the line before would take for its own argument
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$", "−": "$-$"}
 )
+_MINUS = re.compile(r"(?<![\w-])-(?=\d)")  # a hyphen before a number, and not inside a name or a date
+LATEX_GAP = "\n\\medskip\n"  # between two tables in one file
 
 
 def write_rows(path: Path, rows: Iterable[Sequence[Any]]) -> None:
@@ -88,7 +90,7 @@ def as_latex(rows: Sequence[Sequence[Any]], columns: str = "") -> str:
     """The first row is the header. Unless `columns` aligns them, numbers stand to the right."""
 
     def line(row: Sequence[Any]) -> str:
-        cells = (" ".join(as_text(cell).split()).translate(_LATEX) for cell in row)
+        cells = (_MINUS.sub("−", " ".join(as_text(cell).split())).translate(_LATEX) for cell in row)
         return " & ".join(cells) + r" \\"
 
     header, *body = rows
@@ -103,16 +105,6 @@ def as_markdown(rows: Sequence[Sequence[str]]) -> str:
 
     rule = "|---" + "|--:" * (len(rows[0]) - 1) + "|\n"
     return line(rows[0]) + rule + "".join(map(line, rows[1:]))
-
-
-def write_table(path: Path, records: Sequence[Mapping[str, Any]], cells: Sequence[Sequence[str]]) -> None:
-    """CSV and xlsx get the full figures. Markdown and LaTeX get the `cells` that are shown."""
-    suffix = path.suffix.lower()
-    if suffix not in (".md", ".tex"):
-        return write_rows(path, [list(records[0]), *(list(record.values()) for record in records)])
-    text = as_markdown(cells) if suffix == ".md" else as_latex(cells, "l" + "r" * (len(cells[0]) - 1))
-    with staged(path) as draft:
-        draft.write_text(text, encoding="utf-8", errors="replace")
 
 
 def fits_xlsx(rows: Sequence[Sequence[Any]]) -> bool:

@@ -1,10 +1,9 @@
-"""A table of several models' scores on the same texts, each beside the first."""
+"""Several models' scores on the same texts, each beside the first, with 95% intervals."""
 
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, reduce
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,8 +16,6 @@ from textcls_core.evaluation.luck import Luck, observed_scores, redrawn_scores
 from textcls_core.system.errors import TextClsError, TextClsNote
 from textcls_core.system.messages import Message
 from textcls_core.training.scores import SCORES
-
-NO_DIFFERENCE = dict.fromkeys(("difference", "difference_low", "difference_high"))
 
 
 @dataclass(frozen=True)
@@ -82,7 +79,8 @@ def _aligned(entries: Sequence[ModelAnswers]) -> tuple[np.ndarray, list[list[np.
 
 
 def _around(values_S: np.ndarray, luck: Luck, least: float) -> list[float]:
-    mean, margin = float(values_S.mean()), luck.margin(len(values_S))
+    mean = float(values_S.mean())
+    margin = luck.margin(len(values_S))
     return [max(least, mean - margin), min(1.0, mean + margin)]
 
 
@@ -93,20 +91,23 @@ def _interval(by_seed_S: np.ndarray, redrawn_SR: np.ndarray, least: float) -> li
 
 
 @dataclass(frozen=True)
-class _Figures:
-    scores_S: np.ndarray
+class Figures:
+    """One model's scores, and their difference from the first model's."""
+
+    scores_S: np.ndarray  # by seed, or by fold
     interval: list[float]
     difference: float
     difference_interval: list[float]
     texts: int
 
 
-def _on_test_texts(entries: Sequence[ModelAnswers], metric: str) -> list[_Figures]:
+def _on_test_texts(entries: Sequence[ModelAnswers], metric: str) -> list[Figures]:
     """Seeds are paired in order, and a model with one seed meets each of the other's.
 
     Seeds that give the same answers, as an SVM's do, count as one. One seed's accuracy has exact methods.
     """
-    (true, answers), column = _aligned(entries), SCORES.index(metric)
+    true, answers = _aligned(entries)
+    column = SCORES.index(metric)
     scores = [observed_scores(true, some)[:, column] for some in answers]
     distinct = [some[:1] if all(np.array_equal(some[0], other) for other in some) else some for some in answers]
     observed = [scores_S[: len(some)] for scores_S, some in zip(scores, distinct, strict=True)]
@@ -126,60 +127,39 @@ def _on_test_texts(entries: Sequence[ModelAnswers], metric: str) -> list[_Figure
             difference_interval = [0.0, 0.0]
         elif metric == "accuracy" and len(differences_S) == 1:
             pair = Comparison(entry.evaluations[0], entries[0].evaluations[0])
-            differences_S, difference_interval = np.array([pair.difference]), pair.interval
+            differences_S = np.array([pair.difference])
+            difference_interval = pair.interval
         else:
             difference_interval = _interval(differences_S, redrawn(index) - redrawn(0), -1)
-        figures.append(_Figures(scores[index], interval, differences_S.mean(), difference_interval, len(true)))
+        figures.append(Figures(scores[index], interval, differences_S.mean(), difference_interval, len(true)))
     return figures
 
 
-def _on_folds(entries: Sequence[ModelAnswers], metric: str, folds: int) -> list[_Figures]:
+def _on_folds(entries: Sequence[ModelAnswers], metric: str, folds: int) -> list[Figures]:
     """The entries' evaluations are of the same folds, in the same order."""
-    by_fold, texts = [], 0
+    by_fold = []
+    texts = 0
     for number in range(len(entries[0].evaluations)):
         true, answers = _aligned([replace(entry, evaluations=[entry.evaluations[number]]) for entry in entries])
         by_fold.append(observed_scores(true, [some[0] for some in answers])[:, SCORES.index(metric)])
         texts += len(true) if number < folds else 0
-    figures, scores = [], np.array(by_fold).T
+    scores = np.array(by_fold).T
+    figures = []
     for scores_S in scores:
         differences_S = scores_S - scores[0]
         interval = _around(scores_S, Luck.on_folds(scores_S, folds), 0)
         difference_interval = _around(differences_S, Luck.on_folds(differences_S, folds), -1)
-        figures.append(_Figures(scores_S, interval, differences_S.mean(), difference_interval, texts))
+        figures.append(Figures(scores_S, interval, differences_S.mean(), difference_interval, texts))
     return figures
 
 
-def comparison_rows(
+def side_by_side(
     entries: Sequence[ModelAnswers], metric: str = "accuracy", folds: int = 0, quiet: bool = False
-) -> list[dict[str, Any]]:
-    """A row for each entry. Its intervals cover the luck of the texts and, with several seeds, of the seeds too."""
+) -> list[Figures]:
+    """The intervals cover the luck of the texts and, with several seeds, of the seeds too."""
     check_metric(metric)
     if any(entry.evaluations[0].multi_label for entry in entries):
         raise TextClsError(NEEDS_ONE_LABEL)
-    found = _on_folds(entries, metric, folds) if folds else _on_test_texts(_on_common_texts(entries, quiet), metric)
-    return [
-        {
-            "model": entry.name,
-            metric: float(figures.scores_S.mean()),
-            "low": figures.interval[0],
-            "high": figures.interval[1],
-            "difference": float(figures.difference),
-            "difference_low": figures.difference_interval[0],
-            "difference_high": figures.difference_interval[1],
-            "parameters": entry.parameters,
-            "seconds": round(entry.seconds, 1),
-            "seeds": len(figures.scores_S) // (folds or 1),
-            "seed_range": float(np.ptp(figures.scores_S)),
-            "texts": figures.texts,
-            "sd": float(figures.scores_S.std(ddof=1)) if len(figures.scores_S) > 1 else None,
-        }
-        for entry, figures in zip(entries, found, strict=True)
-    ]
-
-
-def differences(entries: Sequence[ModelAnswers], metric: str) -> list[dict[str, float | None]]:
-    """Only each entry's difference from the first. It is unknown if they were not scored on the same texts."""
-    try:
-        return [{name: row[name] for name in NO_DIFFERENCE} for row in comparison_rows(entries, metric, quiet=True)]
-    except TextClsError:
-        return [dict(NO_DIFFERENCE) for _ in entries]
+    if folds:
+        return _on_folds(entries, metric, folds)
+    return _on_test_texts(_on_common_texts(entries, quiet), metric)

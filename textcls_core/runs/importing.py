@@ -25,7 +25,7 @@ def import_zip(path: Path, owner: str = "") -> Run:
         checkpoint = Checkpoint.at(folder, path.name)
         classroom.check_import(owner, checkpoint)
         try_out(checkpoint)
-        run = create("import", {}, owner, model=folder)
+        run = create("model", {}, owner, model=folder)
     run.rename(path.stem)
     return run
 
@@ -39,6 +39,6 @@ def import_from_hub(checkpoint: Checkpoint, corpus: Corpus | None, device: str, 
     paths.runs().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=paths.runs()) as scratch:
         model.save(Path(scratch, "model"))
-        run = create("import", {}, model=Path(scratch, "model"))
+        run = create("model", {}, model=Path(scratch, "model"))
     run.rename(Path(model.header_.options["backbone"]).name)
     return run

@@ -3,7 +3,9 @@
 from filelock import FileLock
 from pydantic import BaseModel
 
+from textcls_core.checkpoints.run_folder import Kind
 from textcls_core.data.library import Library
+from textcls_core.experiments.plan import Plan
 from textcls_core.job import Job
 from textcls_core.runs import classroom
 from textcls_core.runs.run import Run, runs, submit
@@ -14,30 +16,37 @@ from textcls_core.system.messages import Message
 
 
 def _turn() -> FileLock:
-    """Held while runs are counted and one is started, since a user may have two tabs open."""
+    """This lock is held while runs are counted and one is started, since a user may have two tabs open."""
     paths.runs().mkdir(parents=True, exist_ok=True)
     return FileLock(paths.runs() / "visitors.lock")
 
 
-def start(kind: str, plan: BaseModel, owner: str = "") -> Run:
-    """If the same plan is already going, as after a double click, that run is the answer."""
+def _start(kind: Kind, work: BaseModel, owner: str) -> Run:
+    """If the same work is already going, as after a double click, that run is the answer."""
     with _turn():
         for run in runs(kind, owner=owner, active=True):
-            if run.manifest.job == plan.model_dump(mode="json"):
+            if run.manifest.job == work.model_dump(mode="json"):
                 return run
         classroom.check_idle(owner)
         classroom.check_room_for_run(owner)
-        return submit(kind, plan, owner)
+        return submit(kind, work, owner)
 
 
 def start_training(job: Job) -> Run:
     job.check()
     classroom.check_job(job)
-    return start("train", job, job.owner)
+    return _start("model", job, job.owner)
+
+
+def start_experiment(plan: Plan) -> Run:
+    plan.check()
+    for arm in plan.arms:
+        classroom.check_job(arm.job)
+    return _start("experiment", plan, plan.job.owner)
 
 
 def delete_corpus(library: Library, name: str, stamp: int) -> None:
-    """Not while a run is going on it, since that would put its texts in the cache again."""
+    """It is refused while a run is going on the corpus, since that would put its texts in the cache again."""
     with _turn():
         for number, summary in summaries(runs(owner=library.owner, active=True)).items():
             if summary.job.data == name:

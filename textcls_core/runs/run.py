@@ -1,8 +1,8 @@
-"""A run is a job in the app's queue. The app and the run's worker talk through its folder.
+"""A run is a model or an experiment in the app's queue. The app and the run's worker talk through its folder.
 
 runs/N/job.json      what to do, and its kind       status.json   how far it has come; the worker writes it
        alive.lock    held while the worker lives    stop          asks the worker to stop
-       model/        the checkpoint                 result.json   the outcome of a kind that makes no checkpoint
+       model/        the checkpoint                 result.json   an experiment's table
        resume.safetensors   the state of training, until the run has finished
 """
 
@@ -14,7 +14,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from textcls_core.checkpoints.run_folder import MANIFEST, MODEL_FOLDER, Manifest, RunFolder, run_numbers
+from textcls_core.checkpoints.run_folder import MANIFEST, MODEL_FOLDER, Kind, Manifest, RunFolder, run_numbers
 from textcls_core.runs.launching import start_worker
 from textcls_core.runs.status import Status
 from textcls_core.system import paths
@@ -35,15 +35,6 @@ class Run(RunFolder):
     @property
     def result_file(self) -> Path:
         return self.folder / "result.json"
-
-    @property
-    def result(self) -> Any:
-        try:
-            return read_json(self.result_file)
-        except FileNotFoundError:
-            return None
-        except ValueError as error:
-            raise TextClsError(Message("The result of run {number} is damaged.", number=self.number)) from error
 
     @property
     def stop_asked(self) -> bool:
@@ -72,7 +63,7 @@ class Run(RunFolder):
         if status.active and not just_started and not self._has_worker():
             status = Status.read(self.folder / _STATUS)  # it may have ended since the first look
             status.state = "interrupted" if status.active else status.state
-        if status.state == "interrupted" and (self.result_file.is_file() or self.manifest.kind == "import"):
+        if status.state == "interrupted" and (self.result_file.is_file() or self.manifest.imported):
             status.state = "finished"  # nothing is left to do
         return status
 
@@ -92,12 +83,13 @@ class Run(RunFolder):
 
     def rename(self, title: str) -> None:
         title = " ".join(title.split())[:LONGEST_TITLE]
-        write_json(self.folder / MANIFEST, self.manifest.model_dump() | {"title": title})
+        if title != self.manifest.title:  # which also refuses a run that is damaged or gone
+            write_json(self.folder / MANIFEST, read_json(self.folder / MANIFEST) | {"title": title})
 
     def delete(self) -> None:
         if self.status().active:
             raise TextClsError(Message("Run {number} is still going. Stop it first.", number=self.number))
-        for student in runs("train"):
+        for student in runs("model"):
             teacher = student.manifest.job.get("teacher", "")
             if teacher.endswith(f"-run{self.number}") and student.status().state != "finished":
                 raise TextClsError(
@@ -110,8 +102,8 @@ class Run(RunFolder):
         remove_folder(self.folder)
 
 
-def create(kind: str, job: dict[str, Any], owner: str = "", model: Path | None = None) -> Run:
-    """A new run's folder, under a number never used before. With `model`, that checkpoint is moved in as its result."""
+def create(kind: Kind, job: dict[str, Any], owner: str = "", model: Path | None = None) -> Run:
+    """Make a run's folder, under a number never used before. An imported `model` is moved into it."""
     counter = paths.runs() / "last.json"
     counter.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(counter.with_suffix(".lock")):
@@ -121,26 +113,27 @@ def create(kind: str, job: dict[str, Any], owner: str = "", model: Path | None =
         run = Run(max([last, *run_numbers()]) + 1)
         write_json(counter, run.number)
         with staged(run.folder) as draft:
-            write_json(draft / MANIFEST, Manifest(kind=kind, job=job, owner=owner, created=time.time()).model_dump())
+            manifest = Manifest(kind=kind, job=job, imported=model is not None, owner=owner, created=time.time())
+            write_json(draft / MANIFEST, manifest.model_dump())
             Status(state="finished" if model else "starting").write(draft / _STATUS)
             if model:
                 model.rename(draft / MODEL_FOLDER)
     return run
 
 
-def submit(kind: str, job: BaseModel, owner: str = "") -> Run:
+def submit(kind: Kind, job: BaseModel, owner: str = "") -> Run:
     run = create(kind, job.model_dump(mode="json"), owner)
     run.start()
     return run
 
 
-def runs(*kinds: str, owner: str | None = None, active: bool = False) -> list[Run]:
-    """Oldest first: of these kinds or any, of this owner or any, and perhaps only those that are going."""
+def runs(kind: Kind | None = None, *, owner: str | None = None, active: bool = False) -> list[Run]:
+    """Return the runs, oldest first: of this kind or any, of this owner or any, and perhaps only those that are going."""
     found = []
     for run in map(Run, run_numbers()):
         with suppress(TextClsError):  # damaged, or deleted just now
             manifest = run.manifest
-            wanted = manifest.kind in (kinds or [manifest.kind]) and owner in (None, manifest.owner)
+            wanted = kind in (None, manifest.kind) and owner in (None, manifest.owner)
             if wanted and (not active or run.status().active):
                 found.append(run)
     return found

@@ -38,30 +38,29 @@ _SLOW_IMPORTS = (
     "sklearn.base",
     "gensim.models",
 )
-_PLANS = {  # by name, so that a worker which is only waiting its turn has not loaded PyTorch
-    "sweep": ("sweeps", "Sweep"),
-    "cross-validation": ("cross_validation", "CrossValidation"),
-    "learning-curve": ("learning_curves", "LearningCurve"),
-    "study": ("studies.plan", "StudyPlan"),
-}
 
 
 class Reporter:
     """Passes progress on to the run's folder, and stops the work when asked to."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.written = run, 0.0
+        self.run = run
+        self.written = 0.0
         self.status = run.status().model_copy(update={"state": "queued", "warnings": [], "seconds_left": None})
         self.stage_began = (time.monotonic(), 0.0)  # when, and at what fraction
         self.epochs = 0
 
     def __call__(self, progress: Progress) -> None:
-        status, now = self.status, time.monotonic()
+        status = self.status
+        now = time.monotonic()
         changed = progress.stage != status.stage or len(progress.history) > len(status.history)
         if progress.stage != status.stage:
             self.stage_began = (now, progress.fraction)
-        status.stage, status.fraction = progress.stage, progress.fraction
-        gained, spent = progress.fraction - self.stage_began[1], now - self.stage_began[0]
+        status.stage = progress.stage
+        status.fraction = progress.fraction
+        began_at, first_fraction = self.stage_began
+        gained = progress.fraction - first_fraction
+        spent = now - began_at
         status.seconds_left = spent / gained * (1 - progress.fraction) if gained > 0 and spent > 1 else None
         if progress.stage == TRAINING:
             self.draw(progress)
@@ -75,7 +74,8 @@ class Reporter:
     def draw(self, progress: Progress) -> None:
         position = progress.fraction * self.epochs
         losses = [point for point in self.status.losses if point[0] <= position]  # a resumed epoch is drawn afresh
-        losses += [] if progress.loss is None else [(position, progress.loss)]
+        if progress.loss is not None:
+            losses.append((position, progress.loss))
         self.status.losses = losses[::2] if len(losses) > _MOST_LOSSES else losses
         self.status.history = list(progress.history)
 
@@ -111,15 +111,25 @@ def _train(run: Run, reporter: Reporter) -> None:
         raise Stopped
 
 
+def _experiment(run: Run, reporter: Reporter) -> None:
+    from textcls_core.experiments import table
+    from textcls_core.experiments.studies.running import run_study, table_of
+    from textcls_core.upgrading.experiments import read_plan
+
+    plan = read_plan(run.manifest.job)
+    corpus = plan.job.corpus(reporter)
+    found = table_of(run_study(plan, corpus, reporter)) if plan.study else table.run(plan, corpus, reporter)
+    write_json(run.result_file, found.model_dump(mode="json"))
+
+
 def _work(run: Run, reporter: Reporter) -> None:
     reporter(Progress(Message("Starting")))
     if "torch" not in sys.modules:  # a spare worker has it already
         reporter(Progress(Message("Loading PyTorch")))
-    if run.manifest.kind == "train":
-        return _train(run, reporter)
-    module, name = _PLANS[run.manifest.kind]
-    plan = getattr(import_module(f"textcls_core.experiments.{module}"), name).model_validate(run.manifest.job)
-    write_json(run.result_file, plan.run(reporter))
+    if run.manifest.kind == "model":
+        _train(run, reporter)
+    else:
+        _experiment(run, reporter)
 
 
 def _cause(error: Exception) -> str:
@@ -170,7 +180,8 @@ def main(folder: Path) -> None:
             status.state = "stopped"
         except Exception as error:
             traceback.print_exc()
-            status.state, status.error = "failed", _cause(error)
+            status.state = "failed"
+            status.error = _cause(error)
         run.write_status(status)
 
 

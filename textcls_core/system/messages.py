@@ -1,5 +1,6 @@
 """Sentences for users. Each is an English string that remembers its template, so that the app can translate it."""
 
+import re
 from collections.abc import Callable, Iterable
 from numbers import Integral, Real
 from typing import Any, Self
@@ -30,6 +31,11 @@ def joined(parts: Iterable[str], separator: str = " ") -> Message:
     values = {f"part{number}": part for number, part in enumerate(parts)}
     template = separator.join(f"{{{name}}}" for name in values)
     return Message(template, **values)
+
+
+def plain(value: object) -> str:
+    """Return the text without the control codes that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))
 
 
 def message_of(problem: BaseException) -> str:

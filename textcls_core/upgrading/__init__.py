@@ -28,6 +28,14 @@ Stored = dict[str, Any]
 
 _ADDED_SINCE_0_3: set[str] = set()
 _ADDED_SINCE_0_2 = {"freeze_embedding"} | _ADDED_SINCE_0_3
+_KINDS_BEFORE_FORMAT_3 = {
+    "train": "model",
+    "import": "model",
+    "sweep": "experiment",
+    "cross-validation": "experiment",
+    "learning-curve": "experiment",
+    "study": "experiment",
+}
 _FIRST_LARGER_BATCH = 33 * 128  # from this many training texts on, release 0.3 took more than 32 passages in a step
 _FULL_WIDTH = str.maketrans("\\&_", "＼＆＿")  # these start no escape, and become half-width again afterwards
 _INVISIBLE = re.compile("[\xad\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -74,7 +82,10 @@ def header(stored: Stored, card: Stored) -> Stored:
 
 
 def manifest(stored: Stored, model_folder: Path) -> Stored:
-    """A run's job.json. Its job may be inside a sweep or a learning curve."""
+    """Upgrade a run's job.json. An experiment's plan is finished by `upgrading.experiments`, which needs the models.
+
+    Before format 3, a job may be inside a sweep or a learning curve.
+    """
 
     def job(fields: Stored) -> Stored:
         if "preset_values" in fields or "model" not in fields:
@@ -91,7 +102,9 @@ def manifest(stored: Stored, model_folder: Path) -> Stored:
         plan = plan | {"job": job(plan["job"])}
     if "jobs" in plan:
         plan = plan | {"jobs": [job(one) for one in plan["jobs"]]}
-    return stored | {"job": plan}
+    kind = stored["kind"]
+    imported = stored.get("imported", kind == "import")
+    return stored | {"kind": _KINDS_BEFORE_FORMAT_3.get(kind, kind), "job": plan, "imported": imported}
 
 
 def study_result(stored: Stored, slower_arms: Mapping[str, Sequence[str]]) -> Stored:

@@ -4,7 +4,8 @@ import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.learning_curves import ALL, SCORED_TEXTS, SIZES, LearningCurve
+from textcls_core.experiments.plan import ALL, SCORED_TEXTS, SIZES, curve
+from textcls_core.job import Job
 from textcls_core.models.base.spec import PRESETS
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import queue
@@ -30,8 +31,11 @@ def show(models: dict[str, Checkpoint]) -> None:
     if visitor.is_teacher():
         with notices.guarded():
             _form(corpus)
-    found = summaries(runs("learning-curve", owner=""))
-    found = {number: one for number, one in found.items() if one.job.fingerprint == corpus.fingerprint}
+    found = {
+        number: one
+        for number, one in summaries(runs("experiment", owner="")).items()
+        if one.plan and one.plan.splits.sizes and one.job.fingerprint == corpus.fingerprint
+    }
     if found:
         number = widgets.select(
             t("Run"), f"curve:{corpus.name}", {number: names.run(one) for number, one in found.items()}
@@ -50,12 +54,16 @@ def _form(corpus: Corpus) -> None:
         chosen = widgets.multiselect(t("Labelled texts"), "curve sizes", sizes, list(sizes))
         preset = widgets.segments(t("Preset"), "curve preset", presets)
         seeds = widgets.slider(t("Draws"), "curve draws", 1, 10, 3, width=160)
-    settings = {"data": corpus.name, "fingerprint": corpus.fingerprint, "preset": preset, "device": resources.device()}
-    plan = LearningCurve.of(models, map(int, chosen), seeds, **settings)
-    for job in plan.jobs:
+    device = resources.device()
+    jobs = {
+        model: Job(model=model, data=corpus.name, fingerprint=corpus.fingerprint, preset=preset, device=device)
+        for model in models
+    }
+    for job in jobs.values():
         job.check_backbone(corpus)
     if st.button(t("Draw the curve"), type="primary", icon=":material/play_arrow:"):
-        choices.remember(f"curve:{corpus.name}", str(queue.start("learning-curve", plan).number))
+        run = queue.start_experiment(curve(jobs, map(int, chosen), seeds))
+        choices.remember(f"curve:{corpus.name}", str(run.number))
     st.caption(
         t(
             "With few labels, try the frozen encoder. The smallest sizes come first, and you can stop at any time: on "

@@ -8,8 +8,9 @@ import streamlit as st
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation, with_texts
+from textcls_core.experiments.settings import of_checkpoints
 from textcls_ui.charts import matrices, plots
-from textcls_ui.parts import html, pickers, results
+from textcls_ui.parts import differences, html, pickers, results
 from textcls_ui.shell import choices, resources, widgets
 from textcls_ui.shell.translations import core, inert, label_namer, m, t
 
@@ -44,6 +45,7 @@ def show(models: dict[str, Checkpoint]) -> None:
         st.info(t("Choose two different models."))
         return
     both = [models[first], models[second]]
+    settings = of_checkpoints({titles[name]: models[name] for name in (first, second)})
     first, second = map(pickers.model_title, both)
     key = ("compare", *map(resources.identity, both))
     result = resources.cached(key, lambda _: Comparison(*map(Evaluation.stored, both)), resources.TABLES)
@@ -59,6 +61,7 @@ def show(models: dict[str, Checkpoint]) -> None:
             losses=result.only_right[1],
         )
     )
+    differences.show(pickers.task_of(both[0]), settings)
     labels = list(map(label_namer(both[0].card.corpus), result.labels))
     left, right = (st.container(), st.container()) if matrices.is_wide(labels) else st.columns(2, gap="large")
     with left:
@@ -71,7 +74,8 @@ def show(models: dict[str, Checkpoint]) -> None:
 
 
 def _disagreements(result: Comparison, both: list[Checkpoint], key: Hashable) -> None:
-    name, (first, second) = label_namer(both[0].card.corpus), map(pickers.model_title, both)
+    name = label_namer(both[0].card.corpus)
+    first, second = map(pickers.model_title, both)
 
     def answers(row: Any) -> None:
         said = {t("True label"): row.label, first: row.predicted, second: row.predicted_second}

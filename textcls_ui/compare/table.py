@@ -7,12 +7,13 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.corpus import is_available
 from textcls_core.evaluation.comparison import leaderboard
+from textcls_core.experiments.settings import of_checkpoints
 from textcls_core.job import Job
 from textcls_core.runs import queue
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
 from textcls_ui.charts import plots
-from textcls_ui.parts import exports, html, live_run, pickers
+from textcls_ui.parts import differences, exports, html, live_run, pickers
 from textcls_ui.parts.measures import test_title
 from textcls_ui.shell import notices, resources, visitor
 from textcls_ui.shell.translations import t
@@ -42,7 +43,8 @@ def show(models: dict[str, Checkpoint]) -> None:
         "training_seconds": number(t("Training time"), format="%.0f s"),
         "texts_per_second": number(t("Texts a second"), format="%.0f"),
     }
-    exports.table(rows[list(columns)], "models", scores=True, column_config=columns)
+    compared = differences.in_words(task, of_checkpoints({titles[one.name]: one for one in checkpoints}))
+    exports.table(rows[list(columns)], "models", scores=True, compared=compared, column_config=columns)
     notes = [
         t("A test text that a model saw in training is not scored. Times were measured where each model was trained.")
     ]
@@ -62,7 +64,7 @@ def _offer_svm(corpus: str) -> None:
     stored = job.model_dump(mode="json")
     tries = [
         one
-        for one in summaries(runs("train", owner=owner)).values()
+        for one in summaries(runs("model", owner=owner)).values()
         if one.manifest.job == stored and not one.checkpoint
     ]
     if tries:

@@ -10,7 +10,7 @@ from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import Corpus
 from textcls_core.evaluating import evaluate_on
 from textcls_core.evaluation.evaluation import REFIT, Evaluation, with_texts
-from textcls_ui.parts import html, label_matching, outcomes, pickers, uploads
+from textcls_ui.parts import html, label_matching, measures, pickers, uploads
 from textcls_ui.shell import notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, label_namer, t
 
@@ -74,7 +74,7 @@ def _on_test_split(checkpoint: Checkpoint) -> Evaluated:
     if checkpoint.card.refit:
         st.info(core(REFIT))
     if crossed := checkpoint.card.cross_validation:
-        outcomes.cross_validation(crossed.model_dump())
+        measures.cross_validation(crossed)
         st.caption(t("Below is its own test split, which is small."))
     return Evaluated(checkpoint, evaluation, checkpoint.name, identity)
 

@@ -12,8 +12,7 @@ from textcls_core.evaluation.comparison import Comparison
 from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.evaluation.intervals import score_intervals
 from textcls_core.experiments.studies.catalogue import STUDIES
-from textcls_core.experiments.studies.findings import FINDINGS
-from textcls_core.experiments.studies.results import shipped_result
+from textcls_core.experiments.studies.results import FINDINGS, shipped_result
 from textcls_ui.charts import matrices, plots
 from textcls_ui.lessons.asked import Asked, Facts
 from textcls_ui.parts import html, names, pickers

@@ -6,31 +6,57 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from textcls_core.data.writing import as_csv, as_latex
+from textcls_core.data.writing import LATEX_GAP, as_csv, as_latex
 from textcls_ui.shell import choices
 
 PERCENT_FORMAT = "%.1f%%"  # Streamlit's own "percent" would write 51% beside 53.08%
 LOOKS: dict[str, Any] = {"on_click": "ignore", "type": "tertiary", "icon": ":material/download:"}
 
+Rows = Sequence[Sequence[Any]]  # the first is the header
+Settings = Mapping[str, Mapping[str, str]]  # by model and setting, all in the app's words
 
-def buttons(rows: Sequence[Sequence[Any]], name: str, scores: bool = False) -> None:
-    """The first row is the header. `name` is the file's."""
+
+def buttons(rows: Rows, name: str, scores: bool = False, compared: Settings | None = None) -> None:
+    """`name` is the file's. If the first column names `compared` models, their settings go into the files too."""
     key = choices.numbered(name)
     with st.container(horizontal=True, horizontal_alignment="right"):
-        st.download_button("CSV", lambda: as_csv(rows), f"{name}.csv", "text/csv", f"csv:{key}", **LOOKS)
+        st.download_button("CSV", lambda: _csv(rows, compared), f"{name}.csv", "text/csv", f"csv:{key}", **LOOKS)
         if scores:
-            st.download_button("LaTeX", lambda: as_latex(rows), f"{name}.tex", "text/x-tex", f"tex:{key}", **LOOKS)
+            st.download_button(
+                "LaTeX", lambda: _latex(rows, compared), f"{name}.tex", "text/x-tex", f"tex:{key}", **LOOKS
+            )
 
 
-def table(frame: pd.DataFrame, name: str, scores: bool = False, **settings: Any) -> Any:
-    """`st.dataframe`, with its downloads under it. Those keep shares as fractions."""
+def _csv(rows: Rows, compared: Settings | None) -> bytes:
+    """Each setting gets a column."""
+    if not compared:
+        return as_csv(rows)
+    header, *body = rows
+    names = [name for name in next(iter(compared.values())) if name not in header]
+    return as_csv([[*header, *names], *([*row, *(compared[row[0]][name] for name in names)] for row in body)])
+
+
+def _latex(rows: Rows, compared: Settings | None) -> str:
+    """The settings get a table of their own, since one table would be too wide for a page."""
+    if not compared:
+        return as_latex(rows)
+    settings = [["", *compared]]
+    for name in next(iter(compared.values())):
+        settings.append([name, *(values[name] for values in compared.values())])
+    return as_latex(rows) + LATEX_GAP + as_latex(settings)
+
+
+def table(
+    frame: pd.DataFrame, name: str, scores: bool = False, compared: Settings | None = None, **settings: Any
+) -> Any:
+    """Draw `st.dataframe`, with its downloads under it. Those keep shares as fractions."""
     columns = settings.get("column_config", {})
     shares = [name for name in frame.columns if _is_share(columns.get(name))]
     in_per_cent = frame.copy()
     in_per_cent[shares] = 100 * frame[shares].astype(float)
     with st.container(gap=None):
         shown = st.dataframe(in_per_cent, hide_index=True, placeholder="", **settings)
-        buttons(_rows(frame, columns), name, scores)
+        buttons(_rows(frame, columns), name, scores, compared)
     return shown
 
 

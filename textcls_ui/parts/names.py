@@ -114,9 +114,13 @@ OPTIONS = {
     "segmenter": Message("Word segmenter"),
     "whole_numbers": Message("Keep numbers whole"),
     "word2vec_noise": Message("Word2vec noise"),
+    "model": Message("Model"),
+    "preset": Message("Preset"),
+    "corpus": Message("Corpus"),
+    "trained_on": Message("Trained on"),
     "refit": Message("Refit"),
     "seed": Message("Seed"),
-    "teacher": Message("Teacher"),
+    "teacher": Message("Teacher model"),
     "unlabelled": Message("Unlabelled texts"),
 }
 
@@ -142,6 +146,9 @@ def settings(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{option(name)} {PureWindowsPath(str(value)).name}" for name, value in values.items())
 
 
+def models_of(summary: "RunSummary") -> str:
+    return ", ".join(map(model, summary.models))
+
+
 def run(summary: "RunSummary") -> str:
-    models = ", ".join(map(model, summary.job.model.split(", ")))  # a learning curve has several
-    return f"#{summary.run.number} {summary.manifest.title or models}"
+    return f"#{summary.run.number} {summary.manifest.title or models_of(summary)}"

@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from textcls_core.checkpoints.archive import as_zip
-from textcls_core.experiments.sweeps import Sweep
 from textcls_core.runs import classroom
 from textcls_core.runs.importing import import_zip
 from textcls_core.runs.run import LONGEST_TITLE, Run
@@ -27,21 +26,14 @@ def title(summary: RunSummary) -> str:
 
 
 def show(summary: RunSummary) -> None:
-    run, manifest, checkpoint = summary.run, summary.manifest, summary.checkpoint
+    run = summary.run
+    manifest = summary.manifest
+    checkpoint = summary.checkpoint
     outcomes.show(summary, curves=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = choices.widget_key(f"title:{run.number}", manifest.title, partial(notices.attempt, run.rename))
         st.text_input(t("Name"), manifest.title, LONGEST_TITLE, key)
-        if manifest.kind == "study":
-            name = summary.job.model
-            chosen = {"study": [name], "result": ["small"], f"small:{name}": [str(run.number)]}
-            navigation.button(t("Open it on Studies"), "Studies", chosen, key=f"open:{run.number}")
-        elif manifest.kind == "learning-curve":
-            name = summary.job.data
-            chosen = {"task": [name], "comparison": ["curve"], f"curve:{name}": [str(run.number)]}
-            navigation.button(t("Open it on Compare"), "Compare", chosen, key=f"open:{run.number}")
-        elif summary.recipe:
-            st.button(t("Run again with changes"), f"again:{run.number}", on_click=notices.on_press(_again, run))
+        _way_to_its_form(summary)
         if checkpoint:
             file_name = f"{manifest.title or pickers.short_name(checkpoint)}.zip"
             files.download(
@@ -53,7 +45,7 @@ def show(summary: RunSummary) -> None:
             )  # which says so if the run is gone
         if not summary.status.active:
             deleting.button(title(summary), t("Its model and its results go with it."), _delete, run)
-    if manifest.kind not in ("train", "import"):
+    if summary.plan:
         return
     if job := summary.recipe:
         with st.expander(t("The same from a terminal, or in Python")):
@@ -62,6 +54,20 @@ def show(summary: RunSummary) -> None:
     elif checkpoint and checkpoint.card.command:
         with st.expander(t("The command that trained it")):
             st.code(checkpoint.card.command, "bash", wrap_lines=True)
+
+
+def _way_to_its_form(summary: RunSummary) -> None:
+    """Draw the button that opens the page on which such a run is set up. No form holds a comparison of two runs."""
+    plan = summary.plan
+    number = str(summary.run.number)
+    if plan and plan.study:
+        chosen = {"study": [plan.study], "result": ["small"], f"small:{plan.study}": [number]}
+        navigation.button(t("Open it on Studies"), "Studies", chosen, key=f"open:{number}")
+    elif plan and plan.splits.sizes:
+        chosen = {"task": [plan.job.data], "comparison": ["curve"], f"curve:{plan.job.data}": [number]}
+        navigation.button(t("Open it on Compare"), "Compare", chosen, key=f"open:{number}")
+    elif (plan.grid or len(plan.arms) == 1) if plan else summary.recipe:
+        st.button(t("Run again with changes"), f"again:{number}", on_click=notices.on_press(_again, summary.run))
 
 
 def _again(run: Run) -> None:
@@ -81,7 +87,7 @@ def _again(run: Run) -> None:
         "train": [job.model],
         "preset": [job.preset],
         "seed": [str(job.seed)],
-        "mode": ["folds" if summary.manifest.kind == "cross-validation" else "run"],
+        "mode": ["folds" if summary.plan and summary.plan.splits.folds else "run"],
         "refit": [str(job.refit)],
         "teacher": [job.teacher] if job.teacher else [],
         "unlabelled": [job.unlabelled] if job.unlabelled else [],
@@ -89,9 +95,9 @@ def _again(run: Run) -> None:
     chosen |= {prefix + option: [str(value)] for option, value in job.changes.items()}
     if job.changes != job.options and visitor.is_teacher():
         notices.later(Message("The preset has changed since this run. The form has the run's own values."), "info")
-    if summary.manifest.kind == "sweep":
-        chosen |= sweep.choices_of(Sweep.model_validate(summary.manifest.job))
-    if summary.manifest.kind != "import" and summary.manifest.owner == visitor.owner():
+    if summary.plan and summary.plan.grid:
+        chosen |= sweep.choices_of(summary.plan)
+    if not summary.manifest.imported and summary.manifest.owner == visitor.owner():
         chosen["run"] = [str(run.number)]
     navigation.go("Train", chosen)
 

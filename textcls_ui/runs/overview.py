@@ -9,7 +9,7 @@ from textcls_core.runs.run import runs
 from textcls_core.runs.summary import RunSummary, differences, overview, summaries
 from textcls_ui.charts import plots, zooming
 from textcls_ui.charts.palette import COLOURS
-from textcls_ui.parts import exports, html, names, outcomes, pickers
+from textcls_ui.parts import exports, html, measures, names, pickers
 from textcls_ui.runs import actions
 from textcls_ui.shell import choices, navigation, notices, visitor, widgets
 from textcls_ui.shell.translations import core, t
@@ -65,7 +65,7 @@ def _table(found: Sequence[RunSummary], with_owners: bool) -> None:
     columns["name"] = text(t("Name"), width=_NAME_WIDTH) if any(one.manifest.title for one in found) else t("Name")
     columns["model"] = text(t("Model"), width=_NAME_WIDTH)
     columns |= plots.percent_columns({"validation": t("Validation accuracy")})
-    if outcomes.test_asked("table"):
+    if measures.test_asked("table"):
         columns["test"] = st.column_config.NumberColumn(t("Test accuracy"), format=exports.PERCENT_FORMAT, width=110)
     columns["state"] = t("State")
     if with_owners:
@@ -78,9 +78,9 @@ def _table(found: Sequence[RunSummary], with_owners: bool) -> None:
     table = table.assign(
         owner=table["owner"].map(actions.owner_title),
         corpus=table["corpus"].map(names.corpus),
-        model=table["model"].map(names.model),
+        model=[names.models_of(one) for one in found],
         changes=table["changes"].map(names.settings),
-        kind=table["kind"].map(outcomes.kind_titles()),
+        kind=[core(one.kind_title) for one in found],
         state=table["state"].map(_state_titles()),
         preset=[core(pickers.PRESET_TITLES.get(preset, preset)) for preset in table["preset"]],
     )
@@ -98,7 +98,7 @@ def _together(chosen: Sequence[RunSummary]) -> None:
         if rows := [(epoch.epoch, getattr(epoch, field), names.run(run)) for run in chosen for epoch in run.history]:
             with column:
                 plots.show(zooming.curves(rows, title, "accuracy" in field, colours), title)
-    models = [run for run in chosen if run.manifest.kind in ("train", "import")]
+    models = [run for run in chosen if not run.plan]
     if len(models) > 1:
         table = differences(models)
         heading = t("What differs") if len(table) else t("These runs have the same settings.")

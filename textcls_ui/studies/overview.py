@@ -8,8 +8,15 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.experiments.studies.catalogue import STUDIES
-from textcls_core.experiments.studies.findings import FINDINGS, band, in_words
-from textcls_core.experiments.studies.results import Result, capitalised, declared, on_first_corpus
+from textcls_core.experiments.studies.results import (
+    FINDINGS,
+    Result,
+    band,
+    capitalised,
+    declared,
+    in_words,
+    on_first_corpus,
+)
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import GOLD, GREY, INK, RED, TEAL
 from textcls_ui.parts import names

@@ -8,17 +8,20 @@ import streamlit as st
 from textcls_core.data.corpus import is_available
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.design import TIME
-from textcls_core.experiments.studies.plan import StudyPlan, is_current
 from textcls_core.experiments.studies.results import (
+    MEASURES,
     Result,
+    arm_rows,
     capitalised,
+    claim_rows,
     completed,
     declared,
+    main_rows,
     measured_corpora,
     on_first_corpus,
     shipped_result,
 )
-from textcls_core.experiments.studies.tables import MEASURES, arm_rows, claim_rows, main_rows
+from textcls_core.experiments.studies.running import is_current, study_plan
 from textcls_core.runs import queue
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import summaries
@@ -64,16 +67,18 @@ def _small(name: str) -> None:
         st.info(t("On a classroom server, only the teacher starts studies."))
     else:
         _start(name, choice)
-    earlier = {number: one for number, one in summaries(runs("study")).items() if one.job.model == name}
+    earlier = {
+        number: one for number, one in summaries(runs("experiment")).items() if one.plan and one.plan.study == name
+    }
     titles = {number: f"{one.name} · {names.corpus(one.job.data)}" for number, one in earlier.items()}
     if not earlier:
         widgets.chosen(t("Run"), choice, titles, [])
         return
-    run = earlier[widgets.select(t("Run"), choice, titles, width=420)].run
+    summary = earlier[widgets.select(t("Run"), choice, titles, width=420)]
     if visitor.is_teacher():
-        live_run.follow(run)
-    if result := run.result:
-        _result(completed(result))
+        live_run.follow(summary.run)
+    if (table := summary.table()) and table.study:
+        _result(completed(table.study))
 
 
 def _start(name: str, choice: str) -> None:
@@ -82,8 +87,8 @@ def _start(name: str, choice: str) -> None:
         here = next(filter(is_available, corpora), None)
         corpus = widgets.select(t("Corpus"), f"corpus:{name}", corpora, here, width=260)
         if st.button(t("Run a small version now"), type="primary", icon=":material/play_arrow:"):
-            plan = StudyPlan(name=name, corpus=corpus, scale="small", device=resources.device())
-            choices.remember(choice, str(queue.start("study", plan).number))
+            plan = study_plan(name, corpus, "small", resources.device())
+            choices.remember(choice, str(queue.start_experiment(plan).number))
     st.caption(
         t("It takes a few minutes, in the background. A corpus that is not on this machine is downloaded first.")
     )
@@ -148,7 +153,7 @@ def _result(result: Result) -> None:
     html.source(result["corpus"])
     _say_if_outdated([result])
     # A result holds its sentence in English alone. The study has the same one as a Message.
-    differs = study.scales_on(result["corpus"])[result["scale"]].differs
+    differs = study.scale(result["scale"], result["corpus"]).differs
     differs = core(differs) if differs == result["differs"] else result["differs"]
     if result["claims"]:
         claims(result)

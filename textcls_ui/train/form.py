@@ -7,7 +7,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.cross_validation import CrossValidation, is_cross_validated
+from textcls_core.experiments.cross_validation import is_cross_validated
+from textcls_core.experiments.plan import cross_validation
 from textcls_core.job import Job
 from textcls_core.models.base.spec import PRESETS, ModelSpec
 from textcls_core.models.registry import MODELS
@@ -35,13 +36,15 @@ def show() -> None:
         progress.show(name, spec.name)
     with left:
         st.caption(inert(core(spec.summary)))
-        action, main, below = st.container(), st.container(), st.container()
+        action = st.container()
+        main = st.container()
+        below = st.container()
         _all_models()
     changes, seed = _pick_options(spec, preset, main, below)
     job = Job(
         model=spec.name, data=name, preset=preset, options=changes, seed=seed, device=resources.device(), owner=owner
     )
-    if mode == "run" and visitor.is_teacher():
+    if mode == "run" and not owner:
         with main:
             job.teacher, job.unlabelled = distillation.pick(name)
             about = t("Once the scores are taken, it trains again on the validation and test texts too.")
@@ -69,7 +72,9 @@ def _pick_options(
     spec: ModelSpec, preset: str, main: DeltaGenerator, below: DeltaGenerator
 ) -> tuple[dict[str, Any], int]:
     """The options that differ from the preset's, and the seed. The rarer options are drawn `below`."""
-    usual, prefix = spec.resolve(preset), options.prefix(spec.name, preset)
+    usual = spec.resolve(preset)
+    prefix = options.prefix(spec.name, preset)
+    is_visitor = bool(visitor.owner())  # to a classroom server
 
     def field(name: str) -> Any:
         return options.field(name, spec.settable[name], getattr(usual, name), prefix + name)
@@ -80,13 +85,13 @@ def _pick_options(
             values["backbone"] = field("backbone")
     row = main.container(horizontal=True)
     for name in spec.main_options:
-        if name not in values and (visitor.is_teacher() or name in classroom.OPTIONS):
+        if name not in values and (not is_visitor or name in classroom.OPTIONS):
             with row.container(width=124):
                 values[name] = field(name)
     with row.container(width=124):
         about = t("The random start. Another seed shows how much of a difference is luck.")
         seed = widgets.number(names.option("seed"), "seed", 0, help=about)
-    if visitor.is_teacher():
+    if not is_visitor:
         with below.expander(t("Advanced")):
             for group, advanced in spec.advanced_options.items():
                 st.markdown(f"**{core(group)}**")
@@ -120,7 +125,7 @@ def _one_run(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
 
 def _cross_validation(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     if top.button(t("Cross-validate"), type="primary", icon=":material/play_arrow:"):
-        progress.open_run(queue.start("cross-validation", CrossValidation(job=job)))
+        progress.open_run(queue.start_experiment(cross_validation(job)))
     st.caption(
         t(
             "One run is tested on {count:,} texts. Cross-validation trains five times, and tests on every text.",

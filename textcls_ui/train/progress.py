@@ -8,7 +8,7 @@ from textcls_core.runs.summary import RunSummary, summaries
 from textcls_ui.charts import plots
 from textcls_ui.parts import html, names, outcomes
 from textcls_ui.shell import choices, visitor, widgets
-from textcls_ui.shell.translations import t
+from textcls_ui.shell.translations import core, t
 
 
 def open_run(run: Run) -> None:
@@ -18,13 +18,20 @@ def open_run(run: Run) -> None:
 
 
 def _title(summary: RunSummary) -> str:
-    kind = "" if summary.manifest.kind == "train" else outcomes.kind_titles()[summary.manifest.kind]
+    kind = core(summary.plan.title) if summary.plan else ""
     parts = [names.run(summary), names.corpus(summary.job.data), kind, names.settings(summary.changes)]
     return " · ".join(filter(None, parts))
 
 
+def _belongs_here(summary: RunSummary) -> bool:
+    """Studies and learning curves are shown on the pages that start them."""
+    if summary.plan:
+        return not (summary.plan.study or summary.plan.splits.sizes)
+    return not summary.manifest.imported
+
+
 def show(corpus: str, model: str) -> None:
-    found = summaries(runs("train", "sweep", "cross-validation", owner=visitor.owner()))
+    found = {number: one for number, one in summaries(runs(owner=visitor.owner())).items() if _belongs_here(one)}
     if not found:
         widgets.chosen(t("Run"), "run", {}, [])
         return _example(corpus, model)

@@ -7,8 +7,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.data.corpus import Corpus
-from textcls_core.experiments.sweeps import Sweep
-from textcls_core.experiments.typed_values import typed_values
+from textcls_core.experiments.plan import Plan, read_grid, sweep, typed_values, with_real_sizes
+from textcls_core.experiments.table import so_far
+from textcls_core.experiments.trials import estimate
 from textcls_core.job import Job
 from textcls_core.models.base.options import FILE_OPTIONS
 from textcls_core.models.registry import model_spec
@@ -23,8 +24,8 @@ _SUGGESTED = {"kernel_size": "3, 5, 7", "layers": "1, 2, 3", "dropout": "0, 0.3,
 _LARGEST_SUGGESTED = 4000  # texts
 
 
-def choices_of(plan: Sweep) -> dict[str, list[str]]:
-    """What makes the form show this sweep."""
+def choices_of(plan: Plan) -> dict[str, list[str]]:
+    """Return the choices that make the form show this sweep."""
     model = plan.job.model
     values = {f"values:{model}:{name}": [", ".join(map(str, some))] for name, some in plan.grid.items()}
     return {"mode": ["sweep"], f"vary:{model}": list(plan.grid), "seeds": [str(plan.seeds)]} | values
@@ -41,7 +42,7 @@ def _suggestion(name: str, kind: Any, value: Any, corpus: Corpus) -> str:
 
 
 def show(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
-    spec, grid = model_spec(job.model), {}
+    spec = model_spec(job.model)
     values = job.resolved()
     offered = sorted(
         (name for name in spec.offered if name not in (*FILE_OPTIONS, "backbone")),
@@ -49,21 +50,27 @@ def show(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     )
     start = next(name for name in _SUGGESTED if name in offered)
     titles = {name: names.option(name) for name in offered}
+    grid = {}
     for name in widgets.multiselect(t("Options to vary"), f"vary:{job.model}", titles, [start], 2):
         suggested = _suggestion(name, spec.offered[name].annotation, getattr(values, name), corpus)
         typed = widgets.text(m("Values of {name}", name=titles[name]), f"values:{job.model}:{name}", suggested)
         grid[name] = typed_values(", ".join(typed.split()))  # a space also parts two values
     about = t("They count up from the seed below.")
-    plan = Sweep(job=job, grid=grid, seeds=widgets.slider(t("Seeds"), "seeds", 1, 10, 3, help=about)).checked()
-    asked = plan
-    plan = resources.cached(("sizes", plan.command(), job.fingerprint), lambda _: asked.on(corpus))
+    seeds = widgets.slider(t("Seeds"), "seeds", 1, 10, 3, help=about)
+    asked = sweep(job, read_grid(job, grid, seeds), seeds)
+    asked.check()
+    real = resources.cached(
+        ("sizes", asked.command(), job.fingerprint), lambda _: with_real_sizes(job, asked.grid, corpus)
+    )
+    plan = sweep(job, real, seeds)
     if plan.grid != asked.grid:
         sizes = ", ".join(map(str, plan.grid["train_size"]))
         st.caption(t("Training gets no more texts than there are, so the sizes tried are: {sizes}.", sizes=sizes))
     for name, some in plan.grid.items():
         st.caption(inert(f"{titles[name]}: {' | '.join(map(str, some))}"))
-    key = ("cost", plan.command(), job.fingerprint, len(plan.so_far(corpus)))
-    cost = resources.cached(key, lambda on_progress: plan.estimate(corpus, on_progress))
+    planned = plan.trials(corpus)
+    key = ("cost", plan.command(), job.fingerprint, so_far(plan, planned).ended)
+    cost = resources.cached(key, lambda on_progress: estimate(planned, on_progress))
     st.markdown(
         t(
             "{trials} trials, of which {done} are done already. The rest take about **{time}**.",
@@ -73,4 +80,4 @@ def show(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
         )
     )
     if top.button(t("Start the sweep"), type="primary", icon=":material/play_arrow:"):
-        progress.open_run(queue.start("sweep", plan))
+        progress.open_run(queue.start_experiment(plan))

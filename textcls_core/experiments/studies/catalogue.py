@@ -7,9 +7,10 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
 KERNELS = (3, 4, 5, 6, 7)
-HOPS, WINDOWS = (1, 2, 3), (5, 10, 15)
+HOPS = (1, 2, 3)
+WINDOWS = (5, 10, 15)
 
-_AS_PUBLISHED = Scale("paper", {}, Message("The paper's settings where it states them, on a nearby corpus."))
+_AS_PUBLISHED = Message("The paper's settings where it states them, on a nearby corpus.")
 _TINY = {
     "train_size": 0,
     "train_tokens": 150_000,
@@ -17,20 +18,27 @@ _TINY = {
     "embedding_size": 32,
     "hidden_size": 32,
     "filters": 24,
+    "max_length": 100,
+    "word2vec_passes": 3,
+    "min_count": 2,
 }
-_TINY |= {"max_length": 100, "word2vec_passes": 3, "min_count": 2}
 _SMALL = Message(
     "A small version: 150,000 tokens of training text, cut to 100 a text; 1,000 test texts; narrow networks; two seeds."
 )
 
 
 def _scales(shipped: Scale, epochs: int) -> dict[str, Scale]:
-    small = Scale(shipped.preset, {**shipped.options, **_TINY, "epochs": epochs}, _SMALL, 1000, 2)
-    return {"small": small, "shipped": shipped, "paper": _AS_PUBLISHED}
+    """`epochs` are those of the small scale."""
+    options = {**shipped.options, **_TINY, "epochs": epochs}
+    return {
+        "small": Scale(shipped.preset, options, _SMALL, seeds=2, test_size=1000, search=False),
+        "shipped": shipped,
+        "paper": Scale("paper", {}, _AS_PUBLISHED, seeds=shipped.seeds),
+    }
 
 
 def _over(first: str, second: str, metric: Metric, paper: str = "", swapped: bool = False) -> Claim:
-    """`paper` is its figures as it prints them. `swapped`: our corpora are in the other order."""
+    """`paper` has the paper's figures as it prints them. With `swapped`, our corpora are in the other order."""
     figures = tuple(map(float, paper.split(", "))) if paper else ()
     claim = Claim(f"{first} > {second}", (first,), (second,), metric, figures=figures[::-1] if swapped else figures)
     return replace(claim, paper=paper or claim.paper)
@@ -52,13 +60,23 @@ _ARTICLES = Scale(
     | {"train_size": 3000, "validation_size": 1000, "epochs": 4, "batch_size": 32, "word2vec_passes": 5}
     | {"max_length": 400},
     Message("We train on 3,000 articles, read the first 400 characters of each, and use 64 filters."),
-    core_minutes=75,  # what the headlines leave of a study's two hours
 )
 
 
-def _gated(name: str, question: str, arms: dict[str, Arm], *claims: Claim) -> Study:
-    theirs, ours = Message("THUCNews full text, SogouCS"), ("thucnews-titles", "sogou-news")
-    return Study(name, question, "CGGA", theirs, ours, arms, claims, _scales(_HEADLINES, 3), {"sogou-news": _ARTICLES})
+def _gated(
+    name: str, question: str, arms: dict[str, Arm], *claims: Claim, seeds_on_headlines: int, seeds_on_articles: int
+) -> Study:
+    return Study(
+        name,
+        question,
+        "CGGA",
+        Message("THUCNews full text, SogouCS"),
+        ("thucnews-titles", "sogou-news"),
+        arms,
+        claims,
+        _scales(replace(_HEADLINES, seeds=seeds_on_headlines), epochs=3),
+        shipped_on={"sogou-news": replace(_ARTICLES, seeds=seeds_on_articles)},
+    )
 
 
 _GATED_TITLES = {
@@ -79,6 +97,8 @@ _GATES = _gated(
     _over("GLU", "ReLU", "macro_f1"),
     _over("ReLU", "GTU", "macro_f1"),
     _over("GTRU", "ReLU", "macro_f1", "1.24, 6.28"),
+    seeds_on_headlines=4,
+    seeds_on_articles=10,
 )
 _PARALLEL = _gated(
     "parallel",
@@ -93,6 +113,8 @@ _PARALLEL = _gated(
     _over("ccnn-bigru GTRU", "ccnn-bigru ReLU", "macro_recall", "0.08, 0.20"),
     _over("cgg", "ccnn-bigru GTRU", "macro_recall", "0.32, 0.05"),
     _over("cgg", "ccnn-bigru ReLU", "macro_recall", "0.40, 0.25"),
+    seeds_on_headlines=10,
+    seeds_on_articles=5,
 )
 _MULTI_HEAD = _gated(
     "multi-head",
@@ -102,6 +124,8 @@ _MULTI_HEAD = _gated(
     _over("cgga", "cgg", "macro_precision"),
     _over("cgga", "ccnn", "macro_precision", "2.24, 6.78"),
     _over("cgga", "bigru", "macro_precision", "0.76, 0.92"),
+    seeds_on_headlines=10,
+    seeds_on_articles=4,
 )
 _KERNEL_SIZE = _gated(
     "kernel-size",
@@ -114,6 +138,8 @@ _KERNEL_SIZE = _gated(
         "macro_precision",
         sentence=Message("CGGA does better with a kernel of 6 than with 3, 4, 5 or 7, on average."),
     ),
+    seeds_on_headlines=3,
+    seeds_on_articles=3,
 )
 
 _PART_OF_SPEECH = Study(
@@ -146,6 +172,7 @@ _PART_OF_SPEECH = Study(
                 "Our hotel reviews have no repeats, so no test text was trained on. We read 150 tokens "
                 "of each text, with vectors of 64 and 40 filters where the paper has 100 of each."
             ),
+            seeds=20,
         ),
         epochs=10,
     ),
@@ -154,8 +181,15 @@ _PART_OF_SPEECH = Study(
 )
 
 # Dropping a fifth of the letters, as the recipe drops words, would leave no word whole.
-_LETTERS = {"unit": "char", "max_length": 1000, "kernel_size": 6, "embedding_size": 16, "embedding": "random"}
-_LETTERS |= {"token_dropout": 0, "embedding_dropout": 0}
+_LETTERS = {
+    "unit": "char",
+    "max_length": 1000,
+    "kernel_size": 6,
+    "embedding_size": 16,
+    "embedding": "random",
+    "token_dropout": 0,
+    "embedding_dropout": 0,
+}
 _PLAIN_TRAINING = {"adversarial": 0, "embedding_rate": 1}  # which the full preset would give to the CNNs alone
 _FLAT = ("word CNN", "char CNN", "lstm", "att-lstm", "att-bilstm")
 
@@ -204,6 +238,7 @@ _CONTEXT = Study(
                 "and test on 10,000. The networks use our recipe: vectors of 64 (16 for "
                 "characters), AdamW, and stop words kept."
             ),
+            seeds=3,
             test_size=10_000,
             doublings=2,
         ),
@@ -284,6 +319,7 @@ _GRAPH = Study(
                 "in the one transductive arm. It has 20,000 words, reads 600 tokens of each post, and is 48 wide. "
                 "The search stops at 16 epochs, when the networks of two or more hops are still gaining."
             ),
+            seeds=5,
             doublings=1,
         ),
         epochs=6,
@@ -304,9 +340,11 @@ _TODAY = Study(
     | {f"{model}, all": Arm(model, {}, 1, Message("{model}, all labels", model=model)) for model in TODAYS_MODELS},
     (),
     {
-        "small": Scale("quick", {}, Message("Each model has its quick preset and one seed."), 500, 1),
-        "shipped": Scale("full", {}, _AS_IT_COMES, 2000, 3),
-        "paper": Scale("full", {}, _AS_IT_COMES, 0, 3),
+        "small": Scale(
+            "quick", {}, Message("Each model has its quick preset and one seed."), seeds=1, test_size=500, search=False
+        ),
+        "shipped": Scale("full", {}, _AS_IT_COMES, seeds=3, test_size=2000, search=False),
+        "paper": Scale("full", {}, _AS_IT_COMES, seeds=3, search=False),
     },
 )
 

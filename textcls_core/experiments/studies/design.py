@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
 Metric = Literal["accuracy", "macro_precision", "macro_recall", "macro_f1", "seconds_to_converge"]
 TIME: Metric = "seconds_to_converge"
 SCALES = ("small", "shipped", "paper")
-MOST_DOUBLINGS = 3
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Arm:
 
     model: str
     options: Mapping[str, Any] = field(default_factory=dict)
-    seeds: int = 3  # if it is in no claim; otherwise the plan decides
+    seeds: int = 3  # at most, if it is in no claim
     title: str = ""  # as it reads in a sentence, if that is not its name
 
 
@@ -52,10 +52,10 @@ class Scale:
     preset: str
     options: Mapping[str, Any]
     differs: str  # from the paper, in words
+    seeds: int = 3  # of each arm that is in a claim
     test_size: int = 0  # a sample of the test split; 0 for all of it
-    seeds: int | None = None  # at most so many, with no search and no pilot
-    core_minutes: int = 120  # for the search, the pilot and the real trials
-    doublings: int = MOST_DOUBLINGS  # of an arm's epochs in the search; fewer where `core_minutes` cannot pay for them
+    search: bool = True  # each arm first gets a small search for its learning rate and epochs
+    doublings: int = 3  # how often the search may double an arm's epochs
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,14 @@ class Study:
         """The arms that are in a claim."""
         return {arm for claim in self.claims for arm in claim.arms}
 
-    def scales_on(self, corpus: str) -> dict[str, Scale]:
-        return {**self.scales, "shipped": self.shipped_on.get(corpus, self.scales["shipped"])}
+    def scale(self, name: str, corpus: str) -> Scale:
+        if name not in SCALES:
+            raise TextClsError(
+                Message("There is no scale {scale!r}. Choose from: {names}.", scale=name, names=", ".join(SCALES))
+            )
+        if name == "shipped" and corpus in self.shipped_on:
+            return self.shipped_on[corpus]
+        return self.scales[name]
 
     def title(self, arm: str) -> str:
         return (self.arms[arm].title if arm in self.arms else "") or arm

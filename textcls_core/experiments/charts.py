@@ -1,5 +1,6 @@
-"""The charts that `--out` writes, as SVG, PNG or PDF."""
+"""An experiment's chart, as SVG, PNG or PDF."""
 
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,16 +12,22 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from textcls_core.commands.output import plain
+from textcls_core.system.messages import plain
 from textcls_core.system.storage import staged
 
 Record = Mapping[str, Any]
 _CREATOR = "A chart from TextCls Lab"
 _CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei", "WenQuanYi Zen Hei")
+_NOTE_POINTS = 8
+_NOTE_LINE_INCHES = 0.14
+_NOTE_LETTERS_PER_INCH = 15
 
 
 @contextmanager
-def _figure(path: Path, width: float, height: float) -> Iterator[Figure]:
+def _figure(path: Path, width: float, height: float, notes: Sequence[str]) -> Iterator[Figure]:
+    """The `notes` stand under the chart, which keeps its own height."""
+    letters = int(width * _NOTE_LETTERS_PER_INCH)
+    lines = [line for note in notes for line in textwrap.wrap(plain(note), letters, subsequent_indent="      ")]
     installed = font_manager.get_font_names()
     style: Any = {
         "font.family": ["DejaVu Sans", *(font for font in _CHINESE_FONTS if font in installed)],
@@ -29,14 +36,15 @@ def _figure(path: Path, width: float, height: float) -> Iterator[Figure]:
         "axes.spines.right": False,
     }
     with matplotlib.rc_context(style):
-        figure = Figure((width, height), layout="constrained")
+        figure = Figure((width, height + _NOTE_LINE_INCHES * len(lines)), layout="constrained")
+        figure.supxlabel("\n".join(lines), x=0.01, horizontalalignment="left", fontsize=_NOTE_POINTS)
         yield figure
         with staged(path) as draft:
             figure.savefig(draft, format=path.suffix[1:].lower(), dpi=200, metadata={"Creator": _CREATOR})
 
 
 def _dots(axes: Axes, records: Sequence[Record], columns: tuple[str, str, str], title: str) -> None:
-    """A dot for each record, on a line that is its interval."""
+    """Draw a dot for each record, on a line that is its interval."""
     for place, record in enumerate(records):
         value, low, high = (record.get(column) for column in columns)
         if low is not None and high is not None:
@@ -47,11 +55,11 @@ def _dots(axes: Axes, records: Sequence[Record], columns: tuple[str, str, str], 
     axes.grid(axis="x", alpha=0.3)
 
 
-def write_comparison(path: Path, records: Sequence[Record], metric: str, title: str) -> None:
-    """The scores on the left, and any differences on the right."""
+def write_comparison(path: Path, records: Sequence[Record], metric: str, title: str, notes: Sequence[str]) -> None:
+    """Draw the scores on the left, and any differences on the right."""
     has_differences = any(record.get("difference") for record in records)
-    with _figure(path, 9 if has_differences else 6, 1.2 + 0.35 * len(records)) as figure:
-        panels = figure.subplots(1, 1 + has_differences, sharey=True, squeeze=False)[0]
+    with _figure(path, 9 if has_differences else 6, 1.2 + 0.35 * len(records), notes) as figure:
+        panels = figure.subplots(1, 2 if has_differences else 1, sharey=True, squeeze=False)[0]
         _dots(panels[0], records, (metric, "low", "high"), f"{title}, %")
         if has_differences:
             panels[1].axvline(0, color="grey", linewidth=1)
@@ -61,10 +69,10 @@ def write_comparison(path: Path, records: Sequence[Record], metric: str, title: 
         panels[0].set_ylim(len(records) - 0.5, -0.5)
 
 
-def write_curve(path: Path, records: Sequence[Record], metric: str, title: str) -> None:
-    """A line for each model, in a band from its worst draw to its best."""
+def write_curve(path: Path, records: Sequence[Record], metric: str, title: str, notes: Sequence[str]) -> None:
+    """Draw a line for each model, in a band from its worst draw to its best."""
     scored = [record for record in records if record[metric] is not None]
-    with _figure(path, 6.5, 4) as figure:
+    with _figure(path, 6.5, 4, notes) as figure:
         axes = figure.subplots()
         for model in dict.fromkeys(record["model"] for record in scored):
             points = [record for record in scored if record["model"] == model]
