@@ -2,6 +2,8 @@
 
 from importlib import import_module
 
+import streamlit as st
+
 from textcls_ui.shell import frame, visitor, widgets
 from textcls_ui.shell.translations import t
 
@@ -18,12 +20,16 @@ with frame.page("Classify", with_pytorch=False):
     if opened == "text":
         from textcls_ui.parts import text_box
 
-        checkpoints, text = text_box.with_models(most=6)
+        checkpoints, box = text_box.with_models(most=6)
+        if not frame.has_pytorch():
+            box.show_with(lambda text: None)
+            frame.load_pytorch()
+            st.rerun()
         frame.load_pytorch()
         from textcls_ui.classify import answers
         from textcls_ui.parts import papers
 
-        answers.show(checkpoints, text)
+        answers.show(checkpoints, box)
         papers.cards(checkpoints[0].header.language)
     else:
         frame.load_pytorch()

@@ -11,6 +11,11 @@ from websockets.sync.client import connect
 _FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
 
 
+def _shows(element: Any) -> bool:
+    """Of the scripts, only those with a frame of HTML draw anything."""
+    return element.HasField("html") or bool(element.bidi_component.html_content)
+
+
 class Client:
     def __init__(self, address: str, page: str = "", query: str = "") -> None:
         cookie = {"Cookie": f"textcls_visitor={secrets.token_hex(16)}"}
@@ -21,6 +26,7 @@ class Client:
         self.page, self.query, self.elements = page, query, list[Any]()
         self.page_hash = ""  # without it, a rerun from a fragment would open the first page
         self.fragment, self.interval = "", 0.0  # that the page has asked to have run again, and how often
+        self.text_box, self.text_fragment = "", ""  # the ids of the box "Text", and of the fragment that it is in
         self.send()
         self.receive()
 
@@ -39,12 +45,17 @@ class Client:
             message.rerun_script.widget_states.widgets.add(id=pressed, trigger_value=True)
         self.socket.send(message.SerializeToString())
 
+    def type(self, text: str) -> str:
+        """Send a text, as a pause in the typing does, and give the HTML that comes back."""
+        self.send({self.text_box: text}, fragment=self.text_fragment)
+        return self.receive()
+
     def poll(self) -> None:
         time.sleep(self.interval)
         self.send(fragment=self.fragment)
 
     def receive(self) -> str:
-        """Waits for the page, and gives its HTML. An error on the page is raised."""
+        """Waits for the page, and gives its HTML with its pictures' data. An error on the page is raised."""
         self.elements = []
         while True:
             message = ForwardMsg.FromString(self.socket.recv(120, decode=False))
@@ -56,9 +67,12 @@ class Client:
                 self.fragment, self.interval = message.auto_rerun.fragment_id, message.auto_rerun.interval
             if message.delta.HasField("new_element"):
                 self.elements.append(message.delta.new_element)
+            if message.delta.new_element.text_area.label == "Text":
+                self.text_box = message.delta.new_element.text_area.id
+                self.text_fragment = message.delta.fragment_id
             if message.HasField("script_finished") and message.script_finished in _FINISHED:
                 break
         for element in self.elements:
             if element.HasField("exception") or element.alert.format == element.alert.ERROR:
                 raise RuntimeError(element.exception.message or element.alert.body)
-        return "".join(element.html.body for element in self.elements)
+        return "".join(element.html.body + element.bidi_component.json for element in self.elements if _shows(element))

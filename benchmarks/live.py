@@ -65,7 +65,9 @@ def model_server(checkpoint: str) -> Iterator[int]:
 
 
 @contextlib.contextmanager
-def server(home: Path, classroom: bool = False, port: int = 0, **more: str) -> Iterator[tuple[subprocess.Popen, str]]:
+def server(
+    home: Path, classroom: bool = False, port: int = 0, script: Path = APP_ROOT / "app.py", **more: str
+) -> Iterator[tuple[subprocess.Popen, str]]:
     """Yields the process and its address. Even as a classroom it listens on loopback alone. `more` is environment."""
     port = port or free_port()
     command = [
@@ -73,7 +75,7 @@ def server(home: Path, classroom: bool = False, port: int = 0, **more: str) -> I
         "-m",
         "streamlit",
         "run",
-        str(APP_ROOT / "app.py"),
+        str(script),
         f"--server.port={port}",
         "--server.headless=true",
         "--logger.level=warning",

@@ -4,7 +4,10 @@ with frame.page("Inside"):
     from textcls_ui.inside import board
     from textcls_ui.parts import papers, results, text_box
 
-    (checkpoint,), text = text_box.with_models(most=1)
-    if results.has_text(text):
-        board.show(checkpoint, text)
+    def draw(text: str) -> None:
+        if results.has_text(text):
+            board.show(checkpoint, text)
+
+    (checkpoint,), box = text_box.with_models(most=1)
+    box.show_with(draw)
     papers.lead_on(checkpoint)

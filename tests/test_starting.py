@@ -30,6 +30,6 @@ from streamlit.testing.v1 import AppTest
 text_area = streamlit.text_area
 streamlit.text_area = lambda *more, **named: print("torch" in sys.modules) or text_area(*more, **named)
 app = AppTest.from_file({str(APP_ROOT / "app.py")!r}, default_timeout=120).run()
-assert not app.exception and any("ms on" in caption.value for caption in app.caption)
+assert not app.exception and any("ms on" in html.proto.body for html in app.get("html"))
 """
     assert slow_imports(code) == ("False", ["pandas", "torch"])

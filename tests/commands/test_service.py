@@ -74,6 +74,31 @@ def test_no_answer_crosses_between_32_clients(port, shipped):
         )
 
 
+def test_requests_that_wait_together_are_classified_together():
+    batches = []
+    all_have_come = threading.Event()
+
+    def classify(texts, report):
+        batches.append(texts)
+        assert all_have_come.wait(60)
+        return [SimpleNamespace(as_json=text.upper) for text in texts]
+
+    port = free_port()
+    server = uvicorn.Server(uvicorn.Config(service(SimpleNamespace(classify=classify)), port=port, log_level="warning"))
+    threading.Thread(target=server.run, daemon=True).start()
+    wait_for(lambda: server.started)
+    requests = [["first"], ["a", "b"], [], ["large"] * 300, ["c"]]
+    clients = [HTTPConnection("127.0.0.1", port, timeout=60) for _ in requests]
+    for client, texts in zip(clients, requests, strict=True):
+        client.request("POST", "/predict", json.dumps({"texts": texts}), {"Content-Type": "application/json"})
+        assert ask(port, "/openapi.json")[0] == 200  # by now the server has read the request before it
+    all_have_come.set()
+    answers = [json.load(client.getresponse()) for client in clients]
+    server.should_exit = True
+    assert answers == [[text.upper() for text in texts] for texts in requests]
+    assert batches == [["first"], ["a", "b", "c"], ["large"] * 300]
+
+
 def test_a_piped_line_is_answered_before_the_next_is_sent():
     command = [sys.executable, "-m", "textcls_core", "predict", MODEL, "--file", "-", "--json"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -107,7 +132,7 @@ def test_an_abandoned_explanation_ends_and_holds_up_no_prediction():
         finally:
             ended.release()
 
-    model, port = SimpleNamespace(explain=explain, classify=lambda texts, on_progress: []), free_port()
+    model, port = SimpleNamespace(explain=explain, classify=lambda texts, report: []), free_port()
     api = service(model, is_closing=lambda: server.should_exit)
     server = uvicorn.Server(uvicorn.Config(api, port=port, log_level="warning"))
     (running := threading.Thread(target=server.run, daemon=True)).start()

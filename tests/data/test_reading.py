@@ -353,3 +353,30 @@ def test_a_broken_line_of_json_is_reported_and_not_taken_for_a_blank_one(broken,
     with pytest.warns(TextClsWarning, match=f"invalid JSON.*line {place + 1}"):
         corpus = load_corpus(write(tmp_path / "a.jsonl", "\n".join(lines)))
     assert len(corpus.train) + len(corpus.validation) + len(corpus.test) == len(ROWS)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("line.txt", "long " * 200_000),
+        ("lines.csv", 'text,label\n"' + "long\n" * 200_000 + '",a\n'),
+        ("item.json", json.dumps([{"text": "long " * 200_000, "label": "a"}])),
+    ],
+    ids=["a line", "a quoted cell", "a JSON string"],
+)
+def test_a_huge_cell_is_refused(tmp_path, monkeypatch, name, content):
+    monkeypatch.setattr("textcls_core.data.reading.limits.MAX_CELL_CHARACTERS", 500_000)
+    with pytest.raises(TextClsError, match="limit of 500,000 characters"):
+        corpus_in(write(tmp_path / name, content))
+
+
+@pytest.mark.parametrize("name", ["one-line.json", "old-mac.csv", "long-first-line.jsonl"])
+def test_a_large_file_of_small_cells_is_no_huge_cell(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("textcls_core.data.reading.limits.MAX_CELL_CHARACTERS", 500_000)
+    items = [{"text": f"text {n} " + "word " * 60_000, "label": "ab"[n % 2]} for n in range(4)]
+    content = {
+        "one-line.json": json.dumps(items),
+        "old-mac.csv": "text,label\r" + "".join(f"{item['text']},{item['label']}\r" for item in items),
+        "long-first-line.jsonl": "\n".join(map(json.dumps, items)),
+    }
+    assert len(rows_of(write(tmp_path / name, content[name]))) == 4

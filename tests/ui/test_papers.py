@@ -10,6 +10,7 @@ from textcls_core import load_corpus
 from textcls_core.checkpoints import listing
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.text.showing import as_read
+from textcls_ui.parts import names
 from textcls_ui.parts.examples import EXAMPLES
 from textcls_ui.parts.papers import PAPERS
 from textcls_ui.shell import demo
@@ -23,7 +24,7 @@ def press_on_card(page, label, model):
 def test_each_card_has_its_model_its_example_and_its_study(task):
     for model, paper in PAPERS.items():
         assert listing.find(f"{task}/{model}").header.model == model and paper.example in EXAMPLES[task]
-        assert model in {arm.model for arm in STUDIES[paper.study].arms.values()}
+        assert STUDIES[paper.study].paper == names.MODELS[model]
 
 
 def test_a_card_opens_its_model_and_leads_on(page):

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -19,6 +20,7 @@ from textcls_core.system.progress import Progress, ProgressCallback, Stopped
 from textcls_core.text.tokens import MAX_CHARACTERS
 
 MOST_BYTES, MOST_TEXTS, LONGEST_EXPLAINED = 10_000_000, 10_000, 20_000
+_BATCH = 256  # the most texts of different requests that are classified together
 
 
 def _whole_characters(value: Any) -> Any:
@@ -69,35 +71,82 @@ class _SizeLimit:
         await self.app(scope, counting, send)
 
 
+@dataclass(eq=False)
+class _Waiting:
+    body: Any
+    size: int  # the texts that it counts as
+    left: asyncio.Future[Any]  # done once its client has gone
+    response: Response | None = None
+
+
 class _Queue:
-    """Requests of one kind, worked on in turn: threads that share the cores would only slow each other."""
+    """Requests of one kind, worked on in turn: threads that share the cores would only slow each other.
 
-    def __init__(self, is_closing: Callable[[], bool]) -> None:
-        self.is_closing, self.turn = is_closing, asyncio.Lock()
+    `work` gives a result for each of the bodies that waited together. No request is held back to fill a batch.
+    """
 
-    async def answer(self, request: Request, work: Callable[[ProgressCallback], Any]) -> Response:
-        """The work ends at its next report once the client has left, or the server is closing."""
+    def __init__(
+        self, work: Callable[[list[Any], ProgressCallback], list[Any]], is_closing: Callable[[], bool]
+    ) -> None:
+        self.work = work
+        self.is_closing = is_closing
+        self.turn = asyncio.Lock()
+        self.waiting: list[_Waiting] = []
+
+    async def answer(self, request: Request, body: Any, size: int) -> Response:
         left = asyncio.ensure_future(request.receive())  # the body has been read, so only a disconnection can come
-
-        def on_progress(progress: Progress) -> None:
-            if left.done() or self.is_closing():
-                raise Stopped
-
+        one = _Waiting(body, size, left)
+        self.waiting.append(one)
         try:
             async with self.turn:
-                on_progress(Progress(""))
-                return await asyncio.to_thread(lambda: _json(work(on_progress)))
+                if one.response is None:
+                    await asyncio.to_thread(self._work_on, self._batch_of(one))
+            assert one.response is not None
+            return one.response
         except Stopped:
             return _json({"detail": "The server is closing."}, 503)
         finally:
+            self.waiting.remove(one)
             left.cancel()
+
+    def _batch_of(self, first: _Waiting) -> list[_Waiting]:
+        batch = [first]
+        room = _BATCH - first.size
+        for other in self.waiting:
+            if other is not first and other.response is None and other.size <= room:
+                batch.append(other)
+                room -= other.size
+        return batch
+
+    def _work_on(self, batch: list[_Waiting]) -> None:
+        """The work ends at its next report once all its clients have left, or the server is closing."""
+
+        def on_progress(progress: Progress) -> None:
+            if all(one.left.done() for one in batch) or self.is_closing():
+                raise Stopped
+
+        on_progress(Progress(""))
+        for one, result in zip(batch, self.work([one.body for one in batch], on_progress), strict=True):
+            one.response = _json(result)
 
 
 def service(model: TextClassifier, is_closing: Callable[[], bool] = lambda: False) -> FastAPI:
     api = FastAPI(title="TextCls Lab", version=__version__)
     api.add_middleware(_SizeLimit)
     api.add_middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "127.0.0.1"])  # not a web page's own name
-    predictions, explanations = _Queue(is_closing), _Queue(is_closing)  # so a slow explanation holds up no prediction
+
+    def predict_all(bodies: list[Texts], on_progress: ProgressCallback) -> list[Any]:
+        answers = iter(model.classify([text for body in bodies for text in body.texts], report=on_progress))
+        return [[next(answers).as_json() for _ in body.texts] for body in bodies]
+
+    def explain_all(bodies: list[Question], on_progress: ProgressCallback) -> list[Any]:
+        return [
+            model.explain(body.text, body.method, body.label, words=body.words, report=on_progress).as_json()
+            for body in bodies
+        ]
+
+    predictions = _Queue(predict_all, is_closing)
+    explanations = _Queue(explain_all, is_closing)  # so that a slow explanation holds up no prediction
 
     @api.exception_handler(TextClsError)
     def refused(request: Request, error: TextClsError) -> Response:
@@ -120,19 +169,11 @@ def service(model: TextClassifier, is_closing: Callable[[], bool] = lambda: Fals
     @api.post("/predict")
     async def predict(body: Texts, request: Request) -> Response:
         """An answer for each text, as `textcls predict --json` gives. One that cannot be classified has a `reason`."""
-
-        def work(on_progress: ProgressCallback) -> Any:
-            return [answer.as_json() for answer in model.classify(body.texts, report=on_progress)]
-
-        return await predictions.answer(request, work)
+        return await predictions.answer(request, body, len(body.texts))
 
     @api.post("/explain")
     async def explain(body: Question, request: Request) -> Response:
         """What `textcls explain --json` gives."""
-
-        def work(on_progress: ProgressCallback) -> Any:
-            return model.explain(body.text, body.method, body.label, words=body.words, report=on_progress).as_json()
-
-        return await explanations.answer(request, work)
+        return await explanations.answer(request, body, _BATCH)  # it fills a batch, so its errors are its own
 
     return api

@@ -51,7 +51,8 @@ def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> N
         html.answer(checkpoint, found.probabilities, bars=False)
         html.heatmap(checkpoint, found, heads=True, large=len(checkpoints) == 1, within_sentences=shaded_within)
         _exports(checkpoint, text, [found], shaded_within)
-        similar.show(checkpoint, text)
+        if similar.are_wanted([checkpoint]):
+            similar.show(checkpoint, text)
 
     with place:
         results.side_by_side(checkpoints, text, draw)

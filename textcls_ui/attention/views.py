@@ -12,7 +12,8 @@ def show() -> None:
     slow = (
         choices.first("view") in ("methods", "faithful") or choices.first("method", settings.OWN) not in settings.QUICK
     )
-    checkpoints, text = text_box.with_models(most=2, slow=slow)
+    checkpoints, box = text_box.with_models(most=2, slow=slow)
+    text = box.show()
     views = {
         "heatmap": (t("Heatmap"), heatmaps.show),
         "methods": (t("All methods"), heatmaps.show_methods),

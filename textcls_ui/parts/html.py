@@ -1,6 +1,6 @@
 """What the pages draw as HTML. The markup is in templates/parts.html."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -24,16 +24,25 @@ def part(macro: str, **values: Any) -> str:
     return render("parts.html", macro, "textcls_ui", **values)
 
 
-def source(corpus: str, model: str = "", more: str = "", model_id: str = "", wording: str = "") -> None:
-    """The line beside every result, which names what made it."""
+def _source(corpus: str, model: str, more: str, model_id: str, wording: str) -> str:
     trained_on = wording or t("{model}, trained on {corpus}", model="{model}", corpus="{corpus}")
     titles = {"corpus_title": names.corpus(corpus), "model_title": model}
-    st.html(part("source", corpus=corpus, model=model_id or model, trained_on=trained_on, more=more, **titles))
+    return part("source", corpus=corpus, model=model_id or model, trained_on=trained_on, more=more, **titles)
+
+
+def source(corpus: str, model: str = "", more: str = "", model_id: str = "", wording: str = "") -> None:
+    """The line beside every result, which names what made it."""
+    st.html(_source(corpus, model, more, model_id, wording))
+
+
+def _made_by(checkpoint: Checkpoint, more: str = "") -> str:
+    wording = t("{model}, from the hub", model="{model}") if checkpoint.header.is_from_hub else ""
+    task, name = pickers.task_of(checkpoint), pickers.short_name(checkpoint)
+    return _source(task, pickers.model_title(checkpoint), more, name, wording)
 
 
 def made_by(checkpoint: Checkpoint, more: str = "") -> None:
-    wording = t("{model}, from the hub", model="{model}") if checkpoint.header.is_from_hub else ""
-    source(pickers.task_of(checkpoint), pickers.model_title(checkpoint), more, pickers.short_name(checkpoint), wording)
+    st.html(_made_by(checkpoint, more))
 
 
 def steps(titled: Mapping[str, str]) -> None:
@@ -48,6 +57,12 @@ def answer(
     bars: bool = True,
 ) -> None:
     """The label and the likeliest bars. With `before`, in its order and with each bar's change."""
+    st.html(_answer(checkpoint, probabilities, before, bars))
+
+
+def _answer(
+    checkpoint: Checkpoint, probabilities: Mapping[Any, float], before: Mapping[Any, float] | None, bars: bool
+) -> str:
     name = label_namer(checkpoint.card.corpus)
     best = max(probabilities, key=probabilities.__getitem__)
     thresholds, order = checkpoint.header.thresholds, before or probabilities
@@ -59,9 +74,8 @@ def answer(
     unsure = probabilities[best] < checkpoint.unsure_below
     if unsure:
         headline = [(t("Unsure"), t("leans {label}, {share:.1%}", label=name(best), share=probabilities[best]))]
-    st.html(part("answer", headline=headline, unsure=unsure, bars=rows))
-    if unsure and bars and not before:
-        st.caption(core(UNSURE))
+    note = core(UNSURE) if unsure and bars and not before else ""
+    return part("answer", headline=headline, unsure=unsure, bars=rows, note=note)
 
 
 def heatmap_of(checkpoint: Checkpoint, explanation: Explanation, **settings: Any) -> Heatmap:
@@ -85,6 +99,23 @@ def heatmap(
             st.caption(caption)
         st.html(markup(one, large and one is whole))
     st.caption(inert(core(explanation.meaning)))
+
+
+def explained_answer(checkpoint: Checkpoint, explanation: Explanation, notes: Sequence[str], wide: bool) -> None:
+    """The answer and its heatmap stand under the model's name, side by side if `wide`."""
+    drawn = heatmap_of(checkpoint, explanation, gates=False)
+    st.html(
+        part(
+            "explained_answer",
+            source=_made_by(checkpoint),
+            notes=" · ".join(notes),
+            answer=_answer(checkpoint, explanation.probabilities, None, True),
+            caption=drawn.caption(),
+            heatmap=markup(drawn, large=wide),
+            meaning=core(explanation.meaning),
+            wide=wide,
+        )
+    )
 
 
 def figure(svg: str) -> None:

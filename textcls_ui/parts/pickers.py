@@ -8,7 +8,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from textcls_core import TextClsError
-from textcls_core.checkpoints import listing
+from textcls_core.checkpoints import listing, stamps
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.checkpoints.tasks import tasks
 from textcls_core.data.catalogue import CATALOGUE
@@ -79,6 +79,11 @@ def all_models() -> list[Checkpoint]:
     withheld = _withheld_from_visitors() if owner and not visitor.in_demo() else set()
     by_task = tasks([one for one in found if one.folder not in withheld], owner)
     return [replace(one, name=f"{task}/{short_name(one)}") for task, models in by_task.items() for one in models]
+
+
+def fingerprint() -> object:
+    """It changes whenever the pickers might offer or choose something else. It opens no file."""
+    return _usual_tasks(), None if visitor.in_demo() else stamps.of_runs()
 
 
 def as_listed(checkpoint: Checkpoint) -> Checkpoint | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.explanation import Explanation
@@ -23,15 +24,21 @@ def has_text(text: str) -> bool:
     return bool(text.strip())
 
 
+def boxes(count: int) -> list[DeltaGenerator]:
+    """They stand two to a row."""
+    if count == 1:
+        return [st.container(border=True)]
+    columns = [column for _ in range(0, count, 2) for column in st.columns(2)]
+    return [column.container(border=True) for column in columns[:count]]
+
+
 def side_by_side(checkpoints: Sequence[Checkpoint], text: str, draw: Callable[[Checkpoint], None]) -> None:
-    """A box for each model, two to a row, with its name and its warnings about the text.
+    """A box for each model, with its name and its warnings about the text.
 
     One model's failure leaves the others standing.
     """
-    across = min(2, len(checkpoints))
-    columns = [column for _ in range(0, len(checkpoints), across) for column in st.columns(across)]
-    for column, checkpoint in zip(columns, checkpoints, strict=False):
-        with column.container(border=True), notices.guarded():
+    for box, checkpoint in zip(boxes(len(checkpoints)), checkpoints, strict=True):
+        with box, notices.guarded():
             html.made_by(checkpoint)
             notices.warn(warnings_about(resources.trained(checkpoint), text))
             draw(checkpoint)

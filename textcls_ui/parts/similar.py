@@ -1,11 +1,13 @@
 """The training texts that are most like a text, beside a model's answer."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
+from textcls_core.models.registry import known_spec
 from textcls_ui.parts import html, pickers
 from textcls_ui.shell import resources, visitor, widgets
 from textcls_ui.shell.translations import label_namer, m, t
@@ -20,7 +22,8 @@ def can_be_found(checkpoint: Checkpoint) -> bool:
     """The corpus that it was trained on must be on this machine."""
     card, name = checkpoint.card, pickers.task_of(checkpoint)
     is_here = bool(card.train_texts) and card.corpus == name and is_available(name, visitor.owner())
-    return is_here and resources.trained(checkpoint).spec.can("document vector")
+    spec = known_spec(checkpoint.header.model)
+    return is_here and spec is not None and spec.can("document vector")
 
 
 def training_texts(checkpoint: Checkpoint) -> "TrainingTexts":
@@ -34,10 +37,14 @@ def training_texts(checkpoint: Checkpoint) -> "TrainingTexts":
     )
 
 
+def are_wanted(checkpoints: Sequence[Checkpoint]) -> bool:
+    """One switch serves all these models. It is there only if one of them can find similar texts."""
+    name = f"similar:{checkpoints[0].name}"
+    return any(map(can_be_found, checkpoints)) and widgets.toggle(t("Show similar training texts"), name)
+
+
 def show(checkpoint: Checkpoint, text: str) -> None:
-    if not (
-        can_be_found(checkpoint) and widgets.toggle(t("Show similar training texts"), f"similar:{checkpoint.name}")
-    ):
+    if not can_be_found(checkpoint):
         return
     texts, name = training_texts(checkpoint), pickers.task_of(checkpoint)
     label_name, rows = label_namer(name), texts.most_like(text, _SHOWN)

@@ -5,9 +5,12 @@ example loses nothing that was typed, and only the name of an example ever stand
 """
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
@@ -16,13 +19,12 @@ from textcls_core.system.messages import Message
 from textcls_core.text.showing import as_read
 from textcls_ui.parts import pickers
 from textcls_ui.parts.examples import EXAMPLES, FOR_LANGUAGE, TITLES
-from textcls_ui.shell import choices, demo, resources, scripts, sharing, visitor, widgets
+from textcls_ui.shell import choices, demo, notices, resources, scripts, sharing, visitor, widgets
+from textcls_ui.shell.fragment import Fragment
 from textcls_ui.shell.translations import core, label_namer, m, t
 
 _OWN, _QUOTED = "own", "quoted"
 _TYPING = Path(__file__).with_name("typing.js")
-_PAUSE, _LONG_PAUSE = 40, 700  # milliseconds without a key, after which the text is sent
-_LONG = 2000  # characters
 
 
 def quoting(text: str) -> dict[str, list[str]]:
@@ -76,44 +78,88 @@ def _picked(example: str) -> None:
     choices.remember("example", *([] if example == _OWN else [example]))
 
 
-def box(task: str, language: str, slow: bool) -> str:
-    """With the examples of this task or, if it has none, of this language."""
+@dataclass(frozen=True)
+class TextBox:
+    """The place for the box, whose examples have been drawn under it."""
+
+    place: DeltaGenerator
+    example: str | None  # the text of the chosen one; None for the user's own
+
+    @property
+    def text(self) -> str:
+        return choices.first("text") if self.example is None else self.example
+
+    def show(self) -> str:
+        """A key runs the whole page again, which ends any work on the earlier text."""
+        with self.place:
+            self._text_area()
+        demo.check_text(self.text)
+        return self.text
+
+    def show_with(self, draw: Callable[[str], None]) -> None:
+        """A key runs only `draw` again. It draws at the place where this is called."""
+        below = st.container()
+
+        def both() -> None:
+            self._text_area()
+            with below, notices.guarded():
+                demo.check_text(self.text)
+                draw(self.text)
+
+        with self.place:
+            Fragment("text", both, pickers.fingerprint).show()
+
+    def _text_area(self) -> None:
+        key = choices.widget_key("text", self.text, _typed)
+        hint = t("Type or paste a text here.")
+        st.text_area(t("Text"), self.text, "content", key=key, placeholder=hint, label_visibility="collapsed")
+
+
+def prepare(task: str, language: str, slow: bool) -> TextBox:
+    """It has the examples of this task or, if it has none, of this language. `slow` work waits for a longer pause."""
     examples = _examples(task, language)
-    chosen = widgets.chosen(t("Examples"), "example", {name: title for name, (title, _) in examples.items()}, [])
+    titles = {name: title for name, (title, _) in examples.items()}
+    chosen = widgets.chosen(t("Examples"), "example", titles, [])
     if choices.get("text"):
-        examples = {_OWN: (t("Your text"), choices.first("text"))} | examples
-    current = chosen[0] if chosen else next(iter(examples))
-    titles, text = {name: title for name, (title, _) in examples.items()}, examples[current][1]
-    slow = slow or len(text) > _LONG
-    with st.container(key="text-box", gap=None):  # typing.js and memory.js find it by this key
-        key, hint = choices.widget_key("text", text, _typed), t("Type or paste a text here.")
-        st.text_area(t("Text"), text, "content", key=key, placeholder=hint, label_visibility="collapsed")
-        scripts.mount(_TYPING, "typing", {"pause": _LONG_PAUSE if slow else _PAUSE})
-    row = st.container(key="examples", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
-    row.pills(
-        t("Examples"),
-        list(titles),
-        default=current,
-        format_func=titles.__getitem__,
-        key=choices.widget_key("example", current, _picked, titles),
-        required=True,
-        label_visibility="collapsed",
-    )
-    has_corpus = is_available(task, visitor.owner())
+        titles = {_OWN: t("Your text")} | titles
+    current = chosen[0] if chosen else next(iter(titles))
+    place = st.container(key="text-box", gap=None)  # typing.js and memory.js find it by this key
+    with place:
+        scripts.mount(_TYPING, "typing", {"slow": slow})
+    with st.container(key="examples", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        st.pills(
+            t("Examples"),
+            list(titles),
+            default=current,
+            format_func=titles.__getitem__,
+            key=choices.widget_key("example", current, _picked, titles),
+            required=True,
+            label_visibility="collapsed",
+        )
+        if is_available(task, visitor.owner()):
+            _offer_random(task)
+    prepared = TextBox(place, None if current == _OWN else examples[current][1])
+    sharing.offer(prepared.text)
+    return prepared
+
+
+def _offer_random(task: str) -> None:
     about = t("Pick a real text from the corpus's test split.")
-    if has_corpus and row.button(t("Random"), "random-text", about, type="tertiary", icon=":material/casino:"):
-        _quote_at_random(task)
-        st.rerun()
-    demo.check_text(text)
-    sharing.offer(text)
-    return text
+    if st.button(t("Random"), "random-text", about, type="tertiary", icon=":material/casino:"):
+        with notices.guarded():
+            _quote_at_random(task)
+            st.rerun()
 
 
-def with_models(most: int, slow: bool = False) -> tuple[list[Checkpoint], str]:
-    """The text, beside the task and its models. `slow` work waits for a longer pause in the typing."""
+def box(task: str, language: str, slow: bool) -> str:
+    return prepare(task, language, slow).show()
+
+
+def with_models(most: int, slow: bool = False) -> tuple[list[Checkpoint], TextBox]:
+    """The box stands beside the task and its models."""
     left, right = st.columns([2.45, 1])
     with right:
         checkpoints = pickers.pick_models(most)
     slow = slow or any(checkpoint.backbone for checkpoint in checkpoints)
     with left:
-        return checkpoints, box(pickers.task_of(checkpoints[0]), checkpoints[0].header.language, slow)
+        return checkpoints, prepare(pickers.task_of(checkpoints[0]), checkpoints[0].header.language, slow)

@@ -1,6 +1,8 @@
 // Sends the text, or the user's own classes, at each pause in the typing. Streamlit waits until the box is left.
 // The box stays Streamlit's own and is never written to, so the cursor and an input method are left alone.
-const typing = (window.textclsTyping ??= { timer: 0, pause: null });
+const [PAUSE, LONG_PAUSE] = [40, 700]; // milliseconds without a key, after which the text is sent
+const LONG = 2000; // characters
+const typing = (window.textclsTyping ??= { timer: 0, slow: null });
 
 function send(box) {
   box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
@@ -9,12 +11,13 @@ function send(box) {
 function watch({ type, target, isComposing }) {
   if (!target.matches?.(":is(.st-key-text-box, .st-key-own-classes) textarea")) return;
   clearTimeout(typing.timer);
-  if (type !== "compositionstart" && !isComposing) typing.timer = setTimeout(send, typing.pause, target);
+  if (type === "compositionstart" || isComposing) return;
+  typing.timer = setTimeout(send, typing.slow || target.value.length > LONG ? LONG_PAUSE : PAUSE, target);
 }
 
 export default function ({ data }) {
-  if (typing.pause === null) {
+  if (typing.slow === null) {
     for (const name of ["input", "compositionstart", "compositionend"]) document.addEventListener(name, watch);
   }
-  typing.pause = data.pause;
+  typing.slow = data.slow;
 }

@@ -220,6 +220,24 @@ def start_page() -> None:
     session.shown, session.unmet, session.counts = {}, {}, Counter()
 
 
+@dataclass(frozen=True)
+class Bookmark:
+    """How far a page had been drawn."""
+
+    shown: dict[str, list[str]]
+    counts: Counter[str]
+
+
+def bookmark() -> Bookmark:
+    return Bookmark(shown_so_far(), _session().counts.copy())
+
+
+def return_to(place: Bookmark) -> None:
+    """A fragment starts with this when it runs without its page."""
+    _session().shown = dict(place.shown)
+    _session().counts = place.counts.copy()
+
+
 def numbered(name: str) -> str:
     """A key for something that holds no choice, and may be on the page several times."""
     _session().counts[name] += 1

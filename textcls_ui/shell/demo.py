@@ -101,5 +101,5 @@ def limited() -> Iterator[None]:
 def close_the_server() -> None:
     """What Streamlit would otherwise allow or show. A host may start it with no flags, so it is set from here."""
     if visitor.in_demo():
-        st.config.set_option("server.maxUploadSize", 0)
-        st.config.set_option("client.showErrorDetails", "none")
+        st.config.set_option("server.maxUploadSize", 0)  # the public `st.set_option` refuses the server's options
+        st.set_option("client.showErrorDetails", "none")

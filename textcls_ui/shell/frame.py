@@ -1,6 +1,7 @@
 """What surrounds every page: the menu, the language, the device, and the last stop for a user's mistake."""
 
 import secrets
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -14,6 +15,7 @@ from textcls_ui.shell.translations import LANGUAGES, core, language, language_of
 
 _HERE = Path(__file__).parent
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
+_PYTORCH_IS_LOADED = threading.Event()
 
 
 @contextmanager
@@ -76,7 +78,12 @@ def _release_downloads() -> None:
 def load_pytorch() -> None:
     with st.spinner(t("Starting…")):
         from textcls_ui.shell.pytorch import pick_device
+    _PYTORCH_IS_LOADED.set()
     pick_device()
+
+
+def has_pytorch() -> bool:
+    return _PYTORCH_IS_LOADED.is_set()
 
 
 def _heading(name: str) -> None:

@@ -19,14 +19,17 @@ function queue(older, newer) {
   write({ delivery: { id: String(Math.random()), choices: { ...older, ...read().delivery?.choices, ...newer } } });
 }
 
-// A text is sent only at a pause in the typing, and a change of page can overtake that.
+// A key does not run the whole page, so no new copy comes for it. And a text is sent only at a pause in the typing,
+// which a change of page can overtake.
 function watchTyping() {
   let typed = null;
   document.addEventListener("input", ({ target }) => {
-    if (target.matches(".st-key-text-box textarea")) typed = target.value;
+    if (!target.matches(".st-key-text-box textarea")) return;
+    typed = { text: [target.value], example: [], auto: [] };
+    write({ choices: { ...read().choices, ...typed } });
   });
   const leave = () => {
-    if (typed !== null && typed !== read().choices.text?.[0]) queue({}, { text: [typed], example: [], auto: [] });
+    if (typed && typed.text[0] !== window.textclsCopy.choices.text?.[0]) queue({}, typed);
     typed = null;
   };
   document.addEventListener("click", ({ target }) => target.closest?.("a") && leave(), true);

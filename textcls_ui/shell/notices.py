@@ -14,7 +14,6 @@ from textcls_ui.shell.translations import core, inert, m
 
 def reserve_place() -> None:
     """Under the page's title, for what was noticed before the page was drawn, or is noticed deep in a column."""
-    st.session_state["offers"] = 0
     st.session_state["elsewhere"] = {}
     st.session_state["notices"] = st.container(key="notices")
     with st.session_state["notices"]:
@@ -91,8 +90,8 @@ def guarded() -> Iterator[None]:
     try:
         yield
     except MissingBackbone as error:
-        st.session_state["offers"] += 1  # two models on a page may lack the same one
+        key = choices.numbered(f"offer:{error.backbone}")  # two models on a page may lack the same one
         with guarded():
-            downloads.offer(error.backbone, f"offer:{st.session_state['offers']}:{error.backbone}")
+            downloads.offer(error.backbone, key)
     except (TextClsError, OSError) as error:
         st.error(inert(core(_cause(error))), icon=":material/error:")

@@ -8,7 +8,7 @@ import streamlit as st
 
 from textcls_core.system.progress import Progress, ProgressCallback
 from textcls_ui.shell import demo
-from textcls_ui.shell.translations import core, inert
+from textcls_ui.shell.translations import core, inert, t
 
 _QUIET_SECONDS = 0.25
 
@@ -29,3 +29,13 @@ def progress_bar() -> Iterator[ProgressCallback]:
         yield on_progress
     finally:
         place.empty()
+
+
+@contextmanager
+def working(is_quick: bool = False) -> Iterator[ProgressCallback]:
+    """A spinner and a bar appear if the work takes a while. For quick work, they would cost as much as the work."""
+    if is_quick:
+        yield lambda now: demo.charge()
+        return
+    with st.spinner(t("Working…")), progress_bar() as on_progress:
+        yield on_progress

@@ -16,7 +16,7 @@ from textcls_core.data.corpus import Corpus, named_corpus
 from textcls_core.data.library import Library
 from textcls_core.system.progress import ProgressCallback
 from textcls_ui.shell import choices, visitor
-from textcls_ui.shell.progress_bar import progress_bar
+from textcls_ui.shell.progress_bar import working
 from textcls_ui.shell.translations import t
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ TRACES = Cache(12)  # typing makes one at each pause, and they must not push the
 
 def cached(key: Hashable, compute: Callable[[ProgressCallback], T], cache: Cache = RESULTS) -> T:
     """Results that are as large as a corpus go in TABLES."""
-    with st.spinner(t("Working…")), progress_bar() as on_progress:
+    with working() as on_progress:
         return cache.get(key, lambda: compute(on_progress))
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from textcls_core.data.reading.errors import ReadingError, Setting, SeveralFit
 from textcls_core.data.reading.label_sources import exported_label
+from textcls_core.data.reading.limits import check_cells
 from textcls_core.data.reading.names import Fit, is_id_name, is_surely_label, name_fit, plain, split_named
 from textcls_core.data.reading.table import HEAD, Reading, Row, Table, cells_at, filled, some_of
 from textcls_core.data.reading.values import Column, columns_of
@@ -196,6 +197,7 @@ def _cut_text_note(rows: Sequence[Row], text: tuple[int, ...], others: list[Colu
 def choose(table: Table, reading: Reading, labelled: bool) -> Columns:
     """The user's choices, with the rest guessed. Unless `labelled`, the table need have no label."""
     rows = [row for row in islice(table.rows(), _GUESS_ROWS if labelled else HEAD) if not row.problem]
+    check_cells((row.cells for row in rows), table.name)
     if not rows and next(table.rows(), None) is None:
         cause = Message("{name} has no rows below its header.", name=table.name)
         raise ReadingError(cause, "header") if table.header_place else TextClsError(cause)

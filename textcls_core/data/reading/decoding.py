@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 
 from textcls_core.data.reading.errors import ReadingError
+from textcls_core.data.reading.limits import check_cell
 from textcls_core.system.messages import Message, joined
 
 File = Path | zipfile.Path
@@ -80,21 +81,28 @@ class Decoding:
         """As users call it."""
         return self.codec.removesuffix("-sig")
 
+    def decoded(self, parts: Iterable[bytes]) -> Iterator[str]:
+        try:
+            yield from codecs.iterdecode(parts, self.codec, "replace" if self.is_named else "strict")
+        except UnicodeError as error:
+            raise not_valid(self.name, self.encoding) from error
+
     def blocks(self, parts: Iterable[bytes]) -> Iterator[str]:
         """Whole lines, as soon as they have come. Each line's end is `\\n`."""
         unfinished: list[str] = []
-        try:
-            for text in codecs.iterdecode(parts, self.codec, "replace" if self.is_named else "strict"):
-                lines, end, rest = text.rpartition("\n")
-                if end:
-                    yield self._evened("".join([*unfinished, lines, end]))
-                    unfinished = []
-                unfinished.append(rest)
-        except UnicodeError as error:
-            raise not_valid(self.name, self.encoding) from error
-        yield self._evened("".join(unfinished))
+        length = 0  # of the line so far, less the part in which it began
+        for text in self.decoded(parts):
+            lines, end, rest = text.rpartition("\n")
+            if end:
+                yield self.evened("".join([*unfinished, lines, end]))
+                unfinished = []
+            unfinished.append(rest)
+            ends_a_line = "\n" in text or (self.lone_return == "\n" and "\r" in text)
+            length = 0 if ends_a_line else length + len(text)
+            check_cell(length, self.name)
+        yield self.evened("".join(unfinished))
 
-    def _evened(self, text: str) -> str:
+    def evened(self, text: str) -> str:
         if "\r" in text:
             text = text.replace("\r\n", "\n")  # the usual case, which the pattern would make slow
         return _LINE_END.sub("\n", text).replace("\r", self.lone_return) if "\r" in text else text
@@ -113,6 +121,14 @@ class TextFile:
     def _parts(self) -> Iterator[bytes]:
         with self.file.open("rb") as stream:
             yield from iter(partial(stream.read, _BYTES_AT_ONCE), b"")
+
+    def start(self) -> str:
+        """This is its first quarter of a megabyte or so, however long its lines are."""
+        return self.decoding.evened(next(self.decoding.decoded(self._parts()), ""))
+
+    def whole(self) -> str:
+        """JSON may be one line of any length."""
+        return self.decoding.evened("".join(self.decoding.decoded(self._parts())))
 
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(map(StringIO, self.decoding.blocks(self._parts())))

@@ -1,13 +1,12 @@
 """Refusing a file that has the name of a table but is something else, as after a download that went wrong."""
 
 import re
-from itertools import islice
 
 from textcls_core.data.reading.decoding import TextFile
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
-_LINES_READ, _CHARACTERS_READ = 100, 5000
+_CHARACTERS_READ = 5000
 _PROLOGUE = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+"
 _BEGINNINGS = {
     rf"{_PROLOGUE}<(?:!doctype html|html|head|body)[\s>]": Message("a web page"),
@@ -18,13 +17,14 @@ _BEGINNINGS = {
 _CELL_AFTER_A_PAGE = re.compile(r"</html>[\t,;]\S", re.IGNORECASE)
 
 
+def _is_table_of_pages(source: TextFile) -> bool:
+    return bool(_CELL_AFTER_A_PAGE.search(next(source.lines())))
+
+
 def check_is_no_document(source: TextFile) -> None:
-    lines = list(islice(source.lines(), _LINES_READ))
-    if lines and _CELL_AFTER_A_PAGE.search(lines[0]):  # a table whose texts are web pages
-        return
-    start = "".join(lines)[:_CHARACTERS_READ]
+    start = source.start()[:_CHARACTERS_READ]
     for beginning, kind in _BEGINNINGS.items():
-        if re.match(beginning, start, re.IGNORECASE | re.DOTALL):
+        if re.match(beginning, start, re.IGNORECASE | re.DOTALL) and not _is_table_of_pages(source):
             raise TextClsError(
                 Message(
                     "{name} is {kind}, and not a table of texts. Download the data file itself, or save the texts as "

@@ -6,7 +6,7 @@ from statistics import median_high, mode
 from typing import Any
 
 from textcls_core.data.reading.header import count_extra_headers, find_header
-from textcls_core.data.reading.limits import check_width
+from textcls_core.data.reading.limits import check_cells, check_width
 from textcls_core.data.reading.table import HEAD, EmptyTable, Reading, Row, Table, as_text, distinct_names, filled
 from textcls_core.system.messages import Message
 
@@ -46,6 +46,7 @@ def from_grid(
 
     check_width(median_high([len(cells) for _, cells in islice(grid(), 9)] or [0]), name)
     head = [Row(*row) for row in islice((row for row in grid() if is_row(row[1])), HEAD)]
+    check_cells((row.cells for row in head), name)
     if not any(filled(row.cells) for row in head):
         raise EmptyTable(Message("{name} is empty.", name=name))
     header = find_header(head, reading, spreadsheet)

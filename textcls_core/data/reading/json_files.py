@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from io import StringIO
 from itertools import islice
 from typing import Any
 
@@ -24,7 +25,7 @@ _OPENING = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*[\[\n]\s*"')
 def is_json(source: TextFile) -> bool:
     if source.file.suffix.lower() in (".json", ".jsonl", ".ndjson"):
         return True
-    return bool(_OPENING.match("".join(line[:100] for line in islice(source.lines(), 5))))
+    return bool(_OPENING.match("".join(line[:100] for line in islice(StringIO(source.start()), 5))))
 
 
 def _flat(item: Any, prefix: str = "") -> dict[str, Any]:
@@ -82,16 +83,21 @@ def _read_json_lines(source: TextFile) -> Table:
     return _table(source.file.name, "JSON Lines", items)
 
 
+def _begins_as_json_lines(text: str) -> bool:
+    first, _, rest = text.strip().partition("\n")
+    return bool(rest) and _parsed(first) is not _BROKEN
+
+
 def read_json(source: TextFile) -> Table:
     """One JSON value, or one on each line: files of both kinds go by both names."""
     name = source.file.name
-    first_lines = list(islice((line for line in source.lines() if line.strip()), 2))
-    if len(first_lines) == 2 and _parsed(first_lines[0]) is not _BROKEN:
+    if _begins_as_json_lines(source.start()):
         return _read_json_lines(source)
+    whole = source.whole()
     try:
-        value = _DECODER.decode("".join(source.lines()))
+        value = _DECODER.decode(whole)
     except (json.JSONDecodeError, RecursionError) as error:
-        if source.file.suffix.lower() != ".json":
+        if source.file.suffix.lower() != ".json" or _begins_as_json_lines(whole):
             return _read_json_lines(source)
         raise TextClsError(Message("{name} is not valid JSON: {error}.", name=name, error=error)) from None
     if splits := _splits_in(value):
