@@ -161,3 +161,13 @@ def test_an_export_is_unsure_where_the_page_is(textcls, tmp_path):
         "explain", "en-reviews/cahan-taught", "The film is in French.", "--html", files[0], "--svg", files[1]
     )
     assert all("Unsure (leans " in text for text in (said.out, *(file.read_text("utf-8") for file in files)))
+
+
+def test_the_first_sentence_has_no_context_and_so_no_lambda():
+    found = trained("cahan-sum").explain(TEXT)
+    first, second = found.sentences
+    assert first.gate is None and 0 < second.gate < 1
+    assert [token.gate is None for token in found.tokens] == [token.end <= first.end for token in found.tokens]
+    rows = ElementTree.fromstring(Heatmap(found).html()).findall(".//div[@class='tc-row']")
+    assert [row[1].text for row in rows] == [None, f"{second.gate:.2f}"] and [len(row) for row in rows] == [3, 3]
+    assert "λ" not in Heatmap(trained("cahan-sum").explain(first.text)).html()

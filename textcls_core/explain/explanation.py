@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from textcls_core.explain.heatmap import notebook_html
 from textcls_core.system.messages import Message, joined
 
 METHOD_TITLES = {
@@ -111,7 +110,3 @@ class Explanation:
     def as_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in asdict(self).items() if name != "labels" or value is not None}
         return fields | {"signed": self.signed}
-
-    def _repr_html_(self) -> str:
-        """Jupyter draws the heatmap."""
-        return notebook_html(self)

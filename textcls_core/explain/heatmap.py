@@ -5,14 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from textcls_core.explain.explanation import Explanation, Token
 from textcls_core.system.messages import Message
 from textcls_core.system.templating import render
 from textcls_core.text.showing import as_shown
-
-if TYPE_CHECKING:
-    from textcls_core.explain.explanation import Explanation, Token
 
 Translate = Callable[[str], str]  # a Message → the same in the reader's language
 LabelName = Callable[[Any], str]  # a label → the name that the reader sees
@@ -69,7 +67,7 @@ class SentenceRow:
 class Heatmap:
     """One way to shade an explanation's text. The app, the HTML file and the SVG all draw from it."""
 
-    explanation: "Explanation"
+    explanation: Explanation
     head: int | None = None  # one attention head, instead of their mean
     within_sentences: bool = False  # each word's share of its sentence, instead of the text
     gates: bool = True  # a column for CAHAN's λ, where the model has one
@@ -143,7 +141,7 @@ class Heatmap:
     def unread_tip(self) -> str:
         return self.translate(UNREAD)
 
-    def _tip(self, token: "Token", score: float) -> str:
+    def _tip(self, token: Token, score: float) -> str:
         tip = [number(score, self.explanation.signed)]
         if token.in_sentence is not None:
             tip = [
@@ -214,12 +212,15 @@ class Heatmap:
         return render("heatmap.html", "heatmap", map=self)
 
 
-def notebook_html(explanation: "Explanation") -> str:
-    return render("heatmap.html", "notebook", map=Heatmap(explanation), style=STYLE)
+class DrawnExplanation(Explanation):
+    """An explanation that Jupyter draws as its heatmap."""
+
+    def _repr_html_(self) -> str:
+        return render("heatmap.html", "notebook", map=Heatmap(self), style=STYLE)
 
 
 def page(
-    explanations: Sequence["Explanation"],
+    explanations: Sequence[Explanation],
     model: str,
     translate: Translate = str,
     *,

@@ -4,9 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from torch import Tensor
 
 from textcls_core.explain.attribution import ATTRIBUTIONS, grouping_remark
 from textcls_core.explain.explanation import UNSIGNED, Explanation, Sentence, Token
+from textcls_core.explain.heatmap import DrawnExplanation
 from textcls_core.explain.instance import Instance
 from textcls_core.models.base.probe import NO_PROBE, CannotFollow
 from textcls_core.models.base.spec import ModelSpec
@@ -83,7 +85,7 @@ def _by_contribution(instance: Instance, label: Any) -> Explanation:
 
 def _explanation(instance: Instance, method: str, target: int, scores: np.ndarray) -> Explanation:
     answer, own = instance.answer, method == "attention"
-    return Explanation(
+    return DrawnExplanation(
         text=instance.text,
         label=answer.label,
         probabilities=answer.probabilities,
@@ -97,17 +99,27 @@ def _explanation(instance: Instance, method: str, target: int, scores: np.ndarra
     )
 
 
+def _has_context(instance: Instance, token: int) -> bool:
+    """CAHAN's first sentence has no earlier one, so its λ weighs nothing against the word."""
+    return token >= instance.batch.sentence_lengths[0]
+
+
 def _tokens(instance: Instance, scores: np.ndarray, own: bool) -> list[Token]:
+    """With `own`, the scores are the network's attention, and each token also gets the parts of that."""
+
+    def by_unit(values_N: Tensor | None) -> list[Any]:
+        return [None] * len(instance) if values_N is None else instance.by_unit(values_N).tolist()
+
     known = (instance.by_unit(instance.batch.known.astype(np.int64)) > 0).tolist()
-    output = instance.output if own else None
-    heads, in_sentence, gates = (
-        [None] * len(instance) if values is None else instance.by_unit(values).tolist()
-        for values in ((output.heads_NA, output.in_sentence_N, output.gates_N) if output else (None, None, None))
-    )
-    return [
-        Token(instance.text[start:end], start, end, score, known[i], tuple(heads[i] or ()), in_sentence[i], gates[i])
-        for i, (start, end, score) in enumerate(zip(instance.starts, instance.ends, scores.tolist(), strict=True))
-    ]
+    heads = by_unit(instance.output.heads_NA if own else None)
+    in_sentence = by_unit(instance.output.in_sentence_N if own else None)
+    gates = by_unit(instance.output.gates_N if own else None)
+    tokens = []
+    for unit, (start, end, score) in enumerate(zip(instance.starts, instance.ends, scores.tolist(), strict=True)):
+        gate = gates[unit] if gates[unit] is not None and _has_context(instance, instance.first[unit]) else None
+        text = instance.text[start:end]
+        tokens.append(Token(text, start, end, score, known[unit], tuple(heads[unit] or ()), in_sentence[unit], gate))
+    return tokens
 
 
 def _sentences(instance: Instance, scores: np.ndarray, own: bool) -> list[Sentence]:
@@ -118,8 +130,9 @@ def _sentences(instance: Instance, scores: np.ndarray, own: bool) -> list[Senten
     sentences = []
     for first, length in zip(instance.batch.sentence_starts, instance.batch.sentence_lengths, strict=True):
         words = slice(first, first + length)
-        start, end = int(instance.tokens.start[first]), int(instance.tokens.end[words][-1])
-        gate = None if gates is None else float(gates[words].mean())
+        start = int(instance.tokens.start[first])
+        end = int(instance.tokens.end[words][-1])
+        gate = float(gates[words].mean()) if gates is not None and _has_context(instance, first) else None
         sentences.append(Sentence(instance.text[start:end], start, end, float(scores[words].sum()), gate))
     return sentences
 
