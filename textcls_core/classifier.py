@@ -37,6 +37,7 @@ from textcls_core.explain.instance import Instance
 from textcls_core.explain.methods import explain, methods_for
 from textcls_core.models.answers import Answer, classify
 from textcls_core.models.backbones.download import fetch
+from textcls_core.models.base.option_groups import RETIRED
 from textcls_core.models.registry import model_spec
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import resolve_device
@@ -50,6 +51,8 @@ from textcls_core.training.seen import SeenTexts
 from textcls_core.training.teacher import Teacher
 from textcls_core.training.trainer import Trainer
 from textcls_core.training.watcher import Watcher
+from textcls_core.upgrading.seen_texts import suspicion
+from textcls_core.upgrading.stopped_training import upgrade_by_signature
 
 TextsAndLabels = tuple[Iterable[Any], Iterable[Any]]
 _TEXTS_AT_ONCE = 5000
@@ -77,6 +80,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     ['yes']
     """
 
+    retired_options: Mapping[str, Any] = {}  # those of the stored job that it trains; a user cannot set them
     _guesses = False  # whether `predict` guesses for a text that it cannot read, where otherwise it raises
     _validation_texts: Sequence[str] = ()  # of the last `fit`. They are never saved
     _training_texts: TrainingTexts | None = None  # once `similar` has read them
@@ -121,7 +125,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def check_settings(self) -> None:
         """Refuse a wrong model, option, seed, device or language, without training."""
-        model_spec(self.model).resolve(self.preset, self.options)
+        model_spec(self.model).resolve(self.preset, self.options, self.retired_options)
         resolve_device(self.device)
         if self.language not in (None, *LANGUAGE_NAMES):
             raise TextClsError(
@@ -146,7 +150,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     ) -> Trainer:
         self.check_settings()
         spec = model_spec(self.model)
-        options = spec.resolve(self.preset, self.options)
+        options = spec.resolve(self.preset, self.options, self.retired_options)
+        on_progress(Progress(Message("Choosing the training texts")))
         selection = select(texts, labels, validation, options)
         language = self.language or detect_language(selection.train.texts)
         if backbone := options.backbone_for(language):
@@ -189,6 +194,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             trainer = trainer.under(Teacher(teacher._trained), unlabelled)
         if watcher:
             trainer = replace(trainer, watcher=watcher)
+        if resume:
+            upgrade_by_signature(trainer, resume, int(self.seed))
         result = trainer.run(int(self.seed), device, unlabelled, resume)
         trained = result.trained
         options = trained.options.model_dump()
@@ -440,7 +447,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if self.seen_ is not None:
             result = result.leaving_out(self.seen_.among(strings), include_seen)
         elif self.test_ is not None and not self.header_.is_from_hub:
-            result = result.suspecting_seen(self.test_)
+            result = replace(result, warning=suspicion(result.rows["text_hash"], self.test_.rows["text_hash"]))
         if warn and result.left_out:
             warnings.warn(result.left_out, TextClsNote, stacklevel=2)
         for note in result.notes() if warn else []:
@@ -551,5 +558,6 @@ def around(trained: TrainedModel, found: Checkpoint, device: str) -> TextClassif
     """The classifier of a checkpoint whose model has been read already."""
     header = found.header
     test = Evaluation.stored(found) if (found.folder / PREDICTIONS).is_file() else None
-    model = TextClassifier(header.model, header.preset, header.changes or None, header.seed, device, header.language)
+    changes = {name: value for name, value in header.changes.items() if name not in RETIRED}
+    model = TextClassifier(header.model, header.preset, changes or None, header.seed, device, header.language)
     return model.holding(trained, header, found.card, test, files.read_seen(found))

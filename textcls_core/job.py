@@ -25,6 +25,7 @@ from textcls_core.data.reading.table import Reading
 from textcls_core.data.splits import repeat_key
 from textcls_core.data.unlabelled import read_unlabelled
 from textcls_core.evaluation.evaluation import Evaluation
+from textcls_core.models.base.option_groups import RETIRED
 from textcls_core.models.base.options import FILE_OPTIONS, Options
 from textcls_core.models.registry import MODELS, model_spec
 from textcls_core.system import paths
@@ -35,7 +36,7 @@ from textcls_core.system.progress import Progress, ProgressCallback, Stopped, ig
 from textcls_core.text.language import detect_language
 from textcls_core.training.loop import best_epoch
 from textcls_core.training.watcher import Watcher
-from textcls_core.upgrading.stopped_models import prepare_resuming
+from textcls_core.upgrading.stopped_training import upgrade_by_checkpoint
 
 CrossValidator = Callable[[], CrossValidated | None]
 
@@ -71,18 +72,31 @@ class Job(BaseModel):
         return values or (MODELS[self.model].resolve(self.preset).model_dump() if self.model in MODELS else {})
 
     @property
-    def changes(self) -> dict[str, Any]:
-        """To today's preset: the user's options, and any value that the preset has had changed since."""
-        if not self.preset_values or self.model not in MODELS:
+    def _stored_changes(self) -> dict[str, Any]:
+        """The user's options, and any value that the preset has had changed since the job was stored."""
+        if self.model not in MODELS:
             return self.options
         spec = model_spec(self.model)
         today = spec.resolve(self.preset).model_dump(include=set(spec.settable))
-        return {
-            name: value for name, value in self.preset_values.items() if today.get(name, value) != value
-        } | self.options
+        changed = {name: value for name, value in self.preset_values.items() if today.get(name, value) != value}
+        return upgrading.without_deleted(changed | self.options)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """What a user would set today, on top of the preset, to get this job."""
+        if not self.preset_values:
+            return self.options
+        return {name: value for name, value in self._stored_changes.items() if name not in RETIRED}
+
+    @property
+    def retired(self) -> dict[str, Any]:
+        """The changes of a stored job that a user can no longer make. Its own training still has them."""
+        if not self.preset_values:
+            return {}
+        return {name: value for name, value in self._stored_changes.items() if name in RETIRED}
 
     def resolved(self) -> Options:
-        return model_spec(self.model).resolve(self.preset, self.changes)
+        return model_spec(self.model).resolve(self.preset, self.changes, self.retired)
 
     def _said_of_file(self) -> dict[str, Any]:
         said = {name: value for name, value in asdict(self.reading).items() if value not in (None, ())}
@@ -173,7 +187,9 @@ class Job(BaseModel):
                 backbone.folder()
 
     def classifier(self) -> TextClassifier:
-        return TextClassifier(self.model, self.preset, self.changes, self.seed, self.device)
+        model = TextClassifier(self.model, self.preset, self.changes, self.seed, self.device)
+        model.retired_options = self.retired
+        return model
 
     def corpus(self, on_progress: ProgressCallback = silent) -> Corpus:
         corpus = (
@@ -280,7 +296,7 @@ def train_and_save(
     job.check()
     check_destination(folder)
     resume = resume or job.resume_file(corpus, folder)
-    prepare_resuming(folder, resume, job.model, job.resolved(), job.seed, corpus)
+    upgrade_by_checkpoint(folder, resume, job.model, job.resolved(), job.seed, corpus)
 
     model = job.fit(corpus, on_progress, resume, watcher)
     tested = score_on_test(model, corpus, ignoring_stop(on_progress))
@@ -329,6 +345,7 @@ def refitted(scored: TextClassifier, corpus: Corpus, on_progress: ProgressCallba
         on_progress(Progress(Message("Training again on every row"), progress.done, progress.total))
 
     model = TextClassifier(scored.model, scored.preset, options, scored.seed, scored.device, trained.language)
+    model.retired_options = scored.retired_options
     rows = corpus.rows
     held_out = corpus.validation if len(corpus.validation) else rows
     model.fit(rows["text"], rows["label"], (held_out["text"], held_out["label"]), report=on_refit_progress)

@@ -26,7 +26,7 @@ from textcls_core.runs import run as runs
 from textcls_core.runs.importing import import_zip
 from textcls_core.runs.summary import RunSummary
 from textcls_core.system import paths
-from tools.recipes import RECIPES, job_of
+from tools.recipes import job_of
 
 FORMATS = Path(__file__).parents[1] / "formats"
 FLOORS = {
@@ -58,8 +58,12 @@ FLOORS = {
 }
 
 
+SHIPPED = [f"{corpus}/{model}" for corpus, models in FLOORS.items() for model in models]
+
+
 def floor_of(name):
-    return FLOORS[job_of(name).data][name.split("/")[1]] / 100
+    corpus, model = name.split("/")
+    return FLOORS[corpus][model] / 100
 
 
 def test_a_card_says_how_a_model_departs_from_its_paper():
@@ -69,30 +73,31 @@ def test_a_card_says_how_a_model_departs_from_its_paper():
     assert listed["20newsgroups/gcn-attention"]["layers"] == {"here": 1, "paper": 3}
 
 
-def test_what_ships_is_the_recipes_and_fits_in_75_mb():
-    assert {one.name for one in listing.shipped()} == set(RECIPES)
+def test_what_ships_has_its_floor_and_fits_in_75_mb():
+    assert {one.name for one in listing.shipped()} == set(SHIPPED)
     assert sum(one.bytes for one in listing.shipped()) < 75e6
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_checkpoint_is_what_its_recipe_and_card_say(name):
     found = listing.find(name)
-    job = job_of(name)
+    job = job_of(found)
     spec = MODELS[job.model]
     recipe = job.resolved()
     assert set(found.header.digests) == set(header.LEARNED) and not found.may_score_seen_texts
+    assert (found.folder / header.SEEN).is_file()
     assert found.backbone == recipe.backbone_for(found.header.language)
     stored, recipe = spec.stored_options(found.header.options), recipe.on_backbone(found.backbone)
-    assert stored.model_dump(include=set(spec.offered)) == recipe.model_dump(include=set(spec.offered))
+    assert stored.model_dump(include=set(spec.settable)) == recipe.model_dump(include=set(spec.settable))
     assert Evaluation.stored(found).scores.accuracy == found.card.test.accuracy >= floor_of(name)
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", SHIPPED)
 @pytest.mark.parametrize("most", [200, as_long(100_000)], ids=["a sample", "every test text"])
 def test_a_shipped_checkpoint_earns_its_floor_again_with_its_stored_answers(name, most, shipped, corpus, request):
-    if not is_available(job_of(name).data):
+    if not is_available(name.split("/")[0]):
         request.getfixturevalue("mirror")
-    test = corpus(job_of(name).data).test
+    test = corpus(name.split("/")[0]).test
     stored = Evaluation.stored(listing.find(name)).rows
     assert sorted(zip(stored.text_hash, stored.label, strict=True)) == sorted(
         zip(map(text_hash, test.text), test.label, strict=True)
@@ -163,7 +168,7 @@ def change(folder, **fields):
 def test_a_newer_or_broken_checkpoint_is_explained_and_leaves_the_list_standing(saved, home):
     good, bad = (runs.create("model", {}, model=shutil.copytree(saved, saved.with_name(name))) for name in "ab")
     change(bad.model_folder, format=99)
-    assert [one.name for one in listing.checkpoints()][len(RECIPES) :] == [f"imported/cgga-run{good.number}"]
+    assert [one.name for one in listing.checkpoints()][len(SHIPPED) :] == [f"imported/cgga-run{good.number}"]
     assert "Update TextCls Lab" in RunSummary.of(bad).status.error
 
 

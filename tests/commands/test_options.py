@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 import typer
 
-from textcls_core import cli
+from textcls_core import TextClassifier, TextClsError, cli, load
+from textcls_core.job import Job
 from textcls_core.models.registry import MODELS
 
 PLUGIN = "from pathlib import Path\nPath(__file__).with_suffix('.ran').touch()\n"
@@ -86,3 +87,36 @@ def test_a_model_shows_eight_options_at_most_and_the_rest_on_request(textcls, na
 
     assert 1 < len(listed()) <= 8 and listed("--advanced") == set(MODELS[name].offered)
     assert not {"add_mean", "segmenter", "adverb_list"} & listed("--advanced")
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value"),
+    [
+        ("cgga", "add_mean", True),
+        ("cgga", "word2vec_noise", 0.5),
+        ("svm", "segmenter", "jieba"),
+        ("svm", "whole_numbers", False),
+        ("wca-dcnn", "adverb_list", False),
+        ("wca-dcnn", "alpha_counts_punctuation", True),
+    ],
+)
+def test_a_retired_option_is_refused(textcls, tmp_path, name, option, value):
+    refusal = f"'{option}' can no longer be set"
+    assert refusal in textcls("train", name, "zh-reviews", "--out", tmp_path, "--set", f"{option}={value}").refusal
+    assert refusal in textcls("sweep", name, "zh-reviews", "--grid", f"{option}={value}").refusal
+    with pytest.raises(TextClsError, match=refusal):
+        TextClassifier(name, options={option: value}).fit(["a", "b"], ["yes", "no"])
+
+
+def test_a_stored_job_keeps_its_retired_options_and_drops_the_deleted_one():
+    stored = Job(model="cgga", data="mine", options={"add_mean": True, "word2vec_noise": 0.5, "epochs": 2})
+    job = Job.model_validate(stored.model_dump())
+    job.check()
+    assert job.resolved().add_mean and job.classifier().retired_options == {"add_mean": True}
+    assert job.flags() == ["--preset", "full", "--set", "epochs=2"]
+
+
+def test_a_checkpoint_with_a_retired_option_keeps_it_and_can_be_trained_again():
+    model = load("thucnews-titles/cgga")
+    assert model.trained_.options.whole_numbers is False
+    model.check_settings()

@@ -28,9 +28,9 @@ def batch_of(*texts, sentences=None, pairs=None):
     return Batch(words, pairs, sentences, np.zeros((len(words), 3), bool), np.array([len(text) for text in texts]))
 
 
-def build(name, pairs=1, **changes):
+def build(name, pairs=1, retired=None, **changes):
     torch.manual_seed(0)
-    network = MODELS[name].build(MODELS[name].resolve("full", changes), Sizes(WORDS, pairs, 3))
+    network = MODELS[name].build(MODELS[name].resolve("full", changes, retired), Sizes(WORDS, pairs, 3))
     for parameter in network.parameters():
         torch.nn.init.normal_(parameter, std=0.5)
     return network.eval()
@@ -110,7 +110,7 @@ def test_ccnn_and_its_gates(activation):
 def test_cgga(kernel_size, add_mean, equal_lengths, local_keys):
     sizes = {"layers": 2, "embedding_size": 4, "hidden_size": 6, "heads": 2, "bigrams": 0}
     sizes |= {"equal_lengths": equal_lengths, "local_keys": local_keys}
-    network = build("cgga", kernel_size=kernel_size, add_mean=add_mean, **sizes)
+    network = build("cgga", kernel_size=kernel_size, retired={"add_mean": add_mean}, **sizes)
     w, text = weights_of(network), [3, 1, 4, 1, 5]
     F = convolve(w, "shared.0", w["embedding.weight"][text])
     F = F + relu(convolve(w, "shared.1", F))
@@ -177,7 +177,8 @@ def test_alpha_is_the_share_of_a_words_class_among_the_words_of_its_text(former,
     spec = MODELS["wca-dcnn"]
     featuriser = spec.family.featuriser(
         spec.resolve(
-            "full", {"alpha_counts_punctuation": True, "adverb_list": False, "segmenter": "jieba"} if former else {}
+            "full",
+            retired={"alpha_counts_punctuation": True, "adverb_list": False, "segmenter": "jieba"} if former else {},
         ),
         "zh",
     )

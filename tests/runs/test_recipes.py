@@ -82,10 +82,15 @@ def test_an_older_card_that_does_not_say_everything_gives_no_recipe():
 def test_an_earlier_releases_run(textcls, home, release):
     shutil.copytree(Path(__file__).parents[1] / "formats" / "stopped" / release, home)
     job = RunSummary.of(Run(1)).recipe
-    train_and_save(job, job.corpus(), Path("first"))
+    then = Checkpoint.at(Run(1).model_folder).header.options
+    assert job.resolved().model_dump() == then
+    assert bool(job.retired) == (release == "763df09")
+    # A command cannot set a retired option, so it trains the run's model with today's values of those.
+    settable = job.model_copy(update={"options": job.changes, "preset_values": {}})
+    train_and_save(settable, job.corpus(), Path("first"))
     check_recipes(job, answers("first"), textcls)
-    then = read_json(Run(1).model_folder / "model.json")["options"]
-    assert then.items() <= load("my-model", "cpu").header_.options.items()
+    now = load("my-model", "cpu").header_.options
+    assert {name for name in then if then[name] != now[name]} == set(job.retired)
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_a_run_of_format_1_trains_the_network_of_format_1(job):
     run.start()
     wait_for(lambda: run.status().state == "finished")
     options = listing.of_run(run).header.options
-    assert (options["add_mean"], options["segmenter"], options["word2vec_noise"]) == (True, "jieba", 0)
+    assert (options["add_mean"], options["segmenter"]) == (True, "jieba")
 
 
 def test_a_killed_run_shows_as_interrupted_and_resumes_to_the_same_model(job):

@@ -74,7 +74,7 @@ def test_a_stopped_model_with_no_state_goes_on_from_its_weights(home, monkeypatc
 
 def test_a_state_is_matched_by_its_model_when_its_signature_cannot_be_made_again(home, monkeypatch):
     shutil.copytree(STOPPED / "d6e7ecf", home)
-    monkeypatch.setattr("textcls_core.upgrading.state_origin", lambda *training: "as of a user's own model")
+    monkeypatch.setattr("textcls_core.upgrading.state_origins", lambda *training: ["as of a user's own model"])
     assert resume(Run(3), Run(3).resume_file)[1] == 1
 
 

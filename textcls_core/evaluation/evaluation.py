@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,9 +11,7 @@ import pandas as pd
 
 from textcls_core.checkpoints.header import Checkpoint, Summary
 from textcls_core.checkpoints.predictions import read_predictions
-from textcls_core.data.corpus import is_available, named_corpus
 from textcls_core.data.label_spelling import spelled_as
-from textcls_core.data.library import Library
 from textcls_core.data.multi_label import NEEDS_ONE_LABEL, as_matrix, each_of, pack, unpack
 from textcls_core.data.splits import text_hash
 from textcls_core.evaluation.intervals import score_intervals
@@ -24,6 +22,7 @@ from textcls_core.system.messages import Message, joined
 from textcls_core.system.progress import ProgressCallback, silent
 from textcls_core.system.templating import render
 from textcls_core.training.scores import MultiLabelScores, Scores
+from textcls_core.upgrading.seen_texts import seen_in_stored_answers
 
 if TYPE_CHECKING:
     from textcls_core.models.trained import TrainedModel
@@ -85,29 +84,13 @@ class Evaluation:
         known = [str(label) for label in checkpoint.header.labels]
         kind = MultiLabelEvaluation if checkpoint.header.thresholds else Evaluation
         result = kind(known, read_predictions(checkpoint), checkpoint.card.seen_in_test)
-        if checkpoint.may_score_seen_texts and (name := checkpoint.card.corpus) and is_available(name):
-            with suppress(TextClsError):  # a damaged corpus tells nothing
-                tested, repeated = _test_hashes(name, Library().stamp(name))
-                if tested == set(result.rows["text_hash"]):
-                    return result.leaving_out(result.rows["text_hash"].isin(repeated).to_numpy())
-        return result
+        seen = seen_in_stored_answers(checkpoint, result.rows["text_hash"])
+        return result if seen is None else result.leaving_out(seen)
 
     def leaving_out(self, seen: np.ndarray, include: bool = False) -> "Evaluation":
         """Count the rows that the model saw. Leave them out, unless told not to or nothing else is left."""
         keep_all = include or (self.rows["predicted"][~seen] == "").all()
         return replace(self, rows=self.rows.assign(seen=False if keep_all else seen), seen=int(seen.sum()))
-
-    def suspecting_seen(self, test: "Evaluation") -> "Evaluation":
-        """For a model with no record of what it saw: its test texts, among many others, give its corpus away."""
-        found = int(self.rows["text_hash"].isin(test.rows["text_hash"]).sum())
-        if found < min(len(self.rows), len(test.rows)) / 20 or 2 * found >= len(self.rows):
-            return self
-        warning = Message(
-            "The model was probably trained on some of these texts, which would flatter the score: {count:,} of them "
-            "are from its test split. It holds no record of its training texts; train it again to get one.",
-            count=found,
-        )
-        return replace(self, warning=warning)
 
     def spelled_like(self, other: "Evaluation") -> "Evaluation":
         """With the label 1.0 as 1, if that is how the other model knows it."""
@@ -164,7 +147,9 @@ class Evaluation:
         """Reasons to doubt the scores."""
         notes = [note] if (note := self._warning_of_seen()) else []
         if unknown := self.unknown_labels:
-            listed = ", ".join(map(repr, unknown[:10])) + ", …" * (len(unknown) > 10)
+            listed = ", ".join(map(repr, unknown[:10]))
+            if len(unknown) > 10:
+                listed += ", …"
             notes.append(
                 Message(
                     "The model does not know these labels: {listed}. Their texts count as mistakes. It knows: {names}.",
@@ -261,14 +246,6 @@ def check_labels_match(trained: "TrainedModel", labels: Iterable[Any]) -> None:
                 new=unknown[0],
             )
         )
-
-
-@lru_cache(32)
-def _test_hashes(name: str, stamp: int) -> tuple[set[str], set[str]]:
-    """Of a corpus's test texts, and of those among them that repeat a text of another split."""
-    corpus = named_corpus(name)
-    repeated = corpus.rows["text"][corpus.repeats("test", "train", "validation")]
-    return set(map(text_hash, corpus.test["text"])), set(map(text_hash, repeated))
 
 
 def stored_scores(checkpoint: Checkpoint) -> Summary | None:

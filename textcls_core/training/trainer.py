@@ -24,8 +24,7 @@ from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, ignoring_stop
 from textcls_core.text.language import Language
 from textcls_core.text.vocabulary import Vocabulary
-from textcls_core.text.word2vec import DEVIATION, Algorithm, word_vectors
-from textcls_core.training import earlier_states
+from textcls_core.text.word2vec import Algorithm, word_vectors
 from textcls_core.training.examples import Selection
 from textcls_core.training.loop import EncodedExamples, TrainingLoop, diverged
 from textcls_core.training.objectives import MultiLabel, Objective, SingleLabel
@@ -106,6 +105,7 @@ class Trainer:
         tokens = self.featuriser.read(
             self.selection.train.texts + self.selection.unlabelled, self.on_progress, cache=True
         )
+        self.on_progress(Progress(Message("Building the vocabulary")))
         featuriser = replace(self.featuriser, vocabulary=saved) if saved else self.featuriser.learn(tokens)
         return featuriser, replace(featuriser.encode(featuriser.split_unknown(tokens)), cache=True)
 
@@ -128,8 +128,6 @@ class Trainer:
             window, passes = options.word2vec_window, options.passes_over(len(ids))
             rest = (shape[0], shape[1] - of_teacher.shape[1])
             learned = word_vectors(ids, texts.lengths, rest, algorithm, window, passes, self.on_progress)
-            if options.word2vec_noise:
-                learned[1:] += options.word2vec_noise * DEVIATION * torch.randn(learned[1:].shape, device="cpu").numpy()
             return np.hstack([of_teacher, learned])
 
         return vectors
@@ -165,7 +163,7 @@ class Trainer:
         return counts.mean() / counts if self.options.class_weights == "balanced" else np.ones(len(counts))
 
     @property
-    def _plugin(self) -> str:
+    def plugin(self) -> str:
         """The digest of the file of a user's own model. It is empty for any other."""
         return self.spec.version.partition(" ")[2]
 
@@ -173,40 +171,20 @@ class Trainer:
         """A digest of what the user asked for. It outlasts a new option and a new TRAINING_VERSION."""
         unnamed, selection = upgrading.unnamed_options(self.spec.name), self.selection
         options = sorted((name, value) for name, value in self.options if value != unnamed.get(name))
-        model = (self.spec.name, self.spec.family.version, self._plugin, options, self.featuriser.dictionary, seed)
+        model = (self.spec.name, self.spec.family.version, self.plugin, options, self.featuriser.dictionary, seed)
         taught = (self.teacher and self.teacher.weights_digest, selection.unlabelled)
         digest = hashlib.sha256(repr((model, taught)).encode())
         for split in (selection.train, selection.validation):
             digest.update(repr(split.texts).encode() + split.labels.tobytes())
         return digest.hexdigest()
 
-    def upgrade_state(self, path: Path, seed: int) -> None:
-        """An earlier release signed its state with the token ids, so those are made again as it made them."""
-        selection, respell = self.selection, upgrading.as_read_before_0_3
-        as_then = replace(
-            selection,
-            train=replace(selection.train, texts=respell(selection.train.texts)),
-            validation=replace(selection.validation, texts=respell(selection.validation.texts)),
-            unlabelled=respell(selection.unlabelled),
-        )
-        for release, trainer in {"0.2": replace(self, selection=as_then), "0.3": self}.items():
-            featuriser, encoded = trainer.learn_vocabulary()
-            validation = trainer.encode(featuriser, trainer.selection.validation.texts)
-            splits = (self.training_examples(encoded), self.validation_examples(validation))
-            examples = b"".join(split.texts.as_bytes() + split.targets.tobytes() for split in splits)
-            options = self.options.model_dump()
-            origin = upgrading.state_origin(release, self.spec.name, self._plugin, options, seed, examples)
-            if earlier_states.upgrade_signed(ResumeFile(path, self.origin(seed), featuriser.vocabulary), origin):
-                return
-
     def run(
         self, seed: int, device: torch.device, unlabelled: Sequence[str] = (), resume: Path | None = None
     ) -> TrainingResult:
         """`unlabelled` are the texts that join a transductive graph."""
         options, selection, objective = self.options, self.selection, self.objective
-        if resume and earlier_states.is_earlier(resume):
-            self.upgrade_state(resume, seed)
-        saved = saved_vocabulary(resume, self.origin(seed)) if resume else None
+        origin = self.origin(seed) if resume else ""
+        saved = saved_vocabulary(resume, origin) if resume else None
         featuriser, encoded = self.learn_vocabulary(saved)
         train = self.training_examples(encoded)
         encoded = self.encode(featuriser, selection.validation.texts)
@@ -218,8 +196,8 @@ class Trainer:
 
         with torch.random.fork_rng([device] if device.type == "cuda" else []), running_on(device):
             torch.manual_seed(seed)
-            network = self.spec.build(options, self.sizes(featuriser)).to(device)
             self.on_progress(Progress(Message("Preparing the model")))
+            network = self.spec.build(options, self.sizes(featuriser)).to(device)
             vectors = self.word_vectors(featuriser, train.texts)
             network.prepare(
                 TrainingSet(train.texts, train.labels, seed, vectors, weights, without_labels, self.on_progress)
@@ -232,7 +210,7 @@ class Trainer:
             if isinstance(options, GradientOptions):
                 if selection.multi_label:
                     _start_at_the_labels_odds(network, train.labels)
-                file = ResumeFile(resume, self.origin(seed), featuriser.vocabulary) if resume else None
+                file = ResumeFile(resume, origin, featuriser.vocabulary) if resume else None
                 loop = TrainingLoop(
                     network, options, objective, train, validation, weights, seed, self.on_progress, file, self.watcher
                 )

@@ -26,6 +26,8 @@ from textcls_core.system.storage import read_json
 
 Stored = dict[str, Any]
 
+# This changed only how training starts, so a model that had it answers as before without it.
+DELETED_OPTIONS = ("word2vec_noise",)
 _ADDED_SINCE_0_3: set[str] = set()
 _ADDED_SINCE_0_2 = {"freeze_embedding"} | _ADDED_SINCE_0_3
 _KINDS_BEFORE_FORMAT_3 = {
@@ -47,9 +49,13 @@ def _family_of(model: str) -> Stored:
     return next((family for family in families if model in family["models"]), own)
 
 
+def without_deleted(options: Mapping[str, Any]) -> Stored:
+    return {name: value for name, value in options.items() if name not in DELETED_OPTIONS}
+
+
 def unnamed_options(model: str) -> Stored:
     """The value of each option in a file that does not name it."""
-    return dict(_family_of(model)["options"])
+    return without_deleted(_family_of(model)["options"])
 
 
 def preset_of_format(model: str, preset: str, version: int) -> Stored:
@@ -74,11 +80,11 @@ def header(stored: Stored, card: Stored) -> Stored:
 
     Before release 0.3, a `batch_size` of 0 never meant more than 32.
     """
-    options = unnamed_options(stored["model"]) | stored["options"]
+    options = unnamed_options(stored["model"]) | without_deleted(stored["options"])
     texts = card.get("train_texts", 0) + card.get("unlabelled_texts", 0)
     if is_before_0_3(stored.get("digests", {})) and options.get("passage_length") and texts >= _FIRST_LARGER_BATCH:
         options["batch_size"] = options["batch_size"] or 32
-    return stored | {"options": options}
+    return stored | {"options": options, "changes": without_deleted(stored["changes"])}
 
 
 def manifest(stored: Stored, model_folder: Path) -> Stored:
@@ -95,7 +101,7 @@ def manifest(stored: Stored, model_folder: Path) -> Stored:
             with suppress(OSError, ValueError, LookupError, TypeError):  # it has no model, or a damaged one
                 trained = header(read_json(model_folder / "model.json"), read_json(model_folder / "card.json"))
                 values["batch_size"] = trained["options"]["batch_size"]
-        return fields | {"preset_values": values}
+        return fields | {"preset_values": values or fields.get("options", {})}  # a job with none is taken as new
 
     plan = job(stored["job"])
     if "job" in plan:
@@ -135,17 +141,21 @@ def as_read_before_0_3(texts: Iterable[str]) -> list[str]:
     return [_INVISIBLE.sub(" ", text).translate(_FULL_WIDTH) for text in texts]
 
 
-def state_origin(release: str, model: str, plugin: str, options: Stored, seed: int, examples: bytes) -> str:
-    """How release 0.2 or 0.3 signed the saved state of this training.
+def state_origins(release: str, model: str, plugin: str, options: Stored, seed: int, examples: bytes) -> list[str]:
+    """How release 0.2 or 0.3 may have signed the saved state of this training.
 
     `plugin` is the digest of the file of a user's own model, and `examples` are the token ids and the targets.
     """
-    version, added = f"1.1 {plugin}".strip(), _ADDED_SINCE_0_3
-    if release == "0.2":
-        version, added = _family_of(model).get("source", ""), _ADDED_SINCE_0_2
-    in_order = unnamed_options(model) | options
-    named = {name: value for name, value in in_order.items() if name in options and name not in added}
-    return hashlib.sha256(repr((model, version, named, seed)).encode() + examples).hexdigest()
+    family = _family_of(model)
+    version = family.get("source", "") if release == "0.2" else f"1.1 {plugin}".strip()
+    added = _ADDED_SINCE_0_2 if release == "0.2" else _ADDED_SINCE_0_3
+    origins = []
+    for noise in (0, 0.0, 0.5):  # what `word2vec_noise` was by default, when it was set to 0, and in the presets
+        then = {**options, "word2vec_noise": noise} if "word2vec_noise" in family["options"] else options
+        in_order = family["options"] | then
+        named = {name: value for name, value in in_order.items() if name in then and name not in added}
+        origins.append(hashlib.sha256(repr((model, version, named, seed)).encode() + examples).hexdigest())
+    return origins
 
 
 def earlier_state_files(folder: Path, place: str) -> list[Path]:

@@ -20,8 +20,8 @@ MAIN = (  # a model shows the first of these that it has
     "max_length",
     "train_size",
 )
-# Only a stored checkpoint, job or study sets these, to stay the model that it was.
-RETIRED = ("add_mean", "alpha_counts_punctuation", "adverb_list", "whole_numbers", "segmenter", "word2vec_noise")
+# A user cannot set these. A stored checkpoint or job has them, to stay the model that it was.
+RETIRED = ("add_mean", "alpha_counts_punctuation", "adverb_list", "whole_numbers", "segmenter")
 
 TEXT, ARCHITECTURE, TRAINING = GROUPS = Message("Text"), Message("Architecture"), Message("Training")
 _OF_TEXT = {

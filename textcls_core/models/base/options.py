@@ -181,12 +181,6 @@ class SequenceOptions(GradientOptions):
             "With a pretrained teacher: the share of each word's vector that starts from the teacher's."
         ),
     )
-    word2vec_noise: float = Field(
-        0,
-        ge=0,
-        le=10,
-        description=Message("Noise added to the vectors' start, so that words which are used alike can be told apart."),
-    )
     label_start: float = Field(
         0,
         ge=0,

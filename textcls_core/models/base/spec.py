@@ -18,6 +18,7 @@ from textcls_core.models.base.stages import Columns, ForwardPass
 from textcls_core.system.derived import TRAINING_VERSION
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined, message_of
+from textcls_core.upgrading import DELETED_OPTIONS
 
 PRESETS = {
     "quick": Message("A sample of the corpus and a small network, for a live demonstration."),
@@ -144,14 +145,16 @@ class ModelSpec:
             )
         return self.family.network(options, sizes)
 
-    def resolve(self, preset: str, changes: Settings | None = None) -> Options:
-        """Every option's value under a preset and the user's changes, checked."""
+    def resolve(self, preset: str, changes: Settings | None = None, retired: Settings | None = None) -> Options:
+        """Every option's value under a preset and the user's changes, checked. Only what is stored has `retired`."""
         if preset not in PRESETS:
             raise TextClsError(
                 Message("There is no preset {preset!r}. Choose from: {names}.", preset=preset, names=", ".join(PRESETS))
             )
         for name in changes or {}:
-            if name not in self.settable:
+            if name in (*RETIRED, *DELETED_OPTIONS):
+                raise TextClsError(Message("The option {option!r} can no longer be set. Leave it out.", option=name))
+            if name not in self.offered:
                 raise TextClsError(
                     Message(
                         "{name} has no option {option!r}. It has: {names}.",
@@ -164,8 +167,9 @@ class ModelSpec:
         tiny = {name: value for name, value in TINY.items() if name in self.offered and "backbone" not in self.offered}
         tiny = {**family.quick, **tiny, **family.tiny}
         chosen = {"quick": family.quick, "full": {}, "paper": family.as_published, "tiny": tiny}[preset]
+        values = {**family.full, **chosen, **self.defaults, **(retired or {}), **(changes or {}), **self.fixed}
         try:
-            return family.options(**{**family.full, **chosen, **self.defaults, **(changes or {}), **self.fixed})
+            return family.options(**values)
         except ValidationError as error:
             problems = joined(map(_problem, error.errors()), "; ")
             raise TextClsError(
