@@ -14,6 +14,7 @@ MODULES = {
     **dict.fromkeys(("cgga", "han", "flops"), "networks"),
     "graph": "graph",
     **dict.fromkeys(("quick", "press", "pasted", "precision"), "waiting"),
+    "snapshots": "watching",
     "starting": "starting",
     "reading": "reading",
     "scaling": "scaling",

@@ -20,6 +20,7 @@ from textcls_core import load, load_corpus
 from textcls_core.job import Job
 from textcls_core.runs.run import submit
 from textcls_core.runs.status import ACTIVE
+from textcls_core.system.progress import TRAINING
 
 VISITORS, ROUNDS = 30, 12
 
@@ -41,7 +42,7 @@ def classroom(device: torch.device) -> None:
         run = submit("model", Job(model="cgga", data="zh-reviews", preset="quick", options={"epochs": 200}))
         try:
             Client(address, query="task=zh-reviews&model=cahan-sum")
-            wait_for(lambda: run.status().losses)
+            wait_for(lambda: run.status().stage == TRAINING)
             alone, together = psutil.Process(process.pid).memory_info().rss, threading.Barrier(VISITORS)
 
             def visit(who: int) -> list[float]:

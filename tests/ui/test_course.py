@@ -1,6 +1,7 @@
 """The Playground, Lessons and Homework, on a classroom server that asks for a word."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from driving import alerts, answer, box, expect, go, new_page, pick, press, settle
@@ -24,6 +25,7 @@ from benchmarks.live import server
 from textcls_core import load, load_corpus
 from textcls_core.course.assignments import assignments, set_assignment
 from textcls_core.course.lessons import SHIPPED, read_lesson
+from textcls_core.course.turns import Try
 from textcls_core.data.corpus import named_corpus
 from textcls_core.job import Job
 from textcls_ui.shell import visitor
@@ -41,7 +43,8 @@ LINKS = {
 
 def test_every_lessons_link_opens_on_a_classroom_server(home, monkeypatch):
     monkeypatch.setenv("TEXTCLS_CLASSROOM", "1")
-    monkeypatch.setattr("textcls_ui.playground.board.turns", lambda: None)
+    turns = SimpleNamespace(join=lambda setup, watcher: Try(setup), ahead_of=lambda one: 0)
+    monkeypatch.setattr("textcls_ui.playground.board.turns", lambda: turns)
     for page, *pairs in sorted(LINKS):
         assert {name for name, _ in pairs} <= set(LINKED)
         app = visit(page or "Classify", **dict(pairs))
@@ -107,11 +110,10 @@ def test_a_lesson_runs_in_place_marks_the_prediction_and_remembers_the_step(brow
     settle(page)
     page.get_by_role("button", name="Run it").dblclick()
     expect(alerts(page)).to_contain_text("The answer is: No better than guessing")
-    for score, bracket, size in zip(
-        page.locator(".tc-score b").all(), page.locator(".tc-bracket").all()[::2], (2, 3), strict=True
-    ):
-        expect(page.locator(".st-key-explanation")).to_contain_text(f"kernel of {size} gets {score.inner_text()}")
-        expect(bracket.locator(".tc-token")).to_have_count(size)
+    for view, size in zip(page.locator(".tc-watch").all(), (2, 3), strict=True):
+        expect(view.locator(".tc-in-window")).to_have_count(size)
+        score = view.locator(".tc-big").inner_text()
+        expect(page.locator(".st-key-explanation")).to_contain_text(f"kernel of {size} gets {score}")
     press(page, "Next step")
     expect(page.get_by_text("A wider gap")).to_be_in_viewport()
 

@@ -1,17 +1,8 @@
-"""Lessons in two tabs, and the Playground's Play on a phone and during a try."""
+"""Lessons in two tabs, and the Playground on a phone."""
 
-from types import SimpleNamespace
 
 import pytest
 from driving import expect, new_page, open_at, press, settle
-from visiting import (
-    click,
-    labelled,
-    shown,
-    visit,
-)
-
-from textcls_core.course.turns import Try
 
 
 def answer_step(page):
@@ -56,28 +47,11 @@ def test_an_older_tab_erases_no_progress_and_brings_back_none_that_was_cleared(p
 
 
 @pytest.mark.long
-def test_on_a_phone_play_brings_its_result_into_view(browser, site):
+def test_on_a_phone_a_knob_brings_its_result_into_view(browser, site):
     page = new_page(browser, site[1], viewport={"width": 390, "height": 720})
     open_at(page, "/Playground?kernel_size=2")
     for number in (1, 2):
         page.get_by_role("slider", name="Seed").press("ArrowRight")
-        page.get_by_role("button", name="Play").click()
-        expect(page.locator(".tc-score")).to_contain_text(f"#{number} · CNN, kernel 2, seed {number}")
-        expect(page.locator(".tc-score")).to_be_in_viewport()
+        expect(page.locator(".tc-title")).to_contain_text(f"CNN, kernel 2, seed {number}")
+        expect(page.locator(".tc-title")).to_be_in_viewport()
     page.context.close()
-
-
-def test_play_during_a_try_waits_its_turn_and_a_double_click_makes_one_try(home, monkeypatch):
-    joined = []
-
-    def join(setup):
-        joined.append(setup.seed)
-        return Try(setup)  # it never ends
-
-    monkeypatch.setattr("textcls_ui.playground.board.turns", lambda: SimpleNamespace(join=join, ahead_of=lambda one: 1))
-    app, answers = visit("Playground"), []
-    for seed in (0, 0, 1, 2, 3):
-        labelled(app.slider, "Seed").set_value(seed)
-        answers += [toast.value for toast in click(app, "Play").toast]
-    assert joined == [0, 1, 2] and "#3 · CNN, kernel 3, seed 2" in shown(app)
-    assert answers == ["This try has started already.", "3 tries are waiting already. Try again soon."]

@@ -54,9 +54,9 @@ def test_each_pages_result_is_in_view_on_a_laptop(page):
     page.set_viewport_size({"width": 1366, "height": 768})
     open_at(page, "/Playground")
     assert page.locator(".st-key-menu a").count() == 9
-    expect(page.locator(".tc-score")).to_contain_text("100.0% correct after epoch 10")
+    expect(page.locator(".tc-big")).to_have_text("100.0%")
     for title, selector in {
-        "Playground": "svg.marks",
+        "Playground": ".tc-charts",
         "Train": '[data-testid="stBaseButton-primary"]',
         "Evaluate": "svg.marks",
         "Runs": ".tc-steps",

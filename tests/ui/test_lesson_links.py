@@ -2,7 +2,7 @@
 
 import pytest
 from samples import LONG
-from visiting import click, labelled, rerun, shown, visit
+from visiting import labelled, rerun, shown, visit, watched
 
 from benchmarks.live import wait_for
 from textcls_core.course.lessons import SHIPPED, read_lesson
@@ -16,28 +16,25 @@ LINKS = {
 }
 
 
-def accuracy(app, words):
-    """Play is pressed, and the try's last validation accuracy is returned."""
-    click(app, words("Play"))
-    (tries,) = board._tries_of(app.session_state["choices"].choices["tab"][0]).values()
-    _, last = tries[-1]
-    wait_for(lambda: last.ended)
-    rerun(app)
-    return last.frames[-1].epoch.validation_accuracy
+def accuracy(app):
+    """The last validation accuracy of the try that the knobs have started."""
+    (entries,) = board._entries_of(app.session_state["choices"].choices["tab"][0]).values()
+    wait_for(lambda: entries[-1].one.ended)
+    return watched(rerun(app))[0]["timeline"]["snapshots"][-1]["accuracy"]
 
 
 def two_layers_learn_what_one_cannot(app, words):
     for seed in range(5 if LONG else 1):
         labelled(app.slider, words("Seed")).set_value(seed)
-        assert accuracy(rerun(app), words) > 0.9, seed
+        assert accuracy(rerun(app)) > 0.9, seed
     labelled(app.slider, words("Layers")).set_value(1)
-    assert accuracy(rerun(app), words) < 0.62
+    assert accuracy(rerun(app)) < 0.62
 
 
 def order_is_lost_without_positions(app, words):
-    assert accuracy(app, words) > 0.9
+    assert accuracy(app) > 0.9
     labelled(app.get("button_group"), words("Position vectors")).set_value("off")
-    assert accuracy(rerun(app), words) < 0.62
+    assert accuracy(rerun(app)) < 0.62
 
 
 def own_classes_answer(app, words):

@@ -1,5 +1,6 @@
 """Visiting a page through AppTest, which is quick but is no browser; and things for the pages to show."""
 
+import json
 import re
 
 import pandas as pd
@@ -33,6 +34,11 @@ def shown(app):
     return " ".join(
         element.proto.body for kind in kinds for element in app.get(kind) if "<style>" not in element.proto.body
     )
+
+
+def watched(app):
+    """The data of each view of training on the page."""
+    return [json.loads(one.proto.json) for one in app.get("bidi_component") if one.proto.component_name == "watch"]
 
 
 def labelled(widgets, label):

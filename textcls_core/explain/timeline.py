@@ -1,14 +1,24 @@
-"""A timeline shows how a model learned, as a series of snapshots. It is plain data, and holds no text of the corpus."""
+"""A timeline shows how a model learned, as a series of snapshots. It is plain data."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import text_hash
 from textcls_core.system.storage import read_json, write_json
+from textcls_core.text.showing import as_read
 
 LONGEST_SENTENCE = 300  # characters
+_SHORT = 60
+
+
+def sentence_of(corpus: Corpus) -> str:
+    """Pick a short text to follow, from the validation texts if there are any."""
+    rows = corpus.validation if len(corpus.validation) else corpus.train
+    texts = [" ".join(as_read(text).split()) for text in rows["text"].head(200)]
+    return min(texts, key=lambda text: abs(len(text) - _SHORT), default="")[: 2 * _SHORT]
 
 
 class Reading(BaseModel):
@@ -47,7 +57,7 @@ class Timeline(BaseModel):
     steps: int = 0  # 0 for a model that is fitted in one step
     epochs: int = 0
     # A sample of the validation texts:
-    hashes: list[str] = []
+    hashes: list[str] = []  # in place of the texts, so that deleting a corpus leaves them nowhere
     true: list[list[int]] = []
     snapshots: list[Snapshot] = []
     # All the validation texts:

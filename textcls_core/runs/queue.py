@@ -21,7 +21,7 @@ def _turn() -> FileLock:
     return FileLock(paths.runs() / "visitors.lock")
 
 
-def _start(kind: Kind, work: BaseModel, owner: str) -> Run:
+def _start(kind: Kind, work: BaseModel, owner: str, sentence: str = "") -> Run:
     """If the same work is already going, as after a double click, that run is the answer."""
     with _turn():
         for run in runs(kind, owner=owner, active=True):
@@ -29,13 +29,14 @@ def _start(kind: Kind, work: BaseModel, owner: str) -> Run:
                 return run
         classroom.check_idle(owner)
         classroom.check_room_for_run(owner)
-        return submit(kind, work, owner)
+        return submit(kind, work, owner, sentence)
 
 
-def start_training(job: Job) -> Run:
+def start_training(job: Job, sentence: str = "") -> Run:
+    """The run's snapshots follow the sentence, or else a short text of the corpus."""
     job.check()
     classroom.check_job(job)
-    return _start("model", job, job.owner)
+    return _start("model", job, job.owner, sentence)
 
 
 def start_experiment(plan: Plan) -> Run:

@@ -4,6 +4,7 @@ runs/N/job.json      what to do, and its kind       status.json   how far it has
        alive.lock    held while the worker lives    stop          asks the worker to stop
        model/        the checkpoint                 result.json   an experiment's table
        resume.safetensors   the state of training, until the run has finished
+       timeline.json        a model's snapshots, and the sentence that they follow
 """
 
 import time
@@ -31,6 +32,10 @@ class Run(RunFolder):
     @property
     def resume_file(self) -> Path:
         return self.folder / "resume.safetensors"
+
+    @property
+    def timeline_file(self) -> Path:
+        return self.folder / "timeline.json"
 
     @property
     def result_file(self) -> Path:
@@ -121,14 +126,17 @@ def create(kind: Kind, job: dict[str, Any], owner: str = "", model: Path | None 
     return run
 
 
-def submit(kind: Kind, job: BaseModel, owner: str = "") -> Run:
+def submit(kind: Kind, job: BaseModel, owner: str = "", sentence: str = "") -> Run:
+    """The sentence to follow is no part of the job, which a checkpoint's card holds."""
     run = create(kind, job.model_dump(mode="json"), owner)
+    if sentence:
+        write_json(run.timeline_file, {"sentence": sentence})
     run.start()
     return run
 
 
 def runs(kind: Kind | None = None, *, owner: str | None = None, active: bool = False) -> list[Run]:
-    """Return the runs, oldest first: of this kind or any, of this owner or any, and perhaps only those that are going."""
+    """Return the runs, oldest first: of this kind or any, of this owner or any, and perhaps only the active ones."""
     found = []
     for run in map(Run, run_numbers()):
         with suppress(TextClsError):  # damaged, or deleted just now

@@ -20,7 +20,7 @@ class Status(BaseModel):
     stage: str = ""
     fraction: float = 0
     seconds_left: float | None = None
-    losses: list[tuple[float, float]] = []  # (epochs done, training loss)
+    losses: list[tuple[float, float]] = []  # (epochs done, training loss), of a run from before there were snapshots
     history: list[Epoch] = []
     warnings: list[str] = []
     error: str = ""

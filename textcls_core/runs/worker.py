@@ -27,7 +27,6 @@ from textcls_core.system.storage import write_json
 
 _SECONDS_PER_WRITE = 0.4
 _MOST_THREADS = 8
-_MOST_LOSSES = 400
 # What a spare worker imports. Our own models are left for later, since a user may edit them in the meantime.
 _SLOW_IMPORTS = (
     "torch",
@@ -48,7 +47,6 @@ class Reporter:
         self.written = 0.0
         self.status = run.status().model_copy(update={"state": "queued", "warnings": [], "seconds_left": None})
         self.stage_began = (time.monotonic(), 0.0)  # when, and at what fraction
-        self.epochs = 0
 
     def __call__(self, progress: Progress) -> None:
         status = self.status
@@ -63,21 +61,13 @@ class Reporter:
         spent = now - began_at
         status.seconds_left = spent / gained * (1 - progress.fraction) if gained > 0 and spent > 1 else None
         if progress.stage == TRAINING:
-            self.draw(progress)
+            status.history = list(progress.history)
         if changed or now - self.written > _SECONDS_PER_WRITE:
             self.written = now
             with suppress(PermissionError):  # Windows, if a reader holds the file for long; the next report will do
                 self.run.write_status(status)
         if self.run.stop_asked:
             raise Stopped
-
-    def draw(self, progress: Progress) -> None:
-        position = progress.fraction * self.epochs
-        losses = [point for point in self.status.losses if point[0] <= position]  # a resumed epoch is drawn afresh
-        if progress.loss is not None:
-            losses.append((position, progress.loss))
-        self.status.losses = losses[::2] if len(losses) > _MOST_LOSSES else losses
-        self.status.history = list(progress.history)
 
     def warn(self, message: Warning | str, category: type[Warning], *where: Any) -> None:
         if not isinstance(message, TextClsWarning):
@@ -100,13 +90,21 @@ def _wait_for_turn(run: Run, slot: FileLock) -> None:
 
 def _train(run: Run, reporter: Reporter) -> None:
     from textcls_core.experiments.cross_validation import cross_validator
+    from textcls_core.explain.snapshots import SnapshotTaker
+    from textcls_core.explain.timeline import Timeline, sentence_of
     from textcls_core.job import Job, train_and_save
 
+    def keep(timeline: Timeline) -> None:
+        with suppress(OSError):  # training can still end well, and the next snapshot writes them all again
+            timeline.write(run.timeline_file)
+
     job = Job.model_validate(run.manifest.job)
-    reporter.epochs = getattr(job.resolved(), "epochs", 0)
     corpus = job.corpus(reporter)
     cross_validate = cross_validator(job, corpus, reporter)
-    model = train_and_save(job, corpus, run.model_folder, reporter, run.resume_file, cross_validate)
+    timeline = Timeline.read(run.timeline_file)
+    timeline.sentence = timeline.sentence or sentence_of(corpus)
+    taker = SnapshotTaker(timeline, keep)
+    model = train_and_save(job, corpus, run.model_folder, reporter, run.resume_file, cross_validate, taker)
     if model.card_.stopped:
         raise Stopped
 

@@ -51,7 +51,7 @@ def fitted(table: pd.DataFrame, percent: bool = True, zero: bool = False) -> alt
     if math.isnan(high):
         return alt.Scale()
     room = 0.06 * (high - low) or 0.01
-    ends = [max(0, low - room), min(1, high + room)] if percent else [low - room, high + room]
+    ends = zooming.widened(low - room, high + room) if percent else [low - room, high + room]
     return alt.Scale(domain=[float(end) for end in ends], nice=False)
 
 

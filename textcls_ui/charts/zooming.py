@@ -30,6 +30,12 @@ def _figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
     return {"data": traces, "layout": usual | layout}
 
 
+def widened(low: float, high: float) -> list[float]:
+    """Return the ends of an axis of shares. It spans at least ten points, so that noise looks like noise."""
+    middle = min(0.95, max(0.05, (low + high) / 2))
+    return [max(0, min(low, middle - 0.05)), min(1, max(high, middle + 0.05))]
+
+
 def curves(points: Iterable[tuple[float, float, str]], title: str, percent: bool, colours: Mapping[str, str]) -> Figure:
     """Each point is an epoch, a value, and the name of its line."""
     lines = pd.DataFrame(points, columns=["x", "y", "line"]).groupby("line", sort=False)
@@ -48,9 +54,11 @@ def curves(points: Iterable[tuple[float, float, str]], title: str, percent: bool
         "title": {"text": plain(title), "font": _FONT},
         "tickfont": _FONT,
         "tickformat": ".2~%" if percent else "",
-        "autorangeoptions": {"clipmin": 0, "clipmax": 1.005} if percent else {},
         "hoverformat": ".1%" if percent else ".3f",
     }
+    if percent and traces:
+        heights = [height for trace in traces for height in trace["y"]]
+        values["autorangeoptions"] = {"clipmin": 0, "clipmax": 1.005, "include": widened(min(heights), max(heights))}
     epochs: dict[str, Any] = {"title": {"text": t("Epoch"), "font": _FONT}, "tickfont": _FONT, "hoverformat": ".2~f"}
     if traces and 2 <= max(trace["x"][-1] for trace in traces) <= 6:
         epochs["dtick"] = 1

@@ -40,7 +40,7 @@ def show(models: dict[str, Checkpoint]) -> None:
         number = widgets.select(
             t("Run"), f"curve:{corpus.name}", {number: names.run(one) for number, one in found.items()}
         )
-        outcomes.show(found[number], curves=False)
+        outcomes.show(found[number], watch=False)
     elif not visitor.is_teacher():
         st.info(t("Your teacher has not drawn a learning curve for this task."))
 

@@ -40,9 +40,14 @@ def follow(run: Run, draw: Callable[[Status], None] = lambda status: None) -> No
     poll()
 
 
-def _going(run: Run, status: Status) -> None:
+def doing(status: Status) -> str:
+    """Name the work that an active run is at."""
     waiting = {"starting": t("Starting…"), "queued": t("Waiting for an earlier run to end…")}
-    text = waiting.get(status.state, f"{core(status.stage)}…")
+    return waiting.get(status.state, f"{core(status.stage)}…")
+
+
+def _going(run: Run, status: Status) -> None:
+    text = doing(status)
     if status.seconds_left is not None and status.state == "running":
         text += " " + t("about {time} left", time=duration(status.seconds_left))
     with st.container(horizontal=True, vertical_alignment="bottom"):

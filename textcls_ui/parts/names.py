@@ -141,9 +141,14 @@ def option(name: str) -> str:
     return core(OPTIONS.get(name, name))
 
 
+def value(setting: Any) -> str:
+    """A file is shown by its name alone, whichever system's path it has."""
+    return PureWindowsPath(str(setting)).name
+
+
 def settings(values: Mapping[str, Any]) -> str:
-    """Such as "Layers 2, Dropout 0.3". A file is shown by its name alone, whichever system's path it has."""
-    return ", ".join(f"{option(name)} {PureWindowsPath(str(value)).name}" for name, value in values.items())
+    """Such as "Layers 2, Dropout 0.3"."""
+    return ", ".join(f"{option(name)} {value(setting)}" for name, setting in values.items())
 
 
 def models_of(summary: "RunSummary") -> str:

@@ -29,7 +29,7 @@ def show(summary: RunSummary) -> None:
     run = summary.run
     manifest = summary.manifest
     checkpoint = summary.checkpoint
-    outcomes.show(summary, curves=False)
+    outcomes.show(summary, watch=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = choices.widget_key(f"title:{run.number}", manifest.title, partial(notices.attempt, run.rename))
         st.text_input(t("Name"), manifest.title, LONGEST_TITLE, key)

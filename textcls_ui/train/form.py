@@ -9,14 +9,17 @@ from textcls_core.data.catalogue import CATALOGUE
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.cross_validation import is_cross_validated
 from textcls_core.experiments.plan import cross_validation
+from textcls_core.explain.timeline import sentence_of
 from textcls_core.job import Job
 from textcls_core.models.base.spec import PRESETS, ModelSpec
 from textcls_core.models.registry import MODELS
 from textcls_core.runs import classroom, queue
-from textcls_ui.parts import names, pickers, plain_names
+from textcls_ui.parts import diagram, names, pickers, plain_names
+from textcls_ui.parts.examples import EXAMPLES
 from textcls_ui.shell import choices, frame, notices, resources, visitor, widgets
 from textcls_ui.shell.translations import core, inert, m, t
 from textcls_ui.train import distillation, options, progress, sweep
+from textcls_ui.watching import sentence_box
 
 
 def show() -> None:
@@ -25,7 +28,7 @@ def show() -> None:
         modes = {"run": t("One run"), "sweep": t("A sweep"), "folds": t("Cross-validation")}
         mode = "run" if owner else widgets.tabs("mode", modes)
     top = st.container(horizontal=True, vertical_alignment="bottom")
-    left, right = st.columns([2, 3], gap="large")
+    left, right = st.columns([2, 3], gap="medium")
     with top:
         name = pickers.pick_corpus(width=290)
         spec = _pick_model(name)
@@ -38,6 +41,8 @@ def show() -> None:
         st.caption(inert(core(spec.summary)))
         action = st.container()
         main = st.container()
+        picture = st.container()
+        rarer = st.container()
         below = st.container()
         _all_models()
     changes, seed = _pick_options(spec, preset, main, below)
@@ -45,7 +50,7 @@ def show() -> None:
         model=spec.name, data=name, preset=preset, options=changes, seed=seed, device=resources.device(), owner=owner
     )
     if mode == "run" and not owner:
-        with main:
+        with rarer:
             job.teacher, job.unlabelled = distillation.pick(name)
             about = t("Once the scores are taken, it trains again on the validation and test texts too.")
             job.refit = widgets.toggle(t("Then train again on every row"), "refit", help=about)
@@ -53,6 +58,8 @@ def show() -> None:
     with action, notices.guarded(), plain_names.in_errors():
         job.check()
         classroom.check_job(job)
+        with picture:
+            diagram.in_brief(spec, job.resolved())
         if corpus := pickers.corpus_if_here(name):
             job.fingerprint = corpus.fingerprint
             job.check_backbone(corpus)
@@ -109,8 +116,11 @@ def _pick_options(
 def _one_run(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
     if job.options.get("transductive"):
         st.warning(t("This model is transductive: its test texts were in its graph, without their labels."))
+    examples = EXAMPLES.get(job.data)
+    example = " ".join(next(iter(examples.values())).split()) if examples else sentence_of(corpus)
+    sentence = sentence_box.show(job.data, example)
     if top.button(t("Start training"), type="primary", icon=":material/play_arrow:"):
-        progress.open_run(queue.start_training(job))
+        progress.open_run(queue.start_training(job, sentence))
     if is_cross_validated(job, corpus):
         st.caption(t("The corpus is small, so the run also cross-validates, and leads with that score."))
     key = ("parameters", job.model_copy(update={"seed": 0}).command(), job.fingerprint)
@@ -120,7 +130,7 @@ def _one_run(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
         said = m("{model} will have {count:,} parameters of its own, beside its encoder's.", model=model, count=count)
     else:
         said = m("{model} will have {count:,} parameters.", model=model, count=count)
-    st.markdown(said)
+    st.caption(said)
 
 
 def _cross_validation(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:

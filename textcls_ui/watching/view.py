@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.corpus import is_available
+from textcls_core.data.splits import text_hash
 from textcls_core.explain.timeline import Timeline
 from textcls_core.system.progress import Epoch
 from textcls_core.system.templating import render
@@ -93,11 +95,16 @@ def show(
         "guide": guide(timeline),
         "words": view_words(len(followed.window)),
     }
-    scripts.mount(Path(__file__).with_name("watch.js"), f"watch:{key}", data)
+    scripts.mount(Path(__file__).with_name("watch.js"), f"watch-{text_hash(key)}", data)
+
+
+def of_checkpoint(checkpoint: Checkpoint) -> None:
+    """A checkpoint holds only its curves by epoch."""
+    show(checkpoint.name, Training(t("accuracy"), Timeline(), checkpoint.header.history), None)
 
 
 def _texts(timeline: Timeline, corpus: str) -> list[str]:
-    """A timeline holds no texts, so that deleting a corpus leaves none behind."""
+    """Look up the dots' texts. There are none once the corpus has been deleted."""
 
     def found() -> list[str]:
         texts = timeline.texts_among(resources.corpus(corpus).rows["text"])
