@@ -7,10 +7,9 @@ from samples import write_csv
 from saved_files import ROWS, corpus_in, lines, rows_of, workbook, write
 
 from textcls_core.data.reading.columns import described
-from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.formats import open_table, sheet_names
 from textcls_core.data.reading.preview import preview
-from textcls_core.data.reading.table import Reading
+from textcls_core.data.reading.table import Reading, ReadingError
 from textcls_core.system.messages import message_of, translate
 
 REPLY = "Thank you for writing. Please send our help desk the details and your phone model, and we will look into it. "

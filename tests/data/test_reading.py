@@ -249,7 +249,7 @@ def test_an_id_is_never_taken_for_a_missing_label(tmp_path, header):
 
 
 def test_a_zip_or_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("textcls_core.data.reading.limits.MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("textcls_core.data.reading.table.MAX_UNPACKED_BYTES", 1000)
     book = workbook(tmp_path / "a.xlsx", data=[("text", "label"), *ROWS])
     (tmp_path / "a.zip").write_bytes(book.read_bytes())
     for name in ("a.xlsx", "a.zip"):
@@ -365,14 +365,14 @@ def test_a_broken_line_of_json_is_reported_and_not_taken_for_a_blank_one(broken,
     ids=["a line", "a quoted cell", "a JSON string"],
 )
 def test_a_huge_cell_is_refused(tmp_path, monkeypatch, name, content):
-    monkeypatch.setattr("textcls_core.data.reading.limits.MAX_CELL_CHARACTERS", 500_000)
+    monkeypatch.setattr("textcls_core.data.reading.table.MAX_CELL_CHARACTERS", 500_000)
     with pytest.raises(TextClsError, match="limit of 500,000 characters"):
         corpus_in(write(tmp_path / name, content))
 
 
 @pytest.mark.parametrize("name", ["one-line.json", "old-mac.csv", "long-first-line.jsonl"])
 def test_a_large_file_of_small_cells_is_no_huge_cell(tmp_path, monkeypatch, name):
-    monkeypatch.setattr("textcls_core.data.reading.limits.MAX_CELL_CHARACTERS", 500_000)
+    monkeypatch.setattr("textcls_core.data.reading.table.MAX_CELL_CHARACTERS", 500_000)
     items = [{"text": f"text {n} " + "word " * 60_000, "label": "ab"[n % 2]} for n in range(4)]
     content = {
         "one-line.json": json.dumps(items),

@@ -8,9 +8,9 @@ from samples import planted, write_csv
 
 from textcls_core import TextClsError
 from textcls_core.data.corpus import open_corpus
+from textcls_core.data.export_columns import GUESSED
 from textcls_core.data.formula_guard import guarded, unguarded
 from textcls_core.data.reading.formats import open_table
-from textcls_core.data.reading.label_sources import GUESSED
 from textcls_core.data.reading.table import Reading
 from textcls_core.data.writing import write_rows
 

@@ -13,15 +13,14 @@ import pandas as pd
 import pyarrow as pa
 
 from textcls_core.data.doubts import is_blank_mark
+from textcls_core.data.export_columns import withdrawal
 from textcls_core.data.multi_label import check_not_all_alike, is_packed, pack, readable, unpack
 from textcls_core.data.reading.columns import Columns
 from textcls_core.data.reading.decoding import is_damaged
-from textcls_core.data.reading.errors import ReadingError
-from textcls_core.data.reading.label_sources import withdrawal
 from textcls_core.data.reading.labelling_tools import DISAGREE
 from textcls_core.data.reading.labels import class_names, label_cells, read_labels, whole_numbers
 from textcls_core.data.reading.names import means_unlabelled, split_named
-from textcls_core.data.reading.table import Table, cells_at
+from textcls_core.data.reading.table import ReadingError, Table, cells_at
 from textcls_core.data.splits import repeat_numbers
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback

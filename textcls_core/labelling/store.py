@@ -18,10 +18,9 @@ from urllib.parse import quote
 import numpy as np
 
 from textcls_core.classify_file import own_cells
-from textcls_core.data.export_columns import OUTDATED, export_columns
+from textcls_core.data.export_columns import OUTDATED, export_columns, withdrawal
 from textcls_core.data.multi_label import unpack
 from textcls_core.data.reading.columns import Columns
-from textcls_core.data.reading.label_sources import withdrawal
 from textcls_core.data.reading.labelling_tools import DISAGREE
 from textcls_core.data.reading.labels import label_cells, read_labels
 from textcls_core.data.reading.names import means_unlabelled

@@ -6,10 +6,14 @@ from contextlib import contextmanager
 import streamlit as st
 
 from textcls_core import TextClsError
-from textcls_core.models.backbones.backbone import MissingBackbone
+from textcls_core.models.backbones.backbone import Backbone, MissingBackbone
+from textcls_core.models.backbones.download import KNOWN_BYTES, download_bytes, fetch
+from textcls_core.models.backbones.hub_classifier import HubClassifier
+from textcls_core.models.backbones.language_model import LanguageModel
 from textcls_core.system.messages import Message, message_of
-from textcls_ui.shell import choices, downloads
-from textcls_ui.shell.translations import core, inert, m
+from textcls_ui.shell import choices, visitor
+from textcls_ui.shell.progress_bar import progress_bar
+from textcls_ui.shell.translations import core, inert, m, t
 
 
 def reserve_place() -> None:
@@ -92,6 +96,31 @@ def guarded() -> Iterator[None]:
     except MissingBackbone as error:
         key = choices.numbered(f"offer:{error.backbone}")  # two models on a page may lack the same one
         with guarded():
-            downloads.offer(error.backbone, key)
+            _offer_download(error.backbone, key)
     except (TextClsError, OSError) as error:
         st.error(inert(core(_cause(error))), icon=":material/error:")
+
+
+def _offer_download(backbone: Backbone, key: str) -> None:
+    name, sizes = backbone.name, st.session_state.setdefault("backbone_bytes", dict(KNOWN_BYTES))
+    if isinstance(backbone, HubClassifier):
+        st.info(m("The classifier {name} is not on this machine yet.", name=name))
+    elif isinstance(backbone, LanguageModel):
+        st.info(m("The language model {name} is not on this machine yet.", name=name))
+    else:
+        st.info(m("This model needs the pretrained encoder {name}, which is not on this machine.", name=name))
+    if visitor.in_demo():
+        st.caption(t("This demo downloads nothing."))
+    elif not visitor.is_teacher():
+        st.caption(m("Your teacher can fetch it with: textcls download {name}", name=backbone.PREFIX + name))
+    elif backbone not in sizes:
+        if st.button(t("Ask the hub for its size"), key):
+            sizes[backbone] = download_bytes(backbone)
+            st.rerun()
+    else:
+        label = m("Download {name} ({megabytes:,.0f} MB)", name=name, megabytes=sizes[backbone] / 1e6)
+        if st.button(label, key, type="primary", icon=":material/download:"):
+            with progress_bar() as on_progress:
+                fetch(backbone, on_progress)
+            st.rerun()
+        st.caption(t("It comes from Hugging Face, or the mirror in HF_ENDPOINT, and is kept for every later use."))

@@ -8,11 +8,21 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from textcls_core.data.reading.errors import ReadingError, Setting, SeveralFit
-from textcls_core.data.reading.label_sources import exported_label
-from textcls_core.data.reading.limits import check_cells
+from textcls_core.data.export_columns import exported_label
 from textcls_core.data.reading.names import Fit, is_id_name, is_surely_label, name_fit, plain, split_named
-from textcls_core.data.reading.table import HEAD, Reading, Row, Table, cells_at, filled, some_of
+from textcls_core.data.reading.table import (
+    HEAD,
+    Reading,
+    ReadingError,
+    Row,
+    Setting,
+    SeveralFit,
+    Table,
+    cells_at,
+    check_cells,
+    filled,
+    some_of,
+)
 from textcls_core.data.reading.values import Column, columns_of
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined

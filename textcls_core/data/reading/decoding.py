@@ -10,8 +10,7 @@ from io import BufferedReader, StringIO
 from itertools import chain
 from pathlib import Path
 
-from textcls_core.data.reading.errors import ReadingError
-from textcls_core.data.reading.limits import check_cell
+from textcls_core.data.reading.table import ReadingError, check_cell
 from textcls_core.system.messages import Message, joined
 
 File = Path | zipfile.Path

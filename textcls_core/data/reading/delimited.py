@@ -1,4 +1,4 @@
-"""Text files of one row a line: CSV, TSV, or bare texts."""
+"""Text files of one row a line: CSV, TSV, bare texts, or fastText's lines, which have `__label__x` at either end."""
 
 import csv
 import re
@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from textcls_core.data.formula_guard import unguarded
 from textcls_core.data.reading.decoding import TextFile
-from textcls_core.data.reading.fasttext import is_fasttext, read_fasttext
 from textcls_core.data.reading.grid import from_grid
 from textcls_core.data.reading.separators import find_separator, format_name
-from textcls_core.data.reading.table import HEAD, Reading, Table
+from textcls_core.data.reading.table import HEAD, Reading, Row, Table, line_place
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
@@ -21,6 +20,9 @@ _NO_SEPARATOR = "\0"
 _BACKSLASH = re.compile(r"""(\\[\\"'])|\\""")
 
 csv.field_size_limit(2**31 - 1)
+_SPACED_LABEL = re.compile(r"(?<!\S)__label__(\S+)(?: , )?")
+_MARKED_LABEL = re.compile(r"(?<![^\s,，;|])__label__([^\s,，;|]+)\s*[,，;|]?")
+_MARK_AFTER_LABEL = re.compile(r"__label__[^\s,，;|]+\s?[,，;|]")
 
 
 class Quoting(NamedTuple):
@@ -132,3 +134,26 @@ def read_delimited(source: TextFile, reading: Reading) -> Table:
 
     format = Message("lines") if one_column else format_name(separator)
     return from_grid(name, format, grid, reading, spreadsheet=spreadsheet or not one_column, blank_lines=one_column)
+
+
+def _in_most(pattern: re.Pattern[str], lines: list[str], share: float) -> bool:
+    return sum(bool(pattern.search(line)) for line in lines) > share * sum(bool(line.strip()) for line in lines)
+
+
+def is_fasttext(head: list[str]) -> bool:
+    return _in_most(_SPACED_LABEL, head, 0.5)
+
+
+def read_fasttext(source: TextFile, head: list[str]) -> Table:
+    """A label ends at a space. If nearly every line has a comma or the like after its label, it ends there too."""
+    pattern = _MARKED_LABEL if _in_most(_MARK_AFTER_LABEL, head, 0.9) else _SPACED_LABEL
+
+    def rows() -> Iterator[Row]:
+        for number, line in enumerate(source.lines(), start=1):
+            if line.strip():
+                labels = pattern.findall(line)
+                text = pattern.sub("", line).strip()
+                label = labels if len(labels) > 1 else "".join(labels)
+                yield Row(number, [text, label], place_of=line_place)
+
+    return Table(source.file.name, "fastText", ["text", "label"], rows)

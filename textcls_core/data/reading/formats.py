@@ -1,5 +1,6 @@
 """Telling what kind of file or folder a path is, and handing it to its reader."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -9,14 +10,11 @@ from pathlib import Path
 
 from textcls_core.data.reading.decoding import GUESSED_ENCODINGS, ZIP_NAME_ENCODINGS, File, TextFile, encoding_of
 from textcls_core.data.reading.delimited import read_delimited
-from textcls_core.data.reading.documents import check_is_no_document
-from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.folders import contents, read_class_folders
 from textcls_core.data.reading.json_files import is_json, read_json
-from textcls_core.data.reading.limits import check_unpacked
 from textcls_core.data.reading.names import mentions_labels, split_in
 from textcls_core.data.reading.parquet import read_parquet
-from textcls_core.data.reading.table import ClassList, Reading, Row, Table, some_of
+from textcls_core.data.reading.table import ClassList, Reading, ReadingError, Row, Table, check_unpacked, some_of
 from textcls_core.data.reading.workbook import read_workbook, sheets_of
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
@@ -25,6 +23,15 @@ SUFFIXES = ("csv", "tsv", "txt", "tab", "xlsx", "xlsm", "json", "jsonl", "ndjson
 _CLASS_LISTS = ("class.txt", "classes.txt")
 _ZIP_BYTES = b"PK\x03\x04"  # with which an xlsx workbook begins too
 _UTF8_NAME = 0x800  # a zip's flag
+_CHARACTERS_READ = 5000
+_PROLOGUE = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+"
+_BEGINNINGS = {
+    rf"{_PROLOGUE}<(?:!doctype html|html|head|body)[\s>]": Message("a web page"),
+    r"\s*<\?xml\s": Message("an XML document"),
+    r"\{\\rtf\d": Message("a rich text (RTF) document"),
+    r"version https://git-lfs\.github\.com/": Message("a Git LFS pointer"),
+}
+_CELL_AFTER_A_PAGE = re.compile(r"</html>[\t,;]\S", re.IGNORECASE)
 
 
 def open_table(path: Path, reading: Reading) -> Table:
@@ -215,3 +222,21 @@ def _joined(name: str, parts: list[tuple[str, Table]]) -> Table:
         label_columns=[column for table in tables for column in table.label_columns],
         notes=[note for table in tables for note in table.notes],
     )
+
+
+def _is_table_of_pages(source: TextFile) -> bool:
+    return bool(_CELL_AFTER_A_PAGE.search(next(source.lines())))
+
+
+def check_is_no_document(source: TextFile) -> None:
+    start = source.start()[:_CHARACTERS_READ]
+    for beginning, kind in _BEGINNINGS.items():
+        if re.match(beginning, start, re.IGNORECASE | re.DOTALL) and not _is_table_of_pages(source):
+            raise TextClsError(
+                Message(
+                    "{name} is {kind}, and not a table of texts. Download the data file itself, or save the texts as "
+                    "CSV or xlsx.",
+                    name=source.file.name,
+                    kind=kind,
+                )
+            )

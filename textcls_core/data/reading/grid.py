@@ -6,8 +6,18 @@ from statistics import median_high, mode
 from typing import Any
 
 from textcls_core.data.reading.header import count_extra_headers, find_header
-from textcls_core.data.reading.limits import check_cells, check_width
-from textcls_core.data.reading.table import HEAD, EmptyTable, Reading, Row, Table, as_text, distinct_names, filled
+from textcls_core.data.reading.table import (
+    HEAD,
+    EmptyTable,
+    Reading,
+    Row,
+    Table,
+    as_text,
+    check_cells,
+    check_width,
+    distinct_names,
+    filled,
+)
 from textcls_core.system.messages import Message
 
 Grid = Callable[[], Iterator[tuple[int, list[Any]]]]  # each row's number and its cells

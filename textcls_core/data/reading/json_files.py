@@ -9,9 +9,8 @@ from typing import Any
 
 from textcls_core.data.reading.decoding import TextFile
 from textcls_core.data.reading.labelling_tools import Annotated, annotated
-from textcls_core.data.reading.limits import check_width
 from textcls_core.data.reading.names import split_named
-from textcls_core.data.reading.table import Row, Table, distinct_names, line_place
+from textcls_core.data.reading.table import Row, Table, check_width, distinct_names, line_place
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
 

@@ -5,8 +5,7 @@ from itertools import islice, starmap
 from typing import Any
 
 from textcls_core.data.reading.decoding import File
-from textcls_core.data.reading.limits import check_width
-from textcls_core.data.reading.table import Row, Table, distinct_names
+from textcls_core.data.reading.table import Row, Table, check_width, distinct_names
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 

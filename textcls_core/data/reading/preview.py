@@ -7,10 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from textcls_core.data.reading.columns import Columns, choose
-from textcls_core.data.reading.errors import ReadingError
 from textcls_core.data.reading.formats import open_table, sheet_names
 from textcls_core.data.reading.multi_label import reading_for
-from textcls_core.data.reading.table import Reading, Table, as_text
+from textcls_core.data.reading.table import Reading, ReadingError, Table, as_text
 
 ROWS_SHOWN = 5
 _CHARACTERS_SHOWN = 300

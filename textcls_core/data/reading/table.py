@@ -1,15 +1,24 @@
-"""Rows under a header, whatever file they came from. Rows are streamed, so a file need not fit in memory."""
+"""Rows under a header, whatever file they came from; the limits of a table; and the questions that its reader asks.
+
+Rows are streamed, so a file need not fit in memory.
+"""
 
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, joined
 
 HEAD = 2000  # rows that guesses look at
+Setting = Literal["text_column", "label_column", "split_column", "sheet", "encoding", "header", "by"]
+MAX_UNPACKED_BYTES = 2 * 2**30
+MAX_ZIPPED_FILES = 200_000
+MAX_COLUMNS = 5000
+MAX_CELL_CHARACTERS = 10_000_000  # also of a line. A shorter text that is too long for a model costs only its own row
 
 
 @dataclass(frozen=True)
@@ -137,3 +146,53 @@ def distinct_names(names: Sequence[str]) -> list[str]:
             name = f"{name} ({number})"
         taken[name] = None
     return list(taken)
+
+
+class ReadingError(TextClsError):
+    """One `setting` of `Reading` would settle it. The app shows `cause` beside a box; `str()` adds the flag."""
+
+    def __init__(self, cause: str, setting: Setting, candidates: Sequence[str] = ()) -> None:
+        super().__init__(cause, setting, candidates)
+        self.cause = cause
+        self.setting = setting
+        self.candidates = list(candidates)
+
+    def __str__(self) -> str:
+        flag = "--" + self.setting.replace("_", "-")
+        if self.setting == "header":
+            return f"{self.cause} Use --header or --no-header."
+        if self.setting == "encoding":
+            return f"{self.cause} Try {flag} {self.candidates[0]}"
+        return f"{self.cause} Choose with {flag}, from: {', '.join(self.candidates)}."
+
+
+class SeveralFit(ReadingError):
+    """Each of the candidates would do."""
+
+
+def check_cell(characters: int, name: str) -> None:
+    if characters > MAX_CELL_CHARACTERS:
+        raise TextClsError(
+            Message(
+                "{name} has a cell or a line that is past the limit of {limit:,} characters.",
+                name=name,
+                limit=MAX_CELL_CHARACTERS,
+            )
+        )
+
+
+def check_cells(rows: Iterable[Sequence[object]], name: str) -> None:
+    check_cell(max((len(cell) for cells in rows for cell in cells if isinstance(cell, str)), default=0), name)
+
+
+def check_width(columns: int, name: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise TextClsError(Message("{name} is past the limit of {limit:,} columns.", name=name, limit=MAX_COLUMNS))
+
+
+def check_unpacked(members: Sequence[zipfile.ZipInfo], name: str) -> None:
+    """By the sizes that the zip declares: `zipfile` never gives more bytes than those."""
+    if len(members) > MAX_ZIPPED_FILES or sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise TextClsError(
+            Message("{name} is past the limit of {limit:,} files or 2 GB unpacked.", name=name, limit=MAX_ZIPPED_FILES)
+        )

@@ -11,10 +11,16 @@ from typing import Any
 
 from textcls_core.data.reading.columns import choose
 from textcls_core.data.reading.decoding import File
-from textcls_core.data.reading.errors import ReadingError, SeveralFit
 from textcls_core.data.reading.grid import from_grid
-from textcls_core.data.reading.limits import check_unpacked
-from textcls_core.data.reading.table import EmptyTable, Formatted, Reading, Table
+from textcls_core.data.reading.table import (
+    EmptyTable,
+    Formatted,
+    Reading,
+    ReadingError,
+    SeveralFit,
+    Table,
+    check_unpacked,
+)
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
