@@ -416,9 +416,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         >>> model.without("wonderful but dull", [0])["positive"] < model.without("wonderful but dull", [2])["positive"]
         True
         """
-        instance = Instance(self._trained, text, words)
-        probabilities = instance.probabilities(~np.isin(np.arange(len(instance)), list(indices))[None])
-        return dict(zip(self._trained.labels, probabilities[0].tolist(), strict=True))
+        return Instance(self._trained, text, words).without(indices)
 
     def evaluate(
         self,

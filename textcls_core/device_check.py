@@ -10,6 +10,7 @@ import numpy as np
 
 from textcls_core.classifier import TextClassifier, load
 from textcls_core.models.backbones.backbone import DEFAULTS
+from textcls_core.models.registry import model_spec
 
 # A share of the logits' range. It allows for TF32, in which a GPU rounds the factors of a product to three digits.
 MOST_DIFFERENCE = 0.01
@@ -73,10 +74,14 @@ def _timed_logits(model: TextClassifier, texts: list[str]) -> tuple[np.ndarray, 
     return logits.numpy(), len(texts) / (time.perf_counter() - started)
 
 
+def _needs_backbone(name: str) -> bool:
+    return "backbone" in model_spec(name).offered
+
+
 def check_model(name: str, device: str) -> DeviceCheck:
     """Train the model briefly on the device, and compare it with a copy that is saved and loaded on the CPU."""
     model = TextClassifier(name, "tiny", _ONE_OF_EACH_FAMILY[name], device=device).fit(*_task(_TRAINING_TEXTS, seed=0))
-    texts, labels = _task(_TEXTS_FOR_A_BACKBONE if name == "bert" else _TEXTS, seed=1)
+    texts, labels = _task(_TEXTS_FOR_A_BACKBONE if _needs_backbone(name) else _TEXTS, seed=1)
     there, speed = _timed_logits(model, texts)
     with tempfile.TemporaryDirectory() as folder:
         model.save(f"{folder}/model")
@@ -89,5 +94,5 @@ def check_model(name: str, device: str) -> DeviceCheck:
 def check_device(device: str) -> Iterator[DeviceCheck]:
     """Check one model of each family. `bert` is left out if its backbone is not on this machine."""
     for name in _ONE_OF_EACH_FAMILY:
-        if name != "bert" or DEFAULTS["en"].is_here:
+        if not _needs_backbone(name) or DEFAULTS["en"].is_here:
             yield check_model(name, device)

@@ -72,10 +72,11 @@ def test_a_failed_export_leaves_the_old_file(textcls, tmp_path, monkeypatch):
         path.write_bytes(content[:10].encode())
         raise OSError(28, "No space left on device")
 
-    (tmp_path / "a.html").write_text("old")
+    assert textcls("explain", "en-reviews/svm", "bad", "--html", tmp_path / "a.html").code == 0
+    old = (tmp_path / "a.html").read_bytes()
     monkeypatch.setattr("pathlib.Path.write_text", half_written)
     assert "No space" in textcls("explain", "en-reviews/svm", "good", "--html", tmp_path / "a.html").refusal
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.html": "old"}
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.html": old}
 
 
 @pytest.mark.parametrize("name", ["cgga", "wca-dcnn", "svm", "bert"])

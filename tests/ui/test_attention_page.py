@@ -26,6 +26,8 @@ from visiting import (
     visit,
 )
 
+from textcls_core.models.trained import TrainedModel
+
 
 @pytest.mark.parametrize(
     ("query", "expected"),
@@ -131,3 +133,16 @@ def test_exports_show_what_the_screen_shows():
     on_screen = [found for element in app.get("html") if (found := shades.findall(element.proto.body))][-1]
     assert shades.findall(within.decode()) == on_screen != shades.findall(plain.decode())
     assert not re.search("positive|Attention", re.sub(r"(?s)<style.*?</style>", "", within.decode()))
+
+
+@pytest.mark.parametrize("page", ["Classify", "Attention"])
+def test_a_typed_text_is_tokenised_once_and_gets_its_warning(page, monkeypatch):
+    text = f"The {page} page was a wonderful surprise 🦩"
+    read = []
+    real = TrainedModel.read
+    monkeypatch.setattr(
+        TrainedModel, "read", lambda model, texts, *more: read.extend(texts) or real(model, texts, *more)
+    )
+    app = visit(page, task="en-reviews", model="han")
+    app.text_area[0].set_value(text).run()
+    assert read.count(text) == 1 and "cannot read these emoji" in shown(app)

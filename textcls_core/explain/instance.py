@@ -1,5 +1,6 @@
 """One text in front of one model, ready to have parts of it deleted, or their vectors scaled."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -92,6 +93,11 @@ class Instance:
 
     def probabilities(self, keep_KG: np.ndarray) -> np.ndarray:
         return self.trained.calibrated(self.logits(keep_KG))
+
+    def without(self, units: Iterable[int]) -> dict[Any, float]:
+        """Return each label's probability when these units are deleted."""
+        keep_G = ~np.isin(np.arange(len(self)), list(units))
+        return dict(zip(self.trained.labels, self.probabilities(keep_G[None])[0].tolist(), strict=True))
 
     def scaled_logits(self, presence_KN: Tensor) -> Tensor:
         """[K, C] with each token's vector scaled. Gradients flow back to the scales."""

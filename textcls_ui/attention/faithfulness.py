@@ -8,7 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.explain.faithfulness import SHARES, Faithfulness
+from textcls_core.explain.explanation import Explanation
+from textcls_core.explain.faithfulness import SHARES, Faithfulness, faithfulness
+from textcls_core.explain.instance import Instance
+from textcls_core.explain.methods import methods_for
 from textcls_ui.attention.settings import pick_grouping, pick_method
 from textcls_ui.charts import plots
 from textcls_ui.charts.palette import METHOD_COLOURS
@@ -24,19 +27,18 @@ def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> N
     place = st.container()
     words = pick_grouping(checkpoints)
 
-    def draw(checkpoint: Checkpoint) -> None:
-        model = resources.model(checkpoint)
-        key = ("faithful", resources.identity(checkpoint), text, words)
-        result = resources.cached(key, lambda on_progress: model.faithfulness(text, words=words, report=on_progress))
-        _one_text(
-            result,
-            method or model.methods[0],
-            label_namer(checkpoint.card.corpus),
-            len(checkpoints) == 1,
+    def draw(checkpoint: Checkpoint) -> Explanation:
+        trained = resources.trained(checkpoint)
+        methods = methods_for(trained.spec, bool(trained.thresholds))
+        result = resources.cached(
+            ("faithful", resources.identity(checkpoint), text, words),
+            lambda on_progress: faithfulness(Instance(trained, text, words), methods, on_progress),
         )
+        _one_text(result, method or methods[0], label_namer(checkpoint.card.corpus), len(checkpoints) == 1)
+        return results.explained(checkpoint, text, words=words)
 
     with place:
-        results.side_by_side(checkpoints, text, draw)
+        results.side_by_side(checkpoints, draw)
 
 
 def _one_text(result: Faithfulness, method: str, name: Callable[[Any], str], wide: bool) -> None:

@@ -12,6 +12,8 @@ from textcls_core.data.splits import text_hash
 from textcls_core.explain.drawing import as_svg
 from textcls_core.explain.explanation import UNSIGNED, Explanation
 from textcls_core.explain.heatmap import page
+from textcls_core.explain.methods import methods_for
+from textcls_core.models.answers import classify
 from textcls_ui.attention.settings import pick_grouping, pick_label, pick_method, specs_of
 from textcls_ui.parts import files, html, pickers, results, similar
 from textcls_ui.parts.measures import method_title
@@ -45,7 +47,7 @@ def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> N
         by_sentence = method is None and any(spec.can("sentences") for spec in specs)
         within = by_sentence and widgets.toggle(t("Shade words within their own sentence"), "within")
 
-    def draw(checkpoint: Checkpoint) -> None:
+    def draw(checkpoint: Checkpoint) -> Explanation:
         found = results.explained(checkpoint, text, method, label, words)
         shaded_within = within and found.tokens[0].in_sentence is not None
         html.answer(checkpoint, found.probabilities, bars=False)
@@ -53,17 +55,21 @@ def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> N
         _exports(checkpoint, text, [found], shaded_within)
         if similar.are_wanted([checkpoint]):
             similar.show(checkpoint, text)
+        return found
 
     with place:
-        results.side_by_side(checkpoints, text, draw)
+        results.side_by_side(checkpoints, draw)
 
 
 def show_methods(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> None:
     with row:
-        label, words = pick_label(checkpoints[0]), pick_grouping(checkpoints)
+        label = pick_label(checkpoints[0])
+        words = pick_grouping(checkpoints)
 
-    def draw(checkpoint: Checkpoint) -> None:
-        found, methods = [], resources.model(checkpoint).methods
+    def draw(checkpoint: Checkpoint) -> Explanation:
+        trained = resources.trained(checkpoint)
+        methods = methods_for(trained.spec, bool(trained.thresholds))
+        found = []
         html.answer(checkpoint, results.explained(checkpoint, text).probabilities, bars=False)
         across = 2 if len(checkpoints) == 1 else 1
         places = [place for _ in range(0, len(methods), across) for place in st.columns(across, gap="large")]
@@ -73,23 +79,25 @@ def show_methods(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerat
                 found.append(results.explained(checkpoint, text, method, label, words))
                 html.heatmap(checkpoint, found[-1])
         _exports(checkpoint, text, found)
+        return found[0]
 
-    results.side_by_side(checkpoints, text, draw)
+    results.side_by_side(checkpoints, draw)
 
 
 def show_key_sentences(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> None:
     with row:
         count = widgets.slider(t("Sentences to keep"), "sentences", 1, 20, 2, width=320)
 
-    def draw(checkpoint: Checkpoint) -> None:
-        found, name = results.explained(checkpoint, text), label_namer(checkpoint.card.corpus)
+    def draw(checkpoint: Checkpoint) -> Explanation:
+        found = results.explained(checkpoint, text)
+        name = label_namer(checkpoint.card.corpus)
         if not found.sentences:
             st.info(t("This model does not read sentence by sentence. Choose HAN or CAHAN."))
-            return
+            return found
         chosen = found.key_sentences(count)
         for sentence in chosen:
             html.quote(f"{sentence.score:.0%}  {sentence.text}")
-        alone = resources.model(checkpoint).classify([" ".join(sentence.text for sentence in chosen)])[0]
+        alone = classify(resources.trained(checkpoint), [" ".join(sentence.text for sentence in chosen)])[0]
         st.caption(
             m(
                 "From the whole text the model says {whole} ({sure:.0%}); from this extract alone, {label} "
@@ -100,5 +108,6 @@ def show_key_sentences(checkpoints: Sequence[Checkpoint], text: str, row: DeltaG
                 confidence=alone.confidence,
             )
         )
+        return found
 
-    results.side_by_side(checkpoints, text, draw)
+    results.side_by_side(checkpoints, draw)

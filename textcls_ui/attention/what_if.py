@@ -9,7 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.data.splits import text_hash
-from textcls_core.explain.flipping import NO_FLIP
+from textcls_core.explain.explanation import Explanation
+from textcls_core.explain.flipping import NO_FLIP, find_flip
+from textcls_core.explain.instance import Instance
 from textcls_ui.attention.settings import pick_grouping
 from textcls_ui.parts import html, results, text_box
 from textcls_ui.shell import choices, resources, scripts, sharing
@@ -25,7 +27,7 @@ def show(checkpoints: Sequence[Checkpoint], text: str, row: DeltaGenerator) -> N
     )
     with row:
         words = pick_grouping(checkpoints)
-    results.side_by_side(checkpoints, text, lambda checkpoint: _editor(checkpoint, text, words, len(checkpoints) == 1))
+    results.side_by_side(checkpoints, lambda checkpoint: _editor(checkpoint, text, words, len(checkpoints) == 1))
 
 
 def _strike(name: str, indices: Iterable[int]) -> None:
@@ -37,8 +39,8 @@ def _joined(indices: Iterable[int]) -> str:
     return " ".join(map(str, indices))
 
 
-def _editor(checkpoint: Checkpoint, text: str, words: bool, wide: bool) -> None:
-    model = resources.model(checkpoint)
+def _editor(checkpoint: Checkpoint, text: str, words: bool, wide: bool) -> Explanation:
+    trained = resources.trained(checkpoint)
     found = results.explained(checkpoint, text, words=words)
     name = f"struck:{text_hash(f'{checkpoint.name} {words} {text}')}"
     left, right = st.columns([2, 1], gap="large") if wide else (st.container(), st.container())
@@ -47,7 +49,8 @@ def _editor(checkpoint: Checkpoint, text: str, words: bool, wide: bool) -> None:
         with st.container(horizontal=True):
             if st.button(t("Find deletions that flip the label"), key=f"{name}:flip", type="primary"):
                 key = ("flip", name, resources.identity(checkpoint))
-                if flip := resources.cached(key, lambda on_progress: model.flip(text, words=words, report=on_progress)):
+                flip = resources.cached(key, lambda on_progress: find_flip(Instance(trained, text, words), on_progress))
+                if flip:
                     _strike(name, flip.indices)
                 else:
                     answer_place.info(core(NO_FLIP))
@@ -66,5 +69,7 @@ def _editor(checkpoint: Checkpoint, text: str, words: bool, wide: bool) -> None:
             Path(__file__).with_name("strikes.js"), widget, {"html": markup, "struck": struck}, {"struck": struck}
         )
     with answer_place:
-        html.answer(checkpoint, model.without(text, struck, words=words), found.probabilities)
+        now = Instance(trained, text, words).without(struck) if struck else found.probabilities
+        html.answer(checkpoint, now, found.probabilities)
         st.caption(t("Struck out: {count} of {total}", count=len(struck), total=len(found.tokens)))
+    return found

@@ -4,6 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from textcls_core.checkpoints import listing
+from textcls_core.checkpoints.header import Checkpoint
+from textcls_core.explain.explanation import Explanation
 from textcls_core.explain.repeats import Change, phrase_shares, repeated_phrase, verdict
 from textcls_core.text.language import language_of
 from textcls_ui.charts import plots
@@ -41,11 +43,13 @@ def show(text: str) -> None:
             st.info(t("No phrase occurs in two sentences of this text. Type one again, or try an example."))
             example = {"task": [task], "example": ["repeats"], "view": ["repeats"]}
             navigation.button(t("A review that repeats itself"), "Attention", example)
-    results.side_by_side(
-        pair,
-        text,
-        lambda checkpoint: html.heatmap(checkpoint, results.explained(checkpoint, text), within_sentences=True),
-    )
+
+    def draw(checkpoint: Checkpoint) -> Explanation:
+        shown = results.explained(checkpoint, text)
+        html.heatmap(checkpoint, shown, within_sentences=True)
+        return shown
+
+    results.side_by_side(pair, draw)
     if is_repeated:
         rows = [(number, share, names.model(name)) for name, some in shares.items() for number, share in some.items()]
         title = t("Attention on the phrase")

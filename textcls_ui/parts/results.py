@@ -9,7 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.explain.explanation import Explanation
-from textcls_core.models.answers import warnings_about
+from textcls_core.explain.methods import explain
+from textcls_core.models.answers import UNSURE
 from textcls_core.text.showing import as_read
 from textcls_ui.parts import html, pickers, text_box
 from textcls_ui.shell import navigation, notices, resources, widgets
@@ -32,26 +33,26 @@ def boxes(count: int) -> list[DeltaGenerator]:
     return [column.container(border=True) for column in columns[:count]]
 
 
-def side_by_side(checkpoints: Sequence[Checkpoint], text: str, draw: Callable[[Checkpoint], None]) -> None:
-    """A box for each model, with its name and its warnings about the text.
+def side_by_side(checkpoints: Sequence[Checkpoint], draw: Callable[[Checkpoint], Explanation]) -> None:
+    """Draw a box for each model. Under its name go the warnings of the explanation that `draw` returns.
 
     One model's failure leaves the others standing.
     """
     for box, checkpoint in zip(boxes(len(checkpoints)), checkpoints, strict=True):
         with box, notices.guarded():
             html.made_by(checkpoint)
-            notices.warn(warnings_about(resources.trained(checkpoint), text))
-            draw(checkpoint)
+            place = st.container()
+            found = draw(checkpoint)
+            with place:
+                notices.warn(one for one in found.warnings if one != UNSURE)  # the answer itself says that
 
 
 def explained(
     checkpoint: Checkpoint, text: str, method: str | None = None, label: Any = None, words: bool = False
 ) -> Explanation:
-    model = resources.model(checkpoint)
+    trained = resources.trained(checkpoint)
     key = ("explain", resources.identity(checkpoint), text, method, label, words)
-    return resources.cached(
-        key, lambda on_progress: model.explain(text, method, label, words=words, report=on_progress)
-    )
+    return resources.cached(key, lambda on_progress: explain(trained, text, method, label, words, on_progress))
 
 
 def verdict(checkpoint: Checkpoint, row: Any) -> None:
