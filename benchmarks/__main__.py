@@ -70,7 +70,8 @@ def main() -> None:
     warnings.simplefilter("ignore", TextClsWarning)
     warnings.filterwarnings("ignore", "Using padding='same' with even kernel")
     keep_freed_memory()  # for the baselines too
-    name, device = given.names[0], resolve_device(given.device)
+    name = given.names[0]
+    device = resolve_device(given.device)
     benchmark = getattr(import_module(f"benchmarks.{MODULES[name]}"), name)
     hardware = torch.cuda.get_device_name() if device.type == "cuda" else platform.machine()
     print(f"{name}: {benchmark.__doc__} [{hardware}, {given.threads} thread(s), torch {torch.__version__}]", flush=True)

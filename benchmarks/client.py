@@ -23,7 +23,9 @@ class Client:
         self.socket = connect(
             url, additional_headers=cookie, proxy=None, max_size=None, open_timeout=60, ping_interval=None
         )
-        self.page, self.query, self.elements = page, query, list[Any]()
+        self.page = page
+        self.query = query
+        self.elements = list[Any]()
         self.page_hash = ""  # without it, a rerun from a fragment would open the first page
         self.fragment, self.interval = "", 0.0  # that the page has asked to have run again, and how often
         self.text_box, self.text_fragment = "", ""  # the ids of the box "Text", and of the fragment that it is in
@@ -37,8 +39,10 @@ class Client:
 
     def send(self, values: dict[str, str] | None = None, pressed: str | None = None, fragment: str = "") -> None:
         message = BackMsg()
-        message.rerun_script.fragment_id, message.rerun_script.page_script_hash = fragment, self.page_hash
-        message.rerun_script.page_name, message.rerun_script.query_string = self.page, self.query
+        message.rerun_script.fragment_id = fragment
+        message.rerun_script.page_script_hash = self.page_hash
+        message.rerun_script.page_name = self.page
+        message.rerun_script.query_string = self.query
         for widget, value in (values or {}).items():
             message.rerun_script.widget_states.widgets.add(id=widget, string_value=value)
         if pressed:
@@ -64,7 +68,8 @@ class Client:
             if message.HasField("navigation"):
                 self.page_hash = message.navigation.page_script_hash
             if message.HasField("auto_rerun"):
-                self.fragment, self.interval = message.auto_rerun.fragment_id, message.auto_rerun.interval
+                self.fragment = message.auto_rerun.fragment_id
+                self.interval = message.auto_rerun.interval
             if message.delta.HasField("new_element"):
                 self.elements.append(message.delta.new_element)
             if message.delta.new_element.text_area.label == "Text":

@@ -76,7 +76,9 @@ def _save_and_kill(home: Path, name: str, delay: float | None) -> float:
 
 def faults(device: torch.device) -> None:
     """25 kills of a worker while it trains or saves, and 25 of the server while it saves a corpus."""
-    draw, known, kills = random.Random(0), set[str](), 0
+    draw = random.Random(0)
+    known = set[str]()
+    kills = 0
     with tempfile.TemporaryDirectory() as home:
         os.environ["TEXTCLS_HOME"] = home
         rows = load_corpus("zh-reviews").rows.sample(3000, random_state=0)

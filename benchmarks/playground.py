@@ -21,7 +21,8 @@ VISITORS = 30
 
 def _times(setup: Setup) -> tuple[float, float]:
     """Seconds to its first picture, and to its last."""
-    started, frames = time.perf_counter(), []
+    started = time.perf_counter()
+    frames = []
     player.play(setup, lambda timeline: frames.append(time.perf_counter() - started))
     return frames[0], frames[-1]
 
@@ -47,7 +48,8 @@ def crowd(device: torch.device) -> None:
 
         def visit(number: int) -> tuple[float, bool]:
             together.wait()
-            started, queued = time.perf_counter(), False
+            started = time.perf_counter()
+            queued = False
             client = Client(address, "Playground", f"kernel_size={4 + number // 10}&start={number % 10}")
             while True:
                 queued |= any("in the queue" in one.bidi_component.json for one in client.elements)

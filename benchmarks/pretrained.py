@@ -21,7 +21,10 @@ from textcls_core.models.families.pretrained.sentence_encoder import SentenceEnc
 from textcls_core.system.devices import has_bfloat16
 from textcls_core.system.progress import TRAINING, Progress
 
-_BATCH, _STEPS, _RANK, _PIECES = 32, 20, 8, 64
+_BATCH = 32
+_STEPS = 20
+_RANK = 8
+_PIECES = 64
 
 
 def tuned(device: torch.device) -> None:
@@ -60,8 +63,10 @@ def encoding(device: torch.device) -> None:
     """bert-base-chinese over 320 titles, beside transformers on batches of 32 sorted by length: the median of three."""
     from transformers import AutoModel, AutoTokenizer
 
-    backbone, texts = fetch(DEFAULTS["zh"]), sorted(load_corpus("thucnews-titles").test.text[:320], key=len)
-    ours, tokenizer = SentenceEncoder.on(backbone, device), AutoTokenizer.from_pretrained(backbone.folder())
+    backbone = fetch(DEFAULTS["zh"])
+    texts = sorted(load_corpus("thucnews-titles").test.text[:320], key=len)
+    ours = SentenceEncoder.on(backbone, device)
+    tokenizer = AutoTokenizer.from_pretrained(backbone.folder())
     model = AutoModel.from_pretrained(backbone.folder()).to(device)
 
     @torch.inference_mode()
@@ -80,8 +85,10 @@ def setfit(device: torch.device) -> None:
     from datasets import Dataset
     from setfit import SetFitModel, Trainer, TrainingArguments
 
-    corpus, folder = with_labels(load_corpus("mr"), 200, 0), fetch(DEFAULTS["en"]).folder()
-    train, test = corpus.train, corpus.test
+    corpus = with_labels(load_corpus("mr"), 200, 0)
+    folder = fetch(DEFAULTS["en"]).folder()
+    train = corpus.train
+    test = corpus.test
     with tempfile.TemporaryDirectory() as home:
         os.environ["TEXTCLS_HOME"] = home
         ours = timed(partial(TextClassifier("frozen-encoder", device=device.type).fit, train.text, train.label))
@@ -129,7 +136,8 @@ def _trainers_seconds(texts: list[str], labels: list[int], device: torch.device,
 def lora(device: torch.device) -> None:
     """Training texts a second on mr: the same backbone, rank, layers, batch size and precision."""
     train = with_labels(load_corpus("mr"), _BATCH * _STEPS, 0).train
-    texts, labels = train.text.tolist(), np.unique(train.label, return_inverse=True)[1].tolist()
+    texts = train.text.tolist()
+    labels = np.unique(train.label, return_inverse=True)[1].tolist()
     options = {"epochs": 1, "batch_size": _BATCH, "lora_rank": _RANK, "max_length": _PIECES}
     moments = []
 

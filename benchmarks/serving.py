@@ -22,7 +22,8 @@ from textcls_core.runs.run import submit
 from textcls_core.runs.status import ACTIVE
 from textcls_core.system.progress import TRAINING
 
-VISITORS, ROUNDS = 30, 12
+VISITORS = 30
+ROUNDS = 12
 
 
 def _show_waits(waits: np.ndarray) -> None:
@@ -32,7 +33,8 @@ def _show_waits(waits: np.ndarray) -> None:
 
 def classroom(device: torch.device) -> None:
     """30 visitors, over loopback, each classify 12 texts of their own while a run trains."""
-    model, pool = load("zh-reviews/cahan-sum"), load_corpus("zh-reviews").test.text.tolist()
+    model = load("zh-reviews/cahan-sum")
+    pool = load_corpus("zh-reviews").test.text.tolist()
     texts = [
         [f"zq{who:02}x{turn:02} {pool[who * ROUNDS + turn][:200]}" for turn in range(ROUNDS)] for who in range(VISITORS)
     ]
@@ -43,10 +45,13 @@ def classroom(device: torch.device) -> None:
         try:
             Client(address, query="task=zh-reviews&model=cahan-sum")
             wait_for(lambda: run.status().stage == TRAINING)
-            alone, together = psutil.Process(process.pid).memory_info().rss, threading.Barrier(VISITORS)
+            alone = psutil.Process(process.pid).memory_info().rss
+            together = threading.Barrier(VISITORS)
 
             def visit(who: int) -> list[float]:
-                client, pauses, waits = Client(address, query="task=zh-reviews&model=cahan-sum"), random.Random(who), []
+                client = Client(address, query="task=zh-reviews&model=cahan-sum")
+                pauses = random.Random(who)
+                waits = []
                 together.wait()  # the first click is everyone's at once; then each reads for 1 to 5 seconds
                 for text, answer in zip(texts[who], expected[who], strict=True):
                     started = time.perf_counter()
@@ -75,7 +80,9 @@ def classroom(device: torch.device) -> None:
 
 def demo(device: torch.device) -> None:
     """100 visitors of a demo, over loopback, each type a text in 12 parts, with pauses of 1 to 5 seconds."""
-    visitors, model, pool = 100, load("en-reviews/cahan-taught"), load_corpus("en-reviews").test.text.tolist()
+    visitors = 100
+    model = load("en-reviews/cahan-taught")
+    pool = load_corpus("en-reviews").test.text.tolist()
     texts = [
         [f"zq{who:02}x{turn:02} {pool[who][: 12 * (turn + 1)]}" for turn in range(ROUNDS)] for who in range(visitors)
     ]
@@ -84,7 +91,9 @@ def demo(device: torch.device) -> None:
         clients = [Client(address, query="task=en-reviews") for _ in range(visitors)]
 
         def visit(who: int) -> list[float]:
-            client, pauses, waits = clients[who], random.Random(who), []
+            client = clients[who]
+            pauses = random.Random(who)
+            waits = []
             for text, answer in zip(texts[who], expected[who], strict=True):
                 time.sleep(pauses.uniform(1, 5))
                 started = time.perf_counter()

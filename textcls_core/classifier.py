@@ -103,7 +103,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
         return tags
 
     def __sklearn_clone__(self) -> Self:
@@ -186,7 +187,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         >>> TextClassifier("svm").fit(texts, ["yes", "no"] * 10).classes_.tolist()
         ['no', 'yes']
         """
-        started, device = time.monotonic(), resolve_device(self.device)
+        started = time.monotonic()
+        device = resolve_device(self.device)
         trainer = self._trainer(X, y, validation, report, download=True)
         unlabelled = as_texts(unlabelled)
         if teacher is not None:
@@ -224,7 +226,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             validation=Summary(**result.validation.summary()),
         )
         seen = SeenTexts.of(trainer.selection.train.texts + trainer.selection.validation.texts)
-        self.validation_answers_, self._validation_texts = result.answers, trainer.selection.validation.texts
+        self.validation_answers_ = result.answers
+        self._validation_texts = trainer.selection.validation.texts
         return self.holding(trained, header, card, None, seen)
 
     def _described(self) -> str:
@@ -242,7 +245,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         seen: SeenTexts | None = None,
     ) -> Self:
         """Become this trained model."""
-        self.trained_, self.header_, self.card_, self.test_, self.seen_ = trained, header, card, test, seen
+        self.trained_ = trained
+        self.header_ = header
+        self.card_ = card
+        self.test_ = test
+        self.seen_ = seen
         self._training_texts = None
         kinds = {type(label) for label in trained.labels}
         classes = sorted(trained.labels, key=lambda label: (isinstance(label, str), label))  # as scikit-learn assumes
@@ -285,7 +292,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         >>> [answer.label for answer in model.classify(["A wonderful film.", ""])]
         ['positive', None]
         """
-        trained, strings = self._trained, as_texts(texts)
+        trained = self._trained
+        strings = as_texts(texts)
         parts = (strings[first : first + _TEXTS_AT_ONCE] for first in range(0, len(strings), _TEXTS_AT_ONCE))
         return [one for part in parts for one in classify(trained, part, report)]
 
@@ -293,7 +301,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         answers = self.classify(texts)
         probabilities = np.full((len(answers), len(self.classes_)), 1 / len(self.classes_))
         classes = self.classes_.tolist()
-        unread, unfamiliar = [], []
+        unread = []
+        unfamiliar = []
         for index, one in enumerate(answers):
             if one.reason and guess:
                 unread.append((index, Message("its label is a guess, since {reason}.", reason=one.reason)))
@@ -341,7 +350,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         >>> load("en-reviews/svm").score(["A wonderful film.", "An awful film."], ["positive", "positive"])
         0.5
         """
-        predicted, known = self._decided(self._probabilities(X, guess=True)), self._trained.labels
+        predicted = self._decided(self._probabilities(X, guess=True))
+        known = self._trained.labels
         true = as_labels(y, len(predicted))
         check_labels_match(self._trained, true)
         if self._trained.thresholds:
@@ -476,7 +486,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         >>> [result.cases for result in results if result.name == "A typo"]
         [1]
         """
-        trained, own = self._trained, read_suite(Path(suite).expanduser()) if suite else {}
+        trained = self._trained
+        own = read_suite(Path(suite).expanduser()) if suite else {}
         if texts is None:
             corpus = None if self._validation_texts else self.own_corpus()
             texts = corpus.validation["text"] if corpus else self._validation_texts

@@ -13,7 +13,8 @@ from textcls_core.system.messages import Message
 from textcls_core.system.storage import read_json
 
 FORMAT = 3
-MANIFEST, MODEL_FOLDER = "job.json", "model"
+MANIFEST = "job.json"
+MODEL_FOLDER = "model"
 TAG_LENGTH = 6  # a visitor is named by the start of their `owner`
 
 Kind = Literal["model", "experiment"]

@@ -73,13 +73,16 @@ def progress() -> Iterator[ProgressCallback]:
     with Bars(
         *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
     ) as bars:
-        task, stage, epochs = bars.add_task("", total=None), "", 0
+        task = bars.add_task("", total=None)
+        stage = ""
+        epochs = 0
 
         def on_progress(now: Progress) -> None:
             nonlocal task, stage, epochs
             if now.stage != stage:
                 bars.remove_task(task)
-                task, stage = bars.add_task(plain(now.stage), total=now.total or None), now.stage
+                task = bars.add_task(plain(now.stage), total=now.total or None)
+                stage = now.stage
             bars.update(task, completed=now.done)
             for epoch in now.history[epochs:]:
                 console.out(

@@ -19,7 +19,9 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import Progress, ProgressCallback, Stopped
 from textcls_core.text.tokens import MAX_CHARACTERS
 
-MOST_BYTES, MOST_TEXTS, LONGEST_EXPLAINED = 10_000_000, 10_000, 20_000
+MOST_BYTES = 10_000_000
+MOST_TEXTS = 10_000
+LONGEST_EXPLAINED = 20_000
 _BATCH = 256  # the most texts of different requests that are classified together
 
 
@@ -57,7 +59,8 @@ class _SizeLimit:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        stated, received = int(dict(scope.get("headers", [])).get(b"content-length", 0)), 0
+        stated = int(dict(scope.get("headers", [])).get(b"content-length", 0))
+        received = 0
 
         async def counting() -> Any:
             nonlocal received

@@ -63,7 +63,8 @@ class Setup(BaseModel):
         options |= {"positions": False} if self.model == "transformer" and not self.positions else {}
         data = self.task + CHINESE * (self.language == "zh")
         if self.task == REVIEWS:
-            data, options = f"{self.language}-reviews", options | _OF_REVIEWS
+            data = f"{self.language}-reviews"
+            options = options | _OF_REVIEWS
         return Job(model=self.model, data=data, preset="tiny", options=options, seed=self.seed, device="cpu")
 
 

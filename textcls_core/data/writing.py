@@ -25,14 +25,16 @@ _PARTS = re.compile(r"(?P<before>[^0#?]*?)(?P<digits>[0#?][0#?,]*(?:\.[0#?]+)?|0
 
 def shown(cell: Formatted) -> str:
     """A date is written as 2025-03-31, and a number in a rare format, such as a fraction, as it is stored."""
-    value, sections = cell.value, cell.number_format.split(";")
+    value = cell.value
+    sections = cell.number_format.split(";")
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(cell)
     own_section = value < 0 and len(sections) > 1
     pattern = _DECORATION.sub(lambda found: found[1] or found[2] or found[3] or "", sections[own_section])
     if not (parts := _PARTS.fullmatch(pattern)) or "General" in pattern or parts["digits"].endswith(","):
         return str(cell)
-    size, digits = Decimal(str(abs(value))) * (100 if "%" in pattern else 1), parts["digits"].replace("?", "#")
+    size = Decimal(str(abs(value))) * (100 if "%" in pattern else 1)
+    digits = parts["digits"].replace("?", "#")
     if re.search("[ ()-]", digits):  # a telephone number or a postcode
         figures = iter(f"{size:0{digits.count('0')}.0f}")
         number = re.sub("0", lambda _: next(figures), digits) + "".join(figures)
@@ -42,7 +44,9 @@ def shown(cell: Formatted) -> str:
     return "-" * (value < 0 and not own_section) + parts["before"] + number + parts["after"]
 
 
-XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_576, 16_384, 32_767
+XLSX_ROWS = 1_048_576
+XLSX_COLUMNS = 16_384
+XLSX_CHARACTERS = 32_767
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}

@@ -237,9 +237,11 @@ def _verdict_of_pair(row: Row, name: str, first: str) -> str:
     low, high = row.difference_interval or (0, 0)
     if difference == low == high == 0:
         return Message("{first} and {second} score exactly the same.", first=first, second=name)
-    leader, other = name, first
+    leader = name
+    other = first
     if difference < 0:
-        leader, other = first, name
+        leader = first
+        other = name
         low, high = -high, -low
     lead = Message(
         "{points:.1f} points (95% interval {low:z.1f} to {high:z.1f})",

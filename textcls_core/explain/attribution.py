@@ -14,7 +14,8 @@ from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback, repeating
 
 GRADIENT_STEPS = 64
-_STEPS_OF_A_PART, _MOST_PARTS = 16, 10
+_STEPS_OF_A_PART = 16
+_MOST_PARTS = 10
 _SMALL_GAP = 0.02  # of the rise in log-odds, or of 1 if the rise is less
 SHAPLEY_ORDERS = 16
 # Deleting each word in turn costs the square of a text's length. So in a long text, neighbours are deleted together.
@@ -72,7 +73,8 @@ def integrated_gradients(instance: Instance, target: int, on_progress: ProgressC
         return instance.log_odds(instance.scaled_logits(presence_KN), target)
 
     tokens_per_pass = instance.trained.network.tokens_per_batch * 2 // 3  # gradients take more memory
-    device, at_once = instance.trained.device, max(1, tokens_per_pass // len(instance.unit))
+    device = instance.trained.device
+    at_once = max(1, tokens_per_pass // len(instance.unit))
 
     def follow(start: float, end: float, steps: int) -> _Part:
         present = torch.full((1, len(instance.unit)), end, device=device, requires_grad=True)

@@ -84,7 +84,8 @@ def _by_contribution(instance: Instance, label: Any) -> Explanation:
 
 
 def _explanation(instance: Instance, method: str, target: int, scores: np.ndarray) -> Explanation:
-    answer, own = instance.answer, method == "attention"
+    answer = instance.answer
+    own = method == "attention"
     return DrawnExplanation(
         text=instance.text,
         label=answer.label,

@@ -115,7 +115,8 @@ class Picture:
     ) -> None:
         """`documents` are training texts with their labels, for a model whose idea is a graph."""
         self.documents = documents
-        self.translate, self.label_name = translate, label_name
+        self.translate = translate
+        self.label_name = label_name
         self.flow: Flow | None = None
         self.remark = ""  # says why the scores are those of occlusion
         target, rival = view.versus
@@ -149,13 +150,15 @@ class Picture:
         return " ".join(as_shown(self.trace.text[tokens.start[line.first] : tokens.end[line.end - 1]]).split())
 
     def _grouped(self, stage: Stage) -> _Groups:
-        places, rows = stage.wiring.places, np.arange(len(stage.rows))
+        places = stage.wiring.places
+        rows = np.arange(len(stage.rows))
         if places is None and stage.rows == self.trace.words:
             places = wiring.centred(rows + 0.5)
         if places is None or not stage.rows:
             return _Groups(rows, places, stage.rows)
         group, heights = self.folding.grouped(places, whole_lines=self.shows_evidence)
-        sizes, first_rows = np.bincount(group), np.unique(group, return_index=True)[1]
+        sizes = np.bincount(group)
+        first_rows = np.unique(group, return_index=True)[1]
         names = [
             stage.rows[row] if size == 1 else self.names[int(top)]
             for size, row, top in zip(sizes, first_rows, heights[:, 0], strict=True)
@@ -204,7 +207,8 @@ class Picture:
 
     def _idea(self, stage: Stage) -> dict[str, Any]:
         """A folded line has the mean of its tokens' values."""
-        idea, lines = stage.idea, []
+        idea = stage.idea
+        lines = []
         assert idea
         for line in self.folding.lines:
             values = np.zeros(0) if idea.values_N is None else idea.values_N[line.first : line.end]
@@ -233,7 +237,8 @@ class Picture:
 
     def _document(self, text: str, label: Any) -> dict[str, Any]:
         """With the lines of the rarest words that it shares with the text. A vocabulary lists rare words last."""
-        trained, words_N = self.trace.trained, self.trace.batch.words
+        trained = self.trace.trained
+        words_N = self.trace.batch.words
         shared = np.intersect1d(words_N[self.trace.batch.known], trained.featuriser.encode(trained.read([text])).words)
         tokens = np.array([np.argmax(words_N == word) for word in shared[-_MOST_SHARED:]], int)
         name = Message(
@@ -267,7 +272,9 @@ class Picture:
 
     def _vectors(self, stage: Stage, sources: tuple[str, ...]) -> dict[str, Any]:
         """A folded line has the mean of its vectors, reads what any of its rows read, and gets all their attention."""
-        wired, own, width = stage.wiring, self.groups[stage.name], stage.values.shape[1]
+        wired = stage.wiring
+        own = self.groups[stage.name]
+        width = stage.values.shape[1]
         lines = self.folding.line_of(np.arange(len(self.scores_N)))
         read = self.groups.get(sources[0]) or _Groups(lines, None, self.names)
         means = own.members / own.members.sum(axis=1)[:, None]
@@ -318,7 +325,8 @@ class Picture:
         return {"label": self.label_name(label), "probability": self.trace.probabilities[label]}
 
     def _answer(self) -> dict[str, Any]:
-        trained, predicted = self.trace.trained, self.trace.predicted
+        trained = self.trace.trained
+        predicted = self.trace.predicted
         enough = trained.thresholds[predicted] if trained.thresholds else trained.options.unsure_below
         parts = self.flow.contributions if self.flow else None
         return self._label(self.target) | {
@@ -331,7 +339,8 @@ class Picture:
     def _tell_the_story(self, picture: dict[str, Any], links: list[Links]) -> None:
         """It takes the place of each heading's general sentence."""
         answer = picture["answer"]
-        label, rival = answer["label"], answer["rival"] and answer["rival"]["label"]
+        label = answer["label"]
+        rival = answer["rival"] and answer["rival"]["label"]
         picture["scores"]["sentence"] = self.translate(story.of_words(self.trace.words, self.scores_N, label, rival))
         drawn = {}
         for name, groups in self.groups.items():

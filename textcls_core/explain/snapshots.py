@@ -19,9 +19,12 @@ from textcls_core.training.examples import Examples
 from textcls_core.training.objectives import Objective
 from textcls_core.training.watcher import Step, Watcher
 
-SNAPSHOTS, TEXTS = 20, 200
+SNAPSHOTS = 20
+TEXTS = 200
 # A short run on a pretrained encoder reads so few texts that the usual snapshots would take longer than its training.
-_SHORT_RUN, _SNAPSHOTS_OF_SHORT_RUN, _TEXTS_OF_SHORT_RUN = 500, 8, 40
+_SHORT_RUN = 500
+_SNAPSHOTS_OF_SHORT_RUN = 8
+_TEXTS_OF_SHORT_RUN = 40
 
 
 def snapshot_steps(steps: int, count: int) -> list[int]:
@@ -62,7 +65,8 @@ class SnapshotTaker(Watcher):
         before = max((number for number in self.planned if number < step.number), default=0)
         losses = list(step.losses[before - step.number :])
         train_loss = torch.stack(losses).mean().item() if losses else None
-        network, device = self.model.network, self.model.device
+        network = self.model.network
+        device = self.model.device
         was_training = network.training
         with torch.random.fork_rng([device] if device.type == "cuda" else []):
             network.eval()
@@ -79,7 +83,9 @@ class SnapshotTaker(Watcher):
 
     def _plan(self, steps: int) -> None:
         """Choose the steps and the validation texts, and describe them in the timeline."""
-        model, timeline, validation = self.model, self.timeline, self.validation
+        model = self.model
+        timeline = self.timeline
+        validation = self.validation
         is_short = bool(model.options.backbone_for(model.language)) and 0 < steps < _SHORT_RUN
         self.planned = snapshot_steps(steps, _SNAPSHOTS_OF_SHORT_RUN if is_short else SNAPSHOTS)
         size = _TEXTS_OF_SHORT_RUN if is_short else self.texts
@@ -121,7 +127,8 @@ class SnapshotTaker(Watcher):
 
     def _reading(self, model: TrainedModel) -> Reading | None:
         """With two classes the scores always speak for the second, so that a colour keeps its meaning."""
-        timeline, labels = self.timeline, model.labels
+        timeline = self.timeline
+        labels = model.labels
         label = labels[1] if len(labels) == 2 and not timeline.multi_label else None
         try:
             found = explain(model, timeline.sentence, self.method, label, False, silent)

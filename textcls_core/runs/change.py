@@ -52,7 +52,8 @@ class Change:
     @cached_property
     def settings(self) -> dict[str, tuple[Any, Any]]:
         """Each with its old value and its new. What merely follows from another model or preset is left out."""
-        old, new = self.before.settings(), self.after.settings()
+        old = self.before.settings()
+        new = self.after.settings()
         first, second = self.before.job, self.after.job
         names = [name for name in new if name in old and name not in ("refit", "revision")]
         if (first.model, first.preset) != (second.model, second.preset):
@@ -71,7 +72,8 @@ class Change:
         first, second = (Timeline.read(one.run.timeline_file) for one in (self.before, self.after))
         if first.right and second.right and first.validation_digest == second.validation_digest:
             pairs = list(zip(first.right, second.right, strict=True))
-            wins, losses = pairs.count(("0", "1")), pairs.count(("1", "0"))
+            wins = pairs.count(("0", "1"))
+            losses = pairs.count(("1", "0"))
             low, high = tango(wins, losses, len(pairs))
             return (wins - losses) / len(pairs), low, high
         before, after = _validation(self.before), _validation(self.after)

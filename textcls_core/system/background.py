@@ -22,7 +22,8 @@ class WorkQueue:
 
     def __init__(self, workers: int = 1) -> None:
         self._waiting: deque[Work] = deque()
-        self._running, self._workers = 0, workers
+        self._running = 0
+        self._workers = workers
         self._lock = threading.Lock()
 
     def __len__(self) -> int:

@@ -19,7 +19,8 @@ class Message(str):
 
     def __new__(cls, template: str, /, **values: Any) -> Self:
         message = super().__new__(cls, template.format(**values))
-        message.template, message.values = template, values
+        message.template = template
+        message.values = values
         return message
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:

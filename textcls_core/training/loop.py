@@ -92,8 +92,10 @@ class Optimisation:
         objective: Objective,
         class_weights: np.ndarray | None = None,
     ) -> None:
-        self.network, self.objective = network, objective
-        self.device, self.parameters = device_of(network), list(network.parameters())
+        self.network = network
+        self.objective = objective
+        self.device = device_of(network)
+        self.parameters = list(network.parameters())
         self.class_weights = None if class_weights is None else torch.tensor(class_weights).float().to(self.device)
         self.adversarial = getattr(options, "adversarial", 0)
         # Under autocast, cuDNN runs a recurrent layer in float16, whose small gradients vanish without loss scaling.
@@ -187,7 +189,8 @@ class TrainingLoop:
         return state.history
 
     def done(self) -> bool:
-        history, patience = self.state.history, self.options.patience
+        history = self.state.history
+        patience = self.options.patience
         stale = bool(patience and history) and len(history) - best_epoch(history, self.by_macro_f1).epoch >= patience
         return stale or len(history) >= self.options.epochs
 
@@ -221,8 +224,11 @@ class TrainingLoop:
         random = np.random.default_rng([self.seed, number])
         self.state.seed_torch(int(random.integers(2**63)))
         self.network.train()
-        train, losses = self.train, self.state.losses
-        reported, reported_at, saved_at = len(losses), time.monotonic(), time.monotonic()
+        train = self.train
+        losses = self.state.losses
+        reported = len(losses)
+        reported_at = time.monotonic()
+        saved_at = time.monotonic()
         passage = getattr(self.options, "passage_length", 0)
         lengths = train.texts.lengths.clip(max=passage) if passage else train.texts.lengths
         for place, rows in enumerate(epoch_batches(lengths, self.size, self.network.pads, random)):
@@ -238,5 +244,6 @@ class TrainingLoop:
                 saved_at = time.monotonic()
             if time.monotonic() - reported_at > _SECONDS_PER_REPORT:
                 self.report_step(torch.stack(losses[reported:]).mean().item())
-                reported, reported_at = len(losses), time.monotonic()
+                reported = len(losses)
+                reported_at = time.monotonic()
         return torch.stack(losses).mean().item()

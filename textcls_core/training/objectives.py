@@ -41,7 +41,8 @@ class SingleLabel:
 
         As in Platt scaling the labels are softened a little, or a few texts that are all right would make it certain.
         """
-        targets, softening = torch.from_numpy(labels_B), 2 / (len(labels_B) + 2)
+        targets = torch.from_numpy(labels_B)
+        softening = 2 / (len(labels_B) + 2)
 
         def loss(log_temperature: float) -> float:
             scaled_BC = logits_BC.double() / math.exp(log_temperature)

@@ -125,7 +125,8 @@ class Trainer:
                 of_teacher = np.pad(self.teacher.word_vectors(words, width, self.on_progress), [(1, 0), (0, 0)])
             if of_teacher.shape[1] == shape[1]:
                 return of_teacher
-            window, passes = options.word2vec_window, options.passes_over(len(ids))
+            window = options.word2vec_window
+            passes = options.passes_over(len(ids))
             rest = (shape[0], shape[1] - of_teacher.shape[1])
             learned = word_vectors(ids, texts.lengths, rest, algorithm, window, passes, self.on_progress)
             return np.hstack([of_teacher, learned])
@@ -134,7 +135,9 @@ class Trainer:
 
     def training_examples(self, encoded: Batch) -> EncodedExamples:
         """Under a teacher, an unlabelled text has its answer, and a labelled text a blend of that and its label."""
-        train, unlabelled, classes = self.selection.train, self.selection.unlabelled, self.selection.classes
+        train = self.selection.train
+        unlabelled = self.selection.unlabelled
+        classes = self.selection.classes
         if not self.teacher:
             return _readable(EncodedExamples(encoded, train.labels), Message("training"))
         soft_targets = np.eye(len(classes), dtype=np.float32)[train.labels]
@@ -169,7 +172,8 @@ class Trainer:
 
     def origin(self, seed: int) -> str:
         """A digest of what the user asked for. It outlasts a new option and a new TRAINING_VERSION."""
-        unnamed, selection = upgrading.unnamed_options(self.spec.name), self.selection
+        unnamed = upgrading.unnamed_options(self.spec.name)
+        selection = self.selection
         options = sorted((name, value) for name, value in self.options if value != unnamed.get(name))
         model = (self.spec.name, self.spec.family.version, self.plugin, options, self.featuriser.dictionary, seed)
         taught = (self.teacher and self.teacher.weights_digest, selection.unlabelled)
@@ -182,7 +186,9 @@ class Trainer:
         self, seed: int, device: torch.device, unlabelled: Sequence[str] = (), resume: Path | None = None
     ) -> TrainingResult:
         """`unlabelled` are the texts that join a transductive graph."""
-        options, selection, objective = self.options, self.selection, self.objective
+        options = self.options
+        selection = self.selection
+        objective = self.objective
         origin = self.origin(seed) if resume else ""
         saved = saved_vocabulary(resume, origin) if resume else None
         featuriser, encoded = self.learn_vocabulary(saved)
@@ -206,7 +212,9 @@ class Trainer:
                 self.spec, featuriser, network, self.language, selection.classes, objective.probabilities
             )
             self.watcher.start(model, objective, selection.validation, encoded)
-            history, stopped, earlier_seconds = [], False, 0.0
+            history = []
+            stopped = False
+            earlier_seconds = 0.0
             if isinstance(options, GradientOptions):
                 if selection.multi_label:
                     _start_at_the_labels_odds(network, train.labels)
@@ -215,7 +223,8 @@ class Trainer:
                     network, options, objective, train, validation, weights, seed, self.on_progress, file, self.watcher
                 )
                 history = loop.run()
-                stopped, earlier_seconds = loop.stopped, loop.earlier_seconds
+                stopped = loop.stopped
+                earlier_seconds = loop.earlier_seconds
             network.finish()
 
         logits = logits_of(network, validation.texts, ignoring_stop(self.on_progress))
@@ -225,7 +234,8 @@ class Trainer:
         trained = replace(model, temperature=temperature, history=history)
         trained.thresholds = objective.fit_thresholds(trained.calibrated(logits), validation.labels)
         trained.margin_temperature = objective.fit_margin_temperature(trained.calibrated(logits), validation.labels)
-        scores, answers = objective.scores(logits, validation.labels), self._answers(encoded, logits)
+        scores = objective.scores(logits, validation.labels)
+        answers = self._answers(encoded, logits)
         right_B = np.zeros(len(encoded), bool)
         right_B[encoded.lengths > 0] = objective.right(logits, validation.labels)
         self.watcher.finish(trained, right_B)
@@ -234,7 +244,8 @@ class Trainer:
     def _answers(self, texts: Batch, logits_BC: torch.Tensor) -> ValidationAnswers:
         if self.selection.multi_label:
             return ValidationAnswers("", [], [])
-        validation, predicted = self.selection.validation, np.full(len(texts), -1)
+        validation = self.selection.validation
+        predicted = np.full(len(texts), -1)
         predicted[texts.lengths > 0] = logits_BC.argmax(dim=1).cpu().numpy()
         digest = hashlib.sha256(repr(validation.texts).encode()).hexdigest()[:16]
         return ValidationAnswers(digest, validation.labels.tolist(), predicted.tolist())
@@ -254,7 +265,8 @@ def _is_finite(network: Network) -> bool:
 
 
 def _readable(examples: EncodedExamples, split: str) -> EncodedExamples:
-    texts, soft_targets = examples.texts, examples.soft_targets
+    texts = examples.texts
+    soft_targets = examples.soft_targets
     rows = np.flatnonzero(texts.lengths if soft_targets is None else texts.lengths * soft_targets.any(axis=1))
     if not len(rows):
         raise TextClsError(Message("No {split} text has a token that this model reads.", split=split))

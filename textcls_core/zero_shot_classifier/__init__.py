@@ -81,7 +81,8 @@ def zero_shot(
     >>> zero_shot({"sport": "games and athletes", "food": "meals and cooking"}).classes_.tolist()
     ['food', 'sport']
     """
-    described, strings = _described(classes), as_texts(texts)
+    described = _described(classes)
+    strings = as_texts(texts)
     if model is None:
         if prompt is not None or list(examples):
             raise TextClsError(Message("A prompt and examples need a language model. Name one with model=."))
@@ -95,7 +96,8 @@ def zero_shot(
 def _by_encoder(
     described: dict[Any, str], strings: list[str], backbone: str, device: str, report: ProgressCallback
 ) -> TextClassifier:
-    pinned, labels = fetch(Backbone.named(backbone, "mixed"), report), list(described)
+    pinned = fetch(Backbone.named(backbone, "mixed"), report)
+    labels = list(described)
     encoder = SentenceEncoder.on(pinned, resolve_device(device), len(labels))
     of_classes_CD = encoder.vectors(list(described.values()))
     if not of_classes_CD.any(axis=1).all():
@@ -103,7 +105,8 @@ def _by_encoder(
     of_texts_BD = encoder.vectors(strings[:: -(-len(strings) // _MOST_TEXTS) or 1], report)
     of_texts_BD = of_texts_BD[of_texts_BD.any(axis=1)]
 
-    network, options = encoder.network, encoder.featuriser.options
+    network = encoder.network
+    options = encoder.featuriser.options
     if len(of_texts_BD) >= _FEWEST_TEXTS:
         network.centre.copy_(torch.from_numpy(of_texts_BD.mean(axis=0)))
     network.output.weight.data.copy_(functional.normalize(torch.from_numpy(of_classes_CD)))

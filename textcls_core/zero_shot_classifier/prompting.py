@@ -36,7 +36,8 @@ def _whole(text: str) -> str:
 
 def _numbered(examples: Examples, labels: Sequence[Any]) -> tuple[tuple[str, int], ...]:
     """Return each example's text with the number of its label."""
-    names, numbered = [str(label) for label in labels], []
+    names = [str(label) for label in labels]
+    numbered = []
     for pair in examples.items() if isinstance(examples, Mapping) else examples:
         if not (isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[0], str) and pair[0].strip()):
             raise TextClsError(Message("Each example needs a text and its class."))
@@ -55,7 +56,8 @@ def _numbered(examples: Examples, labels: Sequence[Any]) -> tuple[tuple[str, int
 
 def _options(described: Mapping[Any, str], model: LanguageModel, prompt: str, examples: Examples) -> PromptedOptions:
     check_prompt(prompt)
-    answers, numbered = tuple(map(_whole, described.values())), _numbered(examples, list(described))
+    answers = tuple(map(_whole, described.values()))
+    numbered = _numbered(examples, list(described))
     if len(prompt) + sum(map(len, answers)) + sum(len(text) for text, _ in numbered) > MOST_CHARACTERS:
         raise TextClsError(
             Message("The prompt, its classes and its examples can have {limit:,} characters.", limit=MOST_CHARACTERS)
@@ -96,7 +98,8 @@ def prompted(
     model = fetch(model, on_progress)
     options = options.on_backbone(model)
     on_progress(Progress(Message("Loading {name}", name=model.name)))
-    language, labels = _language(options), list(described)
+    language = _language(options)
+    labels = list(described)
     if correct_leaning:
         options = options.model_copy(update={"leaning": _leaning(options, place)})
 
@@ -138,6 +141,7 @@ def reading_of(model: TextClassifier, text: str) -> Reading:
         scorer = trained.network.scorer
         ids = scorer.question.ids("".join(spellings))
         likeliest = scorer.next_piece(ids).topk(_NEXT_WORDS)
-        pieces, chances = likeliest.indices.tolist(), likeliest.values.tolist()
+        pieces = likeliest.indices.tolist()
+        chances = likeliest.values.tolist()
     spelled = scorer.question.tokenizer.spelled
     return Reading(spelled(ids), [(spelled([piece]), chance) for piece, chance in zip(pieces, chances, strict=True)])

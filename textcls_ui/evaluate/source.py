@@ -84,7 +84,8 @@ def _on_file(checkpoint: Checkpoint) -> Evaluated | None:
     sample = header.language if checkpoint.card.corpus in pickers.REVIEWS.values() else ""
     if not (upload := uploads.read("evaluate", labelled=True, label_set=header.label_set, sample=sample)):
         return None
-    corpus, model = upload.corpus(), resources.model(checkpoint)
+    corpus = upload.corpus()
+    model = resources.model(checkpoint)
     notices.warn(corpus.notes())
     if header.is_from_hub:
         if (matches := label_matching.ask(corpus, list(map(str, header.labels)), checkpoint.name)) is None:

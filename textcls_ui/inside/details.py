@@ -40,7 +40,8 @@ def _gate(checkpoint: Checkpoint, trace: Trace) -> None:
             )
         )
     first = widgets.slider(t("From token"), "from:gate", 1, max(1, len(trace.words) - _ROWS + 1), 1) - 1
-    rows, own = slice(first, first + _ROWS), trace.trained.network.options.activation.upper()
+    rows = slice(first, first + _ROWS)
+    own = trace.trained.network.options.activation.upper()
     for name, values in parts.items():
         mark = t("(this model)") if name == own else ""
         st.markdown(f"`{name}` {mark}")
@@ -146,7 +147,8 @@ def _paths(checkpoint: Checkpoint, trace: Trace) -> None:
     (label, _), (rival, _) = trace.instance.answer.ranked[:2]
     with running_on(trace.trained.device):
         parts = paths(trace, *map(trace.trained.labels.index, (label, rival)))
-    name, values = label_namer(checkpoint.card.corpus), np.array(list(parts.values())) / trace.trained.temperature
+    name = label_namer(checkpoint.card.corpus)
+    values = np.array(list(parts.values())) / trace.trained.temperature
     st.markdown(
         m(
             "Where the answer comes from: {label} leads {rival} by {lead:.2f} in log-odds, the sum of these parts.",

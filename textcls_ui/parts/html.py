@@ -37,7 +37,8 @@ def source(corpus: str, model: str = "", more: str = "", model_id: str = "", wor
 
 def _made_by(checkpoint: Checkpoint, more: str = "") -> str:
     wording = t("{model}, from the hub", model="{model}") if checkpoint.header.is_from_hub else ""
-    task, name = pickers.task_of(checkpoint), pickers.short_name(checkpoint)
+    task = pickers.task_of(checkpoint)
+    name = pickers.short_name(checkpoint)
     return _source(task, pickers.model_title(checkpoint), more, name, wording)
 
 
@@ -65,7 +66,8 @@ def _answer(
 ) -> str:
     name = label_namer(checkpoint.card.corpus)
     best = max(probabilities, key=probabilities.__getitem__)
-    thresholds, order = checkpoint.header.thresholds, before or probabilities
+    thresholds = checkpoint.header.thresholds
+    order = before or probabilities
     given = labels_reached(probabilities, thresholds) if thresholds else [best]
     labels = dict.fromkeys([*sorted(order, key=lambda label: -order[label])[:_BARS], *given] if bars else [])
     changes = {label: probabilities[label] - before[label] if before else None for label in labels}

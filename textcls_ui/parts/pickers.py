@@ -34,7 +34,8 @@ def task_of(checkpoint: Checkpoint) -> str:
 
 
 def _task_title(checkpoint: Checkpoint) -> str:
-    task, corpus = task_of(checkpoint), checkpoint.card.corpus
+    task = task_of(checkpoint)
+    corpus = checkpoint.card.corpus
     if corpus in (task, None):
         return names.corpus(task)
     remark = t("another corpus that was named {name}", name=corpus)
@@ -43,7 +44,8 @@ def _task_title(checkpoint: Checkpoint) -> str:
 
 def model_title(checkpoint: Checkpoint) -> str:
     """A run is told apart by its number, and by its title or what was changed."""
-    header, title = checkpoint.header, names.model(checkpoint.header.model)
+    header = checkpoint.header
+    title = names.model(checkpoint.header.model)
     if checkpoint.card.teacher:
         title = t("{model} (distilled)", model=title)
     parts = [title]
@@ -144,7 +146,8 @@ def pick_models(most: int, width: int | Literal["stretch"] = "stretch") -> list[
     """Two boxes, which take their direction from the container that they are in."""
     looks: dict[str, Any] = {"label_visibility": "collapsed", "width": width}
     models = pick_task(**looks)
-    titles, first = model_titles(models), next(iter(models))
+    titles = model_titles(models)
+    first = next(iter(models))
     if most == 1:
         return [models[widgets.select(t("Model"), "model", titles, first, **looks)]]
     return [models[name] for name in widgets.multiselect(t("Models"), "model", titles, [first], most, **looks)]

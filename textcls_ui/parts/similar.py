@@ -20,7 +20,8 @@ _SHOWN = 4
 
 def can_be_found(checkpoint: Checkpoint) -> bool:
     """The corpus that it was trained on must be on this machine."""
-    card, name = checkpoint.card, pickers.task_of(checkpoint)
+    card = checkpoint.card
+    name = pickers.task_of(checkpoint)
     is_here = bool(card.train_texts) and card.corpus == name and is_available(name, visitor.owner())
     spec = known_spec(checkpoint.header.model)
     return is_here and spec is not None and spec.can("document vector")
@@ -29,7 +30,8 @@ def can_be_found(checkpoint: Checkpoint) -> bool:
 def training_texts(checkpoint: Checkpoint) -> "TrainingTexts":
     from textcls_core.evaluation.similar import TrainingTexts
 
-    model, name = resources.model(checkpoint), pickers.task_of(checkpoint)
+    model = resources.model(checkpoint)
+    name = pickers.task_of(checkpoint)
     corpus = resources.corpus(name)
     key = ("training texts", resources.identity(checkpoint), resources.corpus_identity(name))
     return resources.cached(
@@ -46,8 +48,10 @@ def are_wanted(checkpoints: Sequence[Checkpoint]) -> bool:
 def show(checkpoint: Checkpoint, text: str) -> None:
     if not can_be_found(checkpoint):
         return
-    texts, name = training_texts(checkpoint), pickers.task_of(checkpoint)
-    label_name, rows = label_namer(name), texts.most_like(text, _SHOWN)
+    texts = training_texts(checkpoint)
+    name = pickers.task_of(checkpoint)
+    label_name = label_namer(name)
+    rows = texts.most_like(text, _SHOWN)
     row: Any
     for row in rows.itertuples():
         html.quote(row.text, 300)

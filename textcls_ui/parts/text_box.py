@@ -23,7 +23,8 @@ from textcls_ui.shell import choices, demo, notices, resources, scripts, sharing
 from textcls_ui.shell.fragment import Fragment
 from textcls_ui.shell.translations import core, label_namer, m, t
 
-_OWN, _QUOTED = "own", "quoted"
+_OWN = "own"
+_QUOTED = "quoted"
 _TYPING = Path(__file__).with_name("typing.js")
 
 

@@ -20,7 +20,8 @@ from textcls_ui.shell.translations import core, inert, t
 _SECONDS_OF_A_TRY = 3
 _KEPT = 8  # tries of one task
 _SECONDS_PER_POLL = 0.5
-_SECONDS_PER_POLL_IN_LINE, _NEXT_IN_LINE = 1.5, 2
+_SECONDS_PER_POLL_IN_LINE = 1.5
+_NEXT_IN_LINE = 2
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,8 @@ def _with_a_try_of(setup: Setup) -> list[Entry]:
 
 def _follow(entries: list[Entry]) -> None:
     """Far back in the queue it polls slowly."""
-    last, first_pass = entries[-1].one, [True]
+    last = entries[-1].one
+    first_pass = [True]
     far_back = turns().ahead_of(last) > _NEXT_IN_LINE
 
     @st.fragment(run_every=_SECONDS_PER_POLL_IN_LINE if far_back else _SECONDS_PER_POLL)

@@ -20,7 +20,8 @@ def pick() -> Setup:
         about = t("The share of the text's vector that is hidden at each step of training.")
         setup.dropout = widgets.slider(t("Dropout"), "dropout", 0.0, 0.9, 0.0, step=0.1, format="%.1f", help=about)
     with right:
-        about, idle = t("How many neighbouring words a convolution sees at once."), not setup.convolves
+        about = t("How many neighbouring words a convolution sees at once.")
+        idle = not setup.convolves
         kernel_size = widgets.slider(t("Kernel size"), "kernel_size", 1, WIDEST_KERNEL, 1, help=about, disabled=idle)
         setup.kernel_size = 1 if idle else kernel_size
         about = t("The share of the words that are hidden at each step of training.")

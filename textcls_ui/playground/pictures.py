@@ -12,7 +12,8 @@ from textcls_ui.watching import view
 def watch(key: str, name: str, one: Try, earlier: Sequence[tuple[str, Try]] = (), ahead: int = 0, **more: Any) -> None:
     """`ahead` is the number of tries before it in the queue."""
     has_ended = one.ended  # read before the timeline, which is then complete
-    setup, timeline = one.setup, one.timeline
+    setup = one.setup
+    timeline = one.timeline
     example, label = example_of(setup.task, setup.language)
     followed = view.Followed(
         truth=label if setup.followed == example else None,

@@ -32,7 +32,8 @@ class Allowance:
     def spend(self, seconds: float) -> float:
         """It gives what is left."""
         now = time.monotonic()
-        self.used, self.when = max(0, self.used - (now - self.when) * self.each_minute / 60) + seconds, now
+        self.used = max(0, self.used - (now - self.when) * self.each_minute / 60) + seconds
+        self.when = now
         return self.each_minute - self.used
 
 
@@ -66,7 +67,8 @@ def check_text(text: str) -> None:
 def _spend(seconds: float) -> float:
     """With the work that this run of the page has done since it last paid. It gives what the visitor has left."""
     now = time.thread_time()
-    seconds, _this_run.paid = seconds + now - getattr(_this_run, "paid", now), now
+    seconds = seconds + now - getattr(_this_run, "paid", now)
+    _this_run.paid = now
     return min(one.spend(seconds) for one in getattr(_this_run, "allowances", [Allowance(VISITOR_SECONDS)]))
 
 

@@ -102,7 +102,8 @@ def guarded() -> Iterator[None]:
 
 
 def _offer_download(backbone: Backbone, key: str) -> None:
-    name, sizes = backbone.name, st.session_state.setdefault("backbone_bytes", dict(KNOWN_BYTES))
+    name = backbone.name
+    sizes = st.session_state.setdefault("backbone_bytes", dict(KNOWN_BYTES))
     if isinstance(backbone, HubClassifier):
         st.info(m("The classifier {name} is not on this machine yet.", name=name))
     elif isinstance(backbone, LanguageModel):

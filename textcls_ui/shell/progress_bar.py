@@ -16,13 +16,16 @@ _QUIET_SECONDS = 0.25
 @contextmanager
 def progress_bar() -> Iterator[ProgressCallback]:
     """A bar that appears only if the work takes a while."""
-    place, shown, stage = st.empty(), time.monotonic(), ""
+    place = st.empty()
+    shown = time.monotonic()
+    stage = ""
 
     def on_progress(now: Progress) -> None:
         nonlocal shown, stage
         demo.charge()
         if time.monotonic() - shown > _QUIET_SECONDS or (not now.total and now.stage != stage):
-            shown, stage = time.monotonic(), now.stage
+            shown = time.monotonic()
+            stage = now.stage
             place.progress(now.fraction, inert(core(now.stage)) + "…")
 
     try:

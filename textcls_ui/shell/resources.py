@@ -45,7 +45,11 @@ class Cache:
         return value[0]
 
 
-_TRAINED, MODELS, CORPORA, TABLES, RESULTS = Cache(24), Cache(24), Cache(4), Cache(12), Cache(200)
+_TRAINED = Cache(24)
+MODELS = Cache(24)
+CORPORA = Cache(4)
+TABLES = Cache(12)
+RESULTS = Cache(200)
 TRACES = Cache(12)  # typing makes one at each pause, and they must not push the tables out
 
 

@@ -33,7 +33,8 @@ def _points(results: list[Result]) -> pd.DataFrame:
     for result in results:
         study = STUDIES[result["study"]]
         for found, claim in zip(result["claims"], declared(result), strict=True):
-            unit, (low, high) = band(found["metric"]), found["interval"]
+            unit = band(found["metric"])
+            (low, high) = found["interval"]
             rows.append(
                 {
                     "study": study.name,
@@ -77,7 +78,8 @@ def _chart(points: pd.DataFrame) -> Any:
     titles = {"ours": t("Ours"), "low": t("95% interval, from"), "high": t("95% interval, to")}
     tips = [alt.Tooltip("sentence", title=t("Claim")), alt.Tooltip("words", title=t("Finding"))]
     tips += [alt.Tooltip(field, title=name, format="+.2f") for field, name in titles.items()]
-    base, once = alt.Chart(points).encode(row, tooltip=tips), alt.Chart(points.head(1))
+    base = alt.Chart(points).encode(row, tooltip=tips)
+    once = alt.Chart(points.head(1))
     words: dict[str, Any] = {"align": "left", "color": INK, "x": 0}
     layers = [
         once.mark_rect(color=GREY, opacity=0.15).encode(across("band_low"), alt.X2("band_high")),

@@ -21,7 +21,8 @@ from textcls_ui.watching.wording import guide, view_words
 Points = list[tuple[float, float]]  # each an epoch and a value
 CHARTS = ("accuracy", "loss")
 # The axes reach at least this far, so that they keep still during a run, and two views can be compared.
-_BELOW_GUESSING, _HIGH_LOSS = 0.4, 1.5
+_BELOW_GUESSING = 0.4
+_HIGH_LOSS = 1.5
 _LONGEST_TEXT = 260  # characters of a dot's text that are shown
 
 
@@ -68,7 +69,8 @@ def show(
     followed: Followed | None = None,
 ) -> None:
     """The view starts again when `key` changes. `waiting` says what a training that has not ended is doing."""
-    timeline, followed = training.timeline, followed or Followed()
+    timeline = training.timeline
+    followed = followed or Followed()
     earlier = [one for one in earlier if one.timeline.steps or one.history]
     drawn = {"accuracy": _accuracy_chart, "loss": _loss_chart}
     data = {

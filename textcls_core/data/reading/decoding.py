@@ -135,7 +135,8 @@ class TextFile:
 
 def arriving_lines(stream: BufferedReader, name: str, encoding: str | None) -> Iterator[list[str]]:
     """The lines that have come, without waiting for more. The first bytes that are not ASCII tell the encoding."""
-    parts, start = iter(partial(stream.read1, SAMPLE_BYTES), b""), b""
+    parts = iter(partial(stream.read1, SAMPLE_BYTES), b"")
+    start = b""
     for part in parts:
         start += part
         if encoding or not start.isascii() or b"\0" in start:

@@ -93,7 +93,8 @@ def _open_quotes(source: TextFile, separator: str, quoting: Quoting) -> tuple[in
 
 def _quoting(source: TextFile, head: list[str], separator: str) -> Quoting | None:
     """None if quote marks are only part of the text, as in many TSV files."""
-    mark, unclosed = _quote_mark(head, separator), []
+    mark = _quote_mark(head, separator)
+    unclosed = []
     for quoting in (Quoting(mark), Quoting(mark, backslash=True)):
         line, spans_lines = _open_quotes(source, separator, quoting)
         if line is None:
@@ -113,7 +114,8 @@ def _quoting(source: TextFile, head: list[str], separator: str) -> Quoting | Non
 
 
 def read_delimited(source: TextFile, reading: Reading) -> Table:
-    name, suffix = source.file.name, source.file.suffix.lower()
+    name = source.file.name
+    suffix = source.file.suffix.lower()
     head = list(islice(source.lines(), HEAD))
     if not any(line.strip() for line in head):
         raise TextClsError(Message("{name} is empty.", name=name))

@@ -57,7 +57,8 @@ def _table(name: str, format: str, items: Items) -> Table:
 
     def rows() -> Iterator[Row]:
         for place_of, number, item in items():
-            parts, problem = _parts(item), Message("invalid JSON") if item is _BROKEN else None
+            parts = _parts(item)
+            problem = Message("invalid JSON") if item is _BROKEN else None
             yield Row(number, [parts.fields.get(key) for key in keys], problem, parts.withdrawn, place_of)
 
     columns = distinct_names(list(keys))

@@ -70,7 +70,8 @@ def _difference(claim: Claim, values: Mapping[str, Any]) -> Any:
             return np.mean([np.std([values[arm] for arm in group], axis=0, ddof=1) for group in parts], axis=0)
         return np.mean([values[arm] for arm in parts], axis=0)
 
-    plus, minus = side(claim.plus), side(claim.minus)
+    plus = side(claim.plus)
+    minus = side(claim.minus)
     return (plus - minus) / plus if claim.metric == TIME else plus - minus
 
 

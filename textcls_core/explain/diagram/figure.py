@@ -11,9 +11,16 @@ from textcls_core.system.svg import text_width, wrapped
 
 Translate = Callable[[str], str]
 
-_LEAST_WIDTH, _LEAST_PANEL, _WIDEST_PANEL = 1280, 154, 210
-_MARGIN, _GAP, _PADDING = 24, 26, 12
-_TOP, _PANELS, _LEAST_PANEL_HEIGHT, _FOOT = 76, 480, 190, 84
+_LEAST_WIDTH = 1280
+_LEAST_PANEL = 154
+_WIDEST_PANEL = 210
+_MARGIN = 24
+_GAP = 26
+_PADDING = 12
+_TOP = 76
+_PANELS = 480
+_LEAST_PANEL_HEIGHT = 190
+_FOOT = 84
 _TITLE, _NOTE, _SENTENCE = 22, 19, 24  # font sizes
 _THUMBNAIL = 0.42  # its height, as a share of its width
 _BOLD = 1.12  # how much wider bold letters are

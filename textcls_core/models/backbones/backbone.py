@@ -15,7 +15,9 @@ from textcls_core.system.messages import Message
 from textcls_core.system.storage import file_digest, read_json, write_json
 from textcls_core.text.language import Language
 
-CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
+CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
+CARD = "README.md"
 VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "sentencepiece.bpe.model", "spiece.model")  # one will do
 FILES = (CONFIG, CARD, "tokenizer_config.json", "special_tokens_map.json", "merges.txt", *VOCABULARIES, WEIGHTS)
 # The kinds whose attention transformers lets us replace, to draw it and to switch a head off.

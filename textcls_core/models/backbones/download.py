@@ -138,7 +138,8 @@ def fetch(backbone: AnyBackbone, on_progress: ProgressCallback = silent, again: 
     if backbone.is_folder or is_offline_mode() or (backbone.is_here and not again):
         return backbone.pinned()
     on_progress(Progress(Message("Asking for {name}", name=backbone.name)))
-    sizes, received = _sizes(backbone), [0]
+    sizes = _sizes(backbone)
+    received = [0]
     total = sum(sizes.values())
     stage = Message("Downloading {name} ({megabytes:,.0f} MB)", name=backbone.name, megabytes=total / 1e6)
     outcome: Future[None] = Future()

@@ -118,7 +118,8 @@ class Network(nn.Module):
 
     def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
         """The parameters, in groups, each with its multiple of the learning rate."""
-        rate, freeze = getattr(self.options, "embedding_rate", 1), getattr(self.options, "freeze_embedding", False)
+        rate = getattr(self.options, "embedding_rate", 1)
+        freeze = getattr(self.options, "freeze_embedding", False)
         rates = {}
         for layer in self.modules():
             if isinstance(layer, nn.Embedding):

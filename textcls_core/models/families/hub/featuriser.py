@@ -38,7 +38,8 @@ class TypedTokens(Tokens):
                     distinct.setdefault((tokens.forms[form], text[before:start], text[start:end]), len(distinct))
                 )
         kept = tokens.start, tokens.end, tokens.sentence, tokens.lengths, tokens.cut_short
-        forms, typed = [key[0] for key in distinct], [key[1:] for key in distinct]
+        forms = [key[0] for key in distinct]
+        typed = [key[1:] for key in distinct]
         return cls(forms, np.array(numbers, np.int64), *kept, typed=typed)
 
     def spellings(self) -> np.ndarray:
@@ -131,7 +132,8 @@ class HubFeaturiser(Featuriser):
 
     def encode(self, tokens: Tokens) -> Batch:
         assert isinstance(tokens, TypedTokens)
-        batch, knows = super().encode(tokens), self.tokenizer.knows
+        batch = super().encode(tokens)
+        knows = self.tokenizer.knows
         known = np.array([knows(word) for _, word in tokens.typed], bool)[tokens.form]
         arrays = {name: getattr(batch, name) for name in (*Batch.PER_TOKEN, "lengths")}
         return SpelledBatch(**arrays, spellings=tokens.spellings(), in_backbone=known)

@@ -28,7 +28,9 @@ class HubTokenizer:
 
     def __init__(self, classifier: HubClassifier, tokenizer: Any, positions: int, vectors: int) -> None:
         """The weights have room for this many `positions`, and have `vectors` for this many pieces."""
-        self._classifier, self._tokenizer, self._vectors = classifier, tokenizer, vectors
+        self._classifier = classifier
+        self._tokenizer = tokenizer
+        self._vectors = vectors
         self.limit = min(tokenizer.model_max_length, positions, _MOST_PIECES)  # pieces, with marks such as [CLS]
         self.padding = min(tokenizer.pad_token_id or 0, vectors - 1)  # padding is masked, but it needs a vector
         self.cuts_start = tokenizer.truncation_side == "left"
@@ -72,7 +74,8 @@ def _needs_code(saved: HubModel) -> TextClsError:
 def _config(saved: HubModel) -> Any:
     from transformers import CONFIG_MAPPING, AutoConfig
 
-    folder, stated = saved.sound_folder(), saved.settings()
+    folder = saved.sound_folder()
+    stated = saved.settings()
     kind = stated["model_type"]
     if kind not in CONFIG_MAPPING or CONFIG_MAPPING[kind] not in saved.classes_in_transformers():
         raise _needs_code(saved)
@@ -121,7 +124,8 @@ def _can_be_drawn(classifier: HubClassifier) -> bool:
 
 def _check_weights(classifier: HubClassifier, model: Any, loaded: dict[str, Any]) -> None:
     """Refuse weights of another size. transformers has put random numbers in their place."""
-    name, labels = classifier.name, len(classifier.labels)
+    name = classifier.name
+    labels = len(classifier.labels)
     outputs = model.config.num_labels
     for weight, stored, expected in sorted(loaded["mismatched_keys"]):
         if weight.startswith(f"{model.base_model_prefix}.") or expected[0] != model.config.num_labels:

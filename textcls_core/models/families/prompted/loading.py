@@ -52,7 +52,8 @@ def _tokenizer(saved: LanguageModel) -> PromptTokenizer:
 @lru_cache(64)
 def _question(options: PromptedOptions) -> Question:
     saved = options.pinned_backbone
-    tokenizer, settings = _tokenizer(saved), saved.settings()
+    tokenizer = _tokenizer(saved)
+    settings = saved.settings()
     limits = [settings.get(name) or _MOST_PIECES for name in _LIMITS_IN_A_CONFIG]
     positions = min(_MOST_PIECES, saved_tokenizer(saved).model_max_length, *limits)
     return Question(options, tokenizer, positions, bool(settings.get("is_encoder_decoder")))
@@ -66,6 +67,7 @@ def question_of(options: PromptedOptions) -> Question:
 
 def scorer_of(options: PromptedOptions, device: torch.device) -> Scorer:
     with LOADING:
-        question, model = _question(options), _model(options.pinned_backbone, device)
+        question = _question(options)
+        model = _model(options.pinned_backbone, device)
     kind = EncoderDecoderScorer if model.config.is_encoder_decoder else DecoderScorer
     return kind(model, question, device)

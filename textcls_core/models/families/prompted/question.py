@@ -69,7 +69,8 @@ class Question:
         if self._has_encoder:
             return self.tokenizer.ids(words)
         words = words if self._is_chat else _as_next_word(words)
-        asked, answered = self._ids("a"), self._ids("a", words)
+        asked = self._ids("a")
+        answered = self._ids("a", words)
         goes_on = len(answered) > len(asked) and answered[: len(asked)] == asked
         return answered[len(asked) :] if goes_on else self.tokenizer.ids(words)
 

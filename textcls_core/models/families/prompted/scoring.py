@@ -38,7 +38,8 @@ def _batches(prompts: Sequence[Ids], most_padding: int) -> Iterator[list[int]]:
     batch: list[int] = []
     for number in sorted(range(len(prompts)), key=lambda number: -len(prompts[number])):
         if batch:
-            longest, size = len(prompts[batch[0]]), len(batch) + 1
+            longest = len(prompts[batch[0]])
+            size = len(batch) + 1
             padding = size * (longest - len(prompts[number]))
             if size > _PROMPTS_AT_ONCE or size * longest > _PIECES_AT_ONCE or padding > most_padding:
                 yield batch
@@ -139,7 +140,8 @@ class DecoderScorer(Scorer):
             cache = deepcopy(cache)
             cache.reorder_cache(torch.zeros(len(prompts), dtype=torch.long, device=self.device))  # one for each prompt
         else:
-            start, cache = [], None
+            start = []
+            cache = None
         cache = self._read_on([ids[len(start) : together] for ids in prompts], cache)
 
         rests = [ids[together:] for ids in prompts]
