@@ -80,7 +80,7 @@ def server(
         "--server.headless=true",
         "--logger.level=warning",
     ]
-    environment = os.environ | {"TEXTCLS_HOME": str(home), "TEXTCLS_CLASSROOM": "1" * classroom} | more
+    environment = os.environ | {"TEXTCLS_HOME": str(home), "TEXTCLS_CLASSROOM": "1" if classroom else ""} | more
     process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
 
     def up() -> object:

@@ -1,8 +1,8 @@
 from textcls_ui.shell import frame, notices
 
 with frame.page("Runs"):
-    from textcls_ui.runs import actions, overview
+    from textcls_ui import runs
 
     with notices.guarded():
-        overview.show()
-    actions.import_model()
+        runs.show()
+    runs.import_model()

@@ -2,7 +2,9 @@
 
 import io
 import re
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from visiting import (
@@ -84,3 +86,11 @@ def test_run_again_fills_the_form_and_says_what_is_no_longer_here(home):
     app = click(visit("Runs"), "Run again with changes")
     assert labelled(app.number_input, "Penalty C").value == 3
     assert "Corpus: “mine” is not here" in shown(app) and "Options: “gone” is not here" in shown(app)
+
+
+def test_an_earlier_run_says_which_of_its_options_a_new_run_cannot_have(home):
+    shutil.copytree(Path(__file__).parents[1] / "formats" / "stopped" / "763df09", home)
+    app = visit("Runs", runs="1")
+    assert "can no longer be set" in shown(app) and "segmenter" not in app.code[0].value
+    app = click(app, "Run again with changes")
+    assert "can no longer be set" in shown(app) and has_button(app, "Start training") and not app.error

@@ -41,7 +41,8 @@ def shown(cell: Formatted) -> str:
     else:
         with localcontext(rounding=ROUND_HALF_UP, prec=400):
             number = format_decimal(size, digits, locale="en")
-    return "-" * (value < 0 and not own_section) + parts["before"] + number + parts["after"]
+    sign = "-" if value < 0 and not own_section else ""
+    return sign + parts["before"] + number + parts["after"]
 
 
 XLSX_ROWS = 1_048_576

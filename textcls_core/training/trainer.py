@@ -114,7 +114,9 @@ class Trainer:
 
     def word_vectors(self, featuriser: Featuriser, texts: Batch) -> WordVectors:
         def vectors(ids: np.ndarray, shape: tuple[int, int], algorithm: Algorithm) -> np.ndarray:
-            options, words, of_words = self.options, featuriser.vocabulary.words, ids is texts.words  # or of pairs
+            options = self.options
+            words = featuriser.vocabulary.words
+            of_words = ids is texts.words  # the other ids are those of pairs
             assert isinstance(options, SequenceOptions)
             if options.word2vec_file and of_words:
                 self.on_progress(Progress(Message("Reading the word vectors")))

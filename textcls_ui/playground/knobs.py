@@ -45,10 +45,16 @@ def pick() -> Setup:
 def described(setup: Setup) -> str:
     """A try's network, with the knobs that are off their rest."""
     parts = [core(NETWORKS[setup.model][0])]
-    parts += [t("kernel {size}", size=setup.kernel_size)] * setup.convolves
-    parts += [t("{count} layers", count=setup.layers)] * (setup.layers > 1)
-    parts += [t("dropout {share:.1f}", share=setup.dropout)] * bool(setup.dropout)
-    parts += [t("word dropout {share:.1f}", share=setup.token_dropout)] * bool(setup.token_dropout)
-    parts += [t("no positions")] * (not setup.positions)
-    parts += [t("seed {number}", number=setup.seed)] * bool(setup.seed)
+    if setup.convolves:
+        parts.append(t("kernel {size}", size=setup.kernel_size))
+    if setup.layers > 1:
+        parts.append(t("{count} layers", count=setup.layers))
+    if setup.dropout:
+        parts.append(t("dropout {share:.1f}", share=setup.dropout))
+    if setup.token_dropout:
+        parts.append(t("word dropout {share:.1f}", share=setup.token_dropout))
+    if not setup.positions:
+        parts.append(t("no positions"))
+    if setup.seed:
+        parts.append(t("seed {number}", number=setup.seed))
     return ", ".join(parts)

@@ -16,7 +16,8 @@ from textcls_ui.shell import visitor
 
 PAGES = ("Classify", "Attention", "Inside", "Playground", "Lessons", "Evaluate", "Compare", "Studies")
 MOST_CHARACTERS = 1000  # of a text
-VISITOR_SECONDS, ADDRESS_SECONDS = 20, 40  # of the processor, in a minute. A class may share one address
+VISITOR_SECONDS = 20  # of the processor, in a minute
+ADDRESS_SECONDS = 40  # a class may share one address
 SPENT = Message("You have used your share of this demo's computer for now. Wait a few seconds, and try again.")
 _this_run = threading.local()
 
@@ -89,10 +90,9 @@ def limited() -> Iterator[None]:
         yield
         return
     address = public_address(st.context.ip_address, st.context.headers.get("x-forwarded-for", ""))
-    _this_run.allowances = [
-        _allowance(visitor.owner(), VISITOR_SECONDS),
-        *[_allowance(address, ADDRESS_SECONDS)] * bool(address),
-    ]
+    _this_run.allowances = [_allowance(visitor.owner(), VISITOR_SECONDS)]
+    if address:
+        _this_run.allowances.append(_allowance(address, ADDRESS_SECONDS))
     _this_run.paid = time.thread_time()
     try:
         yield

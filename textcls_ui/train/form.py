@@ -84,7 +84,7 @@ def _pick_options(
     is_visitor = bool(visitor.owner())  # to a classroom server
 
     def field(name: str) -> Any:
-        return options.field(name, spec.settable[name], getattr(usual, name), prefix + name)
+        return options.field(name, spec.offered[name], getattr(usual, name), prefix + name)
 
     values = {}
     if "backbone" in spec.offered:
@@ -103,10 +103,6 @@ def _pick_options(
             for group, advanced in spec.advanced_options.items():
                 st.markdown(f"**{core(group)}**")
                 values |= {name: field(name) for name in advanced}
-            asked = choices.under(prefix)
-            if retired := [name for name in spec.settable if name in asked and name not in spec.offered]:
-                st.markdown(f"**{t('Options of an earlier version')}**")
-                values |= {name: field(name) for name in retired}
     for name in sorted(choices.under(prefix).keys() - values.keys()):  # left by Run again
         notices.missing(t("Options"), [name])
         choices.mark_unmet(prefix + name, [])
