@@ -58,7 +58,8 @@ class PretendCuda(TorchFunctionMode):
             result = args[0] if name == "cuda" else function(*args, **kwargs)
             if not isinstance(result, Tensor):
                 return result
-            result = result.clone() if _on_gpu(result) != to_gpu else result
+            if tensors and _on_gpu(result) != to_gpu:  # it is a move, and not a new tensor
+                result = result.clone()
             return _marked(result) if to_gpu else result
 
         here = [tensor for tensor in tensors if tensor.dim() and not _on_gpu(tensor)]
