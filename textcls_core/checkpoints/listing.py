@@ -5,9 +5,10 @@ import re
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
-from textcls_core.checkpoints import hub
+from textcls_core.checkpoints import hub, stamps
 from textcls_core.checkpoints.archive import in_zip
 from textcls_core.checkpoints.header import MODEL, Checkpoint
 from textcls_core.checkpoints.run_folder import RunFolder, run_numbers
@@ -18,13 +19,21 @@ from textcls_core.system import paths
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
+_REMEMBERED = 4096  # checkpoints of each kind
+
 
 def shipped() -> list[Checkpoint]:
     found = []
     for path in sorted(paths.SHIPPED.glob(f"[!.]*/[!.]*/{MODEL}")):
         with suppress(TextClsError):
-            found.append(Checkpoint.at(path.parent, path.parent.relative_to(paths.SHIPPED).as_posix()))
+            found.append(_shipped_at(path.parent, stamps.of_checkpoint(path.parent)))
     return found
+
+
+@lru_cache(_REMEMBERED)
+def _shipped_at(folder: Path, stamp: stamps.Stamp) -> Checkpoint:
+    """Every page lists them, so each is read again only when its `stamp` changes."""
+    return Checkpoint.at(folder, folder.relative_to(paths.SHIPPED).as_posix())
 
 
 def of_run(run: RunFolder) -> Checkpoint:
@@ -38,9 +47,16 @@ def of_runs(*owners: str) -> list[Checkpoint]:
     found = []
     for run in map(RunFolder, run_numbers()):
         with suppress(TextClsError):
-            if run.has_model and run.manifest.owner in owners:
-                found.append(of_run(run))
+            if run.has_model:
+                owner, checkpoint = _with_owner(run, run.folder, stamps.of_run(run))
+                if owner in owners:
+                    found.append(checkpoint)
     return found
+
+
+@lru_cache(_REMEMBERED)
+def _with_owner(run: RunFolder, folder: Path, stamp: stamps.Stamp) -> tuple[str, Checkpoint]:
+    return run.manifest.owner, of_run(run)
 
 
 def checkpoints(owner: str = "") -> list[Checkpoint]:

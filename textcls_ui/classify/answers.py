@@ -17,7 +17,7 @@ from textcls_ui.shell.translations import t
 
 
 def show(checkpoints: list[Checkpoint], text_box: TextBox) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="answer-tools"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="tools"):
         method = pick_method(checkpoints, others=False)
         with_similar = similar.are_wanted(checkpoints)
         st.space("stretch")

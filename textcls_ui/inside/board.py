@@ -20,6 +20,7 @@ from textcls_ui.inside.details import DETAILS
 from textcls_ui.inside.wording import picture_words
 from textcls_ui.parts import html, pickers, similar
 from textcls_ui.shell import choices, notices, resources, scripts, widgets
+from textcls_ui.shell.progress_bar import working
 from textcls_ui.shell.translations import core, inert, label_namer, language, t, translator
 
 _SCRIPT = Path(__file__).with_name("picture") / "picture.js"
@@ -52,11 +53,12 @@ def show(checkpoint: Checkpoint, text: str, trained: TrainedModel | None = None)
         else None
     )
 
-    def drawn(_: object) -> dict[str, Any]:
+    def drawn() -> dict[str, Any]:
         near = searched.most_like(text, _DOCUMENTS)[["text", "label"]].to_numpy().tolist() if searched else []
         return Picture(trained, text, view, translator(), name, near).as_json()
 
-    picture = resources.cached(key, drawn, resources.TRACES)
+    with working(is_quick=not checkpoint.backbone):
+        picture = resources.TRACES.get(key, drawn)
 
     notices.warn(picture["warnings"])
     heads.say_which_are_off(checkpoint, trained, text)

@@ -1,5 +1,5 @@
 // A new step opens at the top of the page.
 export default function ({ data }) {
-  if (window.textclsStep !== data.step) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+  if (window.textclsStep !== data.step) document.querySelector(".stMain")?.scrollTo(0, 0);
   window.textclsStep = data.step;
 }

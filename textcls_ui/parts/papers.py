@@ -31,7 +31,7 @@ PAPERS = {
             "cgga",
             Message("A gate at each token decides how much of its signal passes."),
             sketches.gates,
-            "short",
+            "repeats",
             "gates",
         ),
         Paper(

@@ -2,17 +2,20 @@
 // The box stays Streamlit's own and is never written to, so the cursor and an input method are left alone.
 const [PAUSE, LONG_PAUSE] = [40, 700]; // milliseconds without a key, after which the text is sent
 const LONG = 2000; // characters
-const typing = (window.textclsTyping ??= { timer: 0, slow: null });
+const typing = (window.textclsTyping ??= { timer: 0, lastKey: -Infinity, slow: null });
 
 function send(box) {
   box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
 }
 
-function watch({ type, target, isComposing }) {
+function watch({ type, target, isComposing, timeStamp }) {
   if (!target.matches?.(":is(.st-key-text-box, .st-key-own-classes) textarea")) return;
   clearTimeout(typing.timer);
   if (type === "compositionstart" || isComposing) return;
-  typing.timer = setTimeout(send, typing.slow || target.value.length > LONG ? LONG_PAUSE : PAUSE, target);
+  const isSlow = typing.slow || target.value.length > LONG;
+  const isInBurst = timeStamp - typing.lastKey < PAUSE; // as when a key is held down. Any other key is sent at once
+  typing.lastKey = timeStamp;
+  typing.timer = setTimeout(send, isSlow ? LONG_PAUSE : isInBurst ? PAUSE : 0, target);
 }
 
 export default function ({ data }) {

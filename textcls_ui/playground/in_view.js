@@ -2,7 +2,7 @@
 export default function ({ data }) {
   const isNewTry = window.textclsTry && data.key !== window.textclsTry;
   if (isNewTry && matchMedia("(max-width: 640px)").matches) {
-    document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+    document.querySelector(".stMain").scrollTo(0, 0);
   }
   window.textclsTry = data.key;
 }

@@ -6,6 +6,7 @@ anything is drawn. That takes no callback, which Streamlit skips when a second c
 """
 
 import secrets
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -101,8 +102,14 @@ class _Session:
     inherited: dict[str, str] = field(default_factory=dict)  # the `keys` of a lost session, until a page is drawn
 
 
+_this_thread = threading.local()  # Streamlit runs a page in a thread that serves no other session
+
+
 def _session() -> _Session:
-    return st.session_state.setdefault("choices", _Session())
+    """Every translated word asks for it, and `st.session_state` is slow to read."""
+    if not hasattr(_this_thread, "session"):
+        _this_thread.session = st.session_state.setdefault("choices", _Session())
+    return _this_thread.session
 
 
 def everything() -> dict[str, list[str]]:

@@ -1,6 +1,6 @@
 // A download's content is that of the page's last run, which may not yet know what the user has just entered. So
 // such a press is held. The page is asked for one more run, and the press is repeated when that run has answered.
-const DOWNLOAD = '[data-testid="stDownloadButton"] button';
+const DOWNLOAD = ".stDownloadButton button";
 const ENTRY = 'input, textarea, [role="option"], [class*="st-key-choice-"]';
 const presses = (window.textclsPresses ??= { ask: null, asked: null, hasEntry: false, held: [] });
 
@@ -10,7 +10,7 @@ const buttonsSaying = (words) => [...document.querySelectorAll(DOWNLOAD)].filter
 // The run of any other button takes the entries in, and one more run would wipe what that button showed.
 function noteEntry({ type, target }) {
   if (target.closest?.(ENTRY)) presses.hasEntry = true;
-  else if (type === "click" && target.closest?.('[data-testid="stButton"]')) presses.hasEntry = false;
+  else if (type === "click" && target.closest?.(".stButton")) presses.hasEntry = false;
 }
 
 function hold(event) {

@@ -1,11 +1,11 @@
 // Replaces Streamlit's English hints with `data.words`. It looks only where Streamlit's own words stand, never a user's.
 const PLACES = [
   '[data-testid="stFileUploaderDropzoneInstructions"]',
-  '[data-testid="stFileUploaderDropzone"] button',
+  ".stFileUploader section button",
   '[data-testid="InputInstructions"]',
-  '[data-testid="stMainMenuPopover"]',
-  '[data-testid="stStatusWidget"]',
-  '[data-testid="stTooltipContent"]',
+  ".stMainMenuPopover",
+  ".stStatusWidget",
+  ".stTooltipContent",
   '[role="listbox"][data-empty]',
 ].join();
 
@@ -13,7 +13,7 @@ export default function ({ data }) {
   const words = Object.entries(data.words).toSorted(([first], [second]) => second.length - first.length);
   const replace = () => {
     for (const place of document.querySelectorAll(PLACES)) {
-      const isHelp = place.matches('[data-testid="stTooltipContent"]'); // which may quote a user, so it must match whole
+      const isHelp = place.matches(".stTooltipContent"); // which may quote a user, so it must match whole
       const walker = document.createTreeWalker(place, NodeFilter.SHOW_TEXT);
       while (walker.nextNode()) {
         const node = walker.currentNode;

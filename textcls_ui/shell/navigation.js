@@ -2,7 +2,7 @@
 
 // A link to the page that is open would be a step in the history that leads nowhere.
 function ignoreLinkToOpenPage(event) {
-  const link = event.target.closest?.('[data-testid="stPageLink-NavLink"]');
+  const link = event.target.closest?.(".stPageLink a");
   if (!link || !location.pathname.endsWith(`/${link.getAttribute("href")}`)) return;
   event.preventDefault();
   event.stopPropagation();
@@ -25,9 +25,9 @@ function addNoStepAfterBack() {
 const NARROW = "(max-width: 768px)";
 
 function closeMenuAfterChoice({ target }) {
-  const isChoice = target.closest?.('[data-testid="stSidebarUserContent"] :is(a, [data-testid="stButtonGroup"] button)');
+  const isChoice = target.closest?.(".stSidebar :is(a, .stButtonGroup button)");
   if (!isChoice || !matchMedia(NARROW).matches) return;
-  const openMenu = '[data-testid="stSidebar"][data-collapsed="false"]';
+  const openMenu = '.stSidebar[data-collapsed="false"]';
   setTimeout(() => document.querySelector(`${openMenu} [data-testid="stSidebarCollapseButton"] button`)?.click());
 }
 

@@ -3,7 +3,7 @@ const NAMESPACE = "http://www.w3.org/2000/svg";
 
 function asSvg(layers) {
   const { width, height } = layers[0].getBoundingClientRect();
-  const { color, backgroundColor, fontFamily } = getComputedStyle(document.querySelector('[data-testid="stApp"]'));
+  const { color, backgroundColor, fontFamily } = getComputedStyle(document.querySelector(".stApp"));
   const whole = document.createElementNS(NAMESPACE, "svg");
   const ground = document.createElementNS(NAMESPACE, "rect");
   for (const element of [whole, ground]) {
@@ -28,7 +28,7 @@ async function asPng(svg) {
 
 async function save({ target }) {
   if (!target.matches?.(".tc-save button")) return;
-  const chart = target.closest('[data-testid="stVerticalBlock"]');
+  const chart = target.closest(".stVerticalBlock");
   const layers = [...chart.querySelectorAll("svg.marks, svg.main-svg")];
   if (!layers.length) return;
   const [svg, kind] = [asSvg(layers), target.textContent.toLowerCase()];

@@ -1,5 +1,5 @@
 // Streamlit drops a paste that would make a text too long for its box, and says nothing. This says so, under the box.
-const BOX = '[data-testid="stTextInput"], [data-testid="stTextArea"]';
+const BOX = ".stTextInput, .stTextArea";
 const refusals = (window.textclsRefusals ??= { words: null, tried: 0 });
 
 function clear() {

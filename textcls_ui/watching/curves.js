@@ -100,7 +100,7 @@ export class Chart {
   }
 
   download() {
-    const { color, backgroundColor, fontFamily } = getComputedStyle(document.querySelector('[data-testid="stApp"]'));
+    const { color, backgroundColor, fontFamily } = getComputedStyle(document.querySelector(".stApp"));
     const svg = add(null, "svg", { width: this.width, height: this.height, color, "font-family": fontFamily });
     add(svg, "rect", { width: "100%", height: "100%", fill: backgroundColor });
     svg.append(this.behind.cloneNode(true), ...this.growing.cloneNode(true).children);

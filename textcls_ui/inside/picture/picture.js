@@ -86,7 +86,7 @@ class View {
   draw() {
     this.width = this.scroller.clientWidth;
     const { picture, lanes } = this.scene;
-    const top = this.scroller.getBoundingClientRect().top + document.querySelector('[data-testid="stMain"]').scrollTop;
+    const top = this.scroller.getBoundingClientRect().top + document.querySelector(".stMain").scrollTop;
     const layout = layOut(picture, lanes, this.width, Math.max(LEAST_HEIGHT, Math.floor(innerHeight - top - 6)));
     this.scene.layout = layout;
     const set = (element, attributes) => Object.entries(attributes).forEach((pair) => element.setAttribute(...pair));
@@ -243,7 +243,7 @@ class View {
     const scene = { ...this.scene, layout };
     const width = Math.max(least, layout.width);
     const height = (width * SLIDE_HEIGHT) / SLIDE_WIDTH;
-    const { color, backgroundColor, fontFamily } = getComputedStyle(document.querySelector('[data-testid="stApp"]'));
+    const { color, backgroundColor, fontFamily } = getComputedStyle(document.querySelector(".stApp"));
     const size = { width: SLIDE_WIDTH, height: SLIDE_HEIGHT, viewBox: `0 0 ${width} ${height}` };
     const svg = add(null, "svg", { ...size, color, "font-family": fontFamily });
     add(svg, "title", {}, this.data.title);
