@@ -47,7 +47,7 @@ _WATCH = """() => {
 
 
 def typing(device: torch.device) -> None:
-    """Milliseconds from a key to the painted result, as the median of 12 keys. This includes the wait for a pause."""
+    """Milliseconds from a key to the painted result, as the median of 12 keys."""
     with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
         for title, path in {"Classify": "", "Attention": "Attention", "Inside": "Inside"}.items():
             medians = []

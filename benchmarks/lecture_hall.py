@@ -1,6 +1,5 @@
 """What typing costs a server: for one key, and with a lecture hall full of visitors."""
 
-import os
 import random
 import re
 import statistics
@@ -62,9 +61,9 @@ def key_cost(device: torch.device) -> None:
         show(title, f"{1000 * seconds:.1f} ms, or {seconds / medians['A bare page']:.2f} times the bare page")
 
 
-def hall(device: torch.device) -> None:
+def demo(device: torch.device) -> None:
     """Visitors of a demo, over loopback, each type a text in 12 parts, with pauses of 1 to 5 seconds."""
-    for visitors in map(int, os.environ.get("VISITORS", "100,200").split(",")):
+    for visitors in (100, 200):
         _fill_the_hall(visitors)
 
 

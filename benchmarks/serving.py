@@ -55,8 +55,7 @@ def classroom(device: torch.device) -> None:
                 together.wait()  # the first click is everyone's at once; then each reads for 1 to 5 seconds
                 for text, answer in zip(texts[who], expected[who], strict=True):
                     started = time.perf_counter()
-                    client.send({client.widget("text_area", "Text"): text})
-                    page = client.receive()
+                    page = client.type(text)
                     waits.append(time.perf_counter() - started)
                     assert set(re.findall(r"zq\d\dx\d\d", page)) == {text[:7]}, "an answer crossed between visitors"
                     assert f"{answer.label} <small>{answer.confidence:.1%}" in page
@@ -76,35 +75,3 @@ def classroom(device: torch.device) -> None:
         finally:
             run.stop()
             wait_for(lambda: run.status().state not in ACTIVE)
-
-
-def demo(device: torch.device) -> None:
-    """100 visitors of a demo, over loopback, each type a text in 12 parts, with pauses of 1 to 5 seconds."""
-    visitors = 100
-    model = load("en-reviews/cahan-taught")
-    pool = load_corpus("en-reviews").test.text.tolist()
-    texts = [
-        [f"zq{who:02}x{turn:02} {pool[who][: 12 * (turn + 1)]}" for turn in range(ROUNDS)] for who in range(visitors)
-    ]
-    expected = [model.classify(some) for some in texts]
-    with tempfile.TemporaryDirectory() as home, server(Path(home), TEXTCLS_DEMO="1") as (process, address):
-        clients = [Client(address, query="task=en-reviews") for _ in range(visitors)]
-
-        def visit(who: int) -> list[float]:
-            client = clients[who]
-            pauses = random.Random(who)
-            waits = []
-            for text, answer in zip(texts[who], expected[who], strict=True):
-                time.sleep(pauses.uniform(1, 5))
-                started = time.perf_counter()
-                client.send({client.widget("text_area", "Text"): text})
-                page = client.receive()
-                waits.append(time.perf_counter() - started)
-                assert set(re.findall(r"zq\d\dx\d\d", page)) == {text[:7]}, "an answer crossed between visitors"
-                assert f"{answer.confidence:.1%}" in page, "an answer was lost"
-            return waits
-
-        with ThreadPoolExecutor(visitors) as threads:
-            waits = np.array(list(threads.map(visit, range(visitors))))
-        _show_waits(waits)
-        show("The server's memory", f"{psutil.Process(process.pid).memory_info().rss / 1e6:,.0f} MB")
