@@ -16,10 +16,10 @@ run: .venv/installed
 	$(BIN)/streamlit run app.py
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 test-long: .venv/installed-dev
-	TEXTCLS_TESTS_LONG=1 $(BIN)/pytest -n 2 --dist loadfile
+	TEXTCLS_TESTS_LONG=1 $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -19,20 +19,32 @@ from textcls_core.system.starting import collect_garbage_seldom  # noqa: E402
 collect_garbage_seldom()
 
 import backbones  # noqa: E402
+import huggingface_hub.constants  # noqa: E402
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
 from samples import LONG  # noqa: E402
 
 from textcls_core import cli, load, load_corpus  # noqa: E402
 from textcls_core.job import Job  # noqa: E402
+from textcls_core.models.backbones import loading  # noqa: E402
 from textcls_core.models.backbones.backbone import DEFAULTS, Backbone  # noqa: E402
+from textcls_core.models.families.hub import loading as hub_loading  # noqa: E402
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """One worker starts with all the browser's tests, so they share a Chromium and a server. Other files go whole."""
     items[:] = [item for item in items if LONG or not item.get_closest_marker("long")]
+    for item in items:
+        group = item.nodeid.partition("::")[0]
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
+            group = "browser"
+        item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=lambda item: "browser" not in item.fixturenames)
     gc.freeze()  # so that no collection searches the libraries that the tests have imported
 
 
@@ -93,12 +105,24 @@ def tiny_backbones(backbone_folders, monkeypatch):
 
 @pytest.fixture
 def hub(backbone_folders, tmp_path, monkeypatch):
-    """A mirror and an empty cache, for the processes that the test starts."""
+    """A mirror and an empty cache, for this process and for those that the test starts."""
     with backbones.serving(backbone_folders["en"]) as served:
         monkeypatch.setenv("HF_ENDPOINT", served.address)
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        settings = {  # which the hub's client has already read
+            "ENDPOINT": served.address,
+            "HUGGINGFACE_CO_URL_TEMPLATE": served.address + "/{repo_id}/resolve/{revision}/{filename}",
+            "HF_HUB_CACHE": str(tmp_path / "hub"),
+            "HF_HUB_OFFLINE": False,
+            "HF_TOKEN_PATH": str(tmp_path / "token"),
+        }
+        for name, value in settings.items():
+            monkeypatch.setattr(huggingface_hub.constants, name, value)
+        huggingface_hub.close_session()
         yield served
+    for loaded in (loading._model, loading._word_pieces, hub_loading._model, hub_loading._tokenizer):
+        loaded.cache_clear()  # the next test's tiny/bert may be another
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from samples import tiny, topics, write_csv
+from samples import as_long, tiny, topics, write_csv
 from sklearn.metrics import f1_score
 
 from textcls_core import TextClassifier, TextClsError, load, load_corpus
@@ -76,7 +76,8 @@ def test_a_rare_label_is_on_every_side(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["svm", "tfidf-lr", "nb-svm", "cgga", "wca-dcnn", "cahan-sum", "gcn-attention", "transformer"]
+    "name",
+    ["svm", "tfidf-lr", "nb-svm", "wca-dcnn", "gcn-attention", *map(as_long, ["cgga", "cahan-sum", "transformer"])],
 )
 def test_a_model_learns_each_label_and_explains_it(name, tmp_path):
     changes = {"epochs": 8} if "svm" not in name and name != "tfidf-lr" else {}

@@ -1,4 +1,4 @@
-"""Fetching backbones, each time in a new process: the hub's client reads its settings once."""
+"""Fetching backbones from a mirror."""
 
 import json
 import subprocess
@@ -14,28 +14,28 @@ def command(*arguments):
     return subprocess.run(words, capture_output=True, text=True, encoding="utf-8")
 
 
-def test_a_broken_download_from_a_mirror_is_never_used_and_can_be_repeated(hub, tmp_path):
+def test_a_broken_download_from_a_mirror_is_never_used_and_can_be_repeated(hub, textcls, tmp_path):
     hub.broken = True
-    broken = command("download", "tiny/bert")
-    assert broken.returncode == 2 and "could not be downloaded" in broken.stderr and "Traceback" not in broken.stderr
+    broken = textcls("download", "tiny/bert")
+    assert broken.code == 2 and "could not be downloaded" in broken.err and "Traceback" not in broken.err
     assert not list(tmp_path.glob("hub/*/snapshots/*/model.safetensors"))
     hub.broken = False
-    (found,) = json.loads(command("download", "tiny/bert", "--json").stdout)
+    (found,) = textcls("download", "tiny/bert", "--json").json
     assert found["revision"] == backbones.COMMIT and found["credit"].endswith("licence mit")
     assert [path for path in hub.asked if path.endswith((".bin", ".py"))] == []
     hub.asked.clear()
-    assert command("download", "tiny/bert").returncode == 0 and hub.asked == []
-    assert "tiny/gone could not be downloaded" in command("download", "tiny/gone").stderr
+    assert textcls("download", "tiny/bert").code == 0 and hub.asked == []
+    assert "tiny/gone could not be downloaded" in textcls("download", "tiny/gone").err
 
 
-def test_a_damaged_backbone_is_refused_until_it_is_fetched_again(hub, tmp_path):
-    assert command("download", "tiny/bert").returncode == 0
+def test_a_damaged_backbone_is_refused_until_it_is_fetched_again(hub, textcls, tmp_path):
+    assert textcls("download", "tiny/bert").code == 0
     (weights,) = tmp_path.glob("hub/*/snapshots/*/model.safetensors")
     weights.write_bytes(weights.read_bytes()[:-4096] + bytes(4096))
     train = ("train", "frozen-encoder", planted_csv(tmp_path / "a.csv"), "--set", "backbone=tiny/bert", "--folds", 0)
-    assert "download --again" in command(*train, "--out", tmp_path / "model").stderr
-    assert command("download", "tiny/bert", "--again").returncode == 0
-    assert command(*train, "--out", tmp_path / "model").returncode == 0
+    assert "download --again" in textcls(*train, "--out", tmp_path / "model").err
+    assert textcls("download", "tiny/bert", "--again").code == 0
+    assert textcls(*train, "--out", tmp_path / "model").code == 0
 
 
 def test_an_unusable_kind_is_refused_before_its_size_is_offered_and_xet_is_off(hub, monkeypatch):
@@ -51,12 +51,12 @@ def test_an_unusable_kind_is_refused_before_its_size_is_offered_and_xet_is_off(h
     assert "is a model of the kind gpt2" in ended.stderr and ended.stdout == "False\n"
 
 
-def test_offline_the_message_names_what_is_missing(hub):
+def test_offline_the_message_names_what_is_missing(hub, textcls):
     hub.shutdown()
     hub.server_close()
-    said = command("download", "en-reviews/bert")
-    assert said.returncode == 2 and "intfloat/e5-small-v2 could not be downloaded" in said.stderr
-    assert "Connection refused" in said.stderr
+    said = textcls("download", "en-reviews/bert")
+    assert said.code == 2 and "intfloat/e5-small-v2 could not be downloaded" in said.err
+    assert "Connection refused" in said.err
 
 
 def test_a_shipped_adapter_is_scored_with_no_download_and_asks_for_one_to_classify(textcls):
@@ -73,6 +73,7 @@ def test_other_models_import_none_of_the_backbones_libraries():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
+@pytest.mark.long
 @pytest.mark.network
 def test_a_real_backbone_is_downloaded_tuned_saved_and_explained(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))

@@ -10,6 +10,7 @@ import random
 import re
 import typing
 import warnings
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,7 @@ every_model = pytest.mark.parametrize("name", [*MODELS, "mine"])
 every_family = pytest.mark.parametrize(
     "name", [*(as_long(name) if earlier_relatives(name) else name for name in MODELS), "mine"]
 )
+_THE_PAPERS = ("cgga", "wca-dcnn", "cahan-sum", "gcn-attention")
 _FOR_A_TINY_BACKBONE = {"learning_rate": 0.02, "epochs": 4, "lora_rank": 0, "max_length": 128}  # it is not pretrained
 PROBES = ["Lovely.", "The room was filthy. We stayed near the station. Breakfast was splendid!", "Our staff zzz bags"]
 
@@ -87,7 +89,7 @@ def with_a_deciding_word(corpus):
     return texts, labels
 
 
-@every_family
+@pytest.mark.parametrize("name", [name if name in _THE_PAPERS else as_long(name) for name in [*MODELS, "mine"]])
 def test_finds_one_deciding_word_among_real_sentences(name, corpus):
     if name == "knn":
         pytest.skip("one word in twenty hardly moves a cosine")
@@ -164,6 +166,18 @@ _TESTED_ELSEWHERE = (
 )
 
 
+# Each network applies these itself. Any other option that two families have is applied by code that they share.
+_OF_EACH_NETWORK = ("dropout", "embedding_dropout", "hidden_size", "layers", "kernel_size", "heads", "adversarial")
+
+
+def is_a_repeat(name, option):
+    """Whether the test of an earlier model runs the same code for this option."""
+    earlier = list(takewhile(lambda other: other.name != name, MODELS.values()))
+    if option in _OF_EACH_NETWORK:
+        earlier = earlier_relatives(name)
+    return any(option in other.offered for other in earlier)
+
+
 def other_value(info, option, value):
     if option in _OTHER_VALUES:
         return _OTHER_VALUES[option]
@@ -184,12 +198,11 @@ def test_each_offered_option_changes_the_model(name):
         return model.predict_proba(texts[:12]).tolist(), [epoch.train_loss for epoch in model.header_.history]
 
     usual, values = answers(), spec.resolve("quick", tiny_options(name, **start))
-    earlier = [] if LONG else earlier_relatives(name)
     idle = [
         option
         for option, info in spec.offered.items()
         if option not in _TESTED_ELSEWHERE
-        and not any(option in other.offered for other in earlier)  # once for each family is enough
+        and (LONG or not is_a_repeat(name, option))
         and answers(**{option: other_value(info, option, getattr(values, option))}) == usual
     ]
     assert idle == []
@@ -245,7 +258,7 @@ def test_the_wrong_language_is_pointed_out(name):
     assert "100% of its tokens are unknown" in trained(name).classify(["房间很干净"])[0].warnings[0]
 
 
-@every_model
+@every_family
 def test_every_method_explains_the_text_as_typed(name):
     model, text = trained(name), "Ｌｏｖｅｌｙ\u3000room 👨‍👩‍👧<br />We&nbsp;stayed. The staff was SPLENDID!"
     for method in model.methods:
@@ -266,7 +279,7 @@ def test_every_method_explains_the_text_as_typed(name):
 @every_family
 def test_every_method_points_at_the_word_that_decides(name):
     """Scores that are equal, or that belong to other tokens, would give it no more than any word."""
-    model, (texts, labels) = trained(name), planted(12, seed=2)
+    model, (texts, labels) = trained(name), planted(12 if LONG else 4, seed=2)
     for method in model.methods[name == "frozen-encoder" :]:  # a frozen encoder's attention knows no labels
         deciding, others = [], []
         count = 2 if method == "shapley" else len(texts)  # it is slow

@@ -2,13 +2,11 @@
 
 import json
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 import torch
-from backbones import build_classifier, serving
+from backbones import build_classifier
 from safetensors.torch import load_file, save_file
 from samples import PLANTED, planted, planted_csv, tiny
 
@@ -143,18 +141,11 @@ def test_what_cannot_be_used_is_refused_with_its_cause(spoil, cause, folder, tmp
         load(tmp_path / "copy")
 
 
-def test_a_command_downloads_the_shards_and_no_code(tmp_path, monkeypatch, home):
-    with serving(build_classifier(tmp_path / "served", shard="10KB")) as hub:
-        for name, value in {
-            "HF_ENDPOINT": hub.address,
-            "HF_HUB_CACHE": tmp_path / "hub",
-            "NO_PROXY": "127.0.0.1",
-        }.items():
-            monkeypatch.setenv(name, str(value))
-        command = [sys.executable, "-m", "textcls_core", "predict", "hf:tiny/bert", "a room", "--json"]
-        ended = subprocess.run(command, capture_output=True, text=True)
-    assert ended.stderr.startswith("Downloading tiny/bert (0 MB)")
-    assert json.loads(ended.stdout)[0]["probabilities"] == pytest.approx(
-        load(tmp_path / "served").classify(["a room"])[0].probabilities
-    )
+def test_a_command_downloads_the_shards_and_no_code(hub, textcls, tmp_path, home):
+    served = build_classifier(tmp_path / "served", shard="10KB")
+    hub.files = {file.name: file.read_bytes() for file in served.iterdir()}
+    hub.files |= {"pytorch_model.bin": b"a pickle", "modeling.py": b"raise SystemExit"}
+    ended = textcls("predict", "hf:tiny/bert", "a room", "--json")
+    assert ended.err.startswith("Downloading tiny/bert (0 MB)")
+    assert ended.json[0]["probabilities"] == pytest.approx(load(served).classify(["a room"])[0].probabilities)
     assert not [path for path in hub.asked if path.endswith((".bin", ".py"))]

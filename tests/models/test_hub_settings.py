@@ -4,15 +4,14 @@ import json
 import random
 import shutil
 import string
-import subprocess
 import sys
 
 import pytest
-from backbones import COMMIT, build_classifier, serving
+from backbones import COMMIT, build_classifier
 from samples import FILLER
 
 from textcls_core import TextClsError, load
-from textcls_core.checkpoints.hub import parse
+from textcls_core.checkpoints.hub import find_on_hub, parse
 from textcls_core.models.backbones.hub_classifier import HubClassifier
 
 _pick = random.Random(0).choice
@@ -211,31 +210,20 @@ def test_another_address_is_not_taken_for_it(address):
         parse(address)
 
 
-def test_what_the_hub_refuses_is_explained(original, tmp_path, monkeypatch, home):
-    script = """
-import os
-from textcls_core import TextClsError
-from textcls_core.checkpoints.hub import find_on_hub
+def test_what_the_hub_refuses_is_explained(original, hub, textcls, monkeypatch, home):
+    def find(name, token=""):
+        monkeypatch.setenv("HF_TOKEN", token)
+        return find_on_hub(f"hf:https://huggingface.co/{name}")
 
-for name, token in (("tiny/bert", ""), ("no/such", ""), ("tiny/bert", "hf_test")):
-    os.environ["HF_TOKEN"] = token
-    try:
-        print(find_on_hub(f"hf:https://huggingface.co/{name}").header.labels)
-    except TextClsError as error:
-        print(error)
-"""
-    with serving(original) as hub:
-        settings = {"HF_ENDPOINT": hub.address, "HF_HOME": tmp_path, "HF_HUB_CACHE": tmp_path / "hub"}
-        for name, value in (settings | {"NO_PROXY": "127.0.0.1"}).items():
-            monkeypatch.setenv(name, str(value))
-        hub.token = "hf_test"
-        ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-        gated, unknown, opened = ended.stdout.splitlines()
-        assert "is gated" in gated and "HF_TOKEN" in gated and "connection" not in gated
-        assert "no such model" in unknown and opened == str(list(STARS))
+    hub.files = {file.name: file.read_bytes() for file in original.iterdir()}
+    hub.files["adapter_config.json"] = b"{}"
+    assert "holds an adapter" in textcls("download", "hf:tiny/bert").err
 
-        hub.token, hub.asked = None, []
-        hub.files["adapter_config.json"] = b"{}"
-        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
-        command = [sys.executable, "-m", "textcls_core", "download", "hf:tiny/bert"]
-        assert "holds an adapter" in subprocess.run(command, capture_output=True, text=True).stderr
+    del hub.files["adapter_config.json"]
+    hub.token = "hf_test"
+    with pytest.raises(TextClsError, match=r"is gated.*HF_TOKEN") as gated:
+        find("tiny/bert")
+    assert "connection" not in str(gated.value)
+    with pytest.raises(TextClsError, match="no such model"):
+        find("no/such")
+    assert find("tiny/bert", "hf_test").header.labels == list(STARS)

@@ -5,7 +5,6 @@ from unittest.mock import patch
 
 import pytest
 from driving import new_page
-from huggingface_hub import close_session, constants
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.pages_manager import PagesManager
 from visiting import DOWNLOADS, finished, save_planted
@@ -15,12 +14,6 @@ from textcls_core.data.library import Library
 from textcls_core.job import Job
 from textcls_core.runs import worker
 from textcls_core.runs.run import Run, runs
-
-
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.browser)
 
 
 @pytest.fixture(autouse=True)
@@ -113,19 +106,6 @@ def runs_at_once(home, monkeypatch):
             worker.main(run.folder)
 
     monkeypatch.setattr(Run, "start", work)
-
-
-@pytest.fixture
-def hub_here(hub, monkeypatch):
-    """The mirror and the empty cache are those of this process too, whose client has already read its settings."""
-    monkeypatch.setattr(constants, "ENDPOINT", hub.address)
-    monkeypatch.setattr(
-        constants, "HUGGINGFACE_CO_URL_TEMPLATE", hub.address + "/{repo_id}/resolve/{revision}/{filename}"
-    )
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", os.environ["HF_HUB_CACHE"])
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    close_session()
-    return hub
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from textcls_core.system.messages import translate
 from textcls_ui.shell.navigation import PAGES, tabs_of
 from textcls_ui.shell.translations import LANGUAGES, gettext_of
 
-PATIENCE = 40_000  # milliseconds
+PATIENCE = 90_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
 
@@ -23,6 +23,12 @@ WebSocket.prototype.send = function (data) {
   send.call(this, data);
 };
 """
+# A spinner that turns while the server works would take the processor from it.
+_END_ANIMATIONS = """
+const sheet = new CSSStyleSheet();
+sheet.replaceSync("*, ::before, ::after { animation-iteration-count: 1 !important }");
+document.adoptedStyleSheets.push(sheet);
+"""
 _IDLE = """(since) => !traffic.waiting && performance.now() - Math.max(since, traffic.last) > 80
   && document.querySelector('[data-testid="stApp"][data-test-script-state="notRunning"] h1')
   && ![...document.querySelectorAll('[data-testid="stSkeleton"]')].some((one) => one.checkVisibility())"""
@@ -33,7 +39,7 @@ def new_page(browser, address=None, **settings):
     usual = {"viewport": {"width": 1366, "height": 1100}, "locale": "en-GB", "reduced_motion": "reduce"}
     context = browser.new_context(base_url=address, **usual | settings)
     context.set_default_timeout(PATIENCE)
-    context.add_init_script(f"{{{_WATCH_THE_SOCKET}}}")
+    context.add_init_script(f"{{{_WATCH_THE_SOCKET}{_END_ANIMATIONS}}}")
     return context.new_page()
 
 

@@ -22,14 +22,14 @@ from textcls_core.job import Job
 from textcls_core.runs.run import runs
 
 
-def test_a_hub_model_is_downloaded_when_asked_matched_to_a_corpus_and_compared(hub_here, home, tmp_path):
+def test_a_hub_model_is_downloaded_when_asked_matched_to_a_corpus_and_compared(hub, home, tmp_path):
     save_planted("mine")
     finished(Job(model="svm", data="mine"))
     folder = build_classifier(tmp_path / "served", labels=("LABEL_0", "LABEL_1", "ODD"))
-    hub_here.files = {file.name: file.read_bytes() for file in folder.iterdir()}
+    hub.files = {file.name: file.read_bytes() for file in folder.iterdir()}
     app = visit("Classify", task="mine", input="hub")
     enter(app, "Its name on Hugging Face, or its folder", "tiny/bert")
-    assert hub_here.asked == []
+    assert hub.asked == []
     click(app, "Ask the hub for its size")
     click(app, "Download tiny/bert (0 MB)")
     choose(app, "Test it on a corpus, to compare it with that corpus's models", "mine")

@@ -21,7 +21,7 @@ from visiting import (
 from textcls_core.job import Job
 
 
-def test_a_download_is_asked_for_survives_a_break_and_leads_to_a_trained_model(hub_here, runs_at_once):
+def test_a_download_is_asked_for_survives_a_break_and_leads_to_a_trained_model(hub, runs_at_once):
     save_planted("mine")
     app = visit("Train", task="mine", train="frozen-encoder")
     assert has_button(app, "e5-small-v2 (134 MB)") and not has_button(app, "Start training")
@@ -29,11 +29,11 @@ def test_a_download_is_asked_for_survives_a_break_and_leads_to_a_trained_model(h
     box.options.append("tiny/bert")  # as if it were typed
     box.set_value("tiny/bert")
     rerun(app)
-    assert hub_here.asked == []
+    assert hub.asked == []
     click(app, "Ask the hub for its size")
-    hub_here.broken = True
+    hub.broken = True
     assert "could not be downloaded" in shown(click(app, "Download tiny/bert (0 MB)"))
-    hub_here.broken = False
+    hub.broken = False
     click(app, "Download tiny/bert (0 MB)")
     assert "frozen-encoder-run1" in source_ids(click(click(app, "Start training"), "Classify with it"))
     (picture,) = [one for one in turn_to(app, "Inside").get("bidi_component") if one.proto.component_name == "picture"]
