@@ -4,7 +4,12 @@ import openpyxl
 from samples import planted
 
 from textcls_core.data.corpus import open_corpus
+from textcls_core.data.reading.columns import choose
+from textcls_core.data.reading.formats import open_table
 from textcls_core.data.reading.table import Reading
+from textcls_core.data.writing import write_rows
+from textcls_core.labelling import store
+from textcls_core.labelling.pool import Pool
 
 ROWS = list(zip(*planted(40, "zh"), strict=True))
 
@@ -37,3 +42,10 @@ def workbook(path, **sheets):
             sheet.append(row)
     book.save(path)
     return path
+
+
+def pool_of(path, rows):
+    """The rows are saved as a file, which is then opened for labelling."""
+    write_rows(path, rows)
+    table = open_table(path, Reading())
+    return Pool(store.create(table, choose(table, Reading(), labelled=False)))

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 import numpy as np
 import pytest
 from samples import PLANTED, planted
+from saved_files import pool_of
 
 from textcls_core import TextClassifier, TextClsError
 from textcls_core.data.corpus import Corpus
@@ -31,12 +32,6 @@ from textcls_core.reports.shares import corrected_share
 
 TEXTS, LABELS = planted(300)
 TRUTH = dict(zip(TEXTS, LABELS, strict=True))
-
-
-def pool_of(path, rows):
-    write_rows(path, rows)
-    table = open_table(path, Reading())
-    return Pool(store.create(table, choose(table, Reading(), labelled=False)))
 
 
 @pytest.fixture

@@ -279,7 +279,7 @@ def test_every_method_explains_the_text_as_typed(name):
 @every_family
 def test_every_method_points_at_the_word_that_decides(name):
     """Scores that are equal, or that belong to other tokens, would give it no more than any word."""
-    model, (texts, labels) = trained(name), planted(12 if LONG else 4, seed=2)
+    model, (texts, labels) = trained(name), planted(12, seed=2)
     for method in model.methods[name == "frozen-encoder" :]:  # a frozen encoder's attention knows no labels
         deciding, others = [], []
         count = 2 if method == "shapley" else len(texts)  # it is slow

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from samples import POINTS, complaints, planted, write_csv
-from test_pool import pool_of
+from saved_files import pool_of
 
 from textcls_core import TextClsError
 from textcls_core.data.corpus import Corpus

@@ -1,6 +1,5 @@
 """Lessons in two tabs, and the Playground on a phone."""
 
-
 import pytest
 from driving import expect, new_page, open_at, press, settle
 

@@ -6,13 +6,14 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from driving import alerts, box, expect, expect_source, new_page, open_at, press, query, settle
-from samples import tiny_options
+from samples import as_long, tiny_options
 from visiting import finished, labelled, save_planted, shown, source_ids, turn_to, visit
 
 from textcls_core import load
 from textcls_core.explain.picture import Picture
 from textcls_core.explain.stages import Trace
 from textcls_core.job import Job
+from textcls_ui.parts import names
 from textcls_ui.parts.examples import EXAMPLES
 
 TEXT = EXAMPLES["zh-reviews"]["short"]
@@ -39,18 +40,13 @@ def test_every_stage_shows_its_equation_and_its_code(model, shipped):
     assert ("through the graph" in [metric.label for metric in app.metric]) == (model == "gcn-attention")
 
 
-def test_every_family_is_drawn_with_its_own_numbers_and_fits_a_laptop(page, shipped):
+@pytest.mark.parametrize("models", [("cgga", "gcn-attention"), as_long(("wca-dcnn", "han", "svm"))], ids=" ".join)
+def test_every_family_is_drawn_with_its_own_numbers_and_fits_a_laptop(page, shipped, models):
     page.set_viewport_size({"width": 1366, "height": 768})
     open_at(page, "/Inside")
-    for name, title in {
-        "cgga": "CGGA",
-        "wca-dcnn": "WCA-DCNN",
-        "han": "HAN",
-        "gcn-attention": "GCN with attention",
-        "svm": "SVM",
-    }.items():
+    for name in models:
         box(page, "Model").click()
-        page.get_by_role("option", name=title, exact=True).click()
+        page.get_by_role("option", name=names.MODELS[name], exact=True).click()
         expect_source(page, name)
         settle(page)
         model = shipped(f"zh-reviews/{name}")
@@ -116,8 +112,9 @@ def test_the_evidence_is_drawn_and_told_from_its_true_values(page, shipped):
     stages = [stage for column in picture["columns"] for stage in column]
     page.clock.install()
     open_at(page, "/Inside?model=han")
-    last_traffic = page.evaluate("traffic.last")
     dots = page.locator('[data-drawn="bigru"] [data-evidence]')
+    dots.first.wait_for()
+    last_traffic = page.evaluate("traffic.last")
     areas, evidence = (
         np.array(dots.evaluate_all("(all) => all.map((dot) => dot.r.baseVal.value ** 2)")),
         np.abs(stages[1]["evidence"]),
