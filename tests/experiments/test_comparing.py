@@ -162,6 +162,7 @@ def test_a_comparison_lists_what_differs_everywhere(textcls, data, tmp_path):
     rows = textcls(*command, "--json").json
     assert [row["settings"] for row in rows] == [{"max_length": 1000, "c": 1}, {"max_length": 2, "c": 3}]
     assert {(row["corpus"], row["preset"]) for row in rows} == {("data", "quick")} and rows[1]["difference"] < -0.2
+    assert "with --data" in textcls("compare", *names).refusal
     said = textcls(*command).out
     assert "Corpus: data. Preset: quick." in said and "svm has max_length=1000, c=1.0" in said
 

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from visiting import labelled, rerun, save_planted, shown, visit
+from visiting import downloaded, labelled, rerun, save_planted, shown, visit
 
 from textcls_core.experiments import table as tables
 from textcls_core.experiments.plan import comparison, sweep
@@ -23,16 +23,6 @@ def finished_experiment(plan):
     return run
 
 
-@pytest.fixture
-def downloads(monkeypatch):
-    """What each download button would give, by its file's name."""
-    offered = {}
-    monkeypatch.setattr(
-        "streamlit.download_button", lambda label, data, name=None, *rest, **more: offered.update({name: data})
-    )
-    return offered
-
-
 @pytest.mark.parametrize("release", ["763df09", "d6e7ecf", "d67a044"])
 def test_every_experiment_of_a_release_is_shown(home, release):
     shutil.copytree(Path(__file__).parents[1] / "formats" / "experiments" / release, home)
@@ -44,19 +34,19 @@ def test_every_experiment_of_a_release_is_shown(home, release):
     assert {"sweep", "cross-validation", "study"} <= set(app.dataframe[0].value["kind"])
 
 
-def test_two_jobs_are_compared_on_validation_and_the_test_scores_wait(home, downloads):
+def test_two_jobs_are_compared_on_validation_and_the_test_scores_wait(home):
     save_planted("mine", count=400)
     jobs = {f"cut at {length}": Job(model="svm", data="mine", options={"max_length": length}) for length in (2, 50)}
     finished_experiment(comparison(jobs, seeds=3, on_validation=True))
     app = visit("Train", task="mine")
     assert "cut at 50 is better than cut at 2, by" in shown(app) and not app.metric
     assert any(box.label == "Settings that differ: Longest text" for box in app.expander)
-    rows = list(csv.DictReader(io.StringIO(downloads["comparison.csv"]().decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(downloaded(app, "CSV")[1].decode("utf-8-sig"))))
     assert [(row["Corpus"], row["Preset"], row["Longest text"]) for row in rows] == [
         ("mine", "full", "2"),
         ("mine", "full", "50"),
     ]
-    assert r"Longest text & 2 & 50 \\" in downloads["comparison.tex"]()
+    assert rb"Longest text & 2 & 50 \\" in downloaded(app, "LaTeX")[1]
     labelled(app.toggle, "Show the test score").set_value(True)
     assert len(rerun(app).metric) == 2
 
@@ -69,8 +59,8 @@ def test_a_sweep_of_any_shape_has_a_chart(home, grid):
     assert len(app.get("vega_lite_chart")) == 1 and len(app.dataframe[1].value) == 2 ** len(grid)
 
 
-def test_compare_lists_the_settings_in_which_two_models_differ(home, downloads):
+def test_compare_lists_the_settings_in_which_two_models_differ(home):
     app = visit("Compare", model="cgga", against="svm")
     settings = app.expander[0].dataframe[0].value.set_index("Setting")
     assert settings.loc["Model"].tolist() == ["CGGA", "SVM"] and {"Corpus", "Preset"} < set(settings.index)
-    assert "Seed" not in settings.index and "Corpus & " in downloads["models.tex"]()
+    assert "Seed" not in settings.index and b"Corpus & " in downloaded(app, "LaTeX")[1]

@@ -1,5 +1,7 @@
 """`textcls compare`: put models side by side."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -26,6 +28,7 @@ class _Result:
     export: "Export"
     json: Any
     verdict: str = ""  # shown in place of the table
+    notes: Sequence[str] = ()  # shown in place of every model's settings
 
 
 @given.with_reading_flags
@@ -96,7 +99,7 @@ def compare(
         say(result.verdict)
     else:
         table(result.export.cells[0], result.export.cells[1:])
-    say("", *result.export.lines())
+    say("", *(result.notes or result.export.lines()))
 
 
 def _corpus(data: str, reading: Reading, on_progress: ProgressCallback) -> "Corpus":
@@ -136,11 +139,13 @@ def _of_stored_answers(names: list[str], metric: str) -> _Result:
     from textcls_core.experiments.comparing import model_and_options
     from textcls_core.experiments.settings import of_checkpoints
     from textcls_core.experiments.table import Table
+    from textcls_core.models.registry import MODELS
 
     checkpoints = {}
     answers = []
     for name in names:
-        if ":" in name and model_and_options(name):
+        to_train = None if os.path.lexists(name) else model_and_options(name)
+        if to_train and to_train[0] in MODELS:
             raise TextClsError(f"{name} is a model to train. Give the corpus to train it on with --data.")
         checkpoint = checkpoints[name] = find(name)
         if not (checkpoint.folder / PREDICTIONS).is_file():
@@ -171,7 +176,7 @@ def _of_corpus(name: str) -> _Result:
     from textcls_core.checkpoints.tasks import corpus_name, tasks
     from textcls_core.evaluation.comparison import leaderboard
     from textcls_core.experiments.exports import Export
-    from textcls_core.experiments.settings import of_checkpoints
+    from textcls_core.experiments.settings import differing_names, of_checkpoints
     from textcls_core.experiments.table import settings_columns
     from textcls_core.job import Job
 
@@ -206,4 +211,10 @@ def _of_corpus(name: str) -> _Result:
                 f"{row['texts_per_second'] or 0:,.0f}",
             ]
         )
-    return _Result(Export(records, cells, name, settings), rows)
+    notes = []
+    if len(rows) > 2 and (differing := differing_names(settings)):  # all their values would fill the screen
+        notes = [
+            f"Corpus: {name}. The settings that differ: {', '.join(differing)}.",
+            "To see their values, name two of the checkpoints, or write the table with --out.",
+        ]
+    return _Result(Export(records, cells, name, settings), rows, notes=notes)

@@ -57,7 +57,7 @@ def _dots(axes: Axes, records: Sequence[Record], columns: tuple[str, str, str], 
 
 def write_comparison(path: Path, records: Sequence[Record], metric: str, title: str, notes: Sequence[str]) -> None:
     """Draw the scores on the left, and any differences on the right."""
-    has_differences = any(record.get("difference") for record in records)
+    has_differences = any(record.get("difference_low") or record.get("difference_high") for record in records)
     with _figure(path, 9 if has_differences else 6, 1.2 + 0.35 * len(records), notes) as figure:
         panels = figure.subplots(1, 2 if has_differences else 1, sharey=True, squeeze=False)[0]
         _dots(panels[0], records, (metric, "low", "high"), f"{title}, %")

@@ -13,7 +13,7 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, plain
 from textcls_core.system.storage import staged
 
-DIFFERENCE_HEADER = ["difference (points)", "interval of the difference"]
+DIFFERENCE_HEADER = ["difference (points)", "its 95% interval"]
 _SHEETS = (".csv", ".xlsx")
 _DOCUMENTS = (".md", ".tex")
 _CHARTS = (".svg", ".png", ".pdf")
@@ -41,10 +41,16 @@ class Export:
             return [first]
         if not names:
             return [f"{first} The models have the same settings."]
-        lines = [f"{first} The settings that differ:"]
-        for model, values in self.settings.items():
-            lines.append(f"  {model} has {as_typed({name: shown(values[name]) for name in names if name in values})}")
-        return lines
+        differing = {
+            model: as_typed({name: shown(values[name]) for name in names if name in values})
+            for model, values in self.settings.items()
+        }
+        if all(model == values for model, values in differing.items()):  # a sweep's arms are named by their settings
+            return [first]
+        return [
+            f"{first} The settings that differ:",
+            *(f"  {model} has {values}" for model, values in differing.items()),
+        ]
 
     def write(self, path: Path) -> None:
         check_suffix(path)

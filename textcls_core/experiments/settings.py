@@ -31,7 +31,7 @@ class Settings:
     @classmethod
     def of_trained(cls, header: Header, card: Card) -> "Settings":
         if header.is_from_hub:  # someone else trained it, and we do not know how
-            return cls({"model": header.model, "preset": None}, set())
+            return cls({"model": header.options["backbone"], "preset": None}, set())
         spec = known_spec(header.model)
         options = {name: value for name, value in header.options.items() if not spec or name in spec.settable}
         teacher = card.job.get("teacher") or card.teacher.partition(";")[0]  # its credits follow

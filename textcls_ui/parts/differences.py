@@ -47,6 +47,12 @@ def show(corpus: str, settings: Differences, title: Callable[[str], str] = str) 
         heading = m("Settings that differ: {names}", names=first)
     else:
         heading = m("Settings that differ: {names}, and {count} more", names=first, count=len(differing) - _MOST_NAMED)
-    with st.expander(heading, expanded=0 < len(differing) <= _MOST_NAMED):
+    says_more_than_the_names = differing not in ([], [names.option("model")])
+    with st.expander(heading, expanded=says_more_than_the_names and len(differing) <= _MOST_NAMED):
         table = pd.DataFrame(in_words(corpus, settings, title))
-        exports.table(table.rename_axis(t("Setting")).reset_index(allow_duplicates=True), "settings", scores=True)
+        exports.table(
+            table.rename_axis(t("Setting")).reset_index(allow_duplicates=True),
+            "settings",
+            scores=True,
+            height="content",
+        )

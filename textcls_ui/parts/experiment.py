@@ -138,6 +138,14 @@ def _table(plan: Plan, table: Table, title: Title) -> None:
         column_config=columns,
         column_order=[name for name in columns if name not in ("difference_low", "difference_high")],
     )
+    if table.on_validation and (counts := [row.texts for row in table.rows if row.texts]):
+        st.caption(
+            t(
+                "A difference is taken seed by seed and text by text, on {count:,} validation texts. Its "
+                "interval covers the luck of both.",
+                count=min(counts),
+            )
+        )
 
 
 def _interval(row: Row) -> str:
