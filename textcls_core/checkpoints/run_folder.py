@@ -24,7 +24,7 @@ class Manifest(BaseModel):
     """What job.json holds."""
 
     format: int = FORMAT
-    kind: str  # a Kind
+    kind: Kind
     job: dict[str, Any]  # a model's Job, or an experiment's Plan
     imported: bool = False  # the model was trained elsewhere, so it has no job
     title: str = ""

@@ -18,7 +18,7 @@ def pick(corpus: str) -> tuple[str, str]:
     titles = {
         one.name: f"{pickers.model_title(one)} · {names.corpus(pickers.task_of(one))}" for one in own_corpus_first
     }
-    with st.expander(t("Learn from a teacher"), expanded=bool(choices.first("teacher"))):
+    with st.expander(t("Learn from a teacher model"), expanded=bool(choices.first("teacher"))):
         about = t(
             "A small network can learn the answers of a stronger model, such as BERT, and keep its own speed. The "
             "teacher must have the corpus's labels."
