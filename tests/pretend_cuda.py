@@ -22,6 +22,7 @@ def _is_cuda(value):
 
 
 def _storage(tensor):
+    tensor = torch.func.debug_unwrap(tensor)  # inside vmap, only the whole batch has a storage
     values = tensor._values() if tensor.is_sparse else tensor.values() if tensor.is_sparse_csr else tensor
     return values.untyped_storage()
 
