@@ -14,7 +14,7 @@ from driving import (
     press,
     tab,
 )
-from samples import as_long, planted, planted_csv, write_csv
+from samples import LONG, as_long, planted, planted_csv, write_csv
 from visiting import (
     choose,
     click,
@@ -106,7 +106,7 @@ def test_merging_classes_makes_a_new_corpus(own_model):
 
 def test_a_cell_can_be_clicked_again_or_twice(page):
     open_at(page, "/Evaluate?model=svm")
-    for clicks in (1, 1, 2):
+    for clicks in (1, 1, 2) if LONG else (1, 2):
         page.locator("g.mark-rect path").first.click(position={"x": 9, "y": 9}, click_count=clicks)
         expect(page.get_by_text("Labelled negative; the model says negative").first).to_be_visible()
         pick(page, "True label", "positive")

@@ -40,6 +40,7 @@ from textcls_core.job import Job
 from textcls_core.system.paths import APP_ROOT
 
 
+@pytest.mark.long
 def test_classify_read_the_matrix_train_and_classify_again(page):
     open_at(page, "/")
     expect(answer(page)).to_contain_text("positive")
