@@ -64,7 +64,7 @@ def test_the_gates_openness_is_the_share_of_the_signal_that_passes(monkeypatch):
 def test_a_gate_that_amplifies_is_not_said_to_be_open(no_own_models):
     idea = idea_of(variation(CGGA, gate=lambda self, signal, gate: 3 * signal))
     np.testing.assert_allclose(column(idea), 3, atol=1e-5)
-    assert max(column(idea, "bar")) <= 1 and "3.00 times" in idea["sentence"] and "open" not in str(idea)
+    assert max(column(idea, "bar")) <= 1 and "× 3.00" in idea["sentence"] and "open" not in str(idea)
 
 
 def test_alpha_is_the_share_of_the_words_in_a_words_class():

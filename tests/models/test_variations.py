@@ -2,6 +2,8 @@
 
 import json
 import re
+import runpy
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -94,7 +96,9 @@ def test_an_example_learns_saves_and_shows_its_own_code(name, tmp_path):
     assert model.score(*planted(40, seed=1)) >= 0.9
     assert not same_weights(fitted(original), fitted(name))
     model.save(tmp_path / "model")
-    np.testing.assert_array_equal(load(tmp_path / "model").predict_proba([TEXT]), model.predict_proba([TEXT]))
+    loaded = load(tmp_path / "model")
+    np.testing.assert_array_equal(loaded.predict_proba([TEXT]), model.predict_proba([TEXT]))
+    assert loaded.header_.original == original
 
     stages = Trace(model.trained_, TEXT).stages
     assert [stage.name for stage in stages.values() if stage.is_changed] == changed
@@ -102,6 +106,17 @@ def test_an_example_learns_saves_and_shows_its_own_code(name, tmp_path):
         assert stage.code.startswith(f"def {method}(") and method in stage.purpose and not stage.equation
     picture = Picture(model.trained_, TEXT).as_json()
     assert picture["view"] == "evidence" and picture["idea"]
+
+
+def test_the_thesis_example_writes_its_table_and_figure(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["thesis.py", str(planted_csv(tmp_path / "data.csv", 60))])
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    runpy.run_path(str(ROOT / "examples" / "thesis.py"), run_name="__main__")
+    del sys.modules["cgga_swiglu"]
+    table = (tmp_path / "table.tex").read_text(encoding="utf-8")
+    assert "tabular" in table and "CGGA with SwiGLU" in table
+    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_contributions_follow_silu_and_add_up_to_the_answer():

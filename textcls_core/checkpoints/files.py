@@ -11,7 +11,7 @@ from textcls_core.checkpoints import header as names
 from textcls_core.checkpoints.header import MAX_ROWS, Card, Checkpoint, Header, damaged, read_table
 from textcls_core.checkpoints.loading import read_model, read_parts, reading
 from textcls_core.checkpoints.predictions import read_predictions
-from textcls_core.models.families.own.fingerprint import fingerprint
+from textcls_core.models.families.own.sample_outputs import sample_outputs
 from textcls_core.models.families.own.spec import OwnSpec
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import running_on
@@ -77,7 +77,8 @@ def write(
     with running_on(trained.device):
         weights = {name: _compact(tensor) for name, tensor in trained.network.state_dict().items()}
         if isinstance(trained.spec, OwnSpec):
-            header = header.model_copy(update={"fingerprint": fingerprint(trained.network)})
+            of_own_model = {"sample_outputs": sample_outputs(trained.network), "original": trained.spec.original}
+            header = header.model_copy(update=of_own_model)
     try:
         with staged(folder.resolve()) as draft:
             draft.mkdir()

@@ -51,7 +51,8 @@ class Header(BaseModel):
     dictionary: list[tuple[str, int]] = []  # the user's words for jieba, with their frequencies
     history: list[Epoch] = []
     digests: dict[str, str] = {}  # the SHA-256 of each LEARNED file; older checkpoints have none
-    fingerprint: list[float] = Field(default=[], exclude_if=lambda value: not value)  # of a user's own model
+    sample_outputs: list[float] = Field(default=[], exclude_if=lambda value: not value)  # of a user's own model
+    original: str = Field(default="", exclude_if=lambda value: not value)  # the paper's model that it is a variation of
 
     @property
     def label_set(self) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from textcls_core.checkpoints import header as names
 from textcls_core.checkpoints.header import Checkpoint, damaged, read_columns
 from textcls_core.models.base.featuriser import Featuriser
 from textcls_core.models.base.spec import ModelSpec
-from textcls_core.models.families.own.fingerprint import check_fingerprint
+from textcls_core.models.families.own.sample_outputs import check_sample_outputs
 from textcls_core.models.registry import checkpoint_spec
 from textcls_core.models.trained import TrainedModel
 from textcls_core.system.devices import running_on
@@ -68,8 +68,8 @@ def read_model(checkpoint: Checkpoint, device: torch.device) -> TrainedModel:
         sizes = replace(featuriser.sizes(len(header.labels)), multi_label=bool(header.thresholds))
         network = spec.build(featuriser.options, sizes)
         network.load_state_dict(weights)
-    if header.fingerprint:
-        check_fingerprint(spec.name, network.eval(), header.fingerprint)
+    if header.sample_outputs:
+        check_sample_outputs(spec.name, network.eval(), header.sample_outputs)
     with running_on(device):
         network.to(device).eval()
     objective = (MultiLabel if header.thresholds else SingleLabel)(len(header.labels))

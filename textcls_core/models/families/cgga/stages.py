@@ -131,8 +131,7 @@ def _gain(trace: ForwardPass, gain_N: np.ndarray) -> Idea:
     return Idea(
         Message("Gate output ÷ signal"),
         Message(
-            "The gate's output is {most:.2f} times as large as its signal at “{first}”, and {least:.2f} times at "
-            "“{second}”. These are the highest and the lowest.",
+            "The gate passes most at “{first}” (× {most:.2f}), and least at “{second}” (× {least:.2f}).",
             first=trace.words[most],
             most=gain_N[most],
             second=trace.words[least],

@@ -28,6 +28,7 @@ _APPLIED_BY_THE_NETWORK = ("dropout", "embedding_dropout", "embedding_size")
 @dataclass(frozen=True, kw_only=True)
 class OwnSpec(ModelSpec):
     definition: Definition
+    original: str = ""  # the paper's model that it is a variation of, if any
 
     @property
     def version(self) -> str:

@@ -45,6 +45,7 @@ def variation_spec(name: str, module: Any, original: ModelSpec) -> OwnSpec:
         unused=original.unused,
         defaults={**original.defaults, **definition.defaults},
         definition=definition,
+        original=original.name,
     )
     options = spec.resolve("full")
     with torch.random.fork_rng([]):

@@ -16,7 +16,7 @@ _MOST_CLASSES = 4
 
 
 @torch.no_grad()
-def fingerprint(network: Network) -> list[float]:
+def sample_outputs(network: Network) -> list[float]:
     """Its logits for some invented texts. They are always computed on the CPU, because a GPU rounds differently."""
     if next(network.parameters()).device.type != "cpu":
         network = copy.deepcopy(network).cpu()
@@ -27,7 +27,7 @@ def fingerprint(network: Network) -> list[float]:
     return np.nan_to_num(numbers).tolist()
 
 
-def check_fingerprint(name: str, network: Network, stored: list[float]) -> None:
-    found = fingerprint(network)
+def check_sample_outputs(name: str, network: Network, stored: list[float]) -> None:
+    found = sample_outputs(network)
     if len(found) != len(stored) or differ(torch.tensor(stored), torch.tensor(found)):
         raise changed_code(name)
