@@ -70,7 +70,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         model: A name from `textcls models`.
         preset: A set of values for the options: tiny, quick, full or paper.
         options: Values that replace single ones of the preset.
-        seed: The same seed gives the same model.
+        seed: On one CPU with the same number of threads, the same seed gives the same model. On a GPU it may not.
         device: auto, cuda, mps or cpu.
         language: zh, en or mixed. It is detected if you leave it out.
 

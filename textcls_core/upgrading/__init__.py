@@ -80,7 +80,8 @@ def header(stored: Stored, card: Stored) -> Stored:
 
     Before release 0.3, a `batch_size` of 0 never meant more than 32.
     """
-    options = unnamed_options(stored["model"]) | without_deleted(stored["options"])
+    model = stored.get("original") or stored["model"]  # a variation has the options of its paper's model
+    options = unnamed_options(model) | without_deleted(stored["options"])
     texts = card.get("train_texts", 0) + card.get("unlabelled_texts", 0)
     if is_before_0_3(stored.get("digests", {})) and options.get("passage_length") and texts >= _FIRST_LARGER_BATCH:
         options["batch_size"] = options["batch_size"] or 32
