@@ -33,13 +33,13 @@ CLASSES = {
         "sci.space": "space",
     },
 }
-_TEXTS = {FLAN_T5_BASE: 100, FLAN_T5_SMALL: 100, SMOLLM2: 40}  # of each corpus
+_TEXTS = {FLAN_T5_BASE: 100, SMOLLM2: 40}  # of each corpus
 _TIMED_TEXTS = 20
 
 
-def validation_sample(corpus: str, count: int) -> pd.DataFrame:
+def short_texts(corpus: str, count: int, split: str = "validation") -> pd.DataFrame:
     """Return as many short texts of each class. Of a newsgroup post, only the subject line is taken."""
-    rows, classes = load_corpus(corpus).validation, CLASSES[corpus]
+    rows, classes = load_corpus(corpus).split(split), CLASSES[corpus]
     if corpus == "emotions":
         rows = rows[rows.label.map(len) == 1]
         rows = rows.assign(label=[label for (label,) in rows.label])
@@ -49,7 +49,7 @@ def validation_sample(corpus: str, count: int) -> pd.DataFrame:
     return rows.groupby("label").head(count // len(classes))
 
 
-def _log_probabilities(model: TextClassifier, texts: list[str]) -> np.ndarray:
+def log_probabilities(model: TextClassifier, texts: list[str]) -> np.ndarray:
     """They are kept on disk, so a benchmark that was stopped goes on where it was."""
     network: Any = model.trained_.network
     settings = ("prompts", network.options.model_dump(exclude={"leaning"}))
@@ -61,10 +61,10 @@ def _log_probabilities(model: TextClassifier, texts: list[str]) -> np.ndarray:
 
 def _accuracies(saved: LanguageModel, prompt: str, corpus: str, device: torch.device) -> list[float]:
     """Return the accuracy with no correction, and with the model's leaning subtracted."""
-    rows = validation_sample(corpus, _TEXTS[saved])
+    rows = short_texts(corpus, _TEXTS[saved])
     model = zero_shot(CLASSES[corpus], model=saved.name, prompt=prompt, device=device.type)
     options: Any = model.trained_.options
-    chances = _log_probabilities(model, rows.text.tolist())
+    chances = log_probabilities(model, rows.text.tolist())
     lengths = [len(ids) for ids in question_of(options).answers]
     labels = np.array(model.trained_.labels)
     return [
@@ -84,7 +84,7 @@ def prompts(device: torch.device) -> None:
     """Accuracy on validation texts of mr, emotions and 20newsgroups, without → with the correction for leaning."""
     means = {}
     for name in CANDIDATES:
-        means[name] = np.mean([_show_row(saved, name, device) for saved in (FLAN_T5_BASE, FLAN_T5_SMALL)])
+        means[name] = np.mean(_show_row(FLAN_T5_BASE, name, device))
         show(f"mean with the correction, {name}", f"{means[name]:.1%}")
     _show_row(SMOLLM2, max(means, key=means.__getitem__), device)  # a chat model, which had no part in the choice
 
@@ -113,10 +113,10 @@ def _timed(work: Callable[[], np.ndarray], device: torch.device) -> tuple[np.nda
 
 
 def _race(saved: LanguageModel, corpus: str, device: torch.device) -> None:
-    texts = validation_sample(corpus, _TIMED_TEXTS).text.tolist()
+    texts = short_texts(corpus, _TIMED_TEXTS).text.tolist()
     ours = zero_shot(CLASSES[corpus], model=saved.name, device=device.type)
     options: Any = ours.trained_.options
-    stock = read_weights(saved, None)[0].eval().to(device)
+    stock = read_weights(options.pinned_backbone, None)[0].eval().to(device)
     plain_loop(stock, options, [""])  # ours was warmed up by the same text
 
     fast, seconds = _timed(lambda: ours.predict_proba(texts), device)
@@ -135,6 +135,6 @@ def asking(device: torch.device) -> None:
         (FLAN_T5_SMALL, "mr"),
         (FLAN_T5_SMALL, "20newsgroups"),
         (FLAN_T5_BASE, "mr"),
-        (SMOLLM2, "mr"),
+        (LanguageModel("HuggingFaceTB/SmolLM2-135M-Instruct"), "mr"),
     ):
         _race(saved, corpus, device)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 from backbones import build_classifier
+from language_models import build_language_model
 from pretend_cuda import PretendCuda
 from samples import planted, tiny
 from torch import nn
@@ -19,7 +20,9 @@ from textcls_core.models import trained
 from textcls_core.models.backbones import loading
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.families.hub import loading as hub_loading
+from textcls_core.models.families.prompted import loading as prompted_loading
 from textcls_core.models.text_features import Features
+from textcls_core.zero_shot_classifier.prompting import reading_of
 
 TEXTS, LABELS = planted(60)
 FAMILIES = [
@@ -61,6 +64,7 @@ def gpu(request, monkeypatch, tiny_backbones, home):
         yield
     loading._model.cache_clear()
     hub_loading._model.cache_clear()
+    prompted_loading._model.cache_clear()
 
 
 class Packed(nn.Module):
@@ -117,6 +121,17 @@ def test_a_model_trains_resumes_learns_from_a_teacher_and_is_explained(name, tmp
 @pytest.mark.parametrize("kind", ["bert", "gpt2"])
 def test_a_hub_classifier(kind, tmp_path):
     use_every_way(load(build_classifier(tmp_path / "hub", kind)), tmp_path / "model")
+
+
+@pytest.mark.parametrize("kind", ["t5", "llama"])
+def test_a_prompted_language_model(kind, tmp_path):
+    folder = build_language_model(tmp_path / kind, kind)
+    model = zero_shot(["very good", "quite bad"], model=folder, examples=[("lovely", "very good")])
+    model.save(tmp_path / "model")
+    assert model.trained_.device.type == model.trained_.network.scorer.model.device.type == "cuda"
+    on_cpu = load(tmp_path / "model", "cpu").predict_proba(TEXTS[:4])
+    np.testing.assert_allclose(model.predict_proba(TEXTS[:4]), on_cpu, atol=1e-3)
+    assert model.explain("a lovely room").tokens and reading_of(model, "lovely").next_words
 
 
 def test_the_work_that_needs_no_labels(tmp_path):

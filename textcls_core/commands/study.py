@@ -12,13 +12,16 @@ from textcls_core.data import writing
 from textcls_core.experiments.studies.catalogue import STUDIES, study_named
 from textcls_core.experiments.studies.design import TIME
 from textcls_core.experiments.studies.results import (
+    MAY_HAVE_SEEN,
     MEASURED,
     Result,
+    asked_in,
     find_result,
     main_rows,
     measured_corpora,
     shipped_result,
 )
+from textcls_core.models.backbones.language_model import PROMPTED
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.progress import duration
 from textcls_core.system.storage import write_json
@@ -116,7 +119,11 @@ def _write(result: Result, metric: str | None, file: Path) -> None:
 
 def _json_rows(result: Result, alone: bool) -> list[dict[str, Any]]:
     """Return its claims. A study that has none, asked for by name, gives its arms."""
-    rows = result["claims"] or [{"arm": name, **arm} for name, arm in result["arms"].items() if alone]
+    times = result.get("answering", {}).get("milliseconds", {})
+    arms = [{"arm": name, **arm, "milliseconds": times.get(arm["model"])} for name, arm in result["arms"].items()]
+    for name, asked in asked_in(result).items():
+        arms.append({"arm": name, "model": PROMPTED, **asked, "accuracy": [asked["accuracy"]]})
+    rows = result["claims"] or (arms if alone else [])
     return [row | {key: result.get(key) for key in ("study", "corpus", "models")} for row in rows]
 
 
@@ -124,6 +131,8 @@ def _show(result: Result) -> None:
     say(f"{result['study']}, on {result['corpus']}, with the models of version {result['models']}.", result["differs"])
     header, *rows = main_rows(result)
     table(header, rows)
+    if asked_in(result):
+        say(MAY_HAVE_SEEN)
     for corpus in measured_corpora(result["study"]):
         if corpus != result["corpus"]:
             say(f"Also measured on {corpus}: textcls study {result['study']} --corpus {corpus}")

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from textcls_core.models.backbones.backbone import DEFAULTS, MissingBackbone
+from textcls_core.models.backbones.language_model import FLAN_T5_BASE
 from textcls_core.models.backbones.loading import word_pieces
 from textcls_core.system.storage import read_json
 from textcls_core.zero_shot_classifier import zero_shot
+from textcls_core.zero_shot_classifier.prompting import reading_of
 
 FILE = Path(__file__).with_suffix(".json")
 
@@ -26,7 +28,20 @@ def _classes(text: str, *classes: str) -> dict[str, float]:
     return {label: round(chance, 4) for label, chance in answer.checked().probabilities.items()}
 
 
-WORK: dict[str, Callable[..., Any]] = {"pieces": _pieces, "classes": _classes}
+def _asked(text: str, *classes: str) -> dict[str, Any]:
+    FLAN_T5_BASE.folder()
+    model = zero_shot(classes, model=FLAN_T5_BASE.address, device="cpu")
+    (answer,) = model.classify([text])
+    probabilities = answer.checked().probabilities
+    reading = reading_of(model, text)
+    return {
+        "probabilities": {label: round(chance, 4) for label, chance in probabilities.items()},
+        "read": reading.read,
+        "next_words": [[piece, round(chance, 4)] for piece, chance in reading.next_words],
+    }
+
+
+WORK: dict[str, Callable[..., Any]] = {"pieces": _pieces, "classes": _classes, "asked": _asked}
 
 
 def result_of(kind: str, *asked: str) -> tuple[Any, bool]:

@@ -1,4 +1,4 @@
-"""A checkpoint that was handed in, or a classifier from the hub, as a finished run."""
+"""A checkpoint that was handed in, or a model that needs no training, as a finished run."""
 
 import tempfile
 from datetime import UTC, datetime
@@ -7,7 +7,7 @@ from pathlib import Path
 from textcls_core.checkpoints.archive import unpack
 from textcls_core.checkpoints.files import try_out
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.classifier import opened
+from textcls_core.classifier import TextClassifier, opened
 from textcls_core.data.corpus import Corpus
 from textcls_core.job import score_on_test, with_card
 from textcls_core.runs import classroom
@@ -31,14 +31,18 @@ def import_zip(path: Path, owner: str = "") -> Run:
 
 
 def import_from_hub(checkpoint: Checkpoint, corpus: Corpus | None, device: str, on_progress: ProgressCallback) -> Run:
-    """With a corpus, it is tested on its test split, and so joins that corpus's models."""
-    model = opened(checkpoint, device)
+    return keep_untrained(opened(checkpoint, device), corpus, on_progress)
+
+
+def keep_untrained(model: TextClassifier, corpus: Corpus | None, on_progress: ProgressCallback, owner: str = "") -> Run:
+    """Keep a hub classifier or a prompted model. If it is tested on a corpus, it joins that corpus's models."""
+    classroom.check_room_for_run(owner)
     model.card_.created = datetime.now(UTC).isoformat(timespec="seconds")
     if corpus:
         model = with_card(model, corpus, score_on_test(model, corpus, on_progress))
     paths.runs().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=paths.runs()) as scratch:
         model.save(Path(scratch, "model"))
-        run = create("model", {}, model=Path(scratch, "model"))
+        run = create("model", {}, owner, model=Path(scratch, "model"))
     run.rename(Path(model.header_.options["backbone"]).name)
     return run

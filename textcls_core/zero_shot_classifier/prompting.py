@@ -112,7 +112,7 @@ def prompted(
         SingleLabel(len(labels)).probabilities,
         temperature_is_fitted=False,
     )
-    stored = options.model_dump(mode="json", exclude_defaults=True)
+    stored = options.model_dump(mode="json", exclude_defaults=True) | {"unit": options.unit}
     header = Header(
         model=SPEC.name, preset="full", changes={}, options=stored, seed=0, language=language, labels=labels
     )

@@ -9,6 +9,7 @@ from textcls_core import TextClsError, zero_shot
 from textcls_core.checkpoints.header import Checkpoint
 from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.system.messages import Message
+from textcls_ui.classify import language_model
 from textcls_ui.parts import html, results, text_box
 from textcls_ui.shell import demo, navigation, notices, resources, sharing, widgets
 from textcls_ui.shell.translations import language, t
@@ -28,15 +29,28 @@ def _classes(typed: str) -> dict[str, str]:
 
 
 def show() -> None:
+    ways = {"encoder": t("Nearest in meaning"), "prompt": t("Ask a language model")}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        asks = widgets.segments(t("How to classify"), "way", ways, label_visibility="collapsed") == "prompt"
+        saved = language_model.pick_model() if asks else None
+    spoken = "en" if asks else language()  # the language models that we suggest read only English
     left, right = st.columns([1.6, 1])
     with left:
-        text = text_box.box(_EXAMPLES_OF[language()], language(), slow=True)
+        text = text_box.box(_EXAMPLES_OF[spoken], spoken, slow=True)
     with right, st.container(key="own-classes"):  # typing.js finds it by this key
         start = t("sport\nscience: space, medicine and research\ncomputers\nmoney: business and finance")
+        start = language_model.CLASSES_AT_FIRST if asks else start
         title = t("Your classes, one on each line. A description can follow a colon.")
         typed = widgets.text(title, "own-classes", start, st.text_area, height="content")
     sharing.add("own-classes", typed)
     demo.check_text(typed)
+    if saved:
+        language_model.show(saved, _classes(typed), text)
+    else:
+        _by_encoder(typed, text)
+
+
+def _by_encoder(typed: str, text: str) -> None:
     classes = _classes(typed)
     DEFAULTS["mixed"].folder()  # if it is not here, the page offers to download it
     device = resources.device()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from textcls_core.course.lessons import Link
-from textcls_ui.lessons import views_of_results, views_of_texts, views_of_training
+from textcls_ui.lessons import views_of_prompts, views_of_results, views_of_texts, views_of_training
 from textcls_ui.lessons.asked import Asked, Facts
 from textcls_ui.shell import notices
 from textcls_ui.shell.translations import inert, m
@@ -19,6 +19,10 @@ VIEWS: dict[str, Callable[[Asked], Facts]] = {
     "faithful": views_of_texts.faithful,
     "picture": views_of_texts.picture,
     "classes": views_of_texts.classes,
+    "asked": views_of_prompts.asked,
+    "wording": views_of_prompts.wording,
+    "examples": views_of_prompts.examples,
+    "cost": views_of_prompts.cost,
     "play": views_of_training.play,
     "texts": views_of_training.texts,
     "repeats": views_of_training.repeats,

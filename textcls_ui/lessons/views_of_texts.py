@@ -24,7 +24,7 @@ from textcls_ui.shell.translations import core, inert, label_namer, language, t,
 _NEIGHBOURS = 8
 
 
-def _say_if_stored(is_stored: bool) -> None:
+def say_if_stored(is_stored: bool) -> None:
     if is_stored:
         st.caption(t("This is a stored result, because the pretrained model is not on this machine."))
 
@@ -45,7 +45,7 @@ def tokens(asked: Asked) -> Facts:
 def pieces(asked: Asked) -> Facts:
     found, is_stored = result_of("pieces", asked.text)
     facts = _show_tokens(found)
-    _say_if_stored(is_stored)
+    say_if_stored(is_stored)
     return facts
 
 
@@ -144,6 +144,6 @@ def classes(asked: Asked) -> Facts:
     html.quote(asked.text)
     best = max(found, key=found.get)
     bars = [(label, chance, None) for label, chance in sorted(found.items(), key=lambda pair: -pair[1])]
-    st.html(html.part("answer", headline=[(best, f"{found[best]:.1%}")], unsure=False, bars=bars))
-    _say_if_stored(is_stored)
+    st.html(html.part("answer", headline=[(best, f"{found[best]:.1%}")], unsure=False, bars=bars, note=""))
+    say_if_stored(is_stored)
     return {"label": best, "confidence": f"{found[best]:.1%}"}

@@ -35,6 +35,7 @@ MODELS = {
     "transformer": Message("Transformer"),
     "frozen-encoder": Message("Frozen encoder"),
     "bert": "BERT",
+    "prompted": Message("Prompted language model"),
     "svm": "SVM",
     "tfidf-lr": Message("Logistic regression"),
     "knn": Message("Nearest neighbours"),

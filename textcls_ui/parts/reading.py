@@ -18,10 +18,10 @@ def show(probabilities: Mapping[Any, float], reading: Reading, next_words: bool 
     best, chance = ranked[0]
     left, right = st.columns([1.3, 1], gap="medium") if next_words else (st.container(), None)
     bars = [(label, share, None) for label, share in ranked[:_BARS]]
-    left.html(html.part("answer", headline=[(best, f"{chance:.1%}")], unsure=False, bars=bars))
+    left.html(html.part("answer", headline=[(best, f"{chance:.1%}")], unsure=False, bars=bars, note=""))
     if right:
         right.caption(t("Its likeliest next words, of all that it knows"))
         bars = [(piece.strip() or "␣", share, None) for piece, share in reading.next_words]
-        right.html(html.part("answer", headline=[], unsure=False, bars=bars))
+        right.html(html.part("answer", headline=[], unsure=False, bars=bars, note=""))
     st.caption(t("Exactly what the model read"))
     st.code(reading.read, None, wrap_lines=True, height=_HEIGHT if len(reading.read) > _LONG else "content")

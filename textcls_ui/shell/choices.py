@@ -23,6 +23,9 @@ LINKED = (
     "against",
     "example",
     "input",
+    "way",
+    "asked",
+    "uncorrected",
     "view",
     "method",
     "label",
@@ -64,7 +67,7 @@ LINKED = (
 )
 LINKED_KINDS = ("heads:", "label:", "struck:")  # and those whose names start so, which belong to one model or text
 # What the user has typed never stands in the URL. Only a link from the button Share can set it.
-TYPED = ("text", "own-classes", "phrase")
+TYPED = ("text", "own-classes", "prompt", "prompt-examples", "phrase")
 
 
 @dataclass

@@ -9,9 +9,11 @@ from textcls_core.data.corpus import is_available
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.design import TIME
 from textcls_core.experiments.studies.results import (
+    MAY_HAVE_SEEN,
     MEASURES,
     Result,
     arm_rows,
+    asked_in,
     capitalised,
     claim_rows,
     completed,
@@ -148,6 +150,12 @@ def _runs_of_a_claim(result: Result) -> None:
     exports.table(pd.DataFrame(by_arm).round(2).rename_axis(t("Seed")).reset_index(), "runs", scores=True)
 
 
+def _as_cell(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.1f}" if value >= 0.1 else f"{value:.1g}"
+
+
 def _result(result: Result) -> None:
     study = STUDIES[result["study"]]
     html.source(result["corpus"])
@@ -166,12 +174,9 @@ def _result(result: Result) -> None:
         differs = f"{scope} {differs}"
     else:
         header, *rows = arm_rows(result, core)
-        st.table(
-            pd.DataFrame(rows, columns=header).map(
-                lambda cell: f"{cell:.1f}" if isinstance(cell, float) else str(cell)
-            ),
-            hide_index=True,
-        )
+        st.table(pd.DataFrame(rows, columns=header).map(_as_cell), hide_index=True)
+        if asked_in(result):
+            st.caption(core(MAY_HAVE_SEEN))
     file_name = study.name if on_first_corpus(result) else f"{study.name}-{result['corpus']}"
     figures.draw(result)
     st.info(inert(differs))

@@ -346,6 +346,7 @@ _TODAY = Study(
         "shipped": Scale("full", {}, _AS_IT_COMES, seeds=3, test_size=2000, search=False),
         "paper": Scale("full", {}, _AS_IT_COMES, seeds=3, search=False),
     },
+    asks=True,
 )
 
 STUDIES = {

@@ -72,6 +72,7 @@ class Study:
     only_labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by corpus
     rates: tuple[float, ...] = (0.002, 0.005, 0.0125)  # the learning rates that every network tries
     folds: int = 0  # of repeated cross-validation, where the test splits are too small; 0: use the test split
+    asks: bool = False  # whether it also asks language models, and times each model's answers
 
     @property
     def compared(self) -> set[str]:

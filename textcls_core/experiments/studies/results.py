@@ -29,6 +29,9 @@ FINDINGS = {
     "open": Message("open"),
 }
 LEVEL = 0.05
+MAY_HAVE_SEEN = Message(
+    "A language model may have been trained on our test corpora, or on texts much like them, which flatters its score."
+)
 MEASURES = {
     "accuracy": Message("Accuracy"),
     "macro_precision": Message("Macro precision"),
@@ -200,6 +203,23 @@ def arm_rows(result: Result, translate: Translate = str) -> Rows:
     for name, arm in result["arms"].items():
         scores = [round(100 * summary(arm["accuracy"]), 2) for summary in (fmean, min, max)]
         rows.append([translate(study.title(name)), *scores, len(arm["accuracy"]), max(arm["seconds"])])
+    return _with_answering(rows, result, translate) if "answering" in result else rows
+
+
+def asked_in(result: Result) -> dict[str, dict[str, Any]]:
+    """Return the language models that the study asked, by name."""
+    return result.get("answering", {}).get("language_models", {})
+
+
+def _with_answering(rows: Rows, result: Result, translate: Translate) -> Rows:
+    """Add a column for the time of one answer, and a row for each language model, which needs no training."""
+    times = [result["answering"]["milliseconds"][arm["model"]] for arm in result["arms"].values()]
+    column = [translate(Message("Milliseconds for a text")), *times]
+    rows = [[*row, cell] for row, cell in zip(rows, column, strict=True)]
+    for name, asked in asked_in(result).items():
+        title = Message("{model}, prompted with no labels", model=Path(name).name)
+        accuracy = round(100 * asked["accuracy"], 2)
+        rows.append([translate(title), accuracy, accuracy, accuracy, 1, 0.0, asked["milliseconds"]])
     return rows
 
 

@@ -16,6 +16,7 @@ from textcls_core import __version__, upgrading
 from textcls_core.data.corpus import Corpus
 from textcls_core.experiments.plan import Arm, Plan, Splits, Subset, with_options, with_seed
 from textcls_core.experiments.settings import Settings, differences
+from textcls_core.experiments.studies.answering import answering
 from textcls_core.experiments.studies.catalogue import study_named
 from textcls_core.experiments.studies.claims import Measurements, judge, measure, measure_folds
 from textcls_core.experiments.studies.results import FORMAT, Result, completed, find_result
@@ -115,7 +116,15 @@ def run_study(
         shipped = shipped_for(plan)
         searched = shipped["plan"]["arms"] if shipped else search(plan.jobs(), study.rates, run_once, budget.doublings)
     finished = run_trials(after_search(plan, searched).trials(corpus), on_progress, workers, scheduler)
-    return _result(plan, finished, searched)
+    result = _result(plan, finished, searched)
+    return result | {"answering": answering_of(plan, corpus, on_progress)} if study.asks else result
+
+
+def answering_of(plan: Plan, corpus: Corpus, on_progress: ProgressCallback) -> dict[str, Any]:
+    """Ask the language models and time the study's models, on the test texts that its arms face."""
+    _, with_test_sample = next(plan.splits.of(corpus, range(1)))
+    models = dict.fromkeys(job.model for job in plan.jobs().values())
+    return answering(models, plan.job.preset, with_test_sample, plan.job.device, on_progress)
 
 
 def after_search(plan: Plan, searched: Searched) -> Plan:

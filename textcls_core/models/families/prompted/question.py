@@ -54,7 +54,8 @@ class Question:
         ids = self.tokenizer.ids(self._before + text.strip() + self._after + answer)
         if self._is_chat:
             return ids
-        return self.tokenizer.opening + ids + (self.tokenizer.closing if self._has_encoder else [])
+        ids = self.tokenizer.opening + ids + (self.tokenizer.closing if self._has_encoder else [])
+        return ids or [self.tokenizer.end or 0]  # a model must read something, and GPT-2's texts begin after an end
 
     def _answer(self, words: str) -> list[int]:
         """A decoder goes on from the prompt, so its answer is cut into pieces as it would be there."""
