@@ -1,4 +1,4 @@
-"""Records Inside for the README: `python -m benchmarks.recording docs/inside.gif`."""
+"""Records the manual's animations: `python -m benchmarks.recording docs/inside.gif`, or `docs/pictures/train.gif`."""
 
 import argparse
 import base64
@@ -11,13 +11,23 @@ from pathlib import Path
 from typing import Any
 
 from PIL import Image
-from playwright.sync_api import Page
+from playwright.sync_api import FloatRect, Page
 
 from benchmarks.live import chromium, server
 
 _COLOURS = 128
 _MILLISECONDS_A_STEP = 100
 _MILLISECONDS_AT_THE_END = 3000
+_STEPS_A_FRAME = 2
+_STEPS_AT_THE_START = 8
+_SHARES_OF_A_MOVE = [0.5, 1]
+_BESIDE_THE_MENU: FloatRect = {"x": 226, "y": 60, "width": 1124, "height": 708}
+_SLIDE_AND_HOLD = """(slider, snapshot) => {
+  slider.value = snapshot;
+  slider.dispatchEvent(new Event("input"));
+  window.moves = slider.getRootNode().getAnimations();
+  moves.forEach((move) => move.pause());
+}"""
 
 Frames = dict[int, Image.Image]  # the last that was painted in each step of time
 
@@ -60,7 +70,7 @@ def _save(frames: Frames, out: Path) -> None:
     first.save(out, save_all=True, append_images=rest, duration=[*shown, _MILLISECONDS_AT_THE_END], loop=0)
 
 
-def record(out: Path) -> None:
+def record_inside(out: Path) -> None:
     """A review is typed, and a link of its evidence is followed, at the speed at which it all ran."""
     with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en")
@@ -79,7 +89,43 @@ def record(out: Path) -> None:
     _save(frames, out)
 
 
+def _replayed(page: Page) -> Frames:
+    """Go through the snapshots with the slider, and photograph each move at a few points."""
+    slider = page.locator(".tc-slider")
+    frames: Frames = {}
+    for snapshot in range(int(slider.get_attribute("max") or 0) + 1):
+        slider.evaluate(_SLIDE_AND_HOLD, snapshot)
+        for share in _SHARES_OF_A_MOVE if snapshot else [1]:
+            page.evaluate(
+                "share => moves.forEach((move) => (move.currentTime = share * move.effect.getTiming().duration))", share
+            )
+            step = _STEPS_A_FRAME * len(frames) + (_STEPS_AT_THE_START if snapshot else 0)
+            frames[step] = Image.open(io.BytesIO(page.screenshot(clip=_BESIDE_THE_MENU)))
+    return frames
+
+
+def record_train(out: Path) -> None:
+    """Quick CGGA is trained with two kernel sizes, and the second run is replayed over the first."""
+    with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en")
+        page.set_default_timeout(600_000)
+        page.goto(f"{address}/Train?task=en-reviews&train=cgga")
+        page.get_by_role("button", name="Start training").click()
+        page.get_by_role("button", name="Compare it").wait_for()
+        page.get_by_role("spinbutton", name="Kernel size").fill("6")
+        page.get_by_role("button", name="Start training").click()
+        page.get_by_role("button", name="Repeat both").wait_for()
+        page.locator(".tc-replay:not(.tc-pause)").wait_for()
+        page.mouse.move(0, 0)
+        _save(_replayed(page), out)
+
+
+RECORDERS = {"inside": record_inside, "train": record_train}
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks.recording", description=__doc__)
     parser.add_argument("out", type=Path)
-    record(parser.parse_args().out)
+    out = parser.parse_args().out
+    if out.stem not in RECORDERS:
+        parser.error("the file must be called inside.gif or train.gif")
+    RECORDERS[out.stem](out)

@@ -13,7 +13,7 @@ from textcls_core.explain.timeline import Timeline
 from textcls_core.runs.run import runs
 from textcls_core.runs.summary import RunSummary
 from textcls_core.system.errors import TextClsError
-from textcls_core.system.messages import Message, joined
+from textcls_core.system.messages import Message
 
 SEEDS = 3
 _OF_THE_JOB = ("model", "preset", "seed", "teacher", "unlabelled")
@@ -83,21 +83,22 @@ class Change:
     def effect(self) -> str:
         """Say what the change did, and whether luck could explain that."""
         gain, low, high = (100 * share for share in self.gain)
+        ends = {"low": _signed(low), "high": _signed(high)}
         if round(gain, 1) == 0:
-            size = Message("the same accuracy")
-        elif gain > 0:
+            return (
+                Message("the same accuracy.")
+                if self.is_only_luck
+                else Message("the same accuracy ({low} to {high}).", **ends)
+            )
+        if gain > 0:
             size = Message("{points:.1f} points higher", points=gain)
         else:
             size = Message("{points:.1f} points lower", points=-gain)
-        if self.is_only_luck and round(gain, 1) == 0:
-            return Message("{size}.", size=size)
         if self.is_only_luck:
             return Message("{size}. That is luck alone.", size=size)
-        ends = [f"{end:+z.1f}".replace("-", "−") for end in (low, high)]
-        measured = Message("{size} ({low} to {high}).", size=size, low=ends[0], high=ends[1])
         if low <= 0 <= high:
-            return joined([measured, Message("That could be luck.")])
-        return joined([measured, Message("That is probably real, but each was trained with only one seed.")])
+            return Message("{size} ({low} to {high}). That could be luck.", size=size, **ends)
+        return Message("{size} ({low} to {high}). That may be real, but each had only one seed.", size=size, **ends)
 
     def repeated(self, first_name: str, second_name: str) -> plan.Plan:
         """Plan to train both again with the same few seeds."""
@@ -105,6 +106,10 @@ class Change:
         jobs = {first_name: self.before.job, second_name: self.after.job}
         jobs = {name: job.model_copy(update=shared) for name, job in jobs.items()}
         return plan.comparison(jobs, SEEDS, on_validation=True)
+
+
+def _signed(points: float) -> str:
+    return f"{points:+z.1f}".replace("-", "−")
 
 
 def _unpaired_gain(before: Summary, after: Summary) -> tuple[float, float, float]:

@@ -66,6 +66,9 @@ def show() -> None:
             if mode != "run":
                 corpus.need_one_label()
             {"run": _one_run, "sweep": sweep.show, "folds": _cross_validation}[mode](job, corpus, top)
+            if mode == "run":
+                with picture:  # below the knobs, which must not move while it counts
+                    _parameters(job, corpus)
 
 
 def _pick_model(corpus: str) -> ModelSpec:
@@ -119,6 +122,9 @@ def _one_run(job: Job, corpus: Corpus, top: DeltaGenerator) -> None:
         progress.open_run(queue.start_training(job, sentence))
     if is_cross_validated(job, corpus):
         st.caption(t("The corpus is small, so the run also cross-validates, and leads with that score."))
+
+
+def _parameters(job: Job, corpus: Corpus) -> None:
     key = ("parameters", job.model_copy(update={"seed": 0}).command(), job.fingerprint)
     count = resources.cached(key, lambda on_progress: job.count_parameters(corpus, on_progress))
     model = names.model(job.model)

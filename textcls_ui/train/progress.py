@@ -38,7 +38,8 @@ def show(corpus: str, model: str) -> None:
     titles = {number: _title(summary) for number, summary in found.items()}
     number = widgets.select(t("Run"), "run", titles, label_visibility="collapsed")
     choices.pin("run", number)
-    outcomes.show(found[number], watch=True)
+    with st.container(key="shown-run"):  # style.css puts it first on a phone
+        outcomes.show(found[number], watch=True)
 
 
 def _example(corpus: str, model: str) -> None:

@@ -6,7 +6,7 @@ const [LEFT, RIGHT, TOP, BOTTOM] = [46, 14, 46, 22];
 const TYPE = 14;
 const LOOKS = {
   main: { "stroke-width": 3 },
-  beside: { "stroke-width": 2, "stroke-dasharray": "5 4" },
+  beside: { "stroke-width": 2, "stroke-dasharray": "3 5" },
   previous: { "stroke-width": 4, opacity: 0.35 },
   earlier: { "stroke-width": 1.5, opacity: 0.25 },
 };
@@ -19,12 +19,11 @@ function ticks(low, high) {
 }
 
 export class Chart {
-  constructor(parent, number) {
+  constructor(parent) {
     const holder = element(parent, "div", "tc-chart");
     this.svg = add(holder, "svg", { role: "img" });
-    this.behind = add(this.svg, "g");
-    this.curtain = add(add(this.svg, "clipPath", { id: `grown-${number}` }), "rect", { x: -4000, width: 4005, height: 400, class: "tc-moving" });
-    this.growing = add(this.svg, "g", { "clip-path": `url(#grown-${number})` });
+    this.axes = add(this.svg, "g");
+    this.lines = add(this.svg, "g");
     this.now = add(this.svg, "circle", { r: 6, fill: "currentColor", class: "tc-moving" });
     this.save = element(holder, "button", "tc-save-chart", "SVG");
     this.save.onclick = () => this.download();
@@ -39,8 +38,9 @@ export class Chart {
     // Most is learned in the first few steps, so a square root gives those more room.
     this.x = (epoch) => LEFT + (width - LEFT - RIGHT) * (epoch / data.epochs) ** (data.stretched ? 0.5 : 1);
     this.y = (value) => height - BOTTOM - ((height - TOP - BOTTOM) * (value - low)) / (high - low);
-    this.behind.replaceChildren();
-    this.growing.replaceChildren();
+    this.axes.replaceChildren();
+    this.lines.replaceChildren();
+    this.pieces = [];
     this.svg.ariaLabel = chart.title;
     this.save.title = data.words.save;
     this.drawAxes(data);
@@ -49,19 +49,19 @@ export class Chart {
   }
 
   drawAxes({ epochs, words, stretched }) {
-    const { behind, chart, width, height } = this;
-    write(behind, shortened(chart.title, 16, width - 40, 600), 0, 10, 16, { "font-weight": 600 });
+    const { axes, chart, width, height } = this;
+    write(axes, shortened(chart.title, 16, width - 40, 600), 0, 10, 16, { "font-weight": 600 });
     for (const value of ticks(...chart.range)) {
-      add(behind, "path", { d: `M${LEFT} ${this.y(value)}H${width - RIGHT}`, stroke: "currentColor", opacity: 0.15 });
-      write(behind, chart.percent ? `${Math.round(100 * value)}%` : `${value}`, LEFT - 8, this.y(value), TYPE, { "text-anchor": "end" });
+      add(axes, "path", { d: `M${LEFT} ${this.y(value)}H${width - RIGHT}`, stroke: "currentColor", opacity: 0.15 });
+      write(axes, chart.percent ? `${Math.round(100 * value)}%` : `${value}`, LEFT - 8, this.y(value), TYPE, { "text-anchor": "end" });
     }
-    write(behind, words.epoch, 0, height - 8, TYPE, { opacity: 0.75 });
+    write(axes, words.epoch, 0, height - 8, TYPE, { opacity: 0.75 });
     let before = Infinity;
     const marks = ROUND.filter((epoch) => epoch < epochs && epoch >= (stretched ? 0.1 : 1));
     for (const epoch of [0, ...marks, epochs].reverse()) {
       const x = this.x(epoch);
       if (before - x < 34 || (epoch && x - LEFT < 24)) continue;
-      write(behind, `${epoch}`, x + (epoch ? 0 : 4), height - 8, TYPE, { "text-anchor": "middle" });
+      write(axes, `${epoch}`, x + (epoch ? 0 : 4), height - 8, TYPE, { "text-anchor": "middle" });
       before = x;
     }
   }
@@ -71,39 +71,41 @@ export class Chart {
     let x = 0;
     named.forEach(({ name, look }, place) => {
       const shown = shortened(name, TYPE, (this.width - x) / (named.length - place) - 32);
-      add(this.behind, "path", { d: `M${x} 30h18`, stroke: "currentColor", ...LOOKS[look] });
-      write(this.behind, shown, x + 22, 30, TYPE);
+      add(this.axes, "path", { d: `M${x} 30h18`, stroke: "currentColor", ...LOOKS[look] });
+      write(this.axes, shown, x + 22, 30, TYPE);
       x += 34 + widthOf(shown, TYPE);
     });
   }
 
+  // Each piece is a point, with the stretch of line that leads to it.
   drawLine({ name, look, points }, words) {
-    const group = add(look === "main" || look === "beside" ? this.growing : this.behind, "g", { "data-line": look });
+    const { opacity = 1, ...stroke } = LOOKS[look];
+    const line = add(this.lines, "g", { "data-line": look, opacity, fill: "currentColor" });
     const places = points.map(([epoch, value]) => [this.x(epoch), this.y(value)]);
-    const looks = { fill: "none", stroke: "currentColor", "stroke-linejoin": "round", "stroke-linecap": "round" };
-    add(add(group, "polyline", { points: places.join(" "), ...looks, ...LOOKS[look] }), "title", {}, name);
     points.forEach(([epoch, value], place) => {
+      const piece = add(line, "g", { class: "tc-piece" });
       const [cx, cy] = places[place];
-      const opacity = look === "main" ? 1 : points.length === 1 ? 0.35 : 0; // an unseen point still shows its value
+      const d = `M${places[Math.max(0, place - 1)]}L${cx} ${cy}`;
+      add(piece, "path", { d, stroke: "currentColor", "stroke-linecap": "round", ...stroke });
+      if (look === "main" || points.length === 1) add(piece, "circle", { cx, cy, r: 3 });
       const shown = this.chart.percent ? percent(value) : value.toFixed(3);
-      const point = add(group, "circle", { cx, cy, r: 3, fill: "currentColor", opacity });
-      add(point, "title", {}, `${name} · ${words.epoch} ${Number(epoch.toFixed(2))} · ${shown}`);
+      add(piece, "title", {}, `${name} · ${words.epoch} ${Number(epoch.toFixed(2))} · ${shown}`);
+      if (look === "main" || look === "beside") this.pieces.push({ piece, epoch });
     });
   }
 
   // Without a snapshot, the lines are shown whole.
   show(snapshot) {
-    const x = snapshot ? this.x(snapshot.epoch) : this.width;
-    this.curtain.style.transform = `translate(${x}px, 0)`;
+    for (const { piece, epoch } of this.pieces) piece.classList.toggle("tc-later", epoch > snapshot?.epoch);
     this.now.style.display = snapshot ? "" : "none";
-    if (snapshot) this.now.style.transform = `translate(${x}px, ${this.y(snapshot[this.chart.field])}px)`;
+    if (snapshot) this.now.style.transform = `translate(${this.x(snapshot.epoch)}px, ${this.y(snapshot[this.chart.field])}px)`;
   }
 
   download() {
     const { color, backgroundColor, fontFamily } = getComputedStyle(document.querySelector(".stApp"));
     const svg = add(null, "svg", { width: this.width, height: this.height, color, "font-family": fontFamily });
     add(svg, "rect", { width: "100%", height: "100%", fill: backgroundColor });
-    svg.append(this.behind.cloneNode(true), ...this.growing.cloneNode(true).children);
+    svg.append(this.axes.cloneNode(true), this.lines.cloneNode(true));
     download(svg, `${this.chart.field}.svg`);
   }
 }

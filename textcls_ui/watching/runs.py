@@ -66,7 +66,11 @@ def what_changed(change: Change) -> None:
     if not change.is_only_luck and checkpoint and not checkpoint.header.thresholds:
         key = f"repeat:{number}:{change.after.run.number}"
         st.button(
-            t("Repeat both with three seeds"), key, on_click=notices.on_press(_repeat, change), icon=":material/casino:"
+            t("Repeat both with three seeds"),
+            key,
+            on_click=notices.on_press(_repeat, change),
+            icon=":material/casino:",
+            type="tertiary",
         )
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,7 @@ def show(
     timeline = training.timeline
     followed = followed or Followed()
     earlier = [one for one in earlier if one.timeline.steps or one.history]
-    drawn = {"accuracy": _accuracy_chart, "loss": _loss_chart}
+    drawn = {"accuracy": _accuracy_chart, "loss": partial(_loss_chart, least=_HIGH_LOSS if len(charts) == 1 else 0.5)}
     data = {
         "html": render("watch.html", "frame", "textcls_ui"),
         "id": key,
@@ -146,9 +147,9 @@ def _accuracy_chart(training: Training, earlier: Sequence[Training]) -> dict[str
     return {"title": title, "field": "accuracy", "percent": True, "range": [low, 1], "lines": lines}
 
 
-def _loss_chart(training: Training, earlier: Sequence[Training]) -> dict[str, Any]:
+def _loss_chart(training: Training, earlier: Sequence[Training], least: float) -> dict[str, Any]:
     lines = _earlier_lines(earlier[-1:], "validation_loss", "validation_loss")
     lines.append(_line(t("training"), "beside", training.points("train_loss", "train_loss")))
     lines.append(_line(t("validation"), "main", training.points("validation_loss", "validation_loss")))
-    high = max(_HIGH_LOSS if training.timeline.snapshots else 0.5, 1.05 * max(_values(lines), default=0))
+    high = max(least, 1.05 * max(_values(lines), default=0))
     return {"title": t("Loss"), "field": "validation_loss", "percent": False, "range": [0, high], "lines": lines}

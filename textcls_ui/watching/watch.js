@@ -7,6 +7,7 @@ import { Matrix } from "./matrix.js";
 import { Sentence } from "./sentence.js";
 
 const [QUICKEST, SLOWEST, AT_THE_START, SLIDING] = [220, 1300, 800, 120]; // milliseconds
+const LEAST_WIDTH = 200;
 // Streamlit builds the view again when a run ends, and it must go on from where it was.
 const places = (window.textclsWatched ??= new Map());
 
@@ -50,13 +51,15 @@ class View {
       }
       this.place = places.get(data.id);
     }
+    if (data.live && !this.place.wasLive) this.place.isPlaying = true; // it has been resumed
+    this.place.wasLive = data.live;
     this.draw();
   }
 
   draw() {
     const { data, watch } = this;
     this.width = watch.clientWidth;
-    if (!this.width) return;
+    if (this.width < LEAST_WIDTH) return; // the page is still being laid out
     const isFitted = this.last === 0 && !data.timeline.steps;
     watch.classList.toggle("tc-curves-alone", this.last < 0 && !data.live);
     watch.classList.toggle("tc-tall", data.tall);
@@ -71,7 +74,7 @@ class View {
     const charts = isFitted ? [] : data.charts;
     if (charts.length !== this.curves.length) {
       this.charts.replaceChildren();
-      this.curves = charts.map((_, number) => new Chart(this.charts, number));
+      this.curves = charts.map(() => new Chart(this.charts));
     }
     charts.forEach((chart, number) => this.curves[number].draw(chart, data));
     const shape = JSON.stringify([data.id, this.width, this.last < 0, data.labels, data.timeline.tokens, data.words]);

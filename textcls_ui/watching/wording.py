@@ -8,6 +8,12 @@ _FIELDS = {name: f"{{{name}}}" for name in ("step", "steps", "count", "label", "
 
 
 def guide(timeline: Timeline) -> str:
+    if timeline.steps:
+        return _of_dots(timeline)
+    return f"{_of_dots(timeline)} {t('This model is fitted in one step, so it has no training curves.')}"
+
+
+def _of_dots(timeline: Timeline) -> str:
     if timeline.multi_label or len(timeline.labels) > len(COLOURS):
         return t("Each dot is a validation text. It lies on the right if the whole answer is right. Point at one.")
     return t("Each dot is a validation text, coloured by its true label. Point at one to read it.")
