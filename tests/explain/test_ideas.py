@@ -158,6 +158,8 @@ def test_neighbours_that_cannot_reach_the_answer_are_said_to_change_nothing(name
 
 def test_cutting_the_edges_uses_the_hop_of_a_subclass(no_own_models):
     model = variation(GCN, GRAPH, hop=lambda self, heard, W: 0 * W(heard) + 1)  # it ignores what it hears
+    network = model.trained_.network
+    assert torch.equal(without_neighbours(network).word_states, torch.ones_like(network.word_states))
     assert stated_change(model) == 0
 
 
