@@ -64,7 +64,7 @@ class Export:
 
     def _write_sheet(self, path: Path) -> None:
         columns = list(self.records[0])
-        rows = [columns]
+        rows: list[list[Any]] = [columns]
         for record in self.records:
             cells = record | {"settings": as_typed(record.get("settings", {}))}
             rows.append([cells.get(column) for column in columns])
@@ -131,7 +131,7 @@ def of_arms(table: Table) -> Export:
 
     A study's arms are followed by the claims that it makes in this metric.
     """
-    records = []
+    records: list[Record] = []
     for row in table.rows:
         scores = {table.metric: row.score, "low": row.lowest, "high": row.highest, "sd": row.sd, "seeds": row.finished}
         settings = settings_columns(table.corpus, table.settings, row.arm)

@@ -314,8 +314,8 @@ def _add_intervals(table: Table, row: Row, finished: Finished) -> None:
 def _pooled(folds: Finished) -> CrossValidated:
     by_fold = [evaluation.scores for evaluation in answers_on_test(folds).evaluations]
     pooled = Scores(np.sum([scores.confusion for scores in by_fold], axis=0))
-    interval = score_intervals(pooled)["accuracy"]
-    return CrossValidated(**pooled.summary(), interval=interval, folds=[scores.accuracy for scores in by_fold])
+    low, high = score_intervals(pooled)["accuracy"]
+    return CrossValidated(**pooled.summary(), interval=(low, high), folds=[scores.accuracy for scores in by_fold])
 
 
 def answers_on_test(finished: Finished) -> ModelAnswers:
