@@ -34,7 +34,10 @@ def bucket(text: str) -> int:
 
 
 def catalogue_split(rows: pd.DataFrame) -> pd.DataFrame:
-    """Split a published corpus by each text's bucket, keeping whatever official split it came with."""
+    """Split a published corpus by each text's bucket, keeping whatever official split it came with.
+
+    Buckets 0 and 1 are the test split, and bucket 2 is the validation split.
+    """
     texts = [text.strip() for text in rows["text"].tolist()]
     rows = rows.assign(text=texts, bucket=[bucket(text) for text in texts])
     rows = rows[rows["text"] != ""]

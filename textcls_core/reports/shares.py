@@ -5,7 +5,15 @@ The estimate is the regression estimator of survey sampling, with p the model's 
     b     = cov(y, p) / var(p)                        on the random sample
     share = mean(y) + b · (mean of p over the rest − mean of p over the sample)
 
-It stays right when the model is bad. If the model does not narrow the interval, the sample is simply counted.
+It stays right when the model is bad. If the model does not narrow the interval, the sample is simply counted,
+with Wilson's interval. Four cases need more care:
+
+- A sampled text may occur many times in the file. All its rows are then known. It was more likely to be drawn, so it
+  weighs less in the estimate of the rest.
+- The model may have been trained on some rows. It is right too often on those, so they are estimated apart.
+- Uncertainty sampling may have picked some texts. The rest is then easier than the sample, so the interval is widened
+  to hold an estimate that does not depend on the picking.
+- A group may have fewer than ten sampled texts in a class, or outside it. It then takes b from the whole file.
 """
 
 import math

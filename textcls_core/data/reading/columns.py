@@ -1,4 +1,10 @@
-"""Which columns hold the text, the label and the split: told by their names and values, or asked."""
+"""Which columns hold the text, the label and the split: told by their names and values, or asked.
+
+The text column is known by its name, in English or Chinese, and by its words. Links, ids and dates are never texts.
+The label column is taken only if it is named like a label, because a column that repeats may be a product's colour.
+A `category`, `topic` or `rating` is taken for training if no other column could hold labels.
+In a file with no header, the label is the column that repeats.
+"""
 
 import re
 import unicodedata

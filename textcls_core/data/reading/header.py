@@ -1,6 +1,8 @@
 """Finding the header among the first rows of a sheet or a delimited file.
 
 Each cell of a row votes: for a header if it is unlike the values below it, and against if it is like them.
+
+A title above the header is skipped and counted. In a file of one column, the guess can be wrong.
 """
 
 import re

@@ -1,4 +1,12 @@
-"""The JSON that Label Studio, doccano, Prodigy and Argilla export. This finds the labels where it is not flat."""
+"""The JSON that Label Studio, doccano, Prodigy and Argilla export. This finds the labels where it is not flat.
+
+Label Studio   The answer to a choices, taxonomy or rating question. The user picks one of several questions.
+doccano        `label`, or that of the `annotations`.
+Prodigy        `accept`, or `label`. A text that was answered with reject or ignore is skipped.
+Argilla        The `responses` to a question.
+
+A model's predictions and suggestions are never labels. A text is skipped if its annotators disagree.
+"""
 
 from collections import defaultdict
 from typing import Any, NamedTuple

@@ -1,4 +1,9 @@
-"""From the cells of a label column to classes."""
+"""From the cells of a label column to classes.
+
+A cell may hold a list of labels, or a 0/1 vector whose ones name the labels by their places, counted from 0.
+If no list is longer than one, each text has one label.
+Lists of scores, and lists with one answer for each annotator, are refused.
+"""
 
 import ast
 import json

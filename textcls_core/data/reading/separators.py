@@ -1,4 +1,8 @@
-"""Finding what separates the cells of a line."""
+"""Finding what separates the cells of a line.
+
+Commas, tabs, semicolons and bars do. So does an unusual mark, if nearly every line has it equally often.
+A space or a single colon never does.
+"""
 
 import csv
 import re

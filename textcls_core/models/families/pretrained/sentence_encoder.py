@@ -1,4 +1,8 @@
-"""A backbone that only turns texts into vectors, for work that has no labels to train on."""
+"""A backbone that only turns texts into vectors, for work that has no labels to train on.
+
+The weights stay 32-bit numbers. Rounding them to 8 bits is faster, but it costs accuracy, and a text's vector then
+depends on the other texts in its batch.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
