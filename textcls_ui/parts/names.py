@@ -114,7 +114,6 @@ OPTIONS = {
     "alpha_counts_punctuation": Message("α counts punctuation"),
     "segmenter": Message("Word segmenter"),
     "whole_numbers": Message("Keep numbers whole"),
-    "word2vec_noise": Message("Word2vec noise"),
     "model": Message("Model"),
     "preset": Message("Preset"),
     "corpus": Message("Corpus"),
