@@ -380,3 +380,10 @@ def test_a_large_file_of_small_cells_is_no_huge_cell(tmp_path, monkeypatch, name
         "long-first-line.jsonl": "\n".join(map(json.dumps, items)),
     }
     assert len(rows_of(write(tmp_path / name, content[name]))) == 4
+
+
+def test_a_stray_quote_mark_in_a_large_tsv_opens_no_huge_cell(tmp_path, monkeypatch):
+    for module in ("table", "delimited"):
+        monkeypatch.setattr(f"textcls_core.data.reading.{module}.MAX_CELL_CHARACTERS", 500)
+    content = 'text\tlabel\n"open\ta\n' + "".join(f"text {n}\t{'ab'[n % 2]}\n" for n in range(99))
+    assert len(rows_of(write(tmp_path / "a.tsv", content))) == 100

@@ -71,12 +71,15 @@ def test_what_is_entered_after_the_session_was_lost_is_answered(page):
     page.get_by_role("textbox").fill("A wonderful film.")
     expect(page.locator(".tc-heatmap")).to_contain_text("A wonderful film.")
     settle(page)
+    page.keyboard.type("..")  # these run only the fragment, so the browser's copy of the session lacks them
+    expect(page.locator(".tc-heatmap")).to_contain_text("A wonderful film...")
+    settle(page)
     page.evaluate("sockets[0].close()")
     page.wait_for_function("sockets[1]?.readyState === WebSocket.OPEN")
     page.locator(CONNECTED).wait_for()
     page.get_by_role("textbox").press("End")
     page.keyboard.type(" No: awful.", delay=60)
-    expect(page.locator(".tc-heatmap")).to_contain_text("A wonderful film. No: awful.")
+    expect(page.locator(".tc-heatmap")).to_contain_text("A wonderful film... No: awful.")
     expect(page.get_by_role("textbox")).to_be_focused()
 
 

@@ -12,7 +12,7 @@ from textcls_core.data.formula_guard import unguarded
 from textcls_core.data.reading.decoding import TextFile
 from textcls_core.data.reading.grid import from_grid
 from textcls_core.data.reading.separators import find_separator, format_name
-from textcls_core.data.reading.table import HEAD, Reading, Row, Table, line_place
+from textcls_core.data.reading.table import HEAD, MAX_CELL_CHARACTERS, Reading, Row, Table, check_cell, line_place
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
@@ -67,8 +67,13 @@ def _quote_mark(head: list[str], separator: str) -> str:
 
 def _is_regular(source: TextFile, separator: str) -> bool:
     """Whether every line has the separator equally often."""
-    counts = {line.count(separator) for line in source.lines() if line.strip()}
-    return len(counts) == 1 and 0 not in counts
+    counts = (line.count(separator) for line in source.lines() if line.strip())
+    first = next(counts, 0)
+    return first > 0 and all(count == first for count in counts)
+
+
+def _needs_no_quotes(source: TextFile, separator: str) -> bool:
+    return separator in ("\t", _NO_SEPARATOR) or _is_regular(source, separator)
 
 
 def _open_quotes(source: TextFile, separator: str, quoting: Quoting) -> tuple[int | None, bool]:
@@ -76,7 +81,13 @@ def _open_quotes(source: TextFile, separator: str, quoting: Quoting) -> tuple[in
     begun: list[int] = []  # the numbers of the lines of the row that is being read
 
     def marked() -> Iterator[str]:  # no other line can open or close a cell
+        length = 0  # of the row, after its first line
         for number, line in enumerate(source.lines(), start=1):
+            length = length + len(line) if begun else 0
+            if length > MAX_CELL_CHARACTERS:
+                if _needs_no_quotes(source, separator):
+                    raise csv.Error  # the mark is taken for a stray one
+                check_cell(length, source.file.name)
             if quoting.mark in line:
                 begun.append(number)
                 yield line
@@ -101,7 +112,7 @@ def _quoting(source: TextFile, head: list[str], separator: str) -> Quoting | Non
             are_stray = separator == "\t" and spans_lines and _is_regular(source, separator)
             return None if are_stray else quoting
         unclosed.append(line)
-    if separator in ("\t", _NO_SEPARATOR) or _is_regular(source, separator):
+    if _needs_no_quotes(source, separator):
         return None
     raise TextClsError(
         Message(

@@ -63,8 +63,8 @@ def graph(canvas: Canvas) -> None:
     for text, word, weight in ((0, 0, 2), (0, 1, 4), (0, 2, 2), (1, 1, 6), (1, 6, 2), (1, 3, 2), (1, 5, 4), (2, 4, 4)):
         canvas.line([texts[text], words[word]], VIOLET, weight, 0.6)
     canvas.line([texts[2], words[5]], VIOLET, 2, 0.6)
-    for word in words:
-        canvas.dot(word, 9, TEAL)
+    for place in words:
+        canvas.dot(place, 9, TEAL)
     for x, y in texts:
         canvas.box((x, y), 30, 38, PINK, 1, radius=5)
         for down in (-9, 0, 9):
