@@ -3,6 +3,7 @@
 import re
 
 from samples import complaints, write_csv
+from streamlit.testing.v1 import AppTest
 from visiting import click, labelled, visit
 
 from textcls_core.data.reading.columns import choose
@@ -22,6 +23,23 @@ def test_every_button_takes_in_the_entries_first():
         for callback in re.findall(r"""on_click"?[=:] ?([\w."]+)""", path.read_text(encoding="utf-8"))
     }
     assert callbacks <= {"notices.on_press", "on_press", '"ignore"', '"rerun"'}
+
+
+def page_with_a_note():
+    import streamlit as st
+
+    from textcls_ui.shell import choices, notices, widgets
+
+    choices.start_page()
+    widgets.text("Note", "note", "old")
+    st.button("Keep", on_click=notices.on_press(lambda: choices.remember("kept", choices.first("note"))))
+    st.text(choices.first("kept"))
+
+
+def test_a_callback_sees_what_was_typed_with_the_press():
+    app = AppTest.from_function(page_with_a_note, default_timeout=60).run()
+    app.text_input[0].set_value("new")
+    assert click(app, "Keep").text[0].value == "new"
 
 
 def test_a_theme_that_is_renamed_and_dropped_at_once_is_gone(home, tmp_path):
