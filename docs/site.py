@@ -58,7 +58,7 @@ def _python() -> str:
 
 def _commands() -> str:
     group: Any = typer.main.get_command(cli.app)
-    parts = ["# Every command"]
+    parts = []
     for name, command in group.commands.items():
         rows: list[list[object]] = [[f"`{one.opts[0]}`", one.help or ""] for one in command.params]
         parts += [f"## textcls {name}", command.help, _table(["argument or flag", "meaning"], rows)]
@@ -83,13 +83,14 @@ def _in_the_site(path: Path) -> str:
 
 
 def on_files(files: Any, config: Any) -> None:
-    pages = {"python.md": _python(), "commands.md": _commands(), "options.md": _options()}
+    pages = {"python.md": _python(), "options.md": _options()}
     for page in [*_DOCS.glob("*.md"), *(_DOCS.parent / name for name in _AT_THE_TOP)]:
         text = page.read_text(encoding="utf-8")
         for path in (page.parent / target for target in _LINK.findall(text)):
             if _in_the_site(path).startswith("source/") and path.is_file():
                 pages[_in_the_site(path)] = f"# {path.name}\n\n````\n{path.read_text(encoding='utf-8')}````"
         pages[_in_the_site(page)] = _LINK.sub(lambda link, page=page: _in_the_site(page.parent / link[0]), text)  # type: ignore[misc]
+    pages["commands.md"] += f"\n{_commands()}"
     for name, content in pages.items():
         if written := files.get_file_from_path(name):
             files.remove(written)

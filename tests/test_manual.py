@@ -13,6 +13,7 @@ from nbclient import NotebookClient
 from samples import planted_csv
 
 from textcls_core.models.registry import MODELS
+from tools import commands_page
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,6 +40,10 @@ def test_links_in_the_manual_lead_somewhere():
     for page in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")):
         targets = re.findall(r"\]\((?!https?:|#|/)([^)#]+)", page.read_text(encoding="utf-8"))
         assert [target for target in targets if not (page.parent / target).exists()] == [], page.name
+
+
+def test_the_page_of_commands_has_todays_flags_and_json_keys():
+    assert commands_page.PAGE.read_text(encoding="utf-8") == commands_page.page(), "run python -m tools.commands_page"
 
 
 def test_the_examples_of_a_text_and_of_a_model_of_ones_own_run(no_own_models, home, capsys):

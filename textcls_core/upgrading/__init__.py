@@ -10,6 +10,10 @@ options.json has an entry for each family of models, and a last one for users' o
     presets   by the format of a run: how each preset then differed from those values
 
 When you add an option, add it there with the value that leaves a model as it was, and name it in `_ADDED_SINCE_0_3`.
+
+A field that older releases can ignore needs no new format. For any other change, raise that file's `FORMAT`, upgrade
+the old one here, and add a fixture with tests/formats/make.py. After each release, add its stopped runs with
+tests/formats/make_stopped.py.
 """
 
 import hashlib
