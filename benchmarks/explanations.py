@@ -19,7 +19,7 @@ _LONGEST_FOR_BERT = {"en-reviews": 300, "thucnews-titles": 30, "zh-reviews": 30}
 def _points(value: dict[str, Any] | None) -> str:
     if not value:
         return ""
-    mean, low, high = (f"{100 * number:.0f}" for number in (value["mean"], *value["interval"]))
+    mean, low, high = (round(100 * number) for number in (value["mean"], *value["interval"]))
     return f"{mean} ({low} to {high})"
 
 
@@ -57,7 +57,10 @@ def _print_row(name: str, device: torch.device) -> None:
 
 
 def faithfulness(device: torch.device) -> None:
-    """On 50 test texts each, or 20 short ones for bert. The rows are those of docs/explanations.md."""
+    """On 50 test texts each, or 20 short ones for bert. The rows are those of docs/explanations.md.
+
+    Before the last column come contribution's share of occlusion's lead, and its time in plain answers.
+    """
     for checkpoint in shipped():
         _print_row(checkpoint.name, device)
 
