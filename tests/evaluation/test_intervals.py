@@ -51,8 +51,9 @@ def test_tangos_interval_at_the_extremes():
 )
 def test_the_interval_covers_the_true_difference_at_200_texts(win, loss):
     draws = np.random.default_rng(0).multinomial(200, [win, loss, 1 - win - loss], 4000)
-    low, high = np.array([compared(wins, losses, 200).interval for wins, losses, _ in draws.tolist()]).T
-    assert np.mean((low <= win - loss) & (win - loss <= high)) >= 0.93
+    outcomes, counts = np.unique(draws, axis=0, return_counts=True)
+    low, high = np.array([compared(wins, losses, 200).interval for wins, losses, _ in outcomes.tolist()]).T
+    assert np.average((low <= win - loss) & (win - loss <= high), weights=counts) >= 0.93
 
 
 def test_the_interval_leaves_out_zero_exactly_when_there_is_a_verdict():

@@ -4,7 +4,7 @@ from datetime import date
 
 import numpy as np
 import pytest
-from samples import planted, planted_csv, write_csv
+from samples import as_long, planted, planted_csv, write_csv
 from scipy.special import expit
 
 from textcls_core import TextClassifier, TextClsError, load
@@ -140,7 +140,9 @@ def _groups(p, y, group, sample):
     return Part.corrected(["x"], chosen, rows), Part.of_groups(["x"], chosen, rows, group)
 
 
-@pytest.mark.parametrize(("share", "bias"), [(0.49, -2), (0.15, -4), (0.15, 0), (0.05, 2), (0.9, -1)])
+@pytest.mark.parametrize(
+    ("share", "bias"), [as_long(0.49, -2), (0.15, -4), as_long(0.15, 0), (0.05, 2), as_long(0.9, -1)]
+)
 def test_each_group_gets_an_interval_that_covers_or_no_figure(share, bias):
     """The model has a `bias` in the small groups."""
     random = np.random.default_rng(0)
