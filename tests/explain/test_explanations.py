@@ -168,7 +168,9 @@ def test_the_last_stage_is_the_prediction_and_the_stages_hold_every_parameter(na
     model = trained(name)
     stages = Trace(model.trained_, TEXT).stages
     np.testing.assert_allclose(stages["output"].values.T, model.predict_proba([TEXT]), atol=1e-6)
-    vector = torch.from_numpy(list(stages.values())[-2].values).sum(0, keepdim=True)  # the plain GCN sums its depths
+    before_output = list(stages.values())[:-1]
+    summed = before_output[1:] if name == "gcn" else before_output[-1:]  # the plain GCN sums its node's states
+    vector = torch.from_numpy(sum(stage.values.sum(0, keepdims=True) for stage in summed))
     logits = model.trained_.network.output(vector).detach()
     np.testing.assert_allclose(model.trained_.calibrated(logits), model.predict_proba([TEXT]), atol=1e-5)
     assert sum(stage.parameters for stage in stages.values()) == model.card_.parameters
