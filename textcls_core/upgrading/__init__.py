@@ -1,4 +1,4 @@
-"""What earlier releases stored, brought to today's form when it is read. No other code knows an old format.
+"""What earlier releases stored, brought to today's form when it is read.
 
 Releases 0.1, 0.2 and 0.3 are the commits 763df09, d6e7ecf and d67a044.
 
