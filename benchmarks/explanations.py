@@ -57,7 +57,7 @@ def _print_row(name: str, device: torch.device) -> None:
 
 
 def faithfulness(device: torch.device) -> None:
-    """On 50 test texts each, or 20 short ones for bert. The rows are those of docs/explanations.md.
+    """On 50 test texts each, or 20 short ones for bert. docs/explanations.md has some of the rows.
 
     Before the last column come contribution's share of occlusion's lead, and its time in plain answers.
     """
