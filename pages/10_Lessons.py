@@ -1,6 +1,6 @@
 from textcls_ui.shell import frame
 
 with frame.page("Lessons"):
-    from textcls_ui.lessons import lesson
+    from textcls_ui.lessons import course
 
-    lesson.show()
+    course.show()

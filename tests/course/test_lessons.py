@@ -1,12 +1,14 @@
 """The lessons' files. tests/ui/test_lesson_steps.py does each step on its page."""
 
 import re
+from itertools import groupby
+from xml.etree import ElementTree
 
 import pytest
 
-from textcls_core.course.lessons import SHIPPED, lesson_files, read_lesson
+from textcls_core.course.lessons import SHIPPED, course, lesson_files, read_lesson
 from textcls_core.course.pretrained_results import result_of
-from textcls_core.course.progress import CourseProgress
+from textcls_core.course.progress import COOKIE, UNKNOWN, CourseProgress, key_of
 from textcls_core.models.backbones.backbone import DEFAULTS
 
 LESSONS = {
@@ -45,8 +47,52 @@ def test_progress_is_read_as_it_was_written_and_a_spoiled_cookie_is_empty():
     progress.open("b").step = 3
     progress.open("第一课")
     again = CourseProgress.read(progress.written())
-    assert again == progress and again.last_among(["b", "第一课"]) == "第一课"
+    assert again == progress and list(again.places)[-1] == key_of("第一课")
     assert CourseProgress.read('";<script>') == CourseProgress()
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_course_has_five_parts_and_each_lesson_a_line_and_a_picture(home, language):
+    entries = course(language)
+    parts = [part for part, _ in groupby(entry.lesson.part for entry in entries)]
+    assert len(parts) == 5 and all(parts)
+    for entry in entries:
+        assert entry.lesson.summary and ElementTree.fromstring(entry.picture()).get("viewBox") == "0 0 200 56"
+        assert entry.name.lstrip("0").startswith(f"{entry.number}-")
+
+
+def test_continue_leads_to_the_last_lesson_until_it_is_finished(home):
+    entries = course("en")[:3]
+    first, second, third = entries
+    progress = CourseProgress()
+    assert progress.next_among(entries) is first
+    progress.open(second.name).predictions[0] = 0
+    assert progress.next_among(entries) is second
+    for entry, coming in ((second, third), (third, first), (first, None)):
+        progress.open(entry.name).predictions = dict.fromkeys(entry.lesson.questions, 0)
+        assert progress.next_among(entries) is coming
+
+
+def test_progress_of_release_0_3_stays_done_but_claims_no_prediction_for_a_replaced_question(home):
+    earlier = {"textcls_course": f"{key_of('05-order')}.3.010"}
+    progress = CourseProgress.from_cookies(earlier)
+    assert progress.of("05-order").predictions == {0: 0, 1: UNKNOWN, 2: 0}
+    assert [entry.name for entry in course("en") if progress.has_finished(entry)] == ["05-order"]
+    newer = {COOKIE: f"{key_of('05-order')}.3.020"}
+    assert CourseProgress.from_cookies(earlier | newer).of("05-order").predictions == {0: 0, 1: 2, 2: 0}
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "introduction"),
+    [
+        ("---\r\npart: Week 1\r\nsummary: A: b\r\n---\r\n\r\n# Mine\r\nHello.", "Week 1", "Hello."),
+        ("---\nNote: it is short.\n---\nHello.", "", "---\nNote: it is short.\n---\nHello."),
+    ],
+)
+def test_front_matter_is_told_from_a_ruled_line(tmp_path, text, part, introduction):
+    (tmp_path / "Mine.md").write_bytes(text.encode())
+    lesson = read_lesson(tmp_path / "Mine.md")
+    assert (lesson.title, lesson.part, lesson.introduction) == ("Mine", part, introduction)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])

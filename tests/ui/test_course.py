@@ -4,7 +4,7 @@ import re
 from types import SimpleNamespace
 
 import pytest
-from driving import alerts, answer, box, expect, go, new_page, pick, press, settle
+from driving import alerts, answer, box, expect, go, new_page, press, settle
 from samples import planted_csv
 from visiting import (
     choose,
@@ -104,7 +104,7 @@ def test_a_lesson_runs_in_place_marks_the_prediction_and_remembers_the_step(brow
     page = come_in(browser, classroom[1])
     page.set_viewport_size({"width": 1366, "height": 600})
     go(page, "Lessons")
-    pick(page, "Lesson", "What a kernel can see")
+    page.get_by_role("link", name="What a kernel can see").click()
     expect(page.get_by_role("button", name="Run it")).to_be_disabled()
     page.get_by_text("A little worse than 3").click()
     settle(page)
@@ -119,6 +119,7 @@ def test_a_lesson_runs_in_place_marks_the_prediction_and_remembers_the_step(brow
 
     later = page.context.new_page()
     later.goto(f"{classroom[1]}/Lessons")
+    later.get_by_role("link", name="Continue").click()
     expect(later.get_by_text("A wider gap")).to_be_visible()
     expect(later.get_by_text("1 ✗")).to_be_visible()
 

@@ -32,25 +32,51 @@ def apart(first, second, name):
     return number(first[name]) - number(second[name])
 
 
+def gap(facts, first, second):
+    return number(facts[first]) - number(facts[second])
+
+
+def surprises(looking, adding):
+    """In English a word of the praise counts most against the answer. In Chinese a word of the blame counts for it."""
+    first, *others = (number(adding[f"word{place}"]) for place in (1, 2, 3))
+    if adding["label"] == "positive":
+        return first < min(0, *others)
+    return adding["label"] == "正面" and first > 0 > max(others)
+
+
 def near(*words):
     return lambda facts: bool(set(facts.values()) & set(words))
 
 
 # For each step: what must be true of its views, for its marked prediction and its explanation to be right.
 CLAIMS = {
-    "01-tokens": [lambda words, smaller: apart(smaller, words, "count") > 0] * 3,
+    "01-tokens": [
+        lambda words, characters: 45 < number(words["once"]) < 65 and apart(words, characters, "count") > 0,
+        lambda handle, hand: "把手" in handle["tokens"] and "把手" in hand["tokens"],
+        lambda words, pieces: apart(pieces, words, "count") > 0,
+    ],
     "02-counting": [
         lambda terms: number(terms["word2"]) > number(terms["word1"]) > 0,
         lambda answer: (answer["label"], answer["first"]) in (("negative", "bad"), ("负面", "差")),
         lambda texts, svm: guesses(svm, "new"),
     ],
-    "03-word-vectors": [
-        near("terrible", "horrible", "差劲", "差", "恶劣"),
-        near("father", "daughter", "sister", "北京", "广州", "深圳"),
+    "03-word-vectors": [near("husband", "北京"), near("fast", "缺点")],
+    "04-kernels": [
+        first_guesses,
+        lambda wide, deep: learns(wide) and guesses(deep, "low") and number(deep["high"]) > 90,
+        lambda narrow, wide, seeds: gap(seeds, "high", "low2") > 0 and gap(seeds, "high2", "low") > 0,
     ],
-    "04-kernels": [first_guesses, first_guesses, lambda narrow, wide: abs(apart(narrow, wide, "accuracy")) < 10],
-    "05-order": [guesses, learns, lambda placed, blind: first_guesses(blind, placed)],
-    "06-attention": [first_guesses, lambda answer: answer["first"] in ("wonderful", "loved", "thin", "干净", "热情")],
+    "05-order": [
+        guesses,
+        lambda cnn, bigru: 78 < number(cnn["accuracy"]) < 88 and number(bigru["accuracy"]) > 97,
+        lambda placed, blind: first_guesses(blind, placed),
+    ],
+    "06-attention": [
+        first_guesses,
+        lambda answer: (
+            answer["label"] in ("positive", "正面") and number(answer["word1"]) > max(0.1, 2 * number(answer["word2"]))
+        ),
+    ],
     "07-heads": [
         lambda heads: number(heads["heads"]) > 1,
         lambda picture: picture["source"] and picture["after"],
@@ -58,45 +84,52 @@ CLAIMS = {
     ],
     "08-dropout": [
         lambda plain: number(plain["train_loss"]) < 0.1 < 1 < number(plain["validation_loss"]),
-        lambda plain, hidden: (
-            apart(plain, hidden, "validation_loss") > 0.4 and abs(apart(plain, hidden, "accuracy")) < 7
+        lambda plain, hidden, seeds: (
+            apart(plain, hidden, "validation_loss") > 0.4 and abs(gap(seeds, "mean", "mean2")) < 5
         ),
-        lambda texts, plain, hidden: texts["last"] != texts["other_last"] and apart(hidden, plain, "accuracy") > 10,
+        lambda texts, seeds: (
+            texts["last"] != texts["other_last"] and number(seeds["high"]) < 90 < number(seeds["low2"])
+        ),
     ],
     "09-pretraining": [
         lambda today: min(number(today["bert"]), number(today["frozen"])) > number(today["scratch"]) + 15,
         lambda pair: 0 < number(pair["first"]) - number(pair["second"]) < 2.5,
     ],
-    "10-no-labels": [lambda found: found["label"] in ("cooking", "烹饪")] * 2,
+    "10-no-labels": [
+        lambda food, denial: food["label"] in ("cooking", "烹饪") and denial["label"] in ("sport", "体育"),
+        lambda found: found["label"] in ("cooking", "烹饪"),
+    ],
     "11-confusion": [
-        lambda matrix: number(matrix["count"]) > 50,
-        lambda matrix: number(matrix["accuracy"]) - number(matrix["recall"]) > 4,
+        lambda matrix: gap(matrix, "best_recall", "recall") > 10,
+        lambda matrix: gap(matrix, "recall", "accuracy") > 0 and matrix["least_precise"] in ("society", "社会"),
     ],
     "12-differences": [
-        lambda *seeds: len({one["accuracy"] for one in seeds}) > 1,
+        lambda seeds: 1 < gap(seeds, "high", "low") < 7 and number(seeds["changed"]) > 20,
         lambda pair: pair["outcome"] == "first",
         lambda pair: pair["outcome"] == "neither",
     ],
     "13-leakage": [
-        lambda found: number(found["seen"]) == number(found["test"]) / 2,
-        lambda svm: guesses(svm, "new") and 68 < number(svm["all"]) < 80,
+        lambda found, svm: (
+            number(found["seen"]) == number(found["test"]) / 2 and guesses(svm, "new") and 68 < number(svm["all"]) < 80
+        ),
+        lambda svm: number(svm["low"]) > 65 and gap(svm, "high", "low") < 7,
     ],
     "14-explanations": [
         lambda found: found["outcome"] == "faithful",
         lambda found: found["outcome"] == "uninformative",
-        lambda looking, adding: looking["label"] == adding["label"],
-        lambda picture: picture["first"] in ("wonderful", "热情") and picture["against"] and picture["source"],
+        surprises,
+        lambda picture: picture["first"] in ("wonderful", "热情") and picture["against"] and "GRU" in picture["stage"],
     ],
     "15-bias": [
-        lambda test: number(test["rate"]) > 30,
-        lambda test: number(test["rate"]) > 10,
-        lambda plain, distilled: apart(plain, distilled, "rate") > 10,
+        lambda test: number(test["rate"]) > 50,
+        lambda test: number(test["rate"]) > 20,
+        lambda plain, distilled: number(distilled["rate"]) < 3,
     ],
     "16-papers": [
-        lambda study: 2 * number(study["negligible"]) > number(study["claims"]),
-        lambda study: number(study["reversed"]) > 1,
-        lambda study: study["reversed"] == "0",
-        lambda study: number(study["reversed"]) > 1,
+        lambda study: study["finding1"] == "holds" and number(study["size1"]) < 1,
+        lambda study: study["finding1"] == "reversed" and number(study["size1"]) > 2,
+        lambda study: study["finding1"] == study["finding2"] == "holds" and number(study["size1"]) < 2,
+        lambda study: study["finding1"] == study["finding2"] == "reversed" and number(study["size1"]) > 3,
     ],
 }
 TRAINS = ("04-kernels", "05-order", "08-dropout", "12-differences")  # in Chinese, these are left to a long run
@@ -126,7 +159,7 @@ def test_each_explanation_is_true_of_what_its_page_shows(name, language, home, m
         assert not app.error and not app.warning and app.success, step.title
         explanation = text_of(app.markdown[-1:])
         assert claim(*drawn[-1]) and "{{" not in explanation, (step.title, drawn[-1])
-        if step.views[0].page not in (
+        if step.views[-1].page not in (
             "study",
             "today",
             "heads",
@@ -153,6 +186,9 @@ def test_each_explanation_is_true_of_what_its_page_shows(name, language, home, m
         ("answer?task=en-reviews&model=/etc", "right value for model"),
         ("play?kernel_size=wide", "right value for kernel"),
         ("svm?task=imdb", "right value for task"),
+        ("seeds?seeds=1000", "right value for seeds"),
+        ("study?study=gates&claim=mine", "right value for claim"),
+        ("confusion?task=en-reviews&model=svm&class=mine", "right value for class"),
     ],
 )
 def test_a_teachers_wrong_view_is_named_and_the_rest_of_the_step_shows(view, said, home):

@@ -15,6 +15,9 @@ SHIPPED = Path(__file__).with_name("lessons")
 MOST_BYTES = 200_000
 _LINK = re.compile(r"\[([^\]]+)\]\((?:https?://localhost(?::\d+)?)?(/\S*)\)")
 _VIEW = re.compile(r"!\[([^\]]*)\]\(/([a-z]+(?:\?.*)?)\)")
+_FRONT_MATTER = re.compile(r"---\s*\n((?:(?:part|summary) *[:：].*\n)+)---\s*\n", re.IGNORECASE)
+_FIELD = re.compile(r"^(\w+) *[:：](.*)", re.MULTILINE)
+_INSERTED = re.compile(r"\d+([a-z])-")
 _FACT = re.compile(r"\{\{ *(?:(\d)\.)?(\w+) *\}\}")
 
 
@@ -50,6 +53,13 @@ class Lesson:
     title: str
     introduction: str
     steps: list[Step]
+    part: str = ""  # of the course
+    summary: str = ""  # one line of plain text
+
+    @property
+    def questions(self) -> list[int]:
+        """The steps that a student must run to finish the lesson."""
+        return [number for number, step in enumerate(self.steps) if step.explanation]
 
 
 def _sections(text: str) -> list[list[str]]:
@@ -80,7 +90,8 @@ def _step(heading: str, *lines: str) -> Step:
         if line.startswith(">"):
             explanation.append(line[1:].removeprefix(" "))
         elif line.lower().startswith(("- [ ] ", "- [x] ")):
-            right = right if line[3] == " " else len(predictions)
+            if line.lower().startswith("- [x]"):
+                right = len(predictions)
             predictions.append(line[6:].strip())
         elif link := _LINK.fullmatch(line.strip()):
             links.append(_link(link))
@@ -93,14 +104,26 @@ def _step(heading: str, *lines: str) -> Step:
     )
 
 
+def _front_matter(text: str) -> tuple[dict[str, str], str]:
+    """Return the fields that stand between two lines of `---` at the top, and the rest of the text."""
+    found = _FRONT_MATTER.match(text)
+    if not found:
+        return {}, text
+    return {name.lower(): value.strip() for name, value in _FIELD.findall(found[1])}, text[found.end() :]
+
+
 def read_lesson(path: Path) -> Lesson:
     if path.stat().st_size > MOST_BYTES:
         raise TextClsError(
             Message("{name} is past the limit of {limit:,} bytes for a lesson.", name=path.name, limit=MOST_BYTES)
         )
-    opening, *steps = _sections("".join(TextFile(path, None).lines()).strip())
+    fields, text = _front_matter("".join(TextFile(path, None).lines()).strip())
+    opening, *steps = _sections(text)
     title = opening.pop(0)[2:].strip() if opening and opening[0].startswith("# ") else path.stem
-    return Lesson(title, "\n".join(opening).strip(), [_step(*lines) for lines in steps])
+    introduction = "\n".join(opening).strip()
+    return Lesson(
+        title, introduction, [_step(*lines) for lines in steps], fields.get("part", ""), fields.get("summary", "")
+    )
 
 
 def lesson_files(language: str) -> dict[str, Path]:
@@ -112,3 +135,37 @@ def lesson_files(language: str) -> dict[str, Path]:
             versions = [folder / f"{name}{ending}.md" for ending in (f".{language}", "", ".en", ".zh")]
             files[name] = next(path for path in versions if path in found)
     return files
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A lesson in the course's list. One whose file cannot be read has no steps, and says why when it is opened."""
+
+    name: str
+    number: str
+    path: Path
+    lesson: Lesson
+
+    def picture(self) -> bytes | None:
+        """Return the lesson's NAME.svg, if it has one of no more than a lesson's size."""
+        file = self.path.with_name(f"{self.name}.svg")
+        try:
+            return file.read_bytes() if file.stat().st_size <= MOST_BYTES else None
+        except OSError:
+            return None
+
+
+def course(language: str) -> list[Entry]:
+    """List the lessons in order. A name such as `10b-…` makes lesson 10b, so the later ones keep their numbers."""
+    entries = []
+    count = 0
+    for name, path in lesson_files(language).items():
+        inserted = _INSERTED.match(name) if path.parent == SHIPPED else None
+        if not inserted:
+            count += 1
+        try:
+            lesson = read_lesson(path)
+        except (TextClsError, OSError):
+            lesson = Lesson(path.name, "", [])
+        entries.append(Entry(name, f"{count}{inserted[1] if inserted else ''}", path, lesson))
+    return entries

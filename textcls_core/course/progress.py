@@ -2,12 +2,16 @@
 
 import hashlib
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from textcls_core.course.lessons import Lesson
+from textcls_core.course.lessons import Entry
+from textcls_core.upgrading.course_progress import COOKIE_OF_0_3, REPLACED_SINCE_0_3
 
+COOKIE = "textcls_course_2"
 MOST_LESSONS = 100
+UNKNOWN = 35  # stands for the prediction of a step that was run, and whose question has changed since
 _ENTRY = re.compile(r"([0-9a-f]{6})\.(\d{1,3})\.([0-9a-z_]{0,60})")
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
@@ -20,9 +24,6 @@ def key_of(name: str) -> str:
 class Place:
     step: int = 0  # that is open
     predictions: dict[int, int] = field(default_factory=dict)  # for each step that was run: what they predicted
-
-    def has_finished(self, lesson: Lesson) -> bool:
-        return all(number in self.predictions for number, step in enumerate(lesson.steps) if step.explanation)
 
 
 @dataclass
@@ -38,11 +39,21 @@ class CourseProgress:
             }
         )
 
+    @classmethod
+    def from_cookies(cls, cookies: Mapping[str, str]) -> Self:
+        if COOKIE in cookies:
+            return cls.read(str(cookies[COOKIE]))
+        progress = cls.read(str(cookies.get(COOKIE_OF_0_3, "")))
+        for name, steps in REPLACED_SINCE_0_3.items():
+            predictions = progress.of(name).predictions
+            predictions.update({step: UNKNOWN for step in steps if step in predictions})
+        return progress
+
     def written(self) -> str:
         def marks(place: Place) -> str:
             steps = range(max(place.predictions, default=-1) + 1)
             return "".join(
-                _DIGITS[min(place.predictions[step], 35)] if step in place.predictions else "_" for step in steps
+                _DIGITS[min(place.predictions[step], UNKNOWN)] if step in place.predictions else "_" for step in steps
             )
 
         return "-".join(
@@ -56,6 +67,22 @@ class CourseProgress:
         self.places[key_of(name)] = place = self.places.pop(key_of(name), Place())
         return place
 
-    def last_among(self, names: list[str]) -> str:
-        by_key = {key_of(name): name for name in names}
-        return next((by_key[key] for key in reversed(self.places) if key in by_key), names[0])
+    def take_in(self, newer: "CourseProgress", open_lesson: str | None) -> None:
+        """Catch up with another tab. The open lesson stays at its step, and each `Place` stays the same object."""
+        for key, theirs in newer.places.items():
+            place = self.places.pop(key, Place())
+            self.places[key] = place
+            place.predictions = theirs.predictions
+            if open_lesson is None or key != key_of(open_lesson):
+                place.step = theirs.step
+
+    def has_finished(self, entry: Entry) -> bool:
+        """A lesson with no questions is finished once it has been opened."""
+        place = self.places.get(key_of(entry.name))
+        return place is not None and all(number in place.predictions for number in entry.lesson.questions)
+
+    def next_among(self, entries: Sequence[Entry]) -> Entry | None:
+        """Return the lesson that was opened last, or else the next one after it that is not finished."""
+        by_key = {key_of(entry.name): number for number, entry in enumerate(entries)}
+        last = next((by_key[key] for key in reversed(self.places) if key in by_key), 0)
+        return next((entry for entry in [*entries[last:], *entries[:last]] if not self.has_finished(entry)), None)

@@ -1,64 +1,30 @@
 """A lesson, one step at a time: predict, run, and read why."""
 
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
 
-from textcls_core.course.lessons import Lesson, Link, Step, lesson_files, read_lesson
-from textcls_core.course.progress import MOST_LESSONS, CourseProgress, Place
-from textcls_core.system.errors import TextClsError
-from textcls_ui.lessons import views
-from textcls_ui.shell import choices, navigation, notices, scripts, widgets
-from textcls_ui.shell.translations import inert, language, m, t
+from textcls_core.course.lessons import Entry, Lesson, Link, Step, read_lesson
+from textcls_core.course.progress import UNKNOWN, CourseProgress, Place
+from textcls_ui.lessons import overview, views
+from textcls_ui.shell import choices, navigation, notices, widgets
+from textcls_ui.shell.translations import inert, m, t
 
-_COOKIE = "textcls_course"
 _TEXT_WIDTH = 820
+_NARROW_TEXT_WIDTH = 700  # beside a card
+_CARD_WIDTH = 320
 
 
-def _cookie_at_first() -> str:
-    """The server sees the cookie only as it was when this tab connected."""
-    return st.session_state.setdefault("course_at_first", str(st.context.cookies.get(_COOKIE, "")))
-
-
-def _progress() -> CourseProgress:
-    return st.session_state.setdefault("course", CourseProgress.read(_cookie_at_first()))
-
-
-def _keep(progress: CourseProgress) -> None:
-    data = {"cookie": _COOKIE, "most": MOST_LESSONS, "atFirst": _cookie_at_first(), "now": progress.written()}
-    scripts.mount(Path(__file__).with_name("progress.js"), "progress", data)
-
-
-def show() -> None:
-    files = lesson_files(language())
-    progress = _progress()
-    titles = {}
-    finished = 0
-    for number, (name, path) in enumerate(files.items(), start=1):
-        try:
-            lesson = read_lesson(path)
-            is_done = bool(progress.of(name).predictions) and progress.of(name).has_finished(lesson)
-            titles[name] = f"{number}. {lesson.title}"
-            if is_done:
-                titles[name] += " ✓"
-                finished += 1
-        except TextClsError:  # it says why when it is opened
-            titles[name] = path.name
-    choices.forget("in-lesson")
+def show(entry: Entry, entries: Sequence[Entry], progress: CourseProgress) -> None:
+    name = entry.name
+    place = progress.of(name)
+    titles = {one.name: overview.title(one) + (" ✓" if progress.has_finished(one) else "") for one in entries}
     with st.container(horizontal=True, vertical_alignment="center"):
-        last = progress.last_among(list(files))
-        name = widgets.select(t("Lesson"), "lesson", titles, last, label_visibility="collapsed", width=380)
-        lesson = read_lesson(files[name])
-        place = progress.open(name)
-        place.step = max(0, min(place.step, len(lesson.steps) - 1))
+        overview.link()
+        widgets.select(t("Lesson"), "lesson", titles, label_visibility="collapsed", width=380)
+        lesson = read_lesson(entry.path)
         _step_tabs(lesson, name, place)
-        st.progress(
-            finished / len(files), t("Lessons finished: {done} of {count}", done=finished, count=len(files)), 200
-        )
-    with st.container(key="unseen-progress"):
-        _keep(progress)
-        scripts.mount(Path(__file__).with_name("top.js"), "top", {"step": f"{name} {place.step}"})
     if place.step == 0:
         st.container(width=_TEXT_WIDTH).markdown(lesson.introduction)
     if lesson.steps:
@@ -74,8 +40,10 @@ def _step_tabs(lesson: Lesson, name: str, place: Place) -> None:
     def title(number: int) -> str:
         right = lesson.steps[number].right
         predicted = place.predictions.get(number)
-        mark = "" if predicted is None else " ✓" if right in (None, predicted) else " ✗"
-        return f"{number + 1}{mark}"
+        if predicted is None:
+            return str(number + 1)
+        was_wrong = right is not None and predicted not in (right, UNKNOWN)
+        return f"{number + 1} {'✗' if was_wrong else '✓'}"
 
     if titles := {number: title(number) for number in range(len(lesson.steps))}:
         key = choices.widget_key(f"step of {name}", place.step, lambda step: _go_to(place, step or 0), titles)
@@ -112,7 +80,14 @@ def _start_again(name: str, place: Place) -> None:
 def _step(step: Step, lesson: str, place: Place) -> None:
     number = place.step
     name = f"{lesson}:{place.step}"
-    with st.container(width=_TEXT_WIDTH):
+    beside = [view for view in step.views if view.page in views.BESIDE_THE_QUESTION]
+    results = [view for view in step.views if view not in beside]
+    with st.container(horizontal=True, gap="medium"):
+        question = st.container(width=_NARROW_TEXT_WIDTH if beside else _TEXT_WIDTH)
+        for view in beside:
+            with st.container(border=True, width=_CARD_WIDTH):
+                views.draw_one(view)
+    with question:
         st.subheader(step.title, anchor=False)
         st.markdown(step.question)
         has_run = number in place.predictions or not (step.predictions or step.explanation)
@@ -124,7 +99,7 @@ def _step(step: Step, lesson: str, place: Place) -> None:
             for index, link in enumerate(step.links):
                 _link(link, lesson, f"link:{name}:{index}")
             if not has_run:
-                title = t("Run it") if step.views else t("What happened?")
+                title = t("Run it") if results else t("What happened?")
                 why = t("Make your prediction first.")
                 st.button(
                     title,
@@ -136,7 +111,7 @@ def _step(step: Step, lesson: str, place: Place) -> None:
                 )
     if not has_run:
         return
-    facts = views.draw(step.views) if step.views else []
+    facts = views.draw(results)
     with st.container(width=_TEXT_WIDTH):
         _verdict(step, place.predictions.get(number, 0))
         if step.explanation:

@@ -1,6 +1,7 @@
 """The views that a step can embed, by name. docs/lessons.md lists their choices and their facts."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 import streamlit as st
 
@@ -24,6 +25,7 @@ VIEWS: dict[str, Callable[[Asked], Facts]] = {
     "examples": views_of_prompts.examples,
     "cost": views_of_prompts.cost,
     "play": views_of_training.play,
+    "seeds": views_of_training.seeds,
     "texts": views_of_training.texts,
     "repeats": views_of_training.repeats,
     "svm": views_of_training.svm,
@@ -32,24 +34,37 @@ VIEWS: dict[str, Callable[[Asked], Facts]] = {
     "compare": views_of_results.compare,
     "confusion": views_of_results.confusion,
     "behaviour": views_of_results.behaviour,
+    "vocabulary": views_of_results.vocabulary,
+    "paper": views_of_results.paper,
     "study": views_of_results.study,
     "today": views_of_results.today,
 }
-_WIDE = ("picture", "evidence", "study", "confusion")
+_WIDE = ("picture", "evidence", "study", "confusion", "seeds")
 _ACROSS = 3
+BESIDE_THE_QUESTION = ("paper",)  # these are drawn before the student predicts
+
+
+def draw_one(view: Link) -> Facts:
+    """A view that fails has no facts."""
+    with notices.guarded():
+        if view.label:
+            st.markdown(f"**{inert(view.label)}**")
+        if view.page in VIEWS:
+            return VIEWS[view.page](Asked(view))
+        st.warning(m("There is no view called {name}.", name=view.page))
+    return {}
 
 
 def draw(views: Sequence[Link]) -> list[Facts]:
-    """Side by side, unless one needs the whole width. A view that fails has no facts."""
-    across = 1 if any(view.page in _WIDE for view in views) else min(len(views), _ACROSS)
-    places = [place for _ in range(0, len(views), across) for place in st.columns(across, gap="large")]
-    facts: list[Facts] = [{} for _ in views]
-    for view, place, found in zip(views, places, facts, strict=False):
-        with place, notices.guarded():
-            if view.label:
-                st.markdown(f"**{inert(view.label)}**")
-            if view.page in VIEWS:
-                found |= VIEWS[view.page](Asked(view))
-            else:
-                st.warning(m("There is no view called {name}.", name=view.page))
+    """Views stand side by side, except for those that need the whole width."""
+    places = []
+    for is_wide, neighbours in groupby(views, lambda view: view.page in _WIDE):
+        count = len(list(neighbours))
+        across = 1 if is_wide else min(count, _ACROSS)
+        columns = [place for _ in range(0, count, across) for place in st.columns(across, gap="large")]
+        places += columns[:count]
+    facts = []
+    for view, place in zip(views, places, strict=True):
+        with place:
+            facts.append(draw_one(view))
     return facts

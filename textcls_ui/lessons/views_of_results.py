@@ -1,5 +1,6 @@
 """Views of what was measured on many texts."""
 
+from collections import Counter
 from statistics import fmean
 
 import numpy as np
@@ -13,12 +14,18 @@ from textcls_core.evaluation.evaluation import Evaluation
 from textcls_core.evaluation.intervals import score_intervals
 from textcls_core.experiments.studies.catalogue import STUDIES
 from textcls_core.experiments.studies.results import FINDINGS, shipped_result
+from textcls_core.system.progress import ProgressCallback
+from textcls_core.text.tokens import Unit, tokenise
 from textcls_ui.charts import matrices, plots
 from textcls_ui.lessons.asked import Asked, Facts
-from textcls_ui.parts import html, names, pickers
-from textcls_ui.shell import resources
+from textcls_ui.parts import html, names, papers, pickers
+from textcls_ui.shell import choices, resources
 from textcls_ui.shell.translations import core, inert, label_namer, m, t
 from textcls_ui.studies import study as study_page
+
+_TEXTS = 1000
+_LONGEST = 20_000  # tokens of a text, which no review reaches
+_SHOWN = 8  # of the tokens that occur only once
 
 
 def _stored(asked: Asked, name: str = "model") -> Evaluation:
@@ -60,17 +67,29 @@ def compare(asked: Asked) -> Facts:
 
 
 def confusion(asked: Asked) -> Facts:
-    """Its commonest mistake is framed. `worst` is the class with the lowest recall."""
+    """Its commonest mistake is framed. `recall` and `precision` are those of `class`, or else of the `worst` class."""
     checkpoint, found = asked.checkpoint(), _stored(asked)
     if found.multi_label or found.scores.accuracy == 1:
         raise asked.wrong("model")
-    name, (true, predicted, count, _) = label_namer(checkpoint.card.corpus), found.most_confused(1).iloc[0]
-    labels, worst = list(map(name, found.labels)), found.by_class().nsmallest(1, "recall").iloc[0]
-    facts = {"true": name(true), "predicted": name(predicted), "count": f"{count:,}", "worst": name(worst["label"])}
-    facts |= {
+    name = label_namer(checkpoint.card.corpus)
+    labels = list(map(name, found.labels))
+    true, predicted, count, _ = found.most_confused(1).iloc[0]
+    classes = found.by_class().set_index("label")
+    worst = classes["recall"].idxmin()
+    chosen = asked.get("class") or worst
+    if chosen not in classes.index:
+        raise asked.wrong("class")
+    facts = {
+        "true": name(true),
+        "predicted": name(predicted),
+        "count": f"{count:,}",
         "accuracy": f"{found.scores.accuracy:.1%}",
-        "recall": f"{worst['recall']:.1%}",
-        "precision": f"{worst['precision']:.1%}",
+        "worst": name(worst),
+        "best": name(classes["recall"].idxmax()),
+        "best_recall": f"{classes['recall'].max():.1%}",
+        "least_precise": name(classes["precision"].idxmin()),
+        "recall": f"{classes['recall'][chosen]:.1%}",
+        "precision": f"{classes['precision'][chosen]:.1%}",
     }
     html.made_by(checkpoint, t("accuracy {accuracy}", accuracy=facts["accuracy"]))
     axes, marked = (
@@ -81,7 +100,11 @@ def confusion(asked: Asked) -> Facts:
         matrices.grid(np.asarray(found.scores.confusion), labels, labels, axes, ",d", marked=marked),
         t("Confusion matrix"),
     )
-    st.caption(m("The lowest recall is that of {worst}: {recall}. Its precision is {precision}.", **facts))
+    if asked.get("class"):
+        st.caption(m("The recall of {name} is {recall}, and its precision is {precision}.", name=name(chosen), **facts))
+    else:
+        st.caption(m("The lowest recall is that of {worst}: {recall}. Its precision is {precision}.", **facts))
+        st.caption(m("The highest recall is that of {best}: {best_recall}.", **facts))
     return facts
 
 
@@ -108,14 +131,51 @@ def behaviour(asked: Asked) -> Facts:
     return {"rate": rate, "example": found.failures[0].text if found.failures else ""}
 
 
+def paper(asked: Asked) -> Facts:
+    if asked["model"] not in papers.PAPERS:
+        raise asked.wrong("model")
+    choices.remember("in-lesson", "yes")  # the card's buttons lead to other pages
+    papers.card(papers.PAPERS[asked["model"]])
+    return {}
+
+
 def study(asked: Asked) -> Facts:
-    """The claims of a shipped study, with how many have each finding."""
+    """The claims of a shipped study, with how many have each finding. Each `claim` that is named comes first."""
     if asked["study"] not in STUDIES or not (result := shipped_result(asked["study"]))["claims"]:
         raise asked.wrong("study")
+    claims = {claim["claim"]: claim for claim in result["claims"]}
+    named = asked.view.choices.get("claim", [])
+    if any(name not in claims for name in named):
+        raise asked.wrong("claim")
     html.source(result["corpus"])
-    study_page.claims(result)
+    study_page.claims(result | {"claims": [claims[name] for name in dict.fromkeys([*named, *claims])]})
     found = [claim["finding"] for claim in result["claims"]]
-    return {finding: str(found.count(finding)) for finding in FINDINGS} | {"claims": str(len(found))}
+    facts = {finding: str(found.count(finding)) for finding in FINDINGS} | {"claims": str(len(found))}
+    for number, name in enumerate(named, start=1):
+        facts[f"size{number}"] = f"{100 * abs(claims[name]['measured']):.2f}"
+        facts[f"finding{number}"] = claims[name]["finding"]
+    return facts
+
+
+def vocabulary(asked: Asked) -> Facts:
+    """The different tokens of a corpus's first 1,000 training texts, and the share of them that occur only once."""
+    if asked["task"] not in ("en-reviews", "zh-reviews"):
+        raise asked.wrong("task")
+    unit: Unit = "char" if asked.get("unit") == "char" else "word"
+
+    def counted(on_progress: ProgressCallback) -> Counter[str]:
+        texts = resources.corpus(asked["task"]).train["text"].head(_TEXTS).tolist()
+        tokens = tokenise(texts, unit, _LONGEST, on_progress)
+        return Counter(tokens.words[form] for form in tokens.form)
+
+    counts = resources.cached(("lesson vocabulary", asked["task"], unit), counted)
+    once = [token for token, count in counts.items() if count == 1]
+    facts = {"count": f"{len(counts):,}", "once": f"{len(once) / len(counts):.0%}"}
+    with st.container(horizontal=True):
+        st.metric(t("Different tokens"), facts["count"])
+        st.metric(t("Of those, seen only once"), facts["once"])
+    st.html(html.part("tokens", tokens=once[:: len(once) // _SHOWN + 1]))
+    return facts
 
 
 def today(asked: Asked) -> Facts:

@@ -32,7 +32,7 @@ def say_if_stored(is_stored: bool) -> None:
 def _show_tokens(tokens: list[str]) -> Facts:
     st.html(html.part("tokens", tokens=tokens))
     st.caption(t("{count} tokens", count=len(tokens)))
-    return {"count": str(len(tokens))}
+    return {"count": str(len(tokens)), "tokens": " / ".join(tokens)}
 
 
 def tokens(asked: Asked) -> Facts:
@@ -68,13 +68,20 @@ def terms(asked: Asked) -> Facts:
 
 
 def answer(asked: Asked) -> Facts:
+    """`word` names the tokens whose scores are quoted, as `word1` and on."""
     checkpoint = asked.checkpoint()
     found = results.explained(checkpoint, asked.text, asked.get("method") or None)
     html.made_by(checkpoint)
     html.answer(checkpoint, found.probabilities, bars=False)
     html.heatmap(checkpoint, found, large=True, gates=False)
     first, *others = sorted(found.tokens, key=lambda token: -token.score)
-    return {
+    scores = {token.text: f"{token.score:.2f}" for token in found.tokens}
+    words = asked.view.choices.get("word", [])
+    if any(word not in scores for word in words):
+        raise asked.wrong("word")
+    if words:
+        st.caption(" · ".join(f"{inert(word)} {scores[word]}" for word in words))
+    return {f"word{number}": scores[word] for number, word in enumerate(words, start=1)} | {
         "label": label_namer(checkpoint.card.corpus)(found.label),
         "confidence": f"{found.probabilities[found.label]:.1%}",
         "first": first.text,

@@ -30,6 +30,8 @@ def page(name: str, with_pytorch: bool = True) -> Iterator[None]:
     choices.start_page()
     navigation.read_address(name)
     memory.receive()
+    if name != "Lessons" and not choices.get("in-lesson"):
+        choices.forget("lesson")  # so that the menu leads to the whole course
     title = core(navigation.PAGES[name].title)
     st.set_page_config(f"{title} · TextCls Lab", _LOGO, layout="wide", initial_sidebar_state=210)
     with unseen:
