@@ -211,7 +211,8 @@ def svm(asked: Asked) -> Facts:
 def _small_transformer(asked: Asked) -> tuple[Checkpoint, TextClassifier, str]:
     """With the first validation text of its toy task."""
     model, text = _trained(asked, "transformer"), _toy(asked).validation["text"][0]
-    return Checkpoint(asked["task"], Path("lesson", asked["task"]), model.header_, model.card_), model, text
+    name = f"{asked['task']}/transformer"
+    return Checkpoint(name, Path("lesson", name), model.header_, model.card_), model, text
 
 
 def evidence(asked: Asked) -> Facts:

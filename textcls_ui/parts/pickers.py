@@ -49,9 +49,9 @@ def model_title(checkpoint: Checkpoint) -> str:
     if checkpoint.card.teacher:
         title = t("{model} (distilled)", model=title)
     parts = [title]
-    if not checkpoint.is_shipped:
+    _, is_of_run, number = short_name(checkpoint).rpartition("-run")
+    if is_of_run:
         changes = names.settings(checkpoint.changes | ({"seed": header.seed} if header.seed else {}))
-        number = short_name(checkpoint).rpartition("-run")[2]
         parts = [
             f"#{number} {title}",
             checkpoint.title or changes or core(PRESET_TITLES.get(header.preset, header.preset)),
