@@ -74,7 +74,7 @@ def _buttons(pool: Pool, labels: Labels, text: int | None) -> None:
     keys = dict(zip(labels.classes, _KEYS, strict=False))
     draw = st.form_submit_button if several else st.button
 
-    def button(title: str, key: str | None, name: object, *action: object, **looks: Any) -> None:
+    def button(title: str, key: str | None, name: object, *action: Any, **looks: Any) -> None:
         looks.setdefault("disabled", text is None)
         draw(title, key=f"answer-{key}-{name}-{shown}", on_click=notices.on_press(*action), shortcut=key, **looks)
 
