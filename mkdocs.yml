@@ -11,7 +11,7 @@ not_in_nav: source/
 nav:
   - index.md
   - Tutorial: [tutorial.md, tutorial.zh.md, README.zh.md]
-  - How to: [students.md, lessons.md, labelling.md, data.md, hub.md, checks.md, own-model.md, hosting.md]
+  - How to: [students.md, lessons.md, labelling.md, data.md, hub.md, prompting.md, checks.md, own-model.md, hosting.md]
   - Explanations: [models.md, transformers.md, distillation.md, explanations.md, studies.md, architecture.md]
   - Reference:
       [glossary.md, pages.md, reference.md, python.md, commands.md, options.md, formats.md, performance.md, CHANGELOG.md]

@@ -13,7 +13,7 @@ HEAVY = {
     *("torch", "captum", "safetensors", "sklearn", "scipy", "numpy", "pandas", "pyarrow", "gensim", "jieba", "opencc"),
     *("openpyxl", "chardet", "pydantic", "pooch", "joblib", "distributed", "streamlit", "altair", "sentencex"),
     *("transformers", "peft", "huggingface_hub", "tqdm", "rjieba", "uvicorn", "matplotlib", "pypinyin", "yaml"),
-    *("filelock", "rich"),
+    *("filelock", "rich", "tokenizers"),
     "textcls_core.evaluation.intervals",  # stands for scipy.stats, which the graph cannot tell from the rest of SciPy
 }
 

@@ -9,7 +9,6 @@ import streamlit as st
 from textcls_core.course import prompting_results
 from textcls_core.course.pretrained_results import result_of
 from textcls_core.experiments.studies.results import MAY_HAVE_SEEN, shipped_result
-from textcls_core.models.backbones.language_model import FLAN_T5_BASE
 from textcls_core.zero_shot_classifier.prompting import Reading
 from textcls_ui.lessons.asked import Asked, Facts
 from textcls_ui.lessons.views_of_texts import say_if_stored
@@ -65,11 +64,11 @@ def examples(asked: Asked) -> Facts:
 
 
 def cost(asked: Asked) -> Facts:
-    """It shows FLAN-T5 beside CAHAN and BERT, from the study `today`."""
+    """It shows the largest language model of the study `today`, beside CAHAN and BERT."""
     result = shipped_result("today")
     answering = result["answering"]
-    flan = answering["language_models"][FLAN_T5_BASE.name]
-    rows = [(Path(FLAN_T5_BASE.name).name, 0, flan["accuracy"], flan["milliseconds"])]
+    largest, flan = max(answering["language_models"].items(), key=lambda pair: pair[1]["parameters"])
+    rows = [(Path(largest).name, 0, flan["accuracy"], flan["milliseconds"])]
     for model in ("cahan-sum", "bert"):
         arm = result["arms"][f"{model}, all"]
         rows.append((names.model(model), arm["train_texts"], fmean(arm["accuracy"]), answering["milliseconds"][model]))

@@ -4,6 +4,7 @@ Every time is the processor's, from raw text, on the study's own test texts.
 """
 
 import time
+import warnings
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -12,15 +13,16 @@ import numpy as np
 
 from textcls_core.classifier import TextClassifier
 from textcls_core.data.corpus import Corpus
-from textcls_core.models.backbones.language_model import FLAN_T5_BASE, LanguageModel
+from textcls_core.models.backbones.language_model import FLAN_T5_BASE, FLAN_T5_SMALL, LanguageModel
 from textcls_core.system.derived import Arrays
+from textcls_core.system.errors import TextClsWarning
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import Progress, ProgressCallback
 from textcls_core.text.cache import cached_arrays
 from textcls_core.text.language import detect_language
 from textcls_core.zero_shot_classifier import zero_shot
 
-ASKED = (FLAN_T5_BASE,)
+ASKED = (FLAN_T5_SMALL, FLAN_T5_BASE)
 _TEXTS_AT_ONCE = 200  # each such part is kept on disk, so an interruption loses little
 _FEW_TEXTS = 40  # to train a model that is only timed
 
@@ -29,7 +31,8 @@ def _answered(model: TextClassifier, texts: Sequence[str]) -> Arrays:
     """On a GPU the time is the clock's."""
     clock = time.process_time if model.trained_.device.type == "cpu" else time.perf_counter
     started = clock()
-    columns = model.predict_proba(texts).argmax(axis=1)
+    with warnings.catch_warnings(action="ignore", category=TextClsWarning):  # of single texts, which count as they are
+        columns = model.predict_proba(texts).argmax(axis=1)
     return {"columns": columns, "seconds": np.array([clock() - started])}
 
 
