@@ -12,9 +12,10 @@ from samples import planted_csv, tiny
 from textcls_core import load_corpus, zero_shot
 from textcls_core.experiments.studies import answering
 from textcls_core.experiments.studies.catalogue import STUDIES, Arm
-from textcls_core.experiments.studies.results import arm_rows
-from textcls_core.models.backbones.language_model import FLAN_T5_BASE, LanguageModel
+from textcls_core.experiments.studies.results import arm_rows, asked_in, shipped_result
+from textcls_core.models.backbones.language_model import FLAN_T5_BASE, FLAN_T5_SMALL, LanguageModel
 from textcls_core.models.families.prompted.network import PromptedNetwork
+from textcls_core.models.families.prompted.options import DEFAULT_PROMPT
 
 
 @pytest.fixture(scope="module")
@@ -39,11 +40,19 @@ def test_today_asks_the_models_that_are_here_once_about_its_test_texts(folder, t
     assert textcls(*command, "--json").json[-1]["milliseconds"] == asked[-1]
 
 
+def test_the_shipped_result_is_of_the_default_prompt():
+    asked = asked_in(shipped_result("today"))[FLAN_T5_SMALL.name]
+    assert (asked["prompt"], asked["revision"]) == (DEFAULT_PROMPT, FLAN_T5_SMALL.revision)
+
+
 def test_the_examples_student_learns_the_teachers_answers_and_no_persons(folder, home, tmp_path):
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "distil_a_prompt.py"))
     data = planted_csv(tmp_path / "data.csv", count=500)
     student = tiny("cahan-sum", epochs=1)
     teacher = zero_shot(["good", "bad"], model=folder, prompt="{text}")
+    network = teacher.trained_.network  # with random weights, it would give every text one label
+    usual = network.log_probabilities(load_corpus(data).train.text.tolist()).mean(dim=0)
+    network.options = network.options.model_copy(update={"leaning": tuple(usual.tolist())})
     table = example["main"](teacher, data, 300, [student])
     assert list(table.index) == ["teacher", "cahan-sum"] and (table["CPU ms for a text"] > 0).all()
     assert student.card_.unlabelled_texts == 270 and folder.name in student.card_.teacher

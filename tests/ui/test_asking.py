@@ -78,7 +78,12 @@ def test_it_is_kept_under_a_corpuss_labels_and_opens_on_evaluate(asking):
     assert (kept.header.labels, kept.header.options["answers"]) == (["good", "bad", "odd"], ["nice", "filthy", "odd"])
     test = rows[rows.split == "test"]
     assert kept.card.test.accuracy == pytest.approx(load(kept.folder).score(test.text, test.label))
-    for page, choices in (("Evaluate", {}), ("Evaluate", {"view": "card"}), ("Classify", {}), ("Attention", {})):
+    for page, choices in (
+        ("Evaluate", {}),
+        ("Evaluate", {"detail": "card", "view": "card"}),
+        ("Classify", {}),
+        ("Attention", {}),
+    ):
         app = visit(page, task="mine", **choices)
         assert not app.error and "from the hub" in shown(app)
 

@@ -19,6 +19,7 @@ from textcls_core.models.families.gcn.options import GraphOptions
 from textcls_core.models.families.hub.network import HubOptions
 from textcls_core.models.families.pretrained import stages as pretrained
 from textcls_core.models.families.pretrained.options import FrozenOptions, TunedOptions
+from textcls_core.models.families.prompted.options import PromptedOptions
 from textcls_core.models.families.transformer import POSITIONS
 from textcls_core.models.families.transformer.network import TransformerOptions
 from textcls_core.models.families.wca_dcnn import stages as wca_dcnn
@@ -51,6 +52,8 @@ def diagram_of(spec: ModelSpec, options: Options) -> Diagram:
             found = _tuned_encoder(options)
         case HubOptions():
             found = Diagram([[_PIECES], [replace(_ENCODER, title=Message("Pretrained network"))], [_prediction(0)]])
+        case PromptedOptions():
+            found = Diagram([[_PIECES], [replace(_ENCODER, title=Message("Language model"))], [_prediction(0)]])
         case LinearOptions() | NeighbourOptions():
             found = _classic(options)
         case _:
