@@ -10,6 +10,7 @@ from textcls_core.course.lessons import SHIPPED, course, lesson_files, read_less
 from textcls_core.course.pretrained_results import result_of
 from textcls_core.course.progress import COOKIE, UNKNOWN, CourseProgress, key_of
 from textcls_core.models.backbones.backbone import DEFAULTS
+from textcls_core.models.backbones.language_model import FLAN_T5_BASE
 
 LESSONS = {
     language: [read_lesson(path) for path in sorted(SHIPPED.glob(f"*.{language}.md"))] for language in ("en", "zh")
@@ -18,7 +19,7 @@ LESSONS = {
 
 def test_each_lesson_predicts_shows_explains_and_sums_up_in_both_languages():
     assert [len(lesson.steps) for lesson in LESSONS["en"]] == [len(lesson.steps) for lesson in LESSONS["zh"]]
-    assert len(LESSONS["en"]) == 16 and all(re.search("[一-鿿]", lesson.title) for lesson in LESSONS["zh"])
+    assert len(LESSONS["en"]) == 17 and all(re.search("[一-鿿]", lesson.title) for lesson in LESSONS["zh"])
     for lesson in LESSONS["en"] + LESSONS["zh"]:
         *steps, summary = lesson.steps
         assert all(step.question and step.right is not None and step.views and step.explanation for step in steps)
@@ -39,6 +40,20 @@ def test_the_stored_results_are_those_of_the_pretrained_model(request):
         pytest.skip("needs `textcls download`")
     for job, (result, _) in zip(jobs, stored, strict=True):
         assert result_of(*job) == (pytest.approx(result, abs=1e-3), False)
+
+
+def test_the_stored_answers_to_prompts_are_those_of_the_language_model(request):
+    views = [view for some in LESSONS.values() for lesson in some for step in lesson.steps for view in step.views]
+    jobs = {("asked", *one.choices["text"], *one.choices["class"]) for one in views if one.page == "asked"}
+    stored = {job: result_of(*job) for job in jobs}
+    assert stored and all(is_stored for _, is_stored in stored.values())
+    request.getfixturevalue("users_backbones")
+    if not FLAN_T5_BASE.is_here:
+        pytest.skip("needs `textcls download hf:google/flan-t5-base`")
+    for job, (result, _) in stored.items():
+        found, _ = result_of(*job)
+        assert found["read"] == result["read"]
+        assert found["probabilities"] == pytest.approx(result["probabilities"], abs=1e-3)
 
 
 def test_progress_is_read_as_it_was_written_and_a_spoiled_cookie_is_empty():

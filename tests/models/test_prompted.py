@@ -15,6 +15,7 @@ from safetensors.torch import load_file
 from samples import planted, planted_csv, tiny
 
 from textcls_core import TextClsError, load, zero_shot
+from textcls_core.experiments.settings import Settings, differences, differing_names
 from textcls_core.models.families.prompted.tokenizer import _COMMON_CHINESE
 from textcls_core.zero_shot_classifier.prompting import reading_of
 
@@ -191,6 +192,13 @@ def test_it_is_explained_by_deletion_and_a_long_text_in_groups(folder):
     assert model.evaluate(["a", "b"], [0, 1], warn=False).scores.accuracy in (0, 0.5, 1)
     with pytest.raises(TextClsError, match=r"does not have: good\. It has: 1, 0\. Name its classes"):
         model.evaluate(["a"], ["good"])
+
+
+def test_a_comparison_names_what_two_prompted_models_are_asked_differently(folder):
+    changes = {"plain": {}, "other": {"prompt": PROMPT, "examples": [("lovely", "good")]}}
+    models = {name: zero_shot(["good", "bad"], model=folder("t5"), **more) for name, more in changes.items()}
+    found = differences({name: Settings.of_trained(one.header_, one.card_) for name, one in models.items()})
+    assert differing_names(found) == ["prompt", "examples"] and found["other"]["examples"] == "good: lovely"
 
 
 def test_a_student_learns_its_answers(folder, home):

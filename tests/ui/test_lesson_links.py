@@ -41,6 +41,10 @@ def own_classes_answer(app, words):
     assert "tc-answer" in shown(app)
 
 
+def a_prompt_can_be_written(app, words):
+    assert "{text}" in labelled(app.text_area, words("The prompt")).value
+
+
 def a_cell_shows_its_texts(app, words):
     assert app.get("vega_lite_chart") and "tc-quote" in shown(app)
 
@@ -61,6 +65,7 @@ PROMISES = {
     "04-kernels": two_layers_learn_what_one_cannot,
     "05-order": order_is_lost_without_positions,
     "10-no-labels": own_classes_answer,
+    "10b-prompting": a_prompt_can_be_written,
     "11-confusion": a_cell_shows_its_texts,
     "14-explanations": the_text_is_tested,
     "15-bias": a_test_can_be_written,

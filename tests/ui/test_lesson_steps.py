@@ -99,6 +99,15 @@ CLAIMS = {
         lambda food, denial: food["label"] in ("cooking", "烹饪") and denial["label"] in ("sport", "体育"),
         lambda found: found["label"] in ("cooking", "烹饪"),
     ],
+    "10b-prompting": [
+        lambda found: found["next"] == found["label"] == "negative",
+        lambda wording: number(wording["best"]) - number(wording["worst"]) >= 10,
+        lambda rows: (
+            number(rows["accuracy2"]) > number(rows["accuracy1"]) + 15 and rows["accuracy3"] == rows["accuracy4"]
+        ),
+        lambda plain, ordered: (plain["label"], ordered["label"]) == ("negative", "positive"),
+        lambda cost: number(cost["asked"]) > number(cost["cahan"]) + 5 and number(cost["times"]) >= 50,
+    ],
     "11-confusion": [
         lambda matrix: gap(matrix, "best_recall", "recall") > 10,
         lambda matrix: gap(matrix, "recall", "accuracy") > 0 and matrix["least_precise"] in ("society", "社会"),

@@ -30,6 +30,8 @@ class Settings:
 
     @classmethod
     def of_trained(cls, header: Header, card: Card) -> "Settings":
+        if header.is_prompted:
+            return cls({"model": header.options["backbone"], "preset": None} | _as_asked(header.options), set())
         if header.is_from_hub:  # someone else trained it, and we do not know how
             return cls({"model": header.options["backbone"], "preset": None}, set())
         spec = known_spec(header.model)
@@ -37,6 +39,17 @@ class Settings:
         teacher = card.job.get("teacher") or card.teacher.partition(";")[0]  # its credits follow
         basics = {"model": header.model, "preset": header.preset, "trained_on": card.corpus, "seed": header.seed}
         return cls(basics | {"teacher": teacher, "refit": card.refit} | options, set(header.changes))
+
+
+def _as_asked(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what a prompted model is asked."""
+    answers = options["answers"]
+    return {
+        "prompt": options["prompt"],
+        "answers": ", ".join(answers),
+        "examples": "; ".join(f"{answers[number]}: {text}" for text, number in options.get("examples", ())),
+        "correct_leaning": bool(options.get("leaning")),
+    }
 
 
 def differences(models: Mapping[str, Settings]) -> Differences:
