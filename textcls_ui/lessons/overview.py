@@ -25,7 +25,8 @@ def _address(**choices: str) -> str:
 
 
 def _draw(macro: str, width: Any, **values: Any) -> None:
-    st.html(render("course.html", macro, "textcls_ui", **values) + f"<style>{_STYLE}</style>", width=width)
+    st.html(f"<style>{_STYLE}</style>")
+    st.html(render("course.html", macro, "textcls_ui", **values), width=width)
 
 
 def link() -> None:
