@@ -1,4 +1,12 @@
-"""The studies: what each trains, and what its paper claims."""
+"""The studies: what each trains, and what its paper claims.
+
+To add a study, declare its arms, claims and seeds here. This command measures the results that ship:
+
+    textcls study NAME --run --out textcls_core/experiments/studies/measured
+
+A result on another corpus than the study's first ships in a subfolder with that corpus's name. Each result records a
+digest of its models and their options, and a test fails when that is not today's.
+"""
 
 from dataclasses import replace
 
