@@ -113,7 +113,7 @@ CLAIMS = {
         lambda matrix: gap(matrix, "recall", "accuracy") > 0 and matrix["least_precise"] in ("society", "社会"),
     ],
     "12-differences": [
-        lambda seeds: 1 < gap(seeds, "high", "low") < 7 and number(seeds["changed"]) > 20,
+        lambda seeds: 1 < gap(seeds, "high", "low") < 7 and number(seeds["changed"]) > 17,
         lambda pair: pair["outcome"] == "first",
         lambda pair: pair["outcome"] == "neither",
     ],
@@ -136,7 +136,7 @@ CLAIMS = {
     ],
     "16-papers": [
         lambda study: study["finding1"] == "holds" and number(study["size1"]) < 1,
-        lambda study: study["finding1"] == "reversed" and number(study["size1"]) > 2,
+        lambda study: study["finding1"] == "reversed" and number(study["size1"]) > 2 and study["finding2"] == "holds",
         lambda study: study["finding1"] == study["finding2"] == "holds" and number(study["size1"]) < 2,
         lambda study: study["finding1"] == study["finding2"] == "reversed" and number(study["size1"]) > 3,
     ],

@@ -140,7 +140,7 @@ def paper(asked: Asked) -> Facts:
 
 
 def study(asked: Asked) -> Facts:
-    """The claims of a shipped study, with how many have each finding. Each `claim` that is named comes first."""
+    """The claims of a shipped study, with how many have each finding. If any `claim` is named, only those are shown."""
     if asked["study"] not in STUDIES or not (result := shipped_result(asked["study"]))["claims"]:
         raise asked.wrong("study")
     claims = {claim["claim"]: claim for claim in result["claims"]}
@@ -148,7 +148,7 @@ def study(asked: Asked) -> Facts:
     if any(name not in claims for name in named):
         raise asked.wrong("claim")
     html.source(result["corpus"])
-    study_page.claims(result | {"claims": [claims[name] for name in dict.fromkeys([*named, *claims])]})
+    study_page.claims(result | {"claims": [claims[name] for name in named or claims]})
     found = [claim["finding"] for claim in result["claims"]]
     facts = {finding: str(found.count(finding)) for finding in FINDINGS} | {"claims": str(len(found))}
     for number, name in enumerate(named, start=1):
@@ -175,6 +175,7 @@ def vocabulary(asked: Asked) -> Facts:
         st.metric(t("Different tokens"), facts["count"])
         st.metric(t("Of those, seen only once"), facts["once"])
     st.html(html.part("tokens", tokens=once[:: len(once) // _SHOWN + 1]))
+    st.caption(t("These are some of the tokens that occur only once."))
     return facts
 
 
