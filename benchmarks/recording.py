@@ -10,15 +10,16 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PIL import Image
 from playwright.sync_api import FloatRect, Page
 
 from benchmarks.live import chromium, server
 
-_COLOURS = 128
+_COLOURS = 255
 _MILLISECONDS_A_STEP = 100
 _MILLISECONDS_AT_THE_END = 3000
-_STEPS_A_FRAME = 2
+_STEPS_A_FRAME = 3
 _STEPS_AT_THE_START = 8
 _SHARES_OF_A_MOVE = [0.5, 1]
 _BESIDE_THE_MENU: FloatRect = {"x": 226, "y": 60, "width": 1124, "height": 708}
@@ -64,7 +65,8 @@ def _follow_a_move(page: Page) -> None:
 
 def _save(frames: Frames, out: Path) -> None:
     pictures = [picture.convert("RGB") for picture in frames.values()]
-    palette = pictures[len(pictures) // 2].quantize(_COLOURS, Image.Quantize.FASTOCTREE)
+    sample = Image.fromarray(np.vstack([np.asarray(one) for one in pictures[:: max(1, len(pictures) // 8)]]))
+    palette = sample.quantize(_COLOURS, Image.Quantize.FASTOCTREE)
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
     shown = [_MILLISECONDS_A_STEP * (later - step) for step, later in pairwise(frames)]
     first.save(out, save_all=True, append_images=rest, duration=[*shown, _MILLISECONDS_AT_THE_END], loop=0)
@@ -110,13 +112,14 @@ def record_train(out: Path) -> None:
         page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en")
         page.set_default_timeout(600_000)
         page.goto(f"{address}/Train?task=en-reviews&train=cgga")
+        page.get_by_role("textbox").first.fill("The acting is superb, but the story is dull and far too long.")
         page.get_by_role("button", name="Start training").click()
         page.get_by_role("button", name="Compare it").wait_for()
         page.get_by_role("spinbutton", name="Kernel size").fill("6")
         page.get_by_role("button", name="Start training").click()
         page.get_by_role("button", name="Repeat both").wait_for()
         page.locator(".tc-replay:not(.tc-pause)").wait_for()
-        page.mouse.move(0, 0)
+        page.get_by_role("heading", name="Train").click()  # so that no button looks pressed
         _save(_replayed(page), out)
 
 

@@ -18,8 +18,6 @@ from textcls_core.training.watcher import Step
 RUNS = (
     ("cgga", "en-reviews"),
     ("cgga", "zh-reviews"),
-    ("wca-dcnn", "zh-reviews"),
-    ("cahan-sum", "zh-reviews"),
     ("gcn-attention", "zh-reviews"),
 )
 

@@ -63,7 +63,7 @@ def test_a_resumed_run_keeps_its_snapshots_and_ends_as_one_that_went_straight_th
 
     def stop_within_the_second_epoch(timeline):
         timeline.write(file)
-        if timeline.snapshots[-1].step == 9 and not timeline.right:
+        if timeline.snapshots[-1].step == 10 and not timeline.right:
             raise Stopped
 
     taker = SnapshotTaker(Timeline(sentence=SENTENCE), stop_within_the_second_epoch)

@@ -87,9 +87,7 @@ def saved(page, kind):
     return started.value.path().read_bytes()
 
 
-@pytest.mark.parametrize(
-    ("detail", "word"), [("matrix", "negative"), as_long("card", "validation")]
-)  # Altair, and Plotly
+@pytest.mark.parametrize(("detail", "word"), [("matrix", "negative"), as_long("map", "negative")])  # Altair, and Plotly
 def test_a_chart_saves_as_svg_and_png(page, detail, word):
     from PIL import Image
 

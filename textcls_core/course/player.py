@@ -25,6 +25,8 @@ from textcls_core.system.progress import Stopped, silent
 from textcls_core.training.examples import Selection, select
 from textcls_core.training.trainer import Trainer
 
+_SNAPSHOTS = 20
+
 
 @cache
 def _selection(task: str, language: str) -> Selection:
@@ -40,7 +42,7 @@ def play(setup: Setup, on_change: Callable[[Timeline], None] = lambda timeline: 
     selection = _selection(setup.task, setup.language)
     timeline = Timeline(sentence=setup.followed)
     method = "attention" if setup.model == "ccnn-a" else "contribution"
-    taker = SnapshotTaker(timeline, on_change, len(selection.validation.texts), method)
+    taker = SnapshotTaker(timeline, on_change, _SNAPSHOTS, len(selection.validation.texts), method)
     trainer = Trainer(model_spec(job.model), job.resolved(), selection, setup.language, silent, watcher=taker)
     trainer.run(job.seed, torch.device("cpu"))
     return timeline

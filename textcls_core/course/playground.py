@@ -39,7 +39,7 @@ class Setup(BaseModel):
     token_dropout: float = 0
     positions: bool = True  # of a transformer
     seed: int = 0
-    sentence: str = Field("", max_length=LONGEST_SENTENCE)  # to follow; if it is empty, the task's example
+    sentence: str = Field(default="", max_length=LONGEST_SENTENCE)  # to follow; if it is empty, the task's example
 
     @property
     def followed(self) -> str:

@@ -1,6 +1,7 @@
 """Taking snapshots of a model while it trains. The weights come out the same as without them."""
 
 import math
+import statistics
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from textcls_core.training.examples import Examples
 from textcls_core.training.objectives import Objective
 from textcls_core.training.watcher import Step, Watcher
 
-SNAPSHOTS = 20
+SNAPSHOTS = 16  # more would take over a tenth of a quick run
 TEXTS = 200
 # A short run on a pretrained encoder reads so few texts that the usual snapshots would take longer than its training.
 _SHORT_RUN = 500
@@ -40,11 +41,13 @@ class SnapshotTaker(Watcher):
         self,
         timeline: Timeline,
         on_change: Callable[[Timeline], None],
+        snapshots: int = SNAPSHOTS,
         texts: int = TEXTS,
         method: str = "contribution",
     ) -> None:
         self.timeline = timeline
         self.on_change = on_change
+        self.snapshots = snapshots
         self.texts = texts
         self.method = method
         self.planned: list[int] = []
@@ -87,7 +90,7 @@ class SnapshotTaker(Watcher):
         timeline = self.timeline
         validation = self.validation
         is_short = bool(model.options.backbone_for(model.language)) and 0 < steps < _SHORT_RUN
-        self.planned = snapshot_steps(steps, _SNAPSHOTS_OF_SHORT_RUN if is_short else SNAPSHOTS)
+        self.planned = snapshot_steps(steps, _SNAPSHOTS_OF_SHORT_RUN if is_short else self.snapshots)
         size = _TEXTS_OF_SHORT_RUN if is_short else self.texts
         readable = np.flatnonzero(self.encoded.lengths)
         rows = readable[stratified_head(strata(validation.labels[readable]), size)[:size]]
@@ -118,7 +121,7 @@ class SnapshotTaker(Watcher):
             epoch=round(epoch, 4),
             train_loss=None if train_loss is None else round(train_loss, 4),
             validation_loss=round(validation_loss, 4),
-            accuracy=np.mean([given == true for given, true in zip(answers, self.timeline.true, strict=True)]),
+            accuracy=statistics.fmean([given == true for given, true in zip(answers, self.timeline.true, strict=True)]),
             answers=answers,
             sureness=np.round(100 * sureness_B).tolist(),
             reading=self._reading(replace(model, thresholds=thresholds)),

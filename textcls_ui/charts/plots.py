@@ -9,10 +9,9 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from textcls_core.system.progress import Epoch
 from textcls_core.system.templating import render
 from textcls_ui.charts import zooming
-from textcls_ui.charts.palette import COLOURS, GREY, PINK, TEAL, VIOLET
+from textcls_ui.charts.palette import COLOURS, PINK, VIOLET
 from textcls_ui.parts.exports import PERCENT_FORMAT
 from textcls_ui.shell.translations import t
 
@@ -98,22 +97,6 @@ def lines(
     if "low" in table:
         return base.mark_area(opacity=0.18).encode(alt.Y("low:Q", title=y, scale=heights), alt.Y2("high")) + drawn
     return drawn
-
-
-def curves(history: Sequence[Epoch], losses: Sequence[tuple[float, float]] = ()) -> None:
-    """The loss and the validation score of one run. `losses` are from within the epochs."""
-    training = list(losses) or [(epoch.epoch, epoch.train_loss) for epoch in history]
-    loss = [(*point, t("training")) for point in training] + [
-        (e.epoch, e.validation_loss, t("validation")) for e in history
-    ]
-    scores = [(e.epoch, e.validation_accuracy, t("accuracy")) for e in history]
-    scores += [(e.epoch, e.validation_macro_f1, t("macro F1")) for e in history]
-    charts: dict[str, Any] = {t("Loss"): loss, t("Validation score"): scores}
-    colours = {t("training"): GREY, t("validation"): VIOLET, t("accuracy"): VIOLET, t("macro F1"): TEAL}
-    for column, (name, rows) in zip(st.columns(2), charts.items(), strict=True):
-        if rows:
-            with column:
-                show(zooming.curves(rows, name, rows is scores, colours), name)
 
 
 def intervals(table: pd.DataFrame, title: str, percent: bool = True, zero: bool = False) -> Any:

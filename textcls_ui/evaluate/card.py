@@ -14,6 +14,7 @@ from textcls_ui.charts import plots
 from textcls_ui.parts import diagram, exports, names, pickers
 from textcls_ui.parts.measures import test_title, validation_title
 from textcls_ui.shell.translations import core, label_namer, t
+from textcls_ui.watching import view
 
 
 def show(checkpoint: Checkpoint) -> None:
@@ -21,7 +22,7 @@ def show(checkpoint: Checkpoint) -> None:
     if spec:
         diagram.of_checkpoint(checkpoint)
     if header.history:
-        plots.curves(header.history)
+        view.of_checkpoint(checkpoint)
     elif not header.is_from_hub:
         st.caption(t("This model is fitted in one step, so it has no training curves."))
     test = stored_scores(checkpoint)

@@ -79,7 +79,7 @@ def _repeat(change: Change) -> None:
         if len(change.settings) > 1 or "model" in change.settings:
             return names.run(summary)
         ((setting, values),) = change.settings.items()
-        return f"#{summary.run.number} {_title(setting)} {_value(setting, values[side])}"
+        return f"#{summary.run.number} ({_title(setting)} {_value(setting, values[side])})"
 
     run = queue.start_experiment(change.repeated(name(change.before, 0), name(change.after, 1)))
     choices.remember("run", str(run.number))

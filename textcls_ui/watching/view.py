@@ -1,7 +1,7 @@
 """A training, as watch.js plays it: a followed sentence, validation texts as dots, and the curves."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -40,7 +40,7 @@ class Training:
         """The epochs stand in for the time before the first snapshot."""
         snapshots = self.timeline.snapshots
         first = snapshots[0].epoch if snapshots else math.inf
-        earlier = [(epoch.epoch, getattr(epoch, of_epoch)) for epoch in self.history]
+        earlier: Points = [(epoch.epoch, getattr(epoch, of_epoch)) for epoch in self.history]
         if field == "train_loss" and self.losses:
             earlier = list(self.losses)
         points = [point for point in earlier if point[0] < first]
@@ -73,7 +73,10 @@ def show(
     timeline = training.timeline
     followed = followed or Followed()
     earlier = [one for one in earlier if one.timeline.steps or one.history]
-    drawn = {"accuracy": _accuracy_chart, "loss": partial(_loss_chart, least=_HIGH_LOSS if len(charts) == 1 else 0.5)}
+    drawn: dict[str, Callable[..., dict[str, Any]]] = {
+        "accuracy": _accuracy_chart,
+        "loss": partial(_loss_chart, least=_HIGH_LOSS if len(charts) == 1 else 0.5),
+    }
     data = {
         "html": render("watch.html", "frame", "textcls_ui"),
         "id": key,
