@@ -56,7 +56,10 @@ export function download(svg, file) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const signed = (value, digits = 2) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(digits);
+export function signed(value, digits = 2) {
+  const size = Math.abs(value).toFixed(digits);
+  return (value < 0 && Number(size) > 0 ? "−" : "+") + size;
+}
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 export const filled = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 export const range = (first, last) => Array.from({ length: Math.max(0, last - first + 1) }, (_, step) => first + step);
