@@ -48,7 +48,7 @@ def test_the_page_of_commands_has_todays_flags_and_json_keys():
 
 def test_the_examples_of_a_text_and_of_a_model_of_ones_own_run(no_own_models, home, capsys):
     exec(blocks("docs/architecture.md", "python")[0], {})
-    assert capsys.readouterr().out.strip() in ("negative", "positive")
+    assert "Token(text='Dreadful', start=12, end=20" in capsys.readouterr().out
     names = {"__name__": "notebook"}
     exec("\n".join(blocks("docs/own-model.md", "python")), names)
     assert list(MODELS["swiglu"].changes.ideas) == ["gate"]

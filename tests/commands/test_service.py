@@ -108,7 +108,11 @@ def test_a_piped_line_is_answered_before_the_next_is_sent():
         rest, counts = process.communicate(b"\nDull, dull, awful.\nTerrible")
     assert b"positive" in first
     assert [one["label"] for one in json.loads(first + rest)] == ["positive", None, "negative", "negative"]
-    assert counts.decode().splitlines() == ["negative: 2 (66.7%)", "positive: 1 (33.3%)"]
+    assert counts.decode().splitlines() == [
+        "negative: 2 (66.7%)",
+        "positive: 1 (33.3%)",
+        "Not classified, and left out of these shares: 1",
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])

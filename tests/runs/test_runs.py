@@ -49,6 +49,7 @@ def test_a_run_of_format_1_trains_the_network_of_format_1(job):
     assert (options["add_mean"], options["segmenter"]) == (True, "jieba")
 
 
+@pytest.mark.long
 def test_a_killed_run_shows_as_interrupted_and_resumes_to_the_same_model(job):
     run = runs.submit("model", job)
     wait_for(lambda: len(run.status().history) >= 2)

@@ -176,6 +176,7 @@ def plant_on_the_gpu(monkeypatch, fault):
     monkeypatch.setattr(trained, "logits_of", logits_of)
 
 
+@pytest.mark.long
 def test_the_doctor_fails_each_family_where_a_text_gets_its_neighbours_answer(textcls, monkeypatch):
     plant_on_the_gpu(monkeypatch, lambda logits: logits.roll(1, dims=0))
     ended = textcls("doctor")
