@@ -40,4 +40,5 @@ def main(teacher: TextClassifier, data: str, count: int, students: list[TextClas
 
 if __name__ == "__main__":
     prompted = zero_shot(["negative", "positive"], model="hf:google/flan-t5-small")
-    print(main(prompted, "mr", 2000, [TextClassifier("cahan-sum")]).round(3))
+    students = [TextClassifier("cahan-sum"), TextClassifier("frozen-encoder")]
+    print(main(prompted, "mr", 2000, students).round(3))

@@ -15,7 +15,7 @@ from driving import (
 from visiting import choose, downloaded, shown, source_ids, visit
 
 from textcls_core.experiments.studies.catalogue import STUDIES
-from textcls_core.experiments.studies.results import find_result, shipped_result
+from textcls_core.experiments.studies.results import asked_in, find_result, shipped_result
 from textcls_core.experiments.studies.running import study_plan, table_of
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
@@ -25,7 +25,8 @@ from textcls_core.system.storage import write_json
 @pytest.mark.parametrize("name", [name for name in STUDIES if find_result(name)])
 def test_each_study_has_its_findings_and_figure(name):
     app, study = visit("Studies", study=name), STUDIES[name]
-    assert len(app.table[0].value) == len(study.claims or study.arms) and app.get("vega_lite_chart")
+    rows = len(study.claims or study.arms) + len(asked_in(shipped_result(name)))
+    assert len(app.table[0].value) == rows and app.get("vega_lite_chart")
     assert "earlier versions" not in shown(app)
     column = 1 if study.claims else 0
     chinese = visit("Studies", study=name, lang="zh").table[0].value

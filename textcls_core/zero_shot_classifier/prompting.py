@@ -62,7 +62,8 @@ def _options(described: Mapping[Any, str], model: LanguageModel, prompt: str, ex
         raise TextClsError(
             Message("The prompt, its classes and its examples can have {limit:,} characters.", limit=MOST_CHARACTERS)
         )
-    return PromptedOptions(backbone=model.name, prompt=_whole(prompt), answers=answers, examples=numbered)
+    asked = {"backbone": model.name, "prompt": _whole(prompt), "answers": answers, "examples": numbered}
+    return PromptedOptions.model_validate(asked)
 
 
 def _language(options: PromptedOptions) -> Language:

@@ -47,7 +47,8 @@ def wording(asked: Asked) -> Facts:
 
 def examples(asked: Asked) -> Facts:
     """The facts are numbered by their rows."""
-    rows, facts = [], {}
+    rows = []
+    facts: Facts = {}
     for number, one in enumerate(prompting_results.stored()["examples"], start=1):
         accuracy, tokens = f"{one['accuracy']:.0%}", str(one["tokens"])
         facts |= {f"accuracy{number}": accuracy, f"tokens{number}": tokens}

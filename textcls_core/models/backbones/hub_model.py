@@ -3,7 +3,7 @@
 import math
 import re
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from textcls_core.models.backbones.backbone import (
     CONFIG,
@@ -58,7 +58,7 @@ def weight_shapes(name: str, files: list[Path]) -> dict[str, list[int]]:
 
 
 class HubModel(Backbone):
-    PATTERNS = (ADAPTER, *_MORE_VOCABULARIES, *FILES, "model-*-of-*.safetensors")
+    PATTERNS: ClassVar[tuple[str, ...]] = (ADAPTER, *_MORE_VOCABULARIES, *FILES, "model-*-of-*.safetensors")
     PREFIX = "hf:"
 
     @classmethod
