@@ -1,1 +1,1 @@
-"""Our code timed beside the usual way of writing it: `python -m benchmarks --help`."""
+"""Programs that measure accuracy, time and memory: `python -m benchmarks --help`."""

@@ -10,14 +10,11 @@ import torch
 
 from benchmarks.measuring import show, timed
 from benchmarks.waiting import HEADLINE
-from textcls_core import TextClassifier, load_corpus
-from textcls_core.checkpoints.listing import find
+from textcls_core import load_corpus
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.writing import write_rows
 from textcls_core.job import Job, train_and_save
-from textcls_core.models.registry import MODELS
 from textcls_core.text.tokens import tokenise
-from tools.recipes import job_of
 
 
 def _fit_fasttext(train: str, validation: str, test: str, epochs: int, rate: float, threads: int) -> tuple[float, ...]:
@@ -69,16 +66,6 @@ def rivals(device: torch.device) -> None:
         show(f"{name}: `svm`", f"{card.test.accuracy:.1%}; {size / 1e6:.1f} MB; {card.seconds:.0f} s")
 
 
-def small(device: torch.device) -> None:
-    """Macro F1 of the quick preset of every model without a backbone, trained on 1,500 hotel reviews."""
-    corpus = load_corpus("hotel-reviews")
-    train = corpus.train.sample(1500, random_state=0)
-    for name in (name for name, spec in MODELS.items() if "backbone" not in spec.offered):
-        model = TextClassifier(name, "quick", device=device.type).fit(train.text, train.label)
-        score = model.evaluate(corpus.test.text, corpus.test.label).scores.macro_f1
-        show(name, f"{score:.1%}")
-
-
 def defaults(device: torch.device) -> None:
     """Default settings against the SVM, on three corpora read as a user's CSV files."""
     for name in ("hotel-reviews", "mr", "r8"):
@@ -93,14 +80,3 @@ def defaults(device: torch.device) -> None:
         show(f"{name}: svm", f"{scores['svm']:.1f}%")
         for model in HEADLINE:
             show(f"{name}: {model}, less the SVM", f"{scores[model] - scores['svm']:+.2f} points")
-
-
-def taught(device: torch.device) -> None:
-    """The shipped recipe of CGGA on thucnews-titles, with vectors drawn from the shipped bert."""
-    job = job_of(find("thucnews-titles/cgga"))
-    options = job.options | {"teacher_weight": 0}  # bert was trained on these titles, so it would repeat their labels
-    teaching = {"teacher": "thucnews-titles/bert", "options": options, "device": device.type}
-    card = job.model_copy(update=teaching).run().card_
-    assert card.test and card.validation
-    show("validation, and seconds", f"{card.validation.accuracy:.2%}, {card.seconds:.0f}")
-    show("test accuracy", f"{card.test.accuracy:.1%}")

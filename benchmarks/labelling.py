@@ -1,4 +1,4 @@
-"""Shares from labels, uncertainty sampling, multi-label models, and a model behind HTTP."""
+"""Shares from labels, uncertainty sampling, the wait after a key, and a model behind HTTP."""
 
 import statistics
 import tempfile
@@ -15,7 +15,6 @@ from benchmarks.measuring import show, timed
 from textcls_core import load, load_corpus
 from textcls_core.data.writing import write_rows
 from textcls_core.evaluation.intervals import wilson
-from textcls_core.job import Job
 from textcls_core.labelling.guessing import Guesser, Start
 from textcls_core.labelling.learner import CANDIDATES
 from textcls_core.models.text_features import Features
@@ -135,23 +134,6 @@ def key(device: torch.device) -> None:
             page.keyboard.press("12"[number % 2])
             times.append(page.evaluate("window.took"))
     show("The median, and the 90th percentile", f"{statistics.median(times):.0f} and {np.quantile(times, 0.9):.0f} ms")
-
-
-def _on_emotions(model: str, device: torch.device) -> None:
-    card = Job(model=model, data="emotions", device=device.type).run().card_
-    assert card.test and card.validation
-    show(f"{model}: validation, and seconds", f"{card.validation.macro_f1:.1%}, {card.seconds:.0f}")
-    show(f"{model}: test macro F1", f"{card.test.macro_f1:.1%}")
-
-
-def emotions(device: torch.device) -> None:
-    """Logistic regression with several labels a text."""
-    _on_emotions("tfidf-lr", device)
-
-
-def emotions_bert(device: torch.device) -> None:
-    """bert with several labels a text, and its default settings. It takes about an hour on one core."""
-    _on_emotions("bert", device)
 
 
 def http(device: torch.device) -> None:

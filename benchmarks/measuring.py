@@ -18,8 +18,6 @@ from textcls_core.system.progress import silent
 from textcls_core.training.examples import select
 from textcls_core.training.trainer import Trainer
 
-SHOWN: list[tuple[str, str]] = []  # every name and figure that this process has shown
-
 
 @dataclass(frozen=True)
 class Timing:
@@ -55,7 +53,6 @@ def timed(work: Callable[[], Any], device: torch.device | None = None) -> Timing
 def show(name: str, figure: str, timing: Timing | None = None) -> None:
     """With a `timing`, its peak memory follows the figure."""
     figure += f"; {timing.megabytes:,.0f} MB" if timing else ""
-    SHOWN.append((name, figure))
     print(f"  {name:<46} {figure}", flush=True)
 
 

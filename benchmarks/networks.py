@@ -12,7 +12,6 @@ from benchmarks.measuring import Timing, prepared, show, timed
 from benchmarks.textbook import TextbookCgga, TextbookHan, check_same_function
 from textcls_core.models.base.batch import Batch
 from textcls_core.models.base.network import Network
-from textcls_core.models.layers.convolution import Convolution
 from textcls_core.training.loop import Optimisation, epoch_batches
 from textcls_core.training.objectives import SingleLabel
 
@@ -85,23 +84,3 @@ def han(device: torch.device) -> None:
     seconds = dict(zip(ours, np.median(rounds, axis=0), strict=True))
     for name in ("cahan-sum", "cahan-rnn"):
         show(f"`{name}` beside `han`", f"{seconds[name] / seconds['han']:.2f} times as long")
-
-
-def _multiply_rate(device: torch.device) -> float:
-    """FLOP/s of [16384, 512] × [512, 512], by the faster of PyTorch's two libraries."""
-    left, right = torch.randn(16384, 512, device=device), torch.randn(512, 512, device=device)
-    image = left.view(16, 1, 1024, 512).permute(0, 3, 1, 2)
-    kernel = right[..., None, None]
-    ways = [lambda: left @ right, lambda: functional.conv2d(image, kernel)]
-    return max(2 * 16384 * 512**2 / timed(way, device).seconds for way in ways * 5)
-
-
-def flops(device: torch.device) -> None:
-    """Useful FLOP/s: three passes of each convolution over real tokens, in whole training steps."""
-    for model in ("ccnn", "textcnn", "wca-dcnn"):
-        network, texts, labels = prepared(model, "hotel-reviews", "paper", device, train_size=3200)
-        weights = sum(layer.weight.numel() for layer in network.modules() if isinstance(layer, Convolution))
-        before = _multiply_rate(device)
-        rate = our_rate(network, texts, labels).value * texts.lengths.mean() * 6 * weights
-        peak = max(before, _multiply_rate(device))
-        show(f"`{model}`", f"{rate / peak:.0%} of {peak / 1e9:,.0f} billion operations a second")

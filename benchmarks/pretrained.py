@@ -1,11 +1,9 @@
-"""The models on a backbone: their accuracy, the wait for them, and LoRA's rate beside transformers' own Trainer."""
+"""The models on a backbone: their accuracy with few labels, and the wait for them."""
 
 import os
 import statistics
 import tempfile
-import time
 from functools import partial
-from typing import Any
 
 import numpy as np
 import torch
@@ -13,25 +11,11 @@ import torch
 from benchmarks.measuring import show, timed
 from textcls_core import TextClassifier, learning_curve, load, load_corpus
 from textcls_core.experiments.plan import with_labels
-from textcls_core.job import Job
 from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.models.backbones.download import fetch
-from textcls_core.models.backbones.encoder import LORA_ALPHA
 from textcls_core.models.families.pretrained.sentence_encoder import SentenceEncoder
-from textcls_core.system.devices import has_bfloat16
-from textcls_core.system.progress import TRAINING, Progress
 
 _BATCH = 32
-_STEPS = 20
-_RANK = 8
-_PIECES = 64
-
-
-def tuned(device: torch.device) -> None:
-    """Test accuracy of bert on mr, with default settings."""
-    card = Job(model="bert", data="mr", device=device.type).run().card_
-    assert card.test
-    show(f"mr, in {card.seconds:.0f} s", f"{card.test.accuracy:.1%}")
 
 
 def few(device: torch.device) -> None:
@@ -101,53 +85,3 @@ def setfit(device: torch.device) -> None:
         seconds = timed(Trainer(model, arguments, rows).train, device).seconds
     accuracy = np.mean(np.array(model.predict(test.text.tolist())) == test.label)
     show("SetFit", f"accuracy {accuracy:.1%}; {seconds:.0f} s")
-
-
-def _trainers_seconds(texts: list[str], labels: list[int], device: torch.device, by_length: bool) -> float:
-    from peft import LoraConfig, get_peft_model
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer, Trainer, TrainingArguments
-
-    folder = DEFAULTS["en"].folder()
-    tokenizer = AutoTokenizer.from_pretrained(folder)
-    no_dropout: dict[str, Any] = {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}  # as in ours
-    model = AutoModelForSequenceClassification.from_pretrained(folder, **no_dropout)
-    config = LoraConfig(task_type="SEQ_CLS", r=_RANK, lora_alpha=LORA_ALPHA, target_modules="all-linear")
-    rows: Any = [
-        {**tokenizer(text, truncation=True, max_length=_PIECES + 2), "label": label}
-        for text, label in zip(texts, labels, strict=True)
-    ]
-    with tempfile.TemporaryDirectory() as scratch:
-        arguments = TrainingArguments(
-            scratch,
-            per_device_train_batch_size=_BATCH,
-            num_train_epochs=1,
-            learning_rate=0.001,
-            train_sampling_strategy="group_by_length" if by_length else "random",
-            bf16=has_bfloat16(device),
-            use_cpu=device.type == "cpu",
-            save_strategy="no",
-            logging_strategy="no",
-            disable_tqdm=True,
-        )
-        trainer = Trainer(get_peft_model(model, config), arguments, train_dataset=rows, processing_class=tokenizer)
-        return timed(trainer.train, device).seconds
-
-
-def lora(device: torch.device) -> None:
-    """Training texts a second on mr: the same backbone, rank, layers, batch size and precision."""
-    train = with_labels(load_corpus("mr"), _BATCH * _STEPS, 0).train
-    texts = train.text.tolist()
-    labels = np.unique(train.label, return_inverse=True)[1].tolist()
-    options = {"epochs": 1, "batch_size": _BATCH, "lora_rank": _RANK, "max_length": _PIECES}
-    moments = []
-
-    def note(progress: Progress) -> None:
-        if progress.stage == TRAINING:
-            moments.append(time.perf_counter())
-
-    TextClassifier("bert", "full", options, device=device.type).fit(texts, labels, (texts[:2], labels[:2]), report=note)
-    ours = len(texts) / (moments[-1] - moments[0])
-    show("`bert` with LoRA, on mr", f"{ours:.0f} texts a second")
-    for name, by_length in (("transformers' Trainer", False), ("The same, grouping texts by length", True)):
-        theirs = len(texts) / _trainers_seconds(texts, labels, device, by_length)
-        show(name, f"{theirs:.0f}; ours is {ours / theirs:.1f} times as fast")

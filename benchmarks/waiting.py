@@ -1,4 +1,4 @@
-"""What people wait for: a quick run, and a pasted text."""
+"""What people wait for: a quick run, and its first step."""
 
 import os
 import statistics
@@ -17,8 +17,7 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.measuring import prepared, show, timed
 from benchmarks.networks import our_rate
-from textcls_core import TextClassifier, load, load_corpus
-from textcls_core.checkpoints.listing import shipped
+from textcls_core import TextClassifier, load_corpus
 from textcls_core.job import Job
 from textcls_core.runs import queue
 from textcls_core.runs.launching import SPARE
@@ -83,18 +82,6 @@ def press(device: torch.device) -> None:
         again = job.model_copy(update={"options": {"kernel_size": 3}})
         show("a second run, with another kernel size", _until_first_step(again, with_spare=True))
         show("the same, with no spare worker", _until_first_step(again, with_spare=False))
-
-
-def pasted(device: torch.device) -> None:
-    """500 characters with the model's own heatmap, warm: the median of 30."""
-    medians = []
-    for checkpoint in (one for one in shipped() if not one.backbone):  # `encoder` times the others
-        texts = load_corpus("zh-reviews" if checkpoint.header.language == "zh" else "en-reviews").test.text
-        model = load(checkpoint.name, device.type)
-        long = [text[:500] for text in texts if len(text) >= 500][:31]
-        times = [timed(partial(model.explain, text), device).seconds for text in long]
-        medians.append(1000 * statistics.median(times[1:]))
-    show("500 characters with their heatmap", f"{min(medians):.0f} to {max(medians):.0f} ms, by checkpoint")
 
 
 def precision(device: torch.device) -> None:
