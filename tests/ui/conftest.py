@@ -28,6 +28,7 @@ def _pages_are_remembered(monkeypatch):
     managers = {}
 
     def manager_of(script, *arguments, **settings):
+        PagesManager.uses_pages_directory = None  # as AppTest does, so that it is found again for each script
         return managers.setdefault(script, PagesManager(script, *arguments, **settings))
 
     monkeypatch.setattr("streamlit.testing.v1.app_test.PagesManager", manager_of)

@@ -35,12 +35,12 @@ def asking(folder, home, monkeypatch):
     return opened
 
 
-def test_the_size_is_stated_and_nothing_is_downloaded_before_a_press(home, hub_here, monkeypatch):
+def test_the_size_is_stated_and_nothing_is_downloaded_before_a_press(home, hub, monkeypatch):
     assert labelled(visit("Classify", input="classes", way="prompt").button, "Download google/flan-t5-base (994 MB)")
     monkeypatch.setenv("TEXTCLS_CLASSROOM", "1")
     app = visit("Classify", input="classes", way="prompt")
     assert "textcls download hf" in shown(app).replace("\\", "").replace("\u2060", "")
-    assert not any("Download" in button.label for button in app.button) and hub_here.asked == []
+    assert not any("Download" in button.label for button in app.button) and hub.asked == []
 
 
 def test_it_shows_what_the_model_read_and_a_link_gives_the_same_answer(asking, folder):

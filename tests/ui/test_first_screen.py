@@ -38,7 +38,8 @@ def test_the_text_chooses_the_task_until_the_user_does_and_the_heatmap_is_in_vie
 
 
 def test_every_model_and_option_has_one_plain_name():
-    assert set(names.MODELS) == set(MODELS) and len(set(names.MODELS.values())) == len(MODELS)
+    assert set(names.MODELS) == {*MODELS, "prompted"}
+    assert len(set(names.MODELS.values())) == len(names.MODELS)
     assert {option for spec in MODELS.values() for option in spec.offered} <= set(names.OPTIONS)
 
 

@@ -11,6 +11,7 @@ from visiting import click, finished, labelled, rerun, save_planted, shown, visi
 from textcls_core.evaluation.behaviour.checking import named_apart
 from textcls_core.experiments.plan import cross_validation, sweep
 from textcls_core.job import Job
+from textcls_core.models.base.option_groups import RETIRED
 from textcls_core.runs import queue
 from textcls_core.runs import run as runs
 from textcls_core.runs.status import Status
@@ -23,7 +24,7 @@ def started(home, monkeypatch):
     """The kind and the plan of each run that a page starts. None is really done."""
     found = []
 
-    def start(kind, plan, owner=""):
+    def start(kind, plan, owner="", sentence=""):
         found.append((kind, plan))
         return stored(kind, plan)
 
@@ -50,7 +51,10 @@ def test_run_again_gives_an_old_run_its_own_preset(home, started, release):
     old = Job.model_validate(runs.Run(1).manifest.job)
     again(runs.Run(1), "Start training")
     ((_, job),) = started
-    assert job.resolved() == old.resolved() != old.model_copy(update={"preset_values": {}}).resolved()
+    todays = old.model_copy(update={"preset_values": {}})
+    new, then, now = (one.resolved().model_dump(exclude=set(RETIRED)) for one in (job, old, todays))
+    assert new == then
+    assert (then != now) == (release == "763df09")  # the preset of d6e7ecf differs only in a deleted option
 
 
 def test_run_again_keeps_the_kind_of_run(started):

@@ -51,7 +51,7 @@ def _source(summary: RunSummary) -> None:
     remarks = [names.settings(summary.changes), core(summary.unfinished)]
     if summary.plan and summary.plan.grid:
         preset = summary.job.preset
-        remarks.insert(0, f"{t('Preset')} {core(pickers.PRESET_TITLES.get(preset, preset))}")
+        remarks.insert(0, t("Preset") + " " + core(pickers.PRESET_TITLES.get(preset, preset)))
     if summary.checkpoint and summary.checkpoint.header.is_from_hub:
         html.made_by(summary.checkpoint)
     else:

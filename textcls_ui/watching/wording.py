@@ -10,7 +10,7 @@ _FIELDS = {name: f"{{{name}}}" for name in ("step", "steps", "count", "label", "
 def guide(timeline: Timeline) -> str:
     if timeline.steps:
         return _of_dots(timeline)
-    return f"{_of_dots(timeline)} {t('This model is fitted in one step, so it has no training curves.')}"
+    return _of_dots(timeline) + " " + t("This model is fitted in one step, so it has no training curves.")
 
 
 def _of_dots(timeline: Timeline) -> str:
