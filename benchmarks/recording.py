@@ -64,6 +64,7 @@ def _follow_a_move(page: Page) -> None:
 
 
 def _save(frames: Frames, out: Path) -> None:
+    frames = dict(sorted(frames.items()))  # Chromium can send them out of order
     pictures = [picture.convert("RGB") for picture in frames.values()]
     sample = Image.fromarray(np.vstack([np.asarray(one) for one in pictures[:: max(1, len(pictures) // 8)]]))
     palette = sample.quantize(_COLOURS, Image.Quantize.FASTOCTREE)

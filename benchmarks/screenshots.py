@@ -23,7 +23,7 @@ def main(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as home, server(Path(home)) as (_, address), chromium() as browser:
         for language in ("en", "zh"):
             for name, (path, ready) in _PAGES.items():
-                page = browser.new_page(viewport={"width": 1366, "height": 520 if name == "classify" else 860})
+                page = browser.new_page(viewport={"width": 1366, "height": 768 if name == "classify" else 860})
                 page.set_default_timeout(120_000)
                 page.goto(f"{address}{path}lang={language}&task={language}-reviews")
                 if name == "lesson":
@@ -34,9 +34,9 @@ def main(folder: Path) -> None:
                     content=".tc-quote { filter: blur(4px); }"
                 )  # a corpus's texts are not ours to publish
                 page.mouse.move(0, 0)  # or a chart shows its toolbar
-                page.wait_for_timeout(2500)
+                page.wait_for_timeout(12_000 if name == "lesson" else 2500)  # a lesson plays its training
                 picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-                picture.quantize(128).save(folder / f"{name}.{language}.png", optimize=True)
+                picture.quantize(256).save(folder / f"{name}.{language}.png", optimize=True)
                 page.close()
 
 
