@@ -13,6 +13,7 @@ import streamlit as st
 from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_ui.shell import visitor
+from textcls_ui.shell.turns import Turns
 
 PAGES = ("Classify", "Attention", "Inside", "Playground", "Lessons", "Evaluate", "Compare", "Studies")
 MOST_CHARACTERS = 1000  # of a text
@@ -20,6 +21,7 @@ VISITOR_SECONDS = 20  # of the processor, in a minute
 ADDRESS_SECONDS = 40  # a class may share one address
 SPENT = Message("You have used your share of this demo's computer for now. Wait a few seconds, and try again.")
 _this_run = threading.local()
+_TURNS = Turns(longest=0.2)
 
 
 @dataclass
@@ -95,7 +97,8 @@ def limited() -> Iterator[None]:
         _this_run.allowances.append(_allowance(address, ADDRESS_SECONDS))
     _this_run.paid = time.thread_time()
     try:
-        yield
+        with _TURNS.taken():
+            yield
     finally:
         _spend(0)
 
