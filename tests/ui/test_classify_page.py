@@ -35,6 +35,7 @@ def test_the_front_page_is_taught_and_says_when_it_is_unsure():
     for text, expected in [("I feel sad today.", "negative <small>"), ("The table is made of wood.", "Unsure <small>")]:
         app.text_area[0].set_value(text)
         assert expected in shown(rerun(app)) and "its teacher" in shown(app)
+    assert shown(app).count("does not clearly prefer") == 1
 
 
 def test_a_row_that_was_taken_for_the_header_can_be_made_a_text(home, tmp_path):

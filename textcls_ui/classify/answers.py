@@ -63,5 +63,5 @@ def _answer(checkpoint: Checkpoint, text: str, method: str | None, wide: bool) -
     notes = [t("{time:,.0f} ms on {device}", time=milliseconds, device=trained.device.type)]
     if checkpoint.card.teacher:
         notes.append(t("A distilled model has also learned the answers of a larger model, its teacher."))
-    notices.warn(found.warnings)
+    results.warn_of(found)
     html.explained_answer(checkpoint, found, notes, wide)

@@ -11,7 +11,7 @@ from textcls_core.models.backbones.backbone import DEFAULTS
 from textcls_core.system.messages import Message
 from textcls_ui.classify import language_model
 from textcls_ui.parts import html, results, text_box
-from textcls_ui.shell import demo, navigation, notices, resources, sharing, widgets
+from textcls_ui.shell import demo, navigation, resources, sharing, widgets
 from textcls_ui.shell.translations import language, t
 
 _MOST_CHARACTERS = 3000
@@ -63,7 +63,7 @@ def _by_encoder(typed: str, text: str) -> None:
     found = resources.cached((key, text), lambda on_progress: model.explain(text, "occlusion", report=on_progress))
     checkpoint = Checkpoint("", Path(), model.header_, model.card_)
     with st.container(border=True):
-        notices.warn(found.warnings)
+        results.warn_of(found)
         left, right = st.columns([1, 2.4], gap="large")
         with left:
             html.answer(checkpoint, found.probabilities)

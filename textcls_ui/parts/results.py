@@ -44,7 +44,12 @@ def side_by_side(checkpoints: Sequence[Checkpoint], draw: Callable[[Checkpoint],
             place = st.container()
             found = draw(checkpoint)
             with place:
-                notices.warn(one for one in found.warnings if one != UNSURE)  # the answer itself says that
+                warn_of(found)
+
+
+def warn_of(explanation: Explanation) -> None:
+    """Show its warnings, except that the model is unsure. The answer itself says that."""
+    notices.warn(one for one in explanation.warnings if one != UNSURE)
 
 
 def explained(
