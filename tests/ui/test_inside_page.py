@@ -89,7 +89,7 @@ def test_the_vectors_show_true_values_and_ask_nothing_of_the_server(page, shippe
 
     page.locator(".tc-keys").focus()
     page.keyboard.press("Escape")
-    for key in ("Down", "Down", "Right", "Right", "Right", "Right"):
+    for key in ["Down"] * 2 + ["Right"] * 5:  # past the scores and the gate
         page.keyboard.press(f"Arrow{key}")
     expect(readout(page)).to_have_text("Gated convolution: “间” has 64 numbers. It read: 房 间 有")
     assert outlined(page, "embedding") == [0, 1, 2, 3]
@@ -194,6 +194,15 @@ def test_a_stage_opens_beside_the_picture_by_keyboard_and_by_touch(browser, site
     page.context.close()
 
 
+def click_row(page, row):
+    """Scrolling draws the rows again, so the row is looked up afterwards."""
+    token = page.locator(f'[data-token="{row}"]')
+    token.evaluate("(token) => token.scrollIntoView({ block: 'center' })")
+    page.wait_for_timeout(300)
+    place = token.bounding_box()
+    page.mouse.click(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+
+
 def saved_svg(page):
     with page.expect_download() as started:
         page.get_by_role("button", name="Save as SVG").click()
@@ -207,7 +216,7 @@ def test_a_long_text_is_folded_by_sentence_and_saved_as_a_slide(page):
     page.get_by_role("textbox").fill("A <i>dull</i> film & \x08 more. " * 20 + "It was finally and truly wonderful.")
     lines = page.locator("[data-token]")
     expect(lines).to_have_count(21)
-    lines.last.click(force=True)
+    click_row(page, 20)
     expect(page.locator('[data-fold="open"]')).to_have_count(1)
     page.locator(".tc-scroller").evaluate("(box) => box.scrollTo(0, 1e6)")
     expect(lines.nth(-2)).to_have_text("wonderful")
@@ -220,7 +229,7 @@ def test_a_long_text_is_folded_by_sentence_and_saved_as_a_slide(page):
         27,
     ) and "<i>dull</i> film &" in tokens[0]
     page.wait_for_timeout(500)  # or it counts as a double click
-    page.locator('[data-token="20"]').click(force=True)
+    click_row(page, 20)
     expect(page.locator('[data-fold="open"]')).to_have_count(0)
 
 
