@@ -3,13 +3,10 @@
 import streamlit as st
 
 from textcls_core.checkpoints import hub
-from textcls_core.data.catalogue import CATALOGUE
-from textcls_core.data.corpus import is_available
-from textcls_core.data.library import Library
 from textcls_core.runs.importing import import_from_hub
 from textcls_core.runs.summary import RunSummary
 from textcls_core.system.messages import Message
-from textcls_ui.parts import label_matching, names, pickers
+from textcls_ui.parts import label_matching, pickers
 from textcls_ui.shell import navigation, notices, resources, widgets
 from textcls_ui.shell.progress_bar import progress_bar
 from textcls_ui.shell.translations import m, t
@@ -33,14 +30,7 @@ def show() -> None:
             credit=checkpoint.card.backbone,
         )
     )
-    here = [saved.name for saved in Library().saved()] + [name for name in CATALOGUE if is_available(name)]
-    name = widgets.select_or_none(
-        t("Test it on a corpus, to compare it with that corpus's models"),
-        "hub-corpus",
-        {name: names.corpus(name) for name in here},
-        placeholder=t("No test"),
-        width=480,
-    )
+    name = label_matching.pick_corpus("hub-corpus")
     corpus = resources.corpus(name) if name else None
     if corpus:
         if (matches := label_matching.ask(corpus, labels, f"{typed}:{name}")) is None:

@@ -10,10 +10,8 @@ import streamlit as st
 
 from textcls_core import TextClassifier, TextClsError, zero_shot
 from textcls_core.checkpoints.header import Checkpoint
-from textcls_core.data.catalogue import CATALOGUE
-from textcls_core.data.corpus import Corpus, is_available
+from textcls_core.data.corpus import Corpus
 from textcls_core.data.label_spelling import spelled_as
-from textcls_core.data.library import Library
 from textcls_core.models.backbones.language_model import SUGGESTED, LanguageModel, offered
 from textcls_core.models.families.prompted.options import CLASSES, DEFAULT_PROMPT, TEXT
 from textcls_core.runs import classroom
@@ -22,7 +20,7 @@ from textcls_core.runs.summary import RunSummary
 from textcls_core.system.messages import Message
 from textcls_core.system.progress import ProgressCallback, duration
 from textcls_core.zero_shot_classifier.prompting import reading_of
-from textcls_ui.parts import html, label_matching, names, pickers, reading, results
+from textcls_ui.parts import html, label_matching, pickers, reading, results
 from textcls_ui.shell import demo, navigation, notices, resources, sharing, visitor, widgets
 from textcls_ui.shell.progress_bar import working
 from textcls_ui.shell.translations import core, m, t
@@ -138,14 +136,7 @@ def _seconds_for(model: TextClassifier, corpus: Corpus) -> float:
 
 def _keep(request: _Request, model: TextClassifier) -> None:
     owner = visitor.owner()
-    here = [saved.name for saved in Library(owner).saved()] + [name for name in CATALOGUE if is_available(name)]
-    name = widgets.select_or_none(
-        t("Test it on a corpus, to compare it with that corpus's models"),
-        "asked-corpus",
-        {name: names.corpus(name) for name in here},
-        placeholder=t("No test"),
-        width=480,
-    )
+    name = label_matching.pick_corpus("asked-corpus", owner)
     corpus = resources.corpus(name) if name else None
     if corpus:
         classroom.check_asking(owner, corpus)

@@ -1,17 +1,32 @@
-"""Asking which of a hub classifier's labels is which of a corpus's."""
+"""Asking on which corpus a model from the hub is tested, and which of its labels is which of the corpus's."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
 from textcls_core import TextClsError
-from textcls_core.data.corpus import Corpus
+from textcls_core.data.catalogue import CATALOGUE
+from textcls_core.data.corpus import Corpus, is_available
 from textcls_core.data.label_spelling import same_labels
+from textcls_core.data.library import Library
 from textcls_core.system.messages import Message
+from textcls_ui.parts import names
 from textcls_ui.shell import widgets
 from textcls_ui.shell.translations import m, t
 
 _MOST_BOXES = 30
+
+
+def pick_corpus(choice: str, owner: str = "") -> str | None:
+    """Ask which of the corpora on this machine the model is to be tested on, if any."""
+    here = [saved.name for saved in Library(owner).saved()] + [name for name in CATALOGUE if is_available(name)]
+    return widgets.select_or_none(
+        t("Test it on a corpus, to compare it with that corpus's models"),
+        choice,
+        {name: names.corpus(name) for name in here},
+        placeholder=t("No test"),
+        width=480,
+    )
 
 
 def ask(corpus: Corpus, known: Sequence[str], key: str) -> dict[str, str] | None:
