@@ -1,7 +1,7 @@
 """A key runs only a part of its page, and the rest stays true."""
 
 from driving import alerts, expect, expect_source, go, open_at, pick, press, settle
-from visiting import finished
+from visiting import finished, save_planted
 
 from textcls_core.job import Job
 
@@ -15,8 +15,9 @@ def type_on(page, letters):
 
 def test_a_key_draws_only_the_answer_and_still_reaches_share_a_reload_and_back(page):
     open_at(page, "/?task=en-reviews")
-    type_on(page, " first")
     copies = page.evaluate("textclsCopy.number")  # each run of the whole page sends two
+    type_on(page, " first")
+    expect(page.get_by_role("radio", name="Your text")).to_be_checked()
     type_on(page, " second")
     assert page.evaluate("textclsCopy.number") == copies
     press(page, "Share")
@@ -36,9 +37,11 @@ def test_a_key_draws_only_the_answer_and_still_reaches_share_a_reload_and_back(p
 
 
 def test_a_model_that_was_trained_or_deleted_shows_or_goes_at_the_next_key(page):
-    open_at(page, "/?task=en-reviews")
+    save_planted("mine")
+    finished(Job(model="nb-svm", data="mine"))
+    open_at(page, "/?task=mine")
     type_on(page, " first")
-    run = finished(Job(model="svm", data="en-reviews", preset="quick", options={"train_size": 100}))
+    run = finished(Job(model="svm", data="mine"))
     type_on(page, " second")
     pick(page, "Models", f"#{run.number} SVM")
     expect_source(page, f"svm-run{run.number}")

@@ -1,7 +1,10 @@
 """The page's tabs. Those that mean nothing for the chosen models are left out."""
 
+from functools import partial
+
 import streamlit as st
 
+from textcls_core.checkpoints.header import Checkpoint
 from textcls_ui.attention import faithfulness, heatmaps, settings, what_if
 from textcls_ui.parts import repetition, results, text_box
 from textcls_ui.shell import choices, widgets
@@ -13,7 +16,13 @@ def show() -> None:
         choices.first("view") in ("methods", "faithful") or choices.first("method", settings.OWN) not in settings.QUICK
     )
     checkpoints, box = text_box.with_models(most=2, slow=slow)
-    text = box.show()
+    if choices.first("view", "heatmap") == "heatmap" and not slow:
+        box.show_with(partial(_show_tabs, checkpoints))
+    else:
+        _show_tabs(checkpoints, box.show())
+
+
+def _show_tabs(checkpoints: list[Checkpoint], text: str) -> None:
     views = {
         "heatmap": (t("Heatmap"), heatmaps.show),
         "methods": (t("All methods"), heatmaps.show_methods),

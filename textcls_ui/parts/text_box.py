@@ -81,19 +81,28 @@ def _picked(example: str) -> None:
 
 @dataclass(frozen=True)
 class TextBox:
-    """The place for the box, whose examples have been drawn under it."""
+    """The places for the box and for the examples under it."""
 
     place: DeltaGenerator
-    example: str | None  # the text of the chosen one; None for the user's own
+    row: DeltaGenerator
+    examples: dict[str, tuple[str, str]]
+    chosen: str | None  # the example that the user has picked
+
+    @property
+    def _current(self) -> str:
+        return self.chosen or (_OWN if choices.get("text") else next(iter(self.examples)))
 
     @property
     def text(self) -> str:
-        return choices.first("text") if self.example is None else self.example
+        if self._current == _OWN:
+            return choices.first("text")
+        _, text = self.examples[self._current]
+        return text
 
     def show(self) -> str:
         """A key runs the whole page again, which ends any work on the earlier text."""
         with self.place:
-            self._text_area()
+            self._draw()
         demo.check_text(self.text)
         return self.text
 
@@ -102,7 +111,7 @@ class TextBox:
         below = st.container()
 
         def both() -> None:
-            self._text_area()
+            self._draw()
             with below, notices.guarded():
                 demo.check_text(self.text)
                 draw(self.text)
@@ -110,36 +119,38 @@ class TextBox:
         with self.place:
             Fragment("text", both, pickers.fingerprint).show()
 
-    def _text_area(self) -> None:
+    def _draw(self) -> None:
+        """The examples are drawn with the box, since the user's first key adds their own text to them."""
         key = choices.widget_key("text", self.text, _typed)
         hint = t("Type or paste a text here.")
         st.text_area(t("Text"), self.text, "content", key=key, placeholder=hint, label_visibility="collapsed")
+
+        titles = {name: title for name, (title, _) in self.examples.items()}
+        if choices.get("text"):
+            titles = {_OWN: t("Your text")} | titles
+        self.row.pills(
+            t("Examples"),
+            list(titles),
+            default=self._current,
+            format_func=titles.__getitem__,
+            key=choices.widget_key("example", self._current, _picked, titles),
+            required=True,
+            label_visibility="collapsed",
+        )
 
 
 def prepare(task: str, language: str, slow: bool) -> TextBox:
     """It has the examples of this task or, if it has none, of this language. `slow` work waits for a longer pause."""
     examples = _examples(task, language)
-    titles = {name: title for name, (title, _) in examples.items()}
-    chosen = widgets.chosen(t("Examples"), "example", titles, [])
-    if choices.get("text"):
-        titles = {_OWN: t("Your text")} | titles
-    current = chosen[0] if chosen else next(iter(titles))
+    chosen = widgets.chosen(t("Examples"), "example", {name: title for name, (title, _) in examples.items()}, [])
     place = st.container(key="text-box", gap=None)  # typing.js and memory.js find it by this key
     with place:
         scripts.mount(_TYPING, "typing", {"slow": slow})
     with st.container(key="examples", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        st.pills(
-            t("Examples"),
-            list(titles),
-            default=current,
-            format_func=titles.__getitem__,
-            key=choices.widget_key("example", current, _picked, titles),
-            required=True,
-            label_visibility="collapsed",
-        )
+        row = st.container(key="pills", width="content")
         if is_available(task, visitor.owner()):
             _offer_random(task)
-    prepared = TextBox(place, None if current == _OWN else examples[current][1])
+    prepared = TextBox(place, row, examples, chosen[0] if chosen else None)
     sharing.offer(prepared.text)
     return prepared
 

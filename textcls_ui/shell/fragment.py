@@ -45,5 +45,5 @@ class Fragment:
             st.rerun()
 
     def _surroundings(self) -> object:
-        others = {name: [] if name == self._typed else values for name, values in choices.everything().items()}
+        others = {name: values for name, values in choices.everything().items() if name != self._typed}
         return others, self._depends_on()

@@ -8,11 +8,18 @@ const BAR = 13; // the width of a vector that stands for the whole text
 const MOST_BAR = 190; // and its height
 const FOLD = 16; // the margin that holds the marks of folded passages
 const NUMBER = 44; // the width of a score
+const TITLE = 13; // the font size of a heading that has room
+
+// The widths of the texts. They are measured once, since many layouts are tried and measuring is slow.
+function measure(picture, tokenSize) {
+  const marks = picture.columns[0][0].places?.some(([top]) => top < 0) ? ["[CLS]"] : [];
+  const token = largest([...picture.tokens, ...marks].map((one) => widthOf(one.slice(0, 80), tokenSize, 700)));
+  const narrowest = (title) => largest(wrapped(title, TITLE, 0, 600).map((line) => widthOf(line, TITLE, 600)));
+  return { token, titles: new Map(picture.columns.flat().map(({ title }) => [title, narrowest(title)])) };
+}
 
 // The tokens and their scores stand first, so that a phone shows them without scrolling.
-function wordsAt(picture, lanes, between, tokenSize, width) {
-  const marks = picture.columns[0][0].places?.some(([top]) => top < 0) ? ["[CLS]"] : [];
-  const widest = largest([...picture.tokens, ...marks].map((token) => widthOf(token.slice(0, 80), tokenSize, 700)));
+function wordsAt(picture, lanes, between, widest, width) {
   const isFolded = picture.folds.some(({ strongest }) => strongest);
   const most = isFolded ? Math.min(Math.max(between(200, 380), width / 4), width - 130) : between(96, 130);
   const tokens = { x: picture.folds.length ? FOLD + 4 : 4, width: Math.max(40, Math.min(widest, most)) };
@@ -30,15 +37,12 @@ function vectorWidths(stage, between) {
 }
 
 // `room` runs from 0, for the narrowest picture, to 1 and beyond.
-function columnsAt(picture, lanes, room, tokenSize, available) {
+function columnsAt(picture, lanes, room, measured, available) {
   const between = (least, most) => least + (most - least) * Math.min(room, 1.5);
-  const { slot, boxes } = wordsAt(picture, lanes, between, tokenSize, available);
+  const { slot, boxes } = wordsAt(picture, lanes, between, measured.token, available);
   const showsEvidence = picture.view === "evidence";
-  const [titleSize, titleMargin] = room < 0.4 ? [11.5, 2] : [13, 7];
-  const titleWidth = (title) => {
-    const narrowest = largest(wrapped(title, titleSize, 0, 600).map((line) => widthOf(line, titleSize, 600)));
-    return Math.min(narrowest, 120) + 2 * titleMargin + 11;
-  };
+  const [titleSize, titleMargin] = room < 0.4 ? [11.5, 2] : [TITLE, 7];
+  const titleWidth = (title) => Math.min((measured.titles.get(title) * titleSize) / TITLE, 120) + 2 * titleMargin + 11;
   const before = [slot];
   if (lanes.idea) {
     const width = ideaWidth(picture, between);
@@ -75,9 +79,10 @@ export function layOut(picture, lanes, width, mostHeight) {
   const rows = Math.ceil(biasRow + 1 + (picture.idea?.documents.length ?? 0) - first);
   const row = Math.max(LEAST_ROW, Math.min(MOST_ROW, Math.floor((mostHeight - HEADER - 4) / rows)));
   const tokenSize = Math.min(picture.folds.length ? 16 : 19, row - 5);
+  const measured = measure(picture, tokenSize);
   let columns;
   for (let room = picture.view === "evidence" ? 3.5 : 1.5; room > -0.01; room -= 0.05) {
-    columns = columnsAt(picture, lanes, room, tokenSize, width);
+    columns = columnsAt(picture, lanes, room, measured, width);
     if (columns.width <= width) break;
   }
   const fullHeight = HEADER + Math.max(rows * row + 4, 220);

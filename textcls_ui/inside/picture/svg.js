@@ -1,6 +1,7 @@
 // Making SVG elements, and measuring text. A user's words are only ever set as text, never as markup.
 const NAMESPACE = "http://www.w3.org/2000/svg";
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 
 export function add(parent, tag, attributes = {}, text = "") {
   const element = document.createElementNS(NAMESPACE, tag);
@@ -21,8 +22,8 @@ export function widthOf(text, size, weight = 400) {
 }
 
 export function shortened(text, size, room, weight = 400) {
-  const letters = [...text].slice(0, 200);
   if (widthOf(text, size, weight) <= room) return text;
+  const letters = [...text].slice(0, 200);
   while (letters.length > 1 && widthOf(`${letters.join("")}…`, size, weight) > room) letters.pop();
   return `${letters.join("")}…`;
 }
@@ -32,7 +33,7 @@ export function wrapped(text, size, room, weight = 400) {
   let best = [text];
   const widest = (lines) => Math.max(...lines.map((line) => widthOf(line, size, weight)));
   if (widest(best) <= room) return best;
-  for (const { index } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)) {
+  for (const { index } of segmenter.segment(text)) {
     const lines = [text.slice(0, index).trim(), text.slice(index).trim()];
     if (index && !/^[-,.]/.test(lines[1]) && widest(lines) < widest(best)) best = lines;
   }
