@@ -70,6 +70,12 @@ def no_own_models(monkeypatch):
 
 
 @pytest.fixture
+def no_public_corpora(monkeypatch):
+    """Setting an assignment searches the whole catalogue for its texts, which takes seconds."""
+    monkeypatch.setattr("textcls_core.course.assignments.CATALOGUE", {})
+
+
+@pytest.fixture
 def fits(monkeypatch):
     """The jobs that are really trained."""
     seen = []

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -77,6 +77,7 @@ def _global_options(plugin: Annotated[list[Path] | None, _PLUGIN] = None) -> Non
     """Declares the options that every command takes."""
 
 
+@cache
 def _command_line() -> Any:
     """The commands, each of which takes the global options after its name as well as before it."""
     group: Any = typer.main.get_command(app)

@@ -59,6 +59,7 @@ FLOORS = {
 
 
 SHIPPED = [f"{corpus}/{model}" for corpus, models in FLOORS.items() for model in models]
+CHINESE_BERTS = ("zh-reviews/bert", "thucnews-titles/bert")  # they are slow to load, and the English one has their code
 
 
 def floor_of(name):
@@ -92,7 +93,7 @@ def test_a_shipped_checkpoint_is_what_its_recipe_and_card_say(name):
     assert Evaluation.stored(found).scores.accuracy == found.card.test.accuracy >= floor_of(name)
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", [as_long(name) if name in CHINESE_BERTS else name for name in SHIPPED])
 @pytest.mark.parametrize("most", [200, as_long(100_000)], ids=["a sample", "every test text"])
 def test_a_shipped_checkpoint_earns_its_floor_again_with_its_stored_answers(name, most, shipped, corpus, request):
     if not is_available(name.split("/")[0]):
@@ -124,6 +125,7 @@ def saved(tmp_path):
     return tmp_path / "model"
 
 
+@pytest.mark.long
 def test_a_new_process_gives_the_same_answer(saved):
     printed = subprocess.check_output(
         [sys.executable, "-m", "textcls_core", "predict", saved, "Lovely room.", "--json"]

@@ -23,7 +23,7 @@ COMMANDS = {
 
 
 @pytest.fixture
-def run(textcls, home, tmp_path, monkeypatch):
+def run(textcls, home, tmp_path, monkeypatch, no_public_corpora):
     monkeypatch.chdir(tmp_path)
     write_rows(tmp_path / "v.csv", [("text", "label"), *zip(*planted(seed=3), strict=True)])
     for name in "ab":

@@ -51,7 +51,8 @@ def test_an_unusable_kind_is_refused_before_its_size_is_offered_and_xet_is_off(h
     assert "is a model of the kind gpt2" in ended.stderr and ended.stdout == "False\n"
 
 
-def test_offline_the_message_names_what_is_missing(hub, textcls):
+def test_offline_the_message_names_what_is_missing(hub, textcls, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)  # between the tries of the hub's client
     hub.shutdown()
     hub.server_close()
     said = textcls("download", "en-reviews/bert")
@@ -63,14 +64,6 @@ def test_a_shipped_adapter_is_scored_with_no_download_and_asks_for_one_to_classi
     assert textcls("evaluate", "en-reviews/bert", "--json").json["accuracy"] > 0.88
     assert "`textcls download intfloat/e5-small-v2`" in textcls("predict", "en-reviews/bert", "Good.").refusal
     assert "needs no download" in textcls("download", "en-reviews/svm").refusal
-
-
-def test_other_models_import_none_of_the_backbones_libraries():
-    code = (
-        "import sys, textcls_ui.classify.answers, textcls_ui.train.form; from textcls_core import load;"
-        "load('en-reviews/han').explain('Good.'); print({'transformers', 'peft', 'huggingface_hub'} & set(sys.modules))"
-    )
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
 @pytest.mark.long

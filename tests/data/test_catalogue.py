@@ -54,6 +54,17 @@ def test_installed_corpora(corpus, name, sizes):
     assert list(found.train.columns) == ["text", "label"] and set(found.test.label) == {"negative", "positive"}
 
 
+@pytest.mark.parametrize("name", ["toy-order", "en-reviews"])
+def test_changing_what_was_loaded_changes_no_later_load(name):
+    corpus = load_corpus(name)
+    first_text = corpus.rows.loc[0, "text"]
+    train = corpus.train
+    train.loc[:, "text"] = "changed"
+    assert "changed" not in set(corpus.train["text"])
+    corpus.rows.loc[0, "text"] = "changed"
+    assert load_corpus(name).rows.loc[0, "text"] == first_text
+
+
 def test_a_download_reports_and_is_kept(publish, tmp_path):
     publish("hotel-reviews", HOTELS)
     seen = []

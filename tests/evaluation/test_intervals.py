@@ -6,6 +6,7 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from samples import as_long
 from scipy import optimize, stats
 
 from textcls_core.evaluation.comparison import Comparison
@@ -47,7 +48,17 @@ def test_tangos_interval_at_the_extremes():
 
 @pytest.mark.parametrize(
     ("win", "loss"),
-    [(0.005, 0), (0.01, 0), (0.02, 0), (0.02, 0.005), (0.01, 0.01), (0.05, 0), (0.06, 0.01), (0.01, 0.1), (0.05, 0.04)],
+    [
+        (0.005, 0),
+        (0.01, 0),
+        (0.02, 0),
+        (0.02, 0.005),
+        (0.01, 0.01),
+        (0.05, 0),
+        as_long(0.06, 0.01),
+        as_long(0.01, 0.1),
+        as_long(0.05, 0.04),
+    ],
 )
 def test_the_interval_covers_the_true_difference_at_200_texts(win, loss):
     draws = np.random.default_rng(0).multinomial(200, [win, loss, 1 - win - loss], 4000)

@@ -7,7 +7,7 @@ import xml.etree.ElementTree as ET
 import numpy as np
 import pandas as pd
 import pytest
-from samples import planted_csv
+from samples import LONG, as_long, planted_csv
 from sklearn.metrics import f1_score
 
 from textcls_core import TextClsError, compare
@@ -44,7 +44,7 @@ def simulated(random, seed_luck, texts=300, seeds=4):
     return [model("a"), model("b")]
 
 
-@pytest.mark.parametrize("seed_luck", [0, 0.3])
+@pytest.mark.parametrize("seed_luck", [as_long(0), 0.3])
 def test_the_interval_of_a_difference_covers_the_truth(seed_luck):
     random = np.random.default_rng(0)
     rows = [Table.of_answers(simulated(random, seed_luck), "", {}, "macro_f1").rows[1] for _ in range(40)]
@@ -67,8 +67,9 @@ def test_cross_validation_scores_every_text(home, tmp_path):
     assert table.difference[1] == pytest.approx(table.accuracy[1] - table.accuracy[0])
 
 
-@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
-def test_each_experiment_writes_a_table_and_a_chart(command, textcls, home, tmp_path, monkeypatch):
+@pytest.mark.parametrize("kind", COMMANDS)
+def test_each_experiment_writes_a_table_and_a_chart(kind, textcls, home, tmp_path, monkeypatch):
+    command = COMMANDS[kind]
     monkeypatch.chdir(tmp_path)
     planted_csv(tmp_path / "a.csv")
 
@@ -82,6 +83,8 @@ def test_each_experiment_writes_a_table_and_a_chart(command, textcls, home, tmp_
     latex = written("t.tex").decode()
     assert r"$\pm$" in latex and "seeds" in latex
     assert ET.fromstring(written("c.svg")).tag.endswith("svg")
+    if kind != "compare" and not LONG:  # the rest is code that they share
+        return
     assert written("c.png")[1:4] == b"PNG" and written("c.pdf").startswith(b"%PDF")
     assert all(written(name) for name in ("t.csv", "t.tex", "c.svg", "c.png", "c.pdf"))  # each replaces its own
     (tmp_path / "essay.pdf").write_bytes(b"%PDF my essay")

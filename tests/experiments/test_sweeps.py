@@ -111,6 +111,7 @@ def test_a_damaged_trial_is_trained_again(textcls, data, home, fits, damage):
     assert len(fits) == 3 and [row | {"seconds": 0} for row in after] == [row | {"seconds": 0} for row in before]
 
 
+@pytest.mark.long
 def test_workers_on_this_machine_need_no_ascii_folder(textcls, data, tmp_path, monkeypatch, fits):
     (tmp_path / "张三").mkdir()
     for variable in ("JOBLIB_TEMP_FOLDER", "TMPDIR", "TEMP"):

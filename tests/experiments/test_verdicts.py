@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from samples import as_long
 from scipy import stats
 
 from textcls_core.experiments.studies.catalogue import STUDIES
@@ -72,7 +73,7 @@ def test_on_folds_the_interval_is_the_corrected_t_interval():
     assert found["interval"] == pytest.approx(stats.t.interval(0.95, 9, np.mean(first - second), error), abs=1e-5)
 
 
-@pytest.mark.parametrize(("seeds", "of_seed", "of_text"), [(3, 0, 0.1), (5, 0.02, 0.1), (5, 0.005, 0)])
+@pytest.mark.parametrize(("seeds", "of_seed", "of_text"), [as_long(3, 0, 0.1), (5, 0.02, 0.1), as_long(5, 0.005, 0)])
 def test_the_interval_covers_the_true_difference(seeds, of_seed, of_text):
     """Each arm finds some texts harder than the other does, and has luckier seeds. The true difference is 0.02."""
     random, texts, covered = np.random.default_rng(0), 400, []

@@ -8,7 +8,7 @@ import re
 import numpy as np
 import pytest
 import torch
-from samples import PLANTED, planted, tiny, trained
+from samples import PLANTED, as_long, planted, tiny, trained
 
 from textcls_core import TextClsError
 from textcls_core.explain import details
@@ -53,7 +53,7 @@ def with_a_neutral_class(name):
 
 
 @pytest.mark.parametrize("method", ["occlusion", "integrated-gradients"])
-@pytest.mark.parametrize("name", ["textcnn", "wca-dcnn", "cahan-sum", "gcn-attention"])
+@pytest.mark.parametrize("name", [as_long("textcnn"), "wca-dcnn", as_long("cahan-sum"), "gcn-attention"])
 def test_a_planted_word_ranks_first(name, method):
     hits = []
     for text, label in zip(*planted(40, seed=3), strict=True):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import torch
-from samples import planted, trained
+from samples import as_long, planted, trained
 from torch import nn
 from torch.nn import functional
 
@@ -131,7 +131,7 @@ def test_an_operation_without_a_rule_is_refused_only_where_evidence_reaches_it(o
     assert terms.sum().item() == pytest.approx(total, abs=1e-4)
 
 
-@pytest.mark.parametrize("name", ["cgga", "ccnn", "bigru"])
+@pytest.mark.parametrize("name", ["cgga", as_long("ccnn"), as_long("bigru")])
 def test_in_a_toy_task_the_opinion_and_its_not_get_the_evidence(name):
     corpus = load_corpus("toy-negation-2")
     model = TextClassifier(name, "tiny", {} if name == "bigru" else {"kernel_size": 3}).fit(

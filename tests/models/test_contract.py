@@ -39,7 +39,6 @@ every_model = pytest.mark.parametrize("name", [*MODELS, "mine"])
 every_family = pytest.mark.parametrize(
     "name", [*(as_long(name) if earlier_relatives(name) else name for name in MODELS), "mine"]
 )
-_THE_PAPERS = ("cgga", "wca-dcnn", "cahan-sum", "gcn-attention")
 _FOR_A_TINY_BACKBONE = {"learning_rate": 0.02, "epochs": 4, "lora_rank": 0, "max_length": 128}  # it is not pretrained
 PROBES = ["Lovely.", "The room was filthy. We stayed near the station. Breakfast was splendid!", "Our staff zzz bags"]
 
@@ -89,7 +88,7 @@ def with_a_deciding_word(corpus):
     return texts, labels
 
 
-@pytest.mark.parametrize("name", [name if name in _THE_PAPERS else as_long(name) for name in [*MODELS, "mine"]])
+@pytest.mark.parametrize("name", [name if name == "gcn-attention" else as_long(name) for name in [*MODELS, "mine"]])
 def test_finds_one_deciding_word_among_real_sentences(name, corpus):
     if name == "knn":
         pytest.skip("one word in twenty hardly moves a cosine")

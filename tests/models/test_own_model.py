@@ -322,6 +322,8 @@ def test_a_plugin_is_known_by_its_bytes_and_a_notebooks_class_never_twice(tmp_pa
 
 
 def test_a_model_from_a_notebook_sweeps_in_other_processes(tmp_path, monkeypatch):
+    (tmp_path / "张三").mkdir()
+    monkeypatch.setenv("JOBLIB_TEMP_FOLDER", str(tmp_path / "张三"))  # which joblib's own pool would refuse
     run_cell(PLUGIN)
     data = planted_csv(tmp_path / "data.csv")
     plan = sweep(Job(model="mine", data=str(data), preset="quick"), {"width": [2, 16]})

@@ -7,7 +7,7 @@ import runpy
 
 import pytest
 import torch
-from samples import planted, tiny, trained
+from samples import as_long, planted, tiny, trained
 
 from benchmarks.references import load_weights
 from benchmarks.textbook import TextbookCgga, TextbookHan, check_same_function
@@ -72,7 +72,7 @@ def test_the_reference_is_the_paper_preset(model):
     assert_same_logits(model, 1e-4)
 
 
-@pytest.mark.parametrize("name", PAPER_MODELS)
+@pytest.mark.parametrize("name", [name if name == "cgga" else as_long(name) for name in PAPER_MODELS])
 def test_run_as_a_script_the_reference_learns_its_toy_task(name, capsys):
     runpy.run_path(inspect.getfile(MODELS[name].family.reference), run_name="__main__")
     assert int(re.fullmatch(r"It classifies (\d+) of 100 new texts correctly.\n", capsys.readouterr().out)[1]) >= 90

@@ -36,9 +36,9 @@ def simulated(draw, truth, draws=300):
     ("share", "size", "skill", "most_width"),
     [
         (0.35, 100, 2, 0.8),
-        (0.5, 30, 3, 0.8),
-        (0.3, 100, 5, 0.5),
-        (0.05, 100, 3, 1),
+        as_long(0.5, 30, 3, 0.8),
+        as_long(0.3, 100, 5, 0.5),
+        as_long(0.05, 100, 3, 1),
         (0.02, 60, 3, 1),
         (0.3, 100, 0, 1),
     ],
@@ -141,7 +141,7 @@ def _groups(p, y, group, sample):
 
 
 @pytest.mark.parametrize(
-    ("share", "bias"), [as_long(0.49, -2), (0.15, -4), as_long(0.15, 0), (0.05, 2), as_long(0.9, -1)]
+    ("share", "bias"), [as_long(0.49, -2), (0.15, -4), as_long(0.15, 0), as_long(0.05, 2), as_long(0.9, -1)]
 )
 def test_each_group_gets_an_interval_that_covers_or_no_figure(share, bias):
     """The model has a `bias` in the small groups."""

@@ -1,13 +1,14 @@
 """Background runs, with real worker processes."""
 
+import multiprocessing
 import subprocess
-import sys
+from functools import partial
 from unittest.mock import Mock
 
 import numpy as np
-import psutil
 import pytest
 from samples import planted, planted_csv, tiny_options
+from workers import KILLED, die_in, fork_worker, stop_after_an_epoch
 
 from benchmarks.live import wait_for
 from textcls_core import TextClsError, load, load_corpus
@@ -21,18 +22,21 @@ from textcls_core.runs.summary import RunSummary, differences
 from textcls_core.system.messages import Message, translate
 from textcls_core.system.storage import read_json, write_json
 
+EPOCHS = 25  # so that there is time to kill it
+
 
 def worker_of(run):
-    return next(child for child in psutil.Process().children() if str(run.folder) in child.cmdline())
+    return next(child for child in multiprocessing.active_children() if child.name == str(run.folder))
 
 
 @pytest.fixture
-def job(home, tmp_path):
+def job(home, tmp_path, monkeypatch):
+    monkeypatch.setattr(runs, "start_worker", fork_worker)
     yield Job(
         model="cgga",
         data=str(planted_csv(tmp_path / "data.csv", 400)),
         preset="quick",
-        options=tiny_options("cgga", epochs=25),
+        options=tiny_options("cgga", epochs=EPOCHS),
         device="cpu",
     )
     for run in runs.runs():
@@ -56,7 +60,7 @@ def test_a_killed_run_shows_as_interrupted_and_resumes_to_the_same_model(job):
     worker_of(run).kill()
     wait_for(lambda: run.status().state == "interrupted")
     before = run.status().history
-    assert not run.has_model and len(before) < 25
+    assert not run.has_model and len(before) < EPOCHS
     queue.resume(run)
     expected = job.run().predict_proba(planted(20)[0])
     wait_for(lambda: run.status().state == "finished")
@@ -108,17 +112,16 @@ def test_a_visitor_has_their_own_things_and_one_quick_run(home, tmp_path, monkey
 
 
 def test_a_stopped_run_resumes_to_the_same_model(job):
-    job = job.model_copy(update={"options": job.options | {"patience": 25}})
-    run = runs.submit("model", job)
-    wait_for(lambda: run.status().history)
-    run.stop()
-    wait_for(lambda: run.status().state == "stopped")
+    job.options["epochs"] = 3
+    run = runs.create("model", job.model_dump(mode="json"))
+    fork_worker(run.folder, stop_after_an_epoch).join()
+    assert run.status().state == "stopped"
     before = listing.of_run(run).header.history
     queue.resume(run)
     expected = job.run().predict_proba(planted(20)[0])
     wait_for(lambda: run.status().state == "finished")
     model = load(run.model_folder, "cpu")
-    assert model.header_.history[: len(before)] == before and len(before) < 25 and not model.card_.stopped
+    assert model.header_.history[: len(before)] == before and len(before) < 3 and not model.card_.stopped
     np.testing.assert_array_equal(model.predict_proba(planted(20)[0]), expected)
 
 
@@ -178,17 +181,6 @@ def test_on_windows_a_worker_has_a_console_of_its_own(home, monkeypatch):
     assert started["creationflags"] == 0x8000200 and started["stdin"] == subprocess.DEVNULL
 
 
-KILLED_IN = """
-import os, sys, pathlib
-from textcls_core.runs import worker
-report = worker.Reporter.__call__
-def killing(reporter, progress):
-    report(reporter, progress)
-    if progress.stage == sys.argv[2]:
-        os._exit(9)
-worker.Reporter.__call__ = killing
-worker.main(pathlib.Path(sys.argv[1]))
-"""
 STAGES = [
     "Starting",
     "Reading the texts",
@@ -205,11 +197,13 @@ STAGES = [
     [("cgga", ["Training", STAGES[-1]]), ("svm", ["Trials"]), pytest.param("cgga", STAGES, marks=pytest.mark.long)],
 )
 def test_a_kill_in_any_stage_shows_as_interrupted_and_resumes(job, model, stages):
-    options = tiny_options(model) | ({"epochs": 2} if model == "cgga" else {})
+    options = tiny_options(model) | ({"epochs": 2, "train_size": 80} if model == "cgga" else {})
     job = job.model_copy(update={"model": model, "options": options, "refit": True})
     run = runs.create("model", job.model_dump(mode="json"))
     for stage in stages:
-        assert subprocess.run([sys.executable, "-c", KILLED_IN, run.folder, stage]).returncode == 9, stage
+        process = fork_worker(run.folder, partial(die_in, stage))
+        process.join()
+        assert process.exitcode == KILLED, stage
         assert run.status().state == "interrupted" and (not run.has_model or listing.of_run(run).unfinished)
     queue.resume(run)
     wait_for(lambda: run.status().state == "finished")
@@ -217,12 +211,12 @@ def test_a_kill_in_any_stage_shows_as_interrupted_and_resumes(job, model, stages
     assert card.refit and card.cross_validation and not card.stopped and not run.resume_file.exists()
 
 
-def test_a_worker_keeps_the_meaning_of_a_relative_path(job, tmp_path, monkeypatch):
+def test_a_worker_keeps_the_meaning_of_a_relative_path(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TEXTCLS_CORPORA", "mirror")
     (tmp_path / "mirror").mkdir()
     (tmp_path / "random.py").write_text("raise SystemExit")
-    load_corpus(job.data).rows.to_parquet(tmp_path / "mirror" / "en-reviews.parquet")
+    load_corpus(planted_csv(tmp_path / "data.csv")).rows.to_parquet(tmp_path / "mirror" / "en-reviews.parquet")
     run = runs.submit("model", Job(model="svm", data="en-reviews", owner="ann"))
     wait_for(lambda: not run.status().active)
     assert listing.of_run(run).header.labels == ["bad", "good"]

@@ -8,7 +8,7 @@ import torch
 from backbones import build_classifier
 from language_models import build_language_model
 from pretend_cuda import PretendCuda
-from samples import planted, tiny
+from samples import as_long, planted, tiny
 from torch import nn
 
 from textcls_core import Embedding, device_check, load, register_model, zero_shot
@@ -118,7 +118,7 @@ def test_a_model_trains_resumes_learns_from_a_teacher_and_is_explained(name, tmp
     assert timeline.snapshots[-1].reading.scores
 
 
-@pytest.mark.parametrize("kind", ["bert", "gpt2"])
+@pytest.mark.parametrize("kind", ["bert", as_long("gpt2")])
 def test_a_hub_classifier(kind, tmp_path):
     use_every_way(load(build_classifier(tmp_path / "hub", kind)), tmp_path / "model")
 
@@ -160,10 +160,13 @@ def test_a_trial_on_a_gpu_is_not_taken_for_one_on_the_cpu(corpus):
     )
 
 
-def test_the_doctor_checks_each_family(textcls):
+@pytest.mark.parametrize("families", [2, as_long(7)])
+def test_the_doctor_checks_each_family(textcls, monkeypatch, families):
+    checked = list(device_check._ONE_OF_EACH_FAMILY.items())[:families]
+    monkeypatch.setattr(device_check, "_ONE_OF_EACH_FAMILY", dict(checked))
     found = textcls("doctor", "--json").json
-    assert found["device"] == "cuda" and [one["agrees"] for one in found["models"]] == [True] * 7
-    assert [one["learns"] for one in found["models"]] == [True] * 7
+    assert found["device"] == "cuda" and len(found["models"]) == families
+    assert all(one["agrees"] and one["learns"] for one in found["models"])
 
 
 def plant_on_the_gpu(monkeypatch, fault):
@@ -195,7 +198,7 @@ def test_the_doctor_fails_each_family_where_a_text_gets_its_neighbours_answer(te
 )
 def test_the_doctor_tells_a_fault_from_rounding(fault, agrees, monkeypatch):
     plant_on_the_gpu(monkeypatch, fault)
-    assert device_check.check_model("cgga", "cuda").agrees == agrees
+    assert device_check.check_model("svm", "cuda").agrees == agrees
 
 
 def test_the_doctor_fails_a_device_on_which_nothing_is_learned(monkeypatch):

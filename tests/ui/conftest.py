@@ -50,6 +50,18 @@ def _downloads_are_kept(monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def _tokens(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture
+def home(home, _tokens, monkeypatch):
+    """The pages' tests share a cache, so that a catalogue corpus is cut into tokens only once."""
+    monkeypatch.setattr("textcls_core.system.paths.cache", lambda: _tokens)
+    return home
+
+
+@pytest.fixture(scope="session")
 def _chromium():
     if not CHROMIUM:
         pytest.skip("needs Chromium on PATH, or in $CHROMIUM")
@@ -107,9 +119,3 @@ def runs_at_once(home, monkeypatch):
             worker.main(run.folder)
 
     monkeypatch.setattr(Run, "start", work)
-
-
-@pytest.fixture
-def no_public_corpora(monkeypatch):
-    """Setting an assignment searches the whole catalogue for its texts, which takes seconds."""
-    monkeypatch.setattr("textcls_core.course.assignments.CATALOGUE", {})

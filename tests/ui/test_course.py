@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from driving import alerts, answer, box, expect, go, new_page, press, settle
-from samples import planted_csv
+from samples import LONG, planted_csv
 from visiting import (
     choose,
     click,
@@ -45,7 +45,8 @@ def test_every_lessons_link_opens_on_a_classroom_server(home, monkeypatch):
     monkeypatch.setenv("TEXTCLS_CLASSROOM", "1")
     turns = SimpleNamespace(join=lambda setup, watcher: Try(setup), ahead_of=lambda one: 0)
     monkeypatch.setattr("textcls_ui.playground.board.turns", lambda: turns)
-    for page, *pairs in sorted(LINKS):
+    one_for_each_page = {link[0]: link for link in sorted(LINKS)}.values()
+    for page, *pairs in sorted(LINKS) if LONG else one_for_each_page:
         assert {name for name, _ in pairs} <= set(LINKED)
         app = visit(page or "Classify", **dict(pairs))
         assert not app.error and "is not here" not in shown(app), (page, pairs)

@@ -21,6 +21,7 @@ def expect_lesson(page, step, name):
     assert query(page)["lesson"] == [name]
 
 
+@pytest.mark.long
 def test_back_reload_and_the_menu_move_between_the_course_and_a_lesson(page):
     open_at(page, "/Lessons")
     card(page, "02-counting").dblclick()

@@ -40,7 +40,7 @@ def test_every_stage_shows_its_equation_and_its_code(model, shipped):
     assert ("through the graph" in [metric.label for metric in app.metric]) == (model == "gcn-attention")
 
 
-@pytest.mark.parametrize("models", [("cgga", "gcn-attention"), as_long(("wca-dcnn", "han", "svm"))], ids=" ".join)
+@pytest.mark.parametrize("models", [("cgga",), as_long(("gcn-attention", "wca-dcnn", "han", "svm"))], ids=" ".join)
 def test_every_family_is_drawn_with_its_own_numbers_and_fits_a_laptop(page, shipped, models):
     page.set_viewport_size({"width": 1366, "height": 768})
     open_at(page, "/Inside")
@@ -149,7 +149,7 @@ def test_a_click_on_a_link_switches_its_heads_off_in_plain_view(page):
     expect(alerts(page)).to_contain_text(f"Switched off: layer 1, head {', '.join(sorted(named))}. With all heads on")
     expect(page.locator('[data-drawn="output"]').last).not_to_have_text(before)
     assert "Switched off: layer 1" in next(one.text for one in saved_svg(page).iter() if "data-caption" in one.attrib)
-    page.reload()
+    settle(page)
     press(page, "Switch all on")
     expect(page.locator('[data-drawn="output"]').last).to_have_text(before)
     expect(alerts(page)).to_have_count(0)

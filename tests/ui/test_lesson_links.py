@@ -1,7 +1,7 @@
 """Every link of every shipped lesson is followed, and its page must give the result that the lesson promises."""
 
 import pytest
-from samples import LONG
+from samples import LONG, as_long
 from visiting import labelled, rerun, shown, visit, watched
 
 from benchmarks.live import wait_for
@@ -75,7 +75,7 @@ PROMISES = {
 
 @pytest.mark.parametrize(
     ("lesson", "language", "number"),
-    [pytest.param(*key, marks=[pytest.mark.long] if key[1] == "zh" else []) for key in LINKS],
+    [as_long(*key) if key[1] == "zh" or key[0] == "05-order" else key for key in LINKS],
 )
 def test_a_link_gives_what_its_lesson_promises(lesson, language, number, home, request):
     link = LINKS[lesson, language, number]

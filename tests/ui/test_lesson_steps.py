@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from samples import LONG
+from samples import as_long
 from visiting import rerun, shown, visit
 
 from textcls_core.course.lessons import SHIPPED, read_lesson
@@ -141,7 +141,14 @@ CLAIMS = {
         lambda study: study["finding1"] == study["finding2"] == "reversed" and number(study["size1"]) > 3,
     ],
 }
-TRAINS = ("04-kernels", "05-order", "08-dropout", "12-differences")  # in Chinese, these are left to a long run
+# These train many networks. Lesson 12 checks the same kind of view, and the playground's links have tests of their own.
+SLOW = ("04-kernels", "05-order", "08-dropout")
+ALSO_IN_CHINESE = ("02-counting", "14-explanations")  # a long run takes every lesson in both languages
+
+
+def case(name, language):
+    is_quick = name not in SLOW if language == "en" else name in ALSO_IN_CHINESE
+    return (name, language) if is_quick else as_long(name, language)
 
 
 def text_of(elements):
@@ -153,10 +160,7 @@ def press(app, key):
     return rerun(app)
 
 
-@pytest.mark.parametrize(
-    ("name", "language"),
-    [(name, language) for name in NAMES for language in ("en", "zh") if LONG or language == "en" or name not in TRAINS],
-)
+@pytest.mark.parametrize(("name", "language"), [case(name, language) for name in NAMES for language in ("en", "zh")])
 def test_each_explanation_is_true_of_what_its_page_shows(name, language, home, monkeypatch):
     drawn, draw = [], views.draw
     monkeypatch.setattr(views, "draw", lambda asked: drawn.append(draw(asked)) or drawn[-1])

@@ -63,7 +63,7 @@ def wait_until_readable(page):
         as_long("/"),
         "/Attention?method=occlusion&task=gone",
         as_long("/Evaluate"),
-        "/Inside?model=cgga",
+        as_long("/Inside?model=cgga"),
         as_long("/Train"),
         as_long("/Studies"),
     ],

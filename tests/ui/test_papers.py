@@ -1,10 +1,7 @@
 """The ways to the four papers' models, and to texts that show them."""
 
-import re
-
 import pytest
-from driving import box, expect, expect_source, go, open_at, press, query, tab
-from visiting import click, labelled, shown, visit
+from visiting import click, enter, labelled, open_tab, rerun, shown, source_ids, turn_to, visit
 
 from textcls_core import load_corpus
 from textcls_core.checkpoints import listing
@@ -16,8 +13,9 @@ from textcls_ui.parts.papers import PAPERS
 from textcls_ui.shell import demo
 
 
-def press_on_card(page, label, model):
-    page.get_by_role("button", name=label).nth(list(PAPERS).index(model)).click()
+def press_on_card(app, label, model):
+    [button for button in app.button if button.label == label][list(PAPERS).index(model)].click()
+    return rerun(app)
 
 
 @pytest.mark.parametrize("task", ["zh-reviews", "en-reviews"])
@@ -27,21 +25,15 @@ def test_each_card_has_its_model_its_example_and_its_study(task):
         assert STUDIES[paper.study].paper == names.MODELS[model]
 
 
-def test_a_card_opens_its_model_and_leads_on(page):
-    open_at(page, "/?task=en-reviews&stage=output")
-    page.get_by_role("textbox").fill("My own text.")
-    press_on_card(page, "See it work", "cahan-sum")
-    expect(page.locator("h1")).to_have_text("Inside")
-    expect_source(page, "en-reviews", "cahan-sum")
-    expect(page.get_by_role("textbox")).to_have_value(EXAMPLES["en-reviews"]["repeats"])
-    tab(page, "Your text")
-    expect(page.get_by_role("textbox")).to_have_value("My own text.")
-    assert "stage" not in query(page)
-    press(page, "Its claims")
-    expect(page).to_have_url(re.compile("study=context"))
-    go(page, "Classify")
-    press_on_card(page, "Train it", "wca-dcnn")
-    expect(box(page, "Model")).to_have_value("WCA-DCNN")
+def test_a_card_opens_its_model_and_leads_on():
+    app = enter(visit("Classify", task="en-reviews", stage="output"), "Text", "My own text.")
+    press_on_card(app, "See it work", "cahan-sum")
+    assert app.title[0].value == "Inside" and source_ids(app) == {"en-reviews", "cahan-sum"}
+    assert app.text_area[0].value == EXAMPLES["en-reviews"]["repeats"] and not app.latex
+    assert open_tab(app, "Your text").text_area[0].value == "My own text."
+    assert labelled(click(app, "Its claims").selectbox, "Study").value == "context"
+    press_on_card(turn_to(app, "Classify"), "Train it", "wca-dcnn")
+    assert labelled(app.selectbox, "Model").value == "wca-dcnn"
 
 
 def test_a_card_shows_its_papers_code():

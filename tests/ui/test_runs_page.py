@@ -83,7 +83,7 @@ def test_run_again_fills_the_form_and_says_what_is_no_longer_here(home):
     Library().delete("mine")
     job = run.manifest.job | {"options": {"c": 3, "gone": 1}}
     write_json(run.folder / "job.json", run.manifest.model_dump() | {"job": job})
-    app = click(visit("Runs"), "Run again with changes")
+    app = click(visit("Runs", task="toy-order", auto="toy-order"), "Run again with changes")  # a small corpus stands in
     assert labelled(app.number_input, "Penalty C").value == 3
     assert "Corpus: “mine” is not here" in shown(app) and "Options: “gone” is not here" in shown(app)
 

@@ -12,7 +12,7 @@ from driving import (
     open_at,
     settle,
 )
-from samples import planted, write_csv
+from samples import as_long, planted, write_csv
 from visiting import (
     choose,
     click,
@@ -77,10 +77,13 @@ def test_any_corpus_can_be_cross_validated(runs_at_once):
     assert "Each of the 1,200 texts" in shown(visit("Train", task="mine", run="1"))
 
 
-def test_a_value_out_of_range_is_never_trained_as_another(page):
+@pytest.mark.parametrize(
+    "cases", [[("kernel_size", 20, 3)], as_long([("dropout", 0.95, 0.2), ("seed", -1, 4)])], ids=["one", "others"]
+)
+def test_a_value_out_of_range_is_never_trained_as_another(page, cases):
     save_planted("mine")
     open_at(page, "/Train?task=mine&train=cgga")
-    for option, wrong, right in (("kernel_size", 20, 3), ("dropout", 0.95, 0.2), ("seed", -1, 4)):
+    for option, wrong, right in cases:
         page.get_by_role("spinbutton", name=names.OPTIONS[option], exact=True).fill(str(wrong))
         page.get_by_role("button", name="Start training").click()
         expect(alerts(page).filter(has_text=str(wrong))).to_contain_text(re.compile(names.OPTIONS[option], re.I))
@@ -92,7 +95,8 @@ def test_a_value_out_of_range_is_never_trained_as_another(page):
     expect(page.get_by_role("button", name="Classify with it")).to_be_visible()
     (run,) = runs.runs()
     header = listing.of_run(run).header
-    assert [header.seed, *(header.options[name] for name in ("kernel_size", "dropout", "layers"))] == [4, 3, 0.2, 2]
+    trained = header.options | {"seed": header.seed}
+    assert trained["layers"] == 2 and all(trained[option] == right for option, _, right in cases)
 
 
 def test_a_student_is_taught_with_an_uploaded_file_and_run_again(runs_at_once, tmp_path):

@@ -2,7 +2,7 @@
 
 import pytest
 from driving import box, expect, open_at, pick, settle, upload
-from samples import as_long, planted, write_csv
+from samples import planted, write_csv
 from visiting import (
     click,
     finished,
@@ -43,7 +43,8 @@ def test_the_files_of_two_splits_give_the_corpus_its_name(home):
     assert labelled(uploaded("train.csv", "test.csv").text_input, "Name").value == "train + test"
 
 
-@pytest.mark.parametrize("source", [as_long("test"), "file"])
+@pytest.mark.long
+@pytest.mark.parametrize("source", ["test", "file"])
 def test_corrections_outlast_a_reload(page, tmp_path, source):
     rows = save_planted("mine")
     finished(Job(model="svm", data="mine"))

@@ -80,8 +80,15 @@ class Corpus:
 
     def split(self, name: str) -> pd.DataFrame:
         """If `multi_label`, each `label` is a list."""
-        rows = self.rows.loc[self.rows["split"] == name, ["text", "label"]].reset_index(drop=True)
+        if name not in self._splits:
+            self._splits[name] = self.rows.loc[self.rows["split"] == name, ["text", "label"]].reset_index(drop=True)
+        rows = self._splits[name].copy(deep=False)  # pandas copies the data only if the caller changes it
         return rows.assign(label=rows["label"].map(unpack)) if self.multi_label else rows
+
+    @cached_property
+    def _splits(self) -> dict[str, pd.DataFrame]:
+        """The splits that have been asked for."""
+        return {}
 
     @property
     def train(self) -> pd.DataFrame:

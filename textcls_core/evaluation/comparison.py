@@ -75,7 +75,8 @@ class Comparison:
     @property
     def only_right(self) -> tuple[int, int]:
         """The texts that only the first got right, and only the second."""
-        first, second = self.rows["right"], self.rows["right_second"]
+        first = self.rows["right"]
+        second = self.rows["right_second"]
         return int((first & ~second).sum()), int((second & ~first).sum())
 
     @property

@@ -67,7 +67,8 @@ class Evaluation:
                 [pack(known[reached]) for reached in probabilities >= trained.thresholds], dtype=object
             )
         else:
-            true, predicted = spelled_as(one_each(labels), trained.labels), known[probabilities.argmax(1)]
+            true = spelled_as(one_each(labels), trained.labels)
+            predicted = known[probabilities.argmax(1)]
         rows = {
             "text_hash": [text_hash(text) for text in texts],
             "label": true,
@@ -212,7 +213,8 @@ class MultiLabelEvaluation(Evaluation):
         return MultiLabelScores(*parts)
 
     def by_class(self) -> pd.DataFrame:
-        true, predicted = self.scores.true, self.scores.predicted
+        true = self.scores.true
+        predicted = self.scores.predicted
         return super().by_class().assign(missed=(true & ~predicted).sum(0), false_alarms=(predicted & ~true).sum(0))
 
     def spelled_like(self, other: Evaluation) -> Evaluation:

@@ -1,9 +1,10 @@
 """Several models' scores on the same texts, each beside the first, with 95% intervals."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,8 @@ from textcls_core.evaluation.luck import Luck, observed_scores, redrawn_scores
 from textcls_core.system.errors import TextClsError, TextClsNote
 from textcls_core.system.messages import Message
 from textcls_core.training.scores import SCORES
+
+_Text = tuple[str, str, int]  # its hash, its label, and which copy it is, since a text may be there twice
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,13 @@ def _on_common_texts(entries: Sequence[ModelAnswers], quiet: bool) -> list[Model
     entries = [
         replace(entry, evaluations=[one.spelled_like(reference) for one in entry.evaluations]) for entry in entries
     ]
-    answered = [set(_keys(one.answered)) for entry in entries for one in entry.evaluations]
+    answered = [set(_keys(one.answered).tolist()) for entry in entries for one in entry.evaluations]
     common = set.intersection(*answered)
     if 2 * len(common) < min(map(len, answered)):
         raise TextClsError(
             Message("These models were tested on different texts. Give them texts that are new to them all.")
         )
-    dropped = len({key for entry in entries for one in entry.evaluations for key in _keys(one.rows)} - common)
+    dropped = len({key for entry in entries for one in entry.evaluations for key in _keys(one.rows).tolist()} - common)
     if dropped and not quiet:
         message = Message(
             "Texts left out for all the models, since one saw them in training or could not read them: {count:,}.",
@@ -50,8 +53,11 @@ def _on_common_texts(entries: Sequence[ModelAnswers], quiet: bool) -> list[Model
         )
         warnings.warn(message, TextClsNote, stacklevel=2)
 
+    if not dropped:
+        return entries
+
     def restricted(one: Evaluation) -> Evaluation:
-        return replace(one, rows=one.rows[_keys(one.rows).isin(common)])
+        return replace(one, rows=one.rows[[key in common for key in _keys(one.rows).tolist()]])
 
     return [replace(entry, evaluations=list(map(restricted, entry.evaluations))) for entry in entries]
 
@@ -63,19 +69,29 @@ def check_metric(metric: str) -> None:
         )
 
 
+def _answer_to_each_text(evaluation: Evaluation) -> dict[_Text, str]:
+    columns = (evaluation.answered[name].tolist() for name in ("text_hash", "label", "predicted"))
+    copies: Counter[tuple[str, str]] = Counter()
+    answers = {}
+    for text_hash, label, predicted in zip(*columns, strict=True):
+        answers[text_hash, label, copies[text_hash, label]] = predicted
+        copies[text_hash, label] += 1
+    return answers
+
+
 def _aligned(entries: Sequence[ModelAnswers]) -> tuple[np.ndarray, list[list[np.ndarray]]]:
     """The true classes, and each entry's answers for each seed, with the texts in one order."""
     everyone = [one for entry in entries for one in entry.evaluations]
-    classes = pd.Index(dict.fromkeys(label for one in everyone for label in one.labels))
+    labels = dict.fromkeys(label for one in everyone for label in one.labels)
+    classes = {label: number for number, label in enumerate(labels)}
+    answers = [[_answer_to_each_text(one) for one in entry.evaluations] for entry in entries]
+    texts = sorted(set.intersection(*(set(one) for some in answers for one in some)))
 
-    def numbered(one: Evaluation) -> pd.DataFrame:  # a text may be there twice
-        rows = one.answered.assign(copy=one.answered.groupby(["text_hash", "label"]).cumcount())
-        return rows.set_index(["text_hash", "label", "copy"])
+    def numbered(answer_to: dict[_Text, str]) -> np.ndarray:
+        return np.array([classes.get(answer_to[text], -1) for text in texts], int)
 
-    tables = [[numbered(one) for one in entry.evaluations] for entry in entries]
-    texts = reduce(pd.Index.intersection, (table.index for some in tables for table in some)).sort_values()
-    true = classes.get_indexer(texts.get_level_values("label"))
-    return true, [[classes.get_indexer(table["predicted"].reindex(texts)) for table in some] for some in tables]
+    true = np.array([classes.get(label, -1) for _, label, _ in texts], int)
+    return true, [[numbered(one) for one in some] for some in answers]
 
 
 def _around(values_S: np.ndarray, luck: Luck, least: float) -> list[float]:

@@ -5,6 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import safe_sparse_dot
 
 from textcls_core.data.corpus import Corpus
 from textcls_core.data.splits import text_hash
@@ -25,7 +27,7 @@ _MOST_WITH_BACKBONE = 100_000
 class TrainingTexts:
     trained: TrainedModel
     rows: pd.DataFrame  # text, label and text_hash of those that are searched
-    vectors: Any  # [rows, D], dense or sparse
+    vectors: Any  # [rows, D] of length 1, dense or sparse
     total: int  # of its training texts in the corpus
 
     @classmethod
@@ -41,14 +43,13 @@ class TrainingTexts:
         most = _MOST_WITH_BACKBONE if trained.options.backbone_for(trained.language) else _MOST_CHARACTERS
         sample = sample[sample["text"].str.len().cumsum().shift(fill_value=0) < most]
         sample = sample[trained.read(sample["text"].tolist(), on_progress, cache=True).lengths > 0]
-        vectors = document_vectors(trained, sample["text"].tolist(), on_progress, cache=True)
+        vectors = normalize(document_vectors(trained, sample["text"].tolist(), on_progress, cache=True))
         return cls(trained, sample.assign(text_hash=sample["text"].map(text_hash)), vectors, len(rows))
 
     def most_like(self, text: str, count: int = 5) -> pd.DataFrame:
         """With `similarity`: the cosine between the two document vectors."""
-        from sklearn.metrics.pairwise import cosine_similarity
-
         classify(self.trained, [text])[0].checked()
-        similarity = cosine_similarity(self.vectors, document_vectors(self.trained, [text]))[:, 0]
+        vector = normalize(document_vectors(self.trained, [text]))
+        similarity = safe_sparse_dot(self.vectors, vector.T, dense_output=True)[:, 0]
         nearest = np.argsort(-similarity, kind="stable")[: max(count, 0)]
         return self.rows.iloc[nearest].assign(similarity=similarity[nearest]).reset_index(drop=True)

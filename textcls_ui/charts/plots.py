@@ -28,7 +28,7 @@ def show(chart: Any, description: str, **settings: Any) -> Any:
     """An Altair or Vega-Lite chart, or a Plotly figure, with the buttons that save it. saving.js answers those."""
     with st.container(gap=None):
         if isinstance(chart, alt.Chart | alt.LayerChart):
-            chart = chart.configure_axis(**_TYPE).configure_legend(**_TYPE)
+            chart = chart.configure(axis=_TYPE, legend=_TYPE)
             event: Any = st.altair_chart(chart, width="stretch", alt=description, **settings)
         elif isinstance(chart, VegaLite):
             event = st.vega_lite_chart(dict(chart), width="stretch", alt=description)
@@ -46,7 +46,8 @@ def picked(event: Any, name: str) -> Any:
 
 def fitted(table: pd.DataFrame, percent: bool = True, zero: bool = False) -> alt.Scale:
     """A scale that holds all of a table's values, with a little room. One of shares never passes 100%."""
-    low, high = min(table.min(axis=None), 0 if zero else math.inf), table.max(axis=None)
+    low = min(table.min(axis=None), 0 if zero else math.inf)
+    high = table.max(axis=None)
     if math.isnan(high):
         return alt.Scale()
     room = 0.06 * (high - low) or 0.01

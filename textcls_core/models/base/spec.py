@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 import torch
@@ -73,13 +74,13 @@ class ModelSpec:
     defaults: Settings = field(default_factory=dict)  # where it differs from its family, in every preset
     changes: Changes = field(default_factory=Changes)  # if it is a user's variation of a paper's model
 
-    @property
+    @cached_property
     def settable(self) -> dict[str, FieldInfo]:
         """An option with no description is a switch between the family's models."""
         fields = self.family.options.model_fields.items()
         return {name: info for name, info in fields if info.description and name not in (*self.fixed, *self.unused)}
 
-    @property
+    @cached_property
     def offered(self) -> dict[str, FieldInfo]:
         """The options that a user is shown."""
         return {name: info for name, info in self.settable.items() if name not in RETIRED}
