@@ -11,7 +11,7 @@ with frame.page("Classify", with_pytorch=False):
     titles = {"text": t("A text"), "file": t("A file"), "classes": t("Own classes")}
     if visitor.in_demo():
         del titles["file"]
-    if visitor.is_teacher():
+    if visitor.is_local():
         titles["hub"] = t("Hub model")
     with frame.title_row():
         opened = widgets.tabs("input", titles)

@@ -27,8 +27,10 @@ class Client:
         self.query = query
         self.elements = list[Any]()
         self.page_hash = ""  # without it, a rerun from a fragment would open the first page
-        self.fragment, self.interval = "", 0.0  # that the page has asked to have run again, and how often
-        self.text_box, self.text_fragment = "", ""  # the ids of the box "Text", and of the fragment that it is in
+        self.fragment = ""  # that the page has asked to have run again
+        self.interval = 0.0  # seconds between those runs
+        self.text_box = ""  # the id of the box "Text"
+        self.text_fragment = ""  # the id of the fragment that the box is in
         self.send()
         self.receive()
 

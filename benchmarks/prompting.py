@@ -39,7 +39,8 @@ _TIMED_TEXTS = 20
 
 def short_texts(corpus: str, count: int, split: str = "validation") -> pd.DataFrame:
     """Return as many short texts of each class. Of a newsgroup post, only the subject line is taken."""
-    rows, classes = load_corpus(corpus).split(split), CLASSES[corpus]
+    rows = load_corpus(corpus).split(split)
+    classes = CLASSES[corpus]
     if corpus == "emotions":
         rows = rows[rows.label.map(len) == 1]
         rows = rows.assign(label=[label for (label,) in rows.label])
@@ -92,7 +93,8 @@ def prompts(device: torch.device) -> None:
 @torch.no_grad()
 def plain_loop(model: Any, options: PromptedOptions, texts: Sequence[str]) -> np.ndarray:
     """Return [texts, labels] log-probabilities, from one whole pass of transformers for each text and each label."""
-    question, found = question_of(options), []
+    question = question_of(options)
+    found = []
     for text in texts:
         prompt = question.ids(text)
         for answer in question.answers:

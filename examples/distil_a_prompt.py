@@ -22,7 +22,8 @@ def distil(teacher: TextClassifier, texts: list[str], student: TextClassifier) -
     """`fit` needs a few labels to train on and to validate on, so the teacher gives those too."""
     tenth = len(texts) // 10
     labels = teacher.predict(texts[:tenth])
-    train, validation = slice(0, tenth // 3), slice(tenth // 3, tenth)
+    train = slice(0, tenth // 3)
+    validation = slice(tenth // 3, tenth)
     held_out = (texts[validation], labels[validation])
     return student.fit(texts[train], labels[train], held_out, teacher=teacher, unlabelled=texts[tenth:])
 

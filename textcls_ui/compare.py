@@ -179,7 +179,7 @@ def show_learning_curve(models: dict[str, Checkpoint]) -> None:
     )
     if not (corpus := pickers.corpus_of(next(iter(models.values())))):
         return
-    if visitor.is_teacher():
+    if visitor.is_local():
         with notices.guarded():
             _curve_form(corpus)
     found = {
@@ -192,7 +192,7 @@ def show_learning_curve(models: dict[str, Checkpoint]) -> None:
             t("Run"), f"curve:{corpus.name}", {number: names.run(one) for number, one in found.items()}
         )
         outcomes.show(found[number], watch=False)
-    elif not visitor.is_teacher():
+    elif not visitor.is_local():
         st.info(t("Your teacher has not drawn a learning curve for this task."))
 
 

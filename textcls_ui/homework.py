@@ -38,7 +38,7 @@ def show() -> None:
                 _take_part(assignment)
         with board:
             _board(assignment)
-            if visitor.is_teacher():
+            if visitor.is_local():
                 with st.expander(t("Change this assignment")), notices.guarded():
                     _manage(assignment)
     else:
@@ -50,7 +50,7 @@ def show() -> None:
                 t("The board ranks them"): t("It shows the test scores when the teacher closes the assignment."),
             }
         )
-    if visitor.is_teacher():
+    if visitor.is_local():
         with st.expander(t("Set an assignment"), expanded=not found), notices.guarded():
             _set()
 
@@ -102,14 +102,14 @@ def _title(summary: RunSummary, checkpoint: Checkpoint) -> str:
 
 def _board(assignment: Assignment) -> None:
     about = assignment.about
-    header, *rows = board = assignment.board_rows(core, for_teacher=visitor.is_teacher())
+    header, *rows = board = assignment.board_rows(core, for_teacher=visitor.is_local())
     if not rows:
         st.caption(t("Nobody has handed in yet."))
     else:
         rank, name, model, validation, *on_hidden_texts = header
         main_score_first = [rank, name, *on_hidden_texts[:3], validation, model, *on_hidden_texts[3:]]
         exports.table(pd.DataFrame(rows, columns=header), "board", scores=True, column_order=main_score_first)
-    if visitor.is_teacher():
+    if visitor.is_local():
         notices.warn(assignment.notes())
         if any(row["same_as"] for row in assignment.board()):
             st.caption(core(SAME_WEIGHTS))
@@ -127,7 +127,7 @@ def _board(assignment: Assignment) -> None:
         )
     with st.container(horizontal=True):
         st.button(t("Refresh"), icon=":material/refresh:")
-        if visitor.is_teacher():
+        if visitor.is_local():
             files.download_rows(f"{about.name}-marks", lambda: board, fits_xlsx=True)
             if not about.closed:
                 with st.popover(t("Close it")):

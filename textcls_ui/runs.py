@@ -184,9 +184,7 @@ def _again(run: Run) -> None:
     job = summary.recipe or summary.job
     if summary.corpus_was_replaced(visitor.owner()):
         notices.later(Message("The corpus {name!r} is no longer the one that this run was started on.", name=job.data))
-    prefix = options.prefix(
-        job.model, job.preset if job.preset in classroom.PRESETS or visitor.is_teacher() else "quick"
-    )
+    prefix = options.prefix(job.model, job.preset if job.preset in classroom.PRESETS or visitor.is_local() else "quick")
     for option in choices.under(prefix):
         choices.forget(prefix + option)
     files.held().pop("unlabelled", None)
@@ -203,7 +201,7 @@ def _again(run: Run) -> None:
     chosen |= {prefix + option: [str(value)] for option, value in job.changes.items()}
     if job.retired:
         notices.later(_without_retired(job))
-    elif job.changes != job.options and visitor.is_teacher():
+    elif job.changes != job.options and visitor.is_local():
         notices.later(Message("The preset has changed since this run. The form has the run's own values."), "info")
     if summary.plan and summary.plan.grid:
         chosen |= sweep.choices_of(summary.plan)

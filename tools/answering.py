@@ -13,7 +13,8 @@ from textcls_core.system.storage import read_json, write_json
 
 if __name__ == "__main__":
     keep_freed_memory()
-    path, plan = MEASURED / "today.json", study_plan("today", device="cpu")
+    path = MEASURED / "today.json"
+    plan = study_plan("today", device="cpu")
     with progress() as on_progress:
         for saved in ASKED:
             fetch(saved, on_progress)

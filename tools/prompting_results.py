@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.prompting import CANDIDATES, CLASSES, log_probabilities, short_texts
 from textcls_core import zero_shot
-from textcls_core.course.prompting_results import FILE
+from textcls_core.course.pretrained_results import PROMPTING_FILE
 from textcls_core.models.backbones.language_model import FLAN_T5_BASE, SMOLLM2, LanguageModel
 from textcls_core.models.families.prompted.options import DEFAULT_PROMPT
 from textcls_core.system.storage import write_json
@@ -38,4 +38,4 @@ if __name__ == "__main__":
         "wording": [_trial(FLAN_T5_BASE, prompt, 0, 100) for prompt in CANDIDATES.values()],
         "examples": [_trial(saved, DEFAULT_PROMPT, some, 40) for saved in (SMOLLM2, FLAN_T5_BASE) for some in (0, 4)],
     }
-    write_json(FILE, results)
+    write_json(PROMPTING_FILE, results)

@@ -23,9 +23,14 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 FORMAT = 2
-MAX_ROWS, _MOST_BYTES = 5_000_000, 2**28  # of one table
-MODEL, CARD, WEIGHTS = "model.json", "card.json", "weights.safetensors"
-WORDS, PAIRS, PREDICTIONS = "vocabulary.parquet", "pairs.parquet", "predictions.parquet"
+MAX_ROWS = 5_000_000  # of one table
+_MOST_BYTES = 2**28  # of one table
+MODEL = "model.json"
+CARD = "card.json"
+WEIGHTS = "weights.safetensors"
+WORDS = "vocabulary.parquet"
+PAIRS = "pairs.parquet"
+PREDICTIONS = "predictions.parquet"
 SEEN = "seen.parquet"
 LEARNED = (WEIGHTS, WORDS, PAIRS)
 OPTIONAL = (PREDICTIONS, SEEN)
@@ -181,7 +186,8 @@ class Checkpoint:
         options = self.header.options
         if not {"backbone", "revision"} <= options.keys():
             return None
-        name, revision = str(options["backbone"]), str(options["revision"])
+        name = str(options["backbone"])
+        revision = str(options["revision"])
         if self.header.is_prompted:
             return LanguageModel(name, revision)
         return HubClassifier(name, revision) if self.header.is_from_hub else Backbone(name, revision)
@@ -208,7 +214,8 @@ class Checkpoint:
     @property
     def unfinished(self) -> str:
         """How far it came. Empty if it finished."""
-        done, planned = len(self.header.history), self.header.options.get("epochs", 0)
+        done = len(self.header.history)
+        planned = self.header.options.get("epochs", 0)
         if self.card.stopped and 0 < done < planned:
             return Message("stopped after {done} of {planned} epochs", done=done, planned=planned)
         return Message("stopped before its end") if self.card.stopped else ""

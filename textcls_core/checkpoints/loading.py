@@ -35,7 +35,8 @@ def reading(checkpoint: Checkpoint, part: str) -> Iterator[None]:
 
 
 def read_parts(checkpoint: Checkpoint) -> tuple[ModelSpec, Featuriser, dict[str, torch.Tensor]]:
-    header, folder = checkpoint.header, checkpoint.folder
+    header = checkpoint.header
+    folder = checkpoint.folder
     spec = checkpoint_spec(header.model, checkpoint.name)
     with reading(checkpoint, names.MODEL):
         options = spec.stored_options(header.options)

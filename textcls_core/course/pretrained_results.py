@@ -1,6 +1,7 @@
 """What the lessons show of pretrained models. Where the model is not on this machine, a stored result stands in.
 
-`python -m tools.pretrained_results` stores those of the shipped lessons again.
+`python -m tools.pretrained_results` stores those of the shipped lessons again. `python -m tools.prompting_results`
+measures the accuracies of prompts again, which are always stored, since that takes minutes.
 """
 
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from textcls_core.zero_shot_classifier import zero_shot
 from textcls_core.zero_shot_classifier.prompting import reading_of
 
 FILE = Path(__file__).with_suffix(".json")
+PROMPTING_FILE = Path(__file__).with_name("prompting_results.json")
 
 
 def _pieces(text: str) -> list[str]:
@@ -52,3 +54,8 @@ def result_of(kind: str, *asked: str) -> tuple[Any, bool]:
         if (stored := read_json(FILE).get("|".join([kind, *asked]))) is None:
             raise
         return stored, True
+
+
+def prompting_results() -> dict[str, Any]:
+    """Return the `corpus`, and a list of trials under each of `wording` and `examples`."""
+    return read_json(PROMPTING_FILE)

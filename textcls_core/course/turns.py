@@ -15,7 +15,9 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message, from_stored
 
 MOST_WAITING = 200
-GO_ON, _STOP = "go on", "stop"  # the two answers to a snapshot
+# A snapshot gets one of two answers.
+GO_ON = "go on"
+_STOP = "stop"
 _REMEMBERED = 100  # tries
 
 

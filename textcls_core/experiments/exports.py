@@ -185,7 +185,9 @@ def score_cell(record: Mapping[str, Any], metric: str) -> str:
 
 def difference_cells(record: Mapping[str, Any]) -> list[str]:
     """They are empty in the row from which the differences are taken."""
-    difference, low, high = record["difference"], record["difference_low"], record["difference_high"]
+    difference = record["difference"]
+    low = record["difference_low"]
+    high = record["difference_high"]
     if difference is None or difference == low == high == 0:
         return ["", ""]
     return [f"{100 * difference:+z.1f}", f"{100 * low:+z.1f} to {100 * high:+z.1f}"]

@@ -130,7 +130,8 @@ class Heatmap:
         text = self.explanation.text
         tokens = self.explanation.tokens
         most = self.most_unread
-        before, after = as_shown(text[: tokens[0].start]).lstrip(), as_shown(text[tokens[-1].end :]).rstrip()
+        before = as_shown(text[: tokens[0].start]).lstrip()
+        after = as_shown(text[tokens[-1].end :]).rstrip()
         if most is not None and len(before) > most:
             before = "…" + before[-most:]
         if most is not None and len(after) > most:

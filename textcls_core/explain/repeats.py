@@ -46,7 +46,8 @@ def phrase_shares(explanation: Explanation, phrase: str) -> dict[int, float]:
     shares = {}
     for number, sentence in enumerate(explanation.sentences, start=1):
         if phrase.strip() and (match := re.search(pattern, sentence.text, re.IGNORECASE)):
-            start, end = sentence.start + match.start(), sentence.start + match.end()
+            start = sentence.start + match.start()
+            end = sentence.start + match.end()
             shares[number] = sum(
                 one.in_sentence or 0 for one in explanation.tokens if one.start < end and one.end > start
             )

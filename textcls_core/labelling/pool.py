@@ -320,7 +320,8 @@ def pool_names(owner: str = "") -> dict[Path, str]:
     """The name of each pool's file, the newest first. Files of one name are told apart by when they were added."""
     found = []
     for path in folder_of(owner).glob("[!.]*.sqlite"):
-        name, created = Message("a damaged file"), 0.0  # it says more when it is opened
+        name = Message("a damaged file")  # it says more when it is opened
+        created = 0.0
         with suppress(TextClsError), connected(path) as database:
             name, created = database.execute("SELECT name, created FROM about").fetchone()
         found.append((created, path, name))

@@ -172,7 +172,9 @@ def corrected_share(rows: Rows, column: int, files_slope: float | None = None) -
         stratum = rows.where(rows.stratum == one)
         rest = int(stratum.unknown.sum())
         (share, (low, high)) = _share_of_unknown(stratum, column, files_slope)
-        low, high = math.floor(rest * low) / rest, math.ceil(rest * high) / rest  # rows come whole, which counts if few
+        # Rows come whole, which matters when they are few.
+        low = math.floor(rest * low) / rest
+        high = math.ceil(rest * high) / rest
         total += rest * share
         below = np.hypot(below, rest * (share - low))
         above = np.hypot(above, rest * (high - share))

@@ -54,7 +54,8 @@ class Change:
         """Each with its old value and its new. What merely follows from another model or preset is left out."""
         old = self.before.settings()
         new = self.after.settings()
-        first, second = self.before.job, self.after.job
+        first = self.before.job
+        second = self.after.job
         names = [name for name in new if name in old and name not in ("refit", "revision")]
         if (first.model, first.preset) != (second.model, second.preset):
             names = [name for name in names if name in first.options or name in second.options]
@@ -76,7 +77,8 @@ class Change:
             losses = pairs.count(("1", "0"))
             low, high = tango(wins, losses, len(pairs))
             return (wins - losses) / len(pairs), low, high
-        before, after = _validation(self.before), _validation(self.after)
+        before = _validation(self.before)
+        after = _validation(self.after)
         assert before and after
         return _unpaired_gain(before, after)
 

@@ -190,7 +190,8 @@ def select(
     train = examples(pairs)
     if validation is None:
         held = hold_out(train.texts, strata(train.labels), 0.1)
-        train, held_out = train.take(np.flatnonzero(~held)), train.take(np.flatnonzero(held))
+        held_out = train.take(np.flatnonzero(held))
+        train = train.take(np.flatnonzero(~held))
     else:
         given = _pairs(*validation, Message("validation"))
         if not multi_label and (unseen := sorted({repr(label) for _, label in given if label not in index})):

@@ -38,7 +38,8 @@ def grid(
     from 0 to 1, and a 0 among them is shown.
     """
     i, j = np.nonzero(values) if values.size > 2500 else (index.ravel() for index in np.indices(values.shape))
-    rows, columns = [str(row) for row in rows], [str(column) for column in columns]
+    rows = [str(row) for row in rows]
+    columns = [str(column) for column in columns]
     table = pd.DataFrame(
         {"i": i, "j": j, "row": np.array(rows)[i], "column": np.array(columns)[j], "value": values[i, j]}
     )

@@ -18,7 +18,9 @@ from textcls_ui.watching import view
 
 
 def show(checkpoint: Checkpoint) -> None:
-    header, card, spec = checkpoint.header, checkpoint.card, known_spec(checkpoint.header.model)
+    header = checkpoint.header
+    card = checkpoint.card
+    spec = known_spec(checkpoint.header.model)
     if spec:
         diagram.of_checkpoint(checkpoint)
     if header.history:
@@ -53,7 +55,8 @@ def show(checkpoint: Checkpoint) -> None:
     options = {name: stored.get(name) for name in (spec.offered if spec else stored)}
     if header.is_from_hub:  # it was not trained here
         of_training = (t("Preset"), t("Seed"), t("Training texts"), t("Training time"), t("Made"))
-        facts, options = {name: value for name, value in facts.items() if name not in of_training}, stored
+        facts = {name: value for name, value in facts.items() if name not in of_training}
+        options = stored
     for column, title, values in zip(st.columns([3, 2]), (t("Card"), t("Options")), (facts, options), strict=True):
         rows = [(name, str(value)) for name, value in values.items() if value not in (None, "")]
         with column:
@@ -69,7 +72,8 @@ def show(checkpoint: Checkpoint) -> None:
 def _own_size(checkpoint: Checkpoint) -> str:
     if not checkpoint.backbone or checkpoint.header.is_from_hub:
         return ""
-    count, megabytes = checkpoint.card.parameters, checkpoint.bytes / 1e6
+    count = checkpoint.card.parameters
+    megabytes = checkpoint.bytes / 1e6
     return t("{count:,} trained parameters, {megabytes:.1f} MB", count=count, megabytes=megabytes)
 
 

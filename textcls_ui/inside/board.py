@@ -94,7 +94,8 @@ def _legend(view: str) -> str:
 
 def _versus(checkpoint: Checkpoint) -> tuple[int | None, int | None]:
     """The label to explain, and the one to set against it. None leaves it to the model's answer."""
-    labels, name = checkpoint.header.labels, label_namer(checkpoint.card.corpus)
+    labels = checkpoint.header.labels
+    name = label_namer(checkpoint.card.corpus)
     if len(labels) < 3 and not checkpoint.header.thresholds:
         return None, None
     titles = {str(label): name(label) for label in labels}
@@ -171,6 +172,7 @@ def _panel(checkpoint: Checkpoint, trace: Trace, stage: Stage) -> None:
             DETAILS[stage.detail](checkpoint, trace)
     if stage.values.shape[1] > 2 and stage.rows:
         first = widgets.slider(t("From row"), "from:vectors", 1, max(1, len(stage.rows) - _ROWS_OF_VECTORS + 1), 1) - 1
-        rows, title = slice(first, first + _ROWS_OF_VECTORS), t("The vectors of this stage")
+        rows = slice(first, first + _ROWS_OF_VECTORS)
+        title = t("The vectors of this stage")
         st.markdown(f"**{title}**")
         plots.show(matrices.activations(stage.values[rows], [core(row) for row in stage.rows[rows]]), title)

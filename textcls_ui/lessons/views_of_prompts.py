@@ -6,8 +6,7 @@ from statistics import fmean
 import pandas as pd
 import streamlit as st
 
-from textcls_core.course import prompting_results
-from textcls_core.course.pretrained_results import result_of
+from textcls_core.course.pretrained_results import prompting_results, result_of
 from textcls_core.experiments.studies.results import MAY_HAVE_SEEN, shipped_result
 from textcls_core.zero_shot_classifier.prompting import Reading
 from textcls_ui.lessons.asked import Asked, Facts
@@ -30,13 +29,13 @@ def asked(asked: Asked) -> Facts:
 
 
 def _stored_table(part: str, rows: list[dict[str, str]]) -> None:
-    stored = prompting_results.stored()
+    stored = prompting_results()
     html.source(stored["corpus"], more=t("a stored result on {count} subject lines", count=stored[part][0]["texts"]))
     st.table(pd.DataFrame(rows).map(inert), hide_index=True, width="content")
 
 
 def wording(asked: Asked) -> Facts:
-    trials = prompting_results.stored()["wording"]
+    trials = prompting_results()["wording"]
     rows = [
         {t("The prompt"): one["prompt"].replace("\n", " "), t("Accuracy"): f"{one['accuracy']:.0%}"} for one in trials
     ]
@@ -49,8 +48,9 @@ def examples(asked: Asked) -> Facts:
     """The facts are numbered by their rows."""
     rows = []
     facts: Facts = {}
-    for number, one in enumerate(prompting_results.stored()["examples"], start=1):
-        accuracy, tokens = f"{one['accuracy']:.0%}", str(one["tokens"])
+    for number, one in enumerate(prompting_results()["examples"], start=1):
+        accuracy = f"{one['accuracy']:.0%}"
+        tokens = str(one["tokens"])
         facts |= {f"accuracy{number}": accuracy, f"tokens{number}": tokens}
         rows.append(
             {

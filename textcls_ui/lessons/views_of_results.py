@@ -38,7 +38,8 @@ def _stored(asked: Asked, name: str = "model") -> Evaluation:
 def compare(asked: Asked) -> Facts:
     both = _stored(asked), _stored(asked, "against")
     titles = [pickers.model_title(asked.checkpoint(name)) for name in ("model", "against")]
-    pair, scores = Comparison(*both), [f"{one.scores.accuracy:.1%}" for one in both]
+    pair = Comparison(*both)
+    scores = [f"{one.scores.accuracy:.1%}" for one in both]
     rows = [
         (f"{title} {score}", one.scores.accuracy, *score_intervals(one.scores)["accuracy"])
         for title, score, one in zip(titles, scores, both, strict=True)
@@ -68,7 +69,8 @@ def compare(asked: Asked) -> Facts:
 
 def confusion(asked: Asked) -> Facts:
     """Its commonest mistake is framed. `recall` and `precision` are those of `class`, or else of the `worst` class."""
-    checkpoint, found = asked.checkpoint(), _stored(asked)
+    checkpoint = asked.checkpoint()
+    found = _stored(asked)
     if found.multi_label or found.scores.accuracy == 1:
         raise asked.wrong("model")
     name = label_namer(checkpoint.card.corpus)
@@ -92,10 +94,8 @@ def confusion(asked: Asked) -> Facts:
         "precision": f"{classes['precision'][chosen]:.1%}",
     }
     html.made_by(checkpoint, t("accuracy {accuracy}", accuracy=facts["accuracy"]))
-    axes, marked = (
-        (t("True label"), t("Predicted label"), t("Texts")),
-        (labels.index(name(true)), labels.index(name(predicted))),
-    )
+    axes = (t("True label"), t("Predicted label"), t("Texts"))
+    marked = (labels.index(name(true)), labels.index(name(predicted)))
     plots.show(
         matrices.grid(np.asarray(found.scores.confusion), labels, labels, axes, ",d", marked=marked),
         t("Confusion matrix"),
@@ -110,7 +110,8 @@ def confusion(asked: Asked) -> Facts:
 
 def behaviour(asked: Asked) -> Facts:
     checkpoint = asked.checkpoint()
-    trained, name = resources.trained(checkpoint), label_namer(checkpoint.card.corpus)
+    trained = resources.trained(checkpoint)
+    name = label_namer(checkpoint.card.corpus)
     if not (tests := {test: cases for test, cases in sentiment_tests(trained).items() if test == asked["test"]}):
         raise asked.wrong("test")
     key = ("lesson test", resources.identity(checkpoint), asked["test"])

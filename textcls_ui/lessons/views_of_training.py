@@ -167,7 +167,8 @@ def _trained(asked: Asked, model: str) -> TextClassifier:
 def texts(asked: Asked) -> Facts:
     """Four texts of a toy task. `last` is the last word of the first."""
     corpus = _toy(asked)
-    rows, name = corpus.split(asked.get("split", "train")).head(4), label_namer(corpus.name)
+    rows = corpus.split(asked.get("split", "train")).head(4)
+    name = label_namer(corpus.name)
     for text, label in zip(rows["text"], rows["label"], strict=True):
         st.markdown(m("{label}: {text}", label=name(label), text=text))
     return dict(zip(("last", "other_last"), rows["text"].str.split().str[-1], strict=False))
@@ -210,7 +211,8 @@ def svm(asked: Asked) -> Facts:
 
 def _small_transformer(asked: Asked) -> tuple[Checkpoint, TextClassifier, str]:
     """With the first validation text of its toy task."""
-    model, text = _trained(asked, "transformer"), _toy(asked).validation["text"][0]
+    model = _trained(asked, "transformer")
+    text = _toy(asked).validation["text"][0]
     name = f"{asked['task']}/transformer"
     return Checkpoint(name, Path("lesson", name), model.header_, model.card_), model, text
 

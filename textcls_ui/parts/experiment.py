@@ -78,7 +78,7 @@ def _score_title(table: Table) -> str:
 
 def _offer_best(plan: Plan, table: Table, best: Row, number: int) -> None:
     """A sweep keeps no weights, so its winner is trained once more, as a run of its own."""
-    if visitor.is_teacher() and st.button(t("Train the best setting"), f"best:{number}", type="primary"):
+    if visitor.is_local() and st.button(t("Train the best setting"), f"best:{number}", type="primary"):
         choices.forget("runs")
         navigation.go("Train", {"run": [str(queue.start_training(plan.arm(best.arm).job).number)]})
     if table.is_close:

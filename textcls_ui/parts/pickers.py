@@ -171,7 +171,7 @@ def corpus_if_here(name: str | None) -> Corpus | None:
     st.info(
         m("The texts are not on this machine. Credit: {credit}. {terms}", credit=entry.credit, terms=core(entry.terms))
     )
-    if visitor.is_teacher() and st.button(m("Download {name}", name=names.corpus(name)), icon=":material/download:"):
+    if visitor.is_local() and st.button(m("Download {name}", name=names.corpus(name)), icon=":material/download:"):
         resources.corpus(name)
         st.rerun()
     return None

@@ -10,7 +10,8 @@ from textcls_ui.parts import html
 from textcls_ui.shell.translations import t
 
 _BARS = 5
-_LONG, _HEIGHT = 700, 220  # characters from which a prompt scrolls, and pixels
+_LONG = 700  # characters, from which a prompt scrolls
+_HEIGHT = 220  # pixels
 
 
 def show(probabilities: Mapping[Any, float], reading: Reading, next_words: bool = True) -> None:

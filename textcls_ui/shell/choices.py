@@ -227,7 +227,9 @@ def start_page() -> None:
     collect()
     session = _session()
     session.insisted |= session.shown.keys() - session.unmet.keys()
-    session.shown, session.unmet, session.counts = {}, {}, Counter()
+    session.shown = {}
+    session.unmet = {}
+    session.counts = Counter()
 
 
 @dataclass(frozen=True)
@@ -263,7 +265,8 @@ def widget_key(
 ) -> str:
     """The key for a widget that is about to be drawn with `value` as its default. `store` gets the user's changes."""
     widgets = _session().widgets
-    drawn, inherited = widgets.get(name), _session().inherited
+    drawn = widgets.get(name)
+    inherited = _session().inherited
     if drawn and (drawn.value, drawn.looks) == (value, looks):
         key = drawn.key
     elif not drawn and inherited and (digest := _digest(name, value, looks)) in inherited:

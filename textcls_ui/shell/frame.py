@@ -126,7 +126,7 @@ def _menu(name: str) -> None:
     widgets.segments(t("Language"), "lang", LANGUAGES, language())
     if visitor.in_demo():
         st.caption(t("This is a public demo. It stores nothing that you type."))
-    elif not visitor.is_teacher():
+    elif not visitor.is_local():
         st.caption(t("You are visitor {tag}.", tag=visitor.tag(visitor.owner())))
     if visitor.in_classroom() or visitor.in_demo():
         door.show_address()

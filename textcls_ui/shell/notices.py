@@ -112,7 +112,7 @@ def _offer_download(backbone: Backbone, key: str) -> None:
         st.info(m("This model needs the pretrained encoder {name}, which is not on this machine.", name=name))
     if visitor.in_demo():
         st.caption(t("This demo downloads nothing."))
-    elif not visitor.is_teacher():
+    elif not visitor.is_local():
         st.caption(m("Your teacher can fetch it with: textcls download {name}", name=backbone.PREFIX + name))
     elif backbone not in sizes:
         if st.button(t("Ask the hub for its size"), key):

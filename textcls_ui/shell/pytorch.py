@@ -12,7 +12,7 @@ torch.set_num_threads(1)  # a training run has the other cores, and threads that
 
 def pick_device() -> None:
     """The box shows only where there is something to choose."""
-    if visitor.is_teacher() and len(available_devices()) > 1:
+    if visitor.is_local() and len(available_devices()) > 1:
         titles = {"auto": f"auto ({resolve_device('auto')})"}
         titles |= {name: name for name in (*available_devices(), default_device()) if name != "auto"}
         with st.sidebar:

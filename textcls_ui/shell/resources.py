@@ -62,7 +62,7 @@ def cached(key: Hashable, compute: Callable[[ProgressCallback], T], cache: Cache
 def device() -> str:
     from textcls_core.system.devices import default_device
 
-    return choices.first("device", default_device()) if visitor.is_teacher() else default_device()
+    return choices.first("device", default_device()) if visitor.is_local() else default_device()
 
 
 def identity(checkpoint: Checkpoint) -> tuple[str, str, str]:

@@ -1,6 +1,7 @@
-"""Who is looking: the teacher, or a visitor, whose browser keeps a random key.
+"""Who is looking: the local user, or a visitor, whose browser keeps a random key.
 
-The teacher sits at this computer, and uses an app that is no classroom server and no demo. Everyone else is a visitor.
+The local user sits at this computer, and uses an app that is no classroom server and no demo. In a class, that is the
+teacher. Everyone else is a visitor.
 """
 
 import hashlib
@@ -46,7 +47,7 @@ def is_on_this_computer(address: str | None, headers: Mapping[str, str]) -> bool
     return all(map(_is_loopback, hosts)) and not any(map(_PROXY_HEADER.search, headers))
 
 
-def is_teacher() -> bool:
+def is_local() -> bool:
     address = st.context.ip_address  # None for this computer, and no string under AppTest
     is_private = not (in_classroom() or in_demo())
     return is_private and is_on_this_computer(address if isinstance(address, str) else None, st.context.headers)
@@ -62,7 +63,7 @@ def _key() -> str:
 
 def owner() -> str:
     """What a visitor's runs and corpora are filed under. The key itself is never stored."""
-    return "" if is_teacher() else hashlib.sha256(_key().encode()).hexdigest()[:24]
+    return "" if is_local() else hashlib.sha256(_key().encode()).hexdigest()[:24]
 
 
 def tab() -> str:
@@ -83,7 +84,7 @@ def set_cookie(name: str, value: str) -> None:
 
 
 def keep_key() -> None:
-    if not is_teacher():
+    if not is_local():
         set_cookie(COOKIE, _key())
         if admitted := st.session_state.get("admitted"):
             set_cookie(PASS_COOKIE, admitted)

@@ -65,7 +65,7 @@ def _repeats() -> None:
 
 def _small(name: str) -> None:
     choice = f"small:{name}"
-    if not visitor.is_teacher():
+    if not visitor.is_local():
         st.info(t("On a classroom server, only the teacher starts studies."))
     else:
         _start(name, choice)
@@ -77,7 +77,7 @@ def _small(name: str) -> None:
         widgets.chosen(t("Run"), choice, titles, [])
         return
     summary = earlier[widgets.select(t("Run"), choice, titles, width=420)]
-    if visitor.is_teacher():
+    if visitor.is_local():
         live_run.follow(summary.run)
     if (table := summary.table()) and table.study:
         _result(completed(table.study))
@@ -135,7 +135,8 @@ def claims(result: Result) -> None:
 
 
 def _runs_of_a_claim(result: Result) -> None:
-    study, of_study = STUDIES[result["study"]], {claim.text: claim for claim in declared(result)}
+    study = STUDIES[result["study"]]
+    of_study = {claim.text: claim for claim in declared(result)}
     titles = {text: capitalised(core(study.sentence(claim))) for text, claim in of_study.items()}
     if choices.first("claim") not in titles:  # it is another study's
         choices.forget("claim")

@@ -42,11 +42,11 @@ def field(option: str, info: FieldInfo, usual: Any, name: str) -> Any:
 def _backbone(label: str, name: str, about: str) -> str:
     """A visitor chooses among those on this machine. The teacher may also type a hub name or a folder."""
     offered = ["auto", *fetched()]
-    is_teacher = visitor.is_teacher()
-    if is_teacher:
+    is_local = visitor.is_local()
+    if is_local:
         offered += [*(default.name for default in DEFAULTS.values()), *choices.get(name)]
-    picked = widgets.select(label, name, {one: one for one in offered}, help=about, accept_new_options=is_teacher)
-    return str(Path(picked).resolve()) if is_teacher and os.path.isdir(picked) else picked  # noqa: PTH112
+    picked = widgets.select(label, name, {one: one for one in offered}, help=about, accept_new_options=is_local)
+    return str(Path(picked).resolve()) if is_local and os.path.isdir(picked) else picked  # noqa: PTH112
 
 
 def _file(label: str, name: str, about: str) -> str:

@@ -76,7 +76,8 @@ def labelled(language: str) -> pd.DataFrame:
     clauses = {side: [text for text, label in simple if label == side] for side in OPPOSITE}
     for _ in range(_MADE):
         label = draw.choice(list(OPPOSITE))
-        first, second = draw.choice(clauses[OPPOSITE[label]]), draw.choice(clauses[label])
+        first = draw.choice(clauses[OPPOSITE[label]])
+        second = draw.choice(clauses[label])
         text = one_of(grammar.contrast).format(first=first, second=second)
         rows.append([text[0].upper() + text[1:], label])
     table = pd.DataFrame(rows, columns=["text", "label"])

@@ -39,7 +39,8 @@ def _answered(model: TextClassifier, texts: Sequence[str]) -> Arrays:
 def _asked(saved: LanguageModel, corpus: Corpus, device: str, on_progress: ProgressCallback) -> dict[str, Any]:
     """It has the default prompt, and the names of the corpus's labels as its answers."""
     model = zero_shot(sorted(corpus.labels), model=saved.address, device=device)
-    texts, parts = corpus.test.text.tolist(), []
+    texts = corpus.test.text.tolist()
+    parts = []
     options = model.header_.options
     settings = (options["revision"], options["prompt"], options["answers"], model.trained_.device.type)
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
@@ -77,7 +78,8 @@ def answering(
     models: Iterable[str], preset: str, corpus: Corpus, device: str, on_progress: ProgressCallback
 ) -> dict[str, Any]:
     """Return the part `answering` of a result. `corpus` has the test texts that the trained arms faced."""
-    asked, milliseconds = language_models(corpus, device, on_progress), {}
+    asked = language_models(corpus, device, on_progress)
+    milliseconds = {}
     for name in models:
         on_progress(Progress(Message("Timing {name}", name=name)))
         milliseconds[name] = _milliseconds(name, preset, corpus, device)

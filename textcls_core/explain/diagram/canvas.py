@@ -22,7 +22,8 @@ _ARROW_HEAD = 9
 
 class Canvas:
     def __init__(self, width: int, height: int, theme: Theme) -> None:
-        self.width, self.height = width, height
+        self.width = width
+        self.height = height
         self.ink, self.paper = _INK_AND_PAPER[theme]
         self._elements: list[tuple[str, dict[str, object], str | None]] = []
 

@@ -21,7 +21,10 @@ _TOP = 76
 _PANELS = 480
 _LEAST_PANEL_HEIGHT = 190
 _FOOT = 84
-_TITLE, _NOTE, _SENTENCE = 22, 19, 24  # font sizes
+# These are font sizes.
+_TITLE = 22
+_NOTE = 19
+_SENTENCE = 24
 _THUMBNAIL = 0.42  # its height, as a share of its width
 _BOLD = 1.12  # how much wider bold letters are
 

@@ -13,7 +13,9 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 
 # The two models that such a classifier can be: one whose attention we can draw, and any other.
-HUB_ENCODER, HUB_OTHER = HUB_MODELS = ("hub-encoder", "hub-classifier")
+HUB_ENCODER = "hub-encoder"
+HUB_OTHER = "hub-classifier"
+HUB_MODELS = (HUB_ENCODER, HUB_OTHER)
 _MOST_LABELS = 1000
 # Parts of the names of classes in transformers, and of the weights of their heads.
 _OTHER_TASK = re.compile("(Token|Image|Audio)Classification|QuestionAnswering|MultipleChoice")

@@ -23,7 +23,10 @@ MAIN = (  # a model shows the first of these that it has
 # A user cannot set these. A stored checkpoint or job has them, to stay the model that it was.
 RETIRED = ("add_mean", "alpha_counts_punctuation", "adverb_list", "whole_numbers", "segmenter")
 
-TEXT, ARCHITECTURE, TRAINING = GROUPS = Message("Text"), Message("Architecture"), Message("Training")
+TEXT = Message("Text")
+ARCHITECTURE = Message("Architecture")
+TRAINING = Message("Training")
+GROUPS = (TEXT, ARCHITECTURE, TRAINING)
 _OF_TEXT = {
     "unit",
     "max_length",

@@ -27,7 +27,8 @@ def _window_counts(texts: Batch, words: int, window: int) -> tuple[sparse.csr_ma
         first[repeats + distance] = np.maximum(first[repeats + distance], repeats + 1)
     last[word == UNKNOWN] = -1
 
-    first, last = first.astype(np.int32), last.astype(np.int32)
+    first = first.astype(np.int32)
+    last = last.astype(np.int32)
     meetings = [np.zeros(0, np.int64)]  # i, j and the windows shared, in one number: sorting those is quick
     for distance in range(1, window):
         shared = np.minimum(last[:-distance], last[distance:]) - np.maximum(first[:-distance], first[distance:]) + 1

@@ -21,7 +21,9 @@ class Convolution(nn.Conv1d):
 
     def __init__(self, inputs: int, outputs: int, width: int) -> None:
         super().__init__(inputs, outputs, width)
-        self.before, self.after = (width - 1) // 2, width // 2  # the tokens that it sees on each side
+        # It sees so many tokens on each side.
+        self.before = (width - 1) // 2
+        self.after = width // 2
 
     def forward(self, inputs_BTD: Tensor, mask_BT: Tensor) -> Tensor:  # type: ignore[override]
         outputs_BTD = convolve(inputs_BTD, self.weight, self.bias)

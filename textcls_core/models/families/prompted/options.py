@@ -11,7 +11,9 @@ from textcls_core.system.errors import TextClsError
 from textcls_core.system.messages import Message
 from textcls_core.text.tokens import Unit
 
-TEXT, CLASSES = "{text}", "{classes}"  # the places in a prompt
+# These mark the places in a prompt.
+TEXT = "{text}"
+CLASSES = "{classes}"
 # It did best on validation texts of three corpora: see `python -m benchmarks prompts`.
 DEFAULT_PROMPT = "Classify the text as one of: {classes}.\nText: {text}\nAnswer:"
 MOST_CHARACTERS = 20_000  # of the prompt, the answers and the examples together

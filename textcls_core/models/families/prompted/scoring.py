@@ -19,7 +19,9 @@ from torch import Tensor
 from textcls_core.models.families.prompted.question import Question
 
 Ids = list[int]
-_PIECES_AT_ONCE, _PROMPTS_AT_ONCE = 4096, 32  # these bound the memory of the cache and of the logits
+# These two bound the memory of the cache and of the logits.
+_PIECES_AT_ONCE = 4096
+_PROMPTS_AT_ONCE = 32
 _PADDING = 200  # pieces by which a batch may exceed copies of its shortest prompt. More would cost more than a new pass
 
 
