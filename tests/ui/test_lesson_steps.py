@@ -137,7 +137,7 @@ CLAIMS = {
     "16-papers": [
         lambda study: study["finding1"] == "holds" and number(study["size1"]) < 1,
         lambda study: study["finding1"] == "reversed" and number(study["size1"]) > 2 and study["finding2"] == "holds",
-        lambda study: study["finding1"] == study["finding2"] == "holds" and number(study["size1"]) < 2,
+        lambda study: (study["finding1"], study["finding2"]) == ("holds", "open") and number(study["size1"]) < 2,
         lambda study: study["finding1"] == study["finding2"] == "reversed" and number(study["size1"]) > 3,
     ],
 }
