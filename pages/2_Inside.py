@@ -6,8 +6,9 @@ with frame.page("Inside"):
 
     def draw(text: str) -> None:
         if results.has_text(text):
-            board.show(checkpoint, text)
+            board.show(subject, text)
 
     (checkpoint,), box = text_box.with_models(most=1)
+    subject = board.Subject(checkpoint)
     box.show_with(draw)
     papers.lead_on(checkpoint)

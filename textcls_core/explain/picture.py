@@ -268,7 +268,7 @@ class Picture:
 
     def _held(self, stage: str) -> np.ndarray | None:
         assert self.flow
-        return self.groups[stage].members @ self.flow.held[stage] if stage in self.flow.held else None
+        return np.bincount(self.groups[stage].group, self.flow.held[stage]) if stage in self.flow.held else None
 
     def _vectors(self, stage: Stage, sources: tuple[str, ...]) -> dict[str, Any]:
         """A folded line has the mean of its vectors, reads what any of its rows read, and gets all their attention."""

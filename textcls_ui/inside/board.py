@@ -1,8 +1,9 @@
 """The picture of a network, and beside it the stage that was clicked."""
 
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -23,6 +24,9 @@ from textcls_ui.shell import choices, notices, resources, scripts, widgets
 from textcls_ui.shell.progress_bar import working
 from textcls_ui.shell.translations import core, inert, label_namer, language, t, translator
 
+if TYPE_CHECKING:
+    from textcls_core.evaluation.similar import TrainingTexts
+
 _SCRIPT = Path(__file__).with_name("picture") / "picture.js"
 _COLOURS = {
     "for": palette.FOR,
@@ -35,9 +39,28 @@ _DOCUMENTS = 2  # that are drawn in a graph
 _ROWS_OF_VECTORS = 24  # in a stage's closer look
 
 
-def show(checkpoint: Checkpoint, text: str, trained: TrainedModel | None = None) -> None:
-    """`trained` is for a model that is not stored."""
-    trained = trained or resources.trained(checkpoint)
+class Subject:
+    """The model that is drawn. What it needs is looked up once for a run of the page, and not again at each key."""
+
+    def __init__(self, checkpoint: Checkpoint, unstored: TrainedModel | None = None) -> None:
+        self.checkpoint = checkpoint
+        self._unstored = unstored
+
+    @cached_property
+    def trained(self) -> TrainedModel:
+        return self._unstored or resources.trained(self.checkpoint)
+
+    @cached_property
+    def documents(self) -> "TrainingTexts | None":
+        """These are the training texts that a graph joins to a text. Other models have none."""
+        if isinstance(self.trained.network, GraphNetwork) and similar.can_be_found(self.checkpoint):
+            return similar.training_texts(self.checkpoint)
+        return None
+
+
+def show(subject: Subject, text: str) -> None:
+    checkpoint = subject.checkpoint
+    trained = subject.trained
     if not trained.spec.can("stages"):
         html.made_by(checkpoint)
         st.info(t("This model has no stages to show. Choose another in the box above."))
@@ -47,14 +70,13 @@ def show(checkpoint: Checkpoint, text: str, trained: TrainedModel | None = None)
     view = View(shown == "vectors", _versus(checkpoint), _opened_passage(text), off)
     key = ("picture", resources.identity(checkpoint), text, view, language())
     name = label_namer(checkpoint.card.corpus)
-    searched = (
-        similar.training_texts(checkpoint)
-        if isinstance(trained.network, GraphNetwork) and similar.can_be_found(checkpoint)
-        else None
-    )
+    documents = subject.documents
 
     def drawn() -> dict[str, Any]:
-        near = searched.most_like(text, _DOCUMENTS)[["text", "label"]].to_numpy().tolist() if searched else []
+        near = []
+        if documents:
+            rows = documents.most_like(text, _DOCUMENTS)
+            near = list(zip(rows["text"].tolist(), rows["label"].tolist(), strict=True))
         return Picture(trained, text, view, translator(), name, near).as_json()
 
     with working(is_quick=not checkpoint.backbone):

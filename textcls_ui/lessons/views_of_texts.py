@@ -136,7 +136,7 @@ def picture(asked: Asked) -> Facts:
 
 def picture_with_facts(checkpoint: Checkpoint, trained: TrainedModel, text: str) -> Facts:
     """The facts are those of the picture as it first appears, whatever has been clicked in it since."""
-    board.show(checkpoint, text, trained)
+    board.show(board.Subject(checkpoint, trained), text)
     if not trained.spec.can("stages"):
         return {}
     key = ("lesson picture", resources.identity(checkpoint), text, language())

@@ -110,14 +110,13 @@ class TextBox:
         """A key runs only `draw` again. It draws at the place where this is called."""
         below = st.container()
 
-        def both() -> None:
-            self._draw()
+        def draw_result() -> None:
             with below, notices.guarded():
                 demo.check_text(self.text)
                 draw(self.text)
 
         with self.place:
-            Fragment("text", both, pickers.fingerprint).show()
+            Fragment("text", self._draw, draw_result, pickers.fingerprint).show()
 
     def _draw(self) -> None:
         """The examples are drawn with the box, since the user's first key adds their own text to them."""

@@ -8,14 +8,21 @@ from textcls_ui.shell import choices, demo
 
 
 class Fragment:
-    """`draw` draws the widget of the choice named `typed`, and everything that shows its value.
+    """`draw_box` draws the widget of the choice named `typed`, and `draw_result` everything that shows its value.
 
     The whole page runs again if another choice has changed, or the URL, or what `depends_on` gives.
     """
 
-    def __init__(self, typed: str, draw: Callable[[], None], depends_on: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        typed: str,
+        draw_box: Callable[[], None],
+        draw_result: Callable[[], None],
+        depends_on: Callable[[], object],
+    ) -> None:
         self._typed = typed
-        self._draw = draw
+        self._draw_box = draw_box
+        self._draw_result = draw_result
         self._depends_on = depends_on
         self._bookmark = choices.bookmark()
         self._is_on_the_page = False
@@ -30,7 +37,8 @@ class Fragment:
             self._run_alone()
             return
         self._is_on_the_page = True
-        self._draw()
+        self._draw_box()
+        self._draw_result()
         self._drawn_in = self._surroundings()
         self._linked = choices.linked()
 
@@ -40,7 +48,8 @@ class Fragment:
             if self._surroundings() != self._drawn_in or demo.is_spent():
                 st.rerun()
             choices.return_to(self._bookmark)
-            self._draw()
+            self._draw_result()  # first, or the browser would still be busy with the box when the result comes
+            self._draw_box()
         if choices.linked() != self._linked:
             st.rerun()
 
