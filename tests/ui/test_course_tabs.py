@@ -20,9 +20,9 @@ def marked_steps(context, lesson):
 
 
 def test_the_browser_keeps_a_lessons_progress(page):
-    open_at(page, "/Lessons?lesson=01-tokens")
+    open_at(page, "/Lessons?lesson=02-counting")
     answer_step(page)
-    assert marked_steps(page.context, "01-tokens") == ["1"]
+    assert marked_steps(page.context, "02-counting") == ["1"]
 
 
 @pytest.mark.long

@@ -4,7 +4,7 @@ import io
 from xml.etree import ElementTree
 
 import pytest
-from driving import answer, box, expect, expect_source, fill, go, open_at, pick, press, settle
+from driving import answer, box, expect, expect_source, fill, go, open_at, pick, press, settle, tab
 from samples import as_long
 from visiting import (
     click,
@@ -27,6 +27,9 @@ def test_the_text_chooses_the_task_until_the_user_does_and_the_heatmap_is_in_vie
     page.reload()
     settle(page)
     fill(page, "Text", "房间很干净。早餐也好。下次还来。", role="textbox")
+    press(page, "Random")  # which adds one more example to the row
+    tab(page, "Your text")
+    expect(page.get_by_role("button", name="Random")).to_be_in_viewport(ratio=1)
     for name in ("Classify", "Attention"):
         go(page, name)
         expect_source(page, "zh-reviews")
