@@ -46,15 +46,14 @@ def _on_common_texts(entries: Sequence[ModelAnswers], quiet: bool) -> list[Model
             Message("These models were tested on different texts. Give them texts that are new to them all.")
         )
     dropped = len({key for entry in entries for one in entry.evaluations for key in _keys(one.rows).tolist()} - common)
-    if dropped and not quiet:
+    if not dropped:
+        return entries
+    if not quiet:
         message = Message(
             "Texts left out for all the models, since one saw them in training or could not read them: {count:,}.",
             count=dropped,
         )
         warnings.warn(message, TextClsNote, stacklevel=2)
-
-    if not dropped:
-        return entries
 
     def restricted(one: Evaluation) -> Evaluation:
         return replace(one, rows=one.rows[[key in common for key in _keys(one.rows).tolist()]])

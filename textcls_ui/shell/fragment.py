@@ -48,8 +48,10 @@ class Fragment:
             if self._surroundings() != self._drawn_in or demo.is_spent():
                 st.rerun()
             choices.return_to(self._bookmark)
-            self._draw_result()  # first, or the browser would still be busy with the box when the result comes
-            self._draw_box()
+            try:
+                self._draw_result()  # first, or the browser would still be busy with the box when the result comes
+            finally:
+                self._draw_box()
         if choices.linked() != self._linked:
             st.rerun()
 
