@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -14,6 +15,8 @@ from textcls_core import TextClassifier, TextClsError, compare, load
 from textcls_core.explain.details import Heads
 from textcls_core.explain.instance import Instance
 from textcls_core.models.backbones.hub_classifier import HubClassifier
+from textcls_core.runs.importing import keep_untrained
+from textcls_core.system.progress import silent
 
 SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 TEXTS = [
@@ -149,3 +152,14 @@ def test_a_command_downloads_the_shards_and_no_code(hub, textcls, tmp_path, home
     assert ended.err.startswith("Downloading tiny/bert (0 MB)")
     assert ended.json[0]["probabilities"] == pytest.approx(load(served).classify(["a room"])[0].probabilities)
     assert not [path for path in hub.asked if path.endswith((".bin", ".py"))]
+
+
+def test_the_same_classifier_is_kept_once_and_another_is_kept_beside_it(home, tmp_path):
+    first, other = (build_classifier(tmp_path / name) for name in ("first", "other"))
+
+    def keep(folder, owner=""):
+        return keep_untrained(load(folder), None, silent, owner).number
+
+    with ThreadPoolExecutor(2) as threads:  # as after a double click
+        assert list(threads.map(keep, [first, first])) == [1, 1]
+    assert [keep(other), keep(first, "ann"), keep(first)] == [2, 3, 1]
